@@ -1,0 +1,1 @@
+"""Speaks both eras of the protocol over any transport."""

@@ -1,0 +1,1 @@
+"""Loads checks and runs them against a server. Knows nothing of pytest."""

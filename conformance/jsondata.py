@@ -1,0 +1,64 @@
+"""Helpers for JSON of unknown shape, which is all that a server sends."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+Object: TypeAlias = dict[str, Json]
+
+
+def dig(value: Json, *path: str | int) -> Json:
+    """The value at a path, or None where the path leads nowhere."""
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(value, list) and isinstance(key, int) and -len(value) <= key < len(value):
+            value = value[key]
+        else:
+            return None
+    return value
+
+
+def as_object(value: Json) -> Object:
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: Json) -> list[Object]:
+    """The objects in an array; nothing for any other value."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def equal(left: Json, right: Json) -> bool:
+    """JSON's equality: 1 is 1.0, but unlike in Python it is not true."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(equal(value, right[key]) for key, value in left.items())
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(equal, left, right))
+    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
+
+
+def type_of(value: Json) -> str:
+    """The JSON Schema name of a value's type."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return "boolean"
+        case int():
+            return "integer"
+        case float():
+            return "integer" if value.is_integer() else "number"
+        case str():
+            return "string"
+    return "object" if isinstance(value, dict) else "array"
+
+
+def pointer(path: Iterable[str | int]) -> str:
+    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in path)
+
+
+def brief(value: Json, limit: int = 80) -> str:
+    """A value as it is quoted in a message. A cut ends in an ellipsis, so that masking finds half a secret."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= limit else text[:limit] + "…"

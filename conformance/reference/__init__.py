@@ -1,0 +1,1 @@
+"""A small server that passes every check."""

@@ -1,0 +1,1 @@
+"""Checks over recorded traffic and listings."""

@@ -1,0 +1,1 @@
+"""What the specification says, as data: revisions, requirements and message shapes."""

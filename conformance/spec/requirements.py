@@ -1,0 +1,56 @@
+"""The ledger: every requirement that binds a server, read from `ledger/`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+from mcp_conformance import yamlfile
+from mcp_conformance.jsondata import Object
+from mcp_conformance.spec.revisions import span
+
+TRANSPORTS = ("stdio", "http", "sse")
+_SITE = "https://modelcontextprotocol.io/specification"
+
+
+class Level(StrEnum):
+    """Strongest first. ADVICE is lawful behaviour that is known to break clients."""
+
+    MUST = "MUST"
+    SHOULD = "SHOULD"
+    ADVICE = "ADVICE"
+
+
+@dataclass(frozen=True)
+class Clause:
+    level: Level
+    url: str
+
+
+@dataclass(frozen=True)
+class Requirement:
+    id: str
+    says: str
+    fix: str
+    clauses: dict[str, Clause]  # by revision
+    transports: tuple[str, ...]
+    unseen: str  # why no check can claim it
+
+    def binds(self, revision: str, transport: str) -> bool:
+        return revision in self.clauses and transport in self.transports
+
+
+@cache
+def ledger() -> dict[str, Requirement]:
+    files = sorted((Path(__file__).parent / "ledger").glob("*.yaml"))
+    return {name: _requirement(name, entry) for file in files for name, entry in yamlfile.load(file).items()}
+
+
+def _requirement(name: str, entry: Object) -> Requirement:
+    clauses = {}
+    for revisions, clause in entry["binds"].items():
+        level, page = clause.split()
+        for revision in span(revisions):
+            clauses[revision] = Clause(Level(level), page if "://" in page else f"{_SITE}/{revision}/{page}")
+    transports = tuple(entry.get("transports", TRANSPORTS))
+    return Requirement(name, entry["says"], entry.get("fix", ""), clauses, transports, entry.get("unseen", ""))

@@ -1,0 +1,19 @@
+"""The revisions of the protocol and their two eras. Dates sort as text, so `<` compares revisions."""
+
+HANDSHAKE = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+STATELESS = ("2026-07-28",)
+REVISIONS = HANDSHAKE + STATELESS
+
+META_PREFIX = "io.modelcontextprotocol/"
+
+
+def is_stateless(revision: str) -> bool:
+    return revision in STATELESS
+
+
+def span(text: str) -> tuple[str, ...]:
+    """The revisions in `A`, `A..B`, `A..`, `..B` or `..`, ends included."""
+    first, dots, last = text.partition("..")
+    start = REVISIONS.index(first) if first else 0
+    end = REVISIONS.index(last) if last else len(REVISIONS) - 1 if dots else start
+    return REVISIONS[start : end + 1]

@@ -1,0 +1,1 @@
+"""What to test: URLs, commands, config files, processes and their secrets."""

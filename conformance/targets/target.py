@@ -1,0 +1,25 @@
+"""A server to test, however the user named it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]
+    cwd: Path
+    env: dict[str, str | None] = field(default_factory=dict)  # laid over ours; None removes a variable
+
+
+@dataclass(frozen=True)
+class Target:
+    """With a `url` it is an HTTP server, which `command` launches if there is one. Without, `command` speaks stdio."""
+
+    name: str  # unique in a run, free of secrets, and safe in a test id
+    url: str | None = None
+    command: Command | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    replicas: tuple[str, ...] = ()
+    secrets: frozenset[str] = frozenset()  # values that no output may show
+    problem: str = ""  # why it cannot be started, with the remedy
+    selector: tuple[str, ...] = ()  # the options that name this target alone, for a reproduction command

@@ -1,0 +1,1 @@
+"""Bytes out, frames in, all recorded."""

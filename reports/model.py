@@ -1,0 +1,113 @@
+"""The report: what report.json holds, and all that the other reports are drawn from."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+FORMAT = 1
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    WARNED = "warned"
+    SKIPPED = "skipped"
+    UNTESTED = "untested"
+    ERROR = "error"
+
+
+@dataclass
+class Line:
+    """One message of an exchange, with secrets masked and bodies left out."""
+
+    direction: str  # sent, received or note
+    text: str
+
+
+@dataclass
+class Source:
+    """The YAML step that failed."""
+
+    file: str
+    line: int
+    text: str
+
+
+@dataclass
+class Result:
+    server: str
+    id: str  # the check; its first segment is its area
+    revision: str  # empty where set-up failed before any was found
+    transport: str  # stdio, http or sse
+    outcome: Outcome
+    requirements: list[str] = field(default_factory=list)
+    message: str = ""
+    title: str = ""
+    level: str = ""  # MUST, SHOULD or ADVICE; empty for a user's scenario that names no requirement
+    requirement: str = ""  # what the first of `requirements` says
+    clause: str = ""  # its URL
+    advice: str = ""
+    offenders: list[str] = field(default_factory=list)  # stable names of what broke it, such as `tool search`
+    blocked_by: str = ""  # the check whose failure left this one untested
+    step: Source | None = None
+    exchange: list[Line] = field(default_factory=list)
+    reproduce: str = ""
+    duration: float = 0.0
+    known: str | None = None  # the baseline's reason, where a baseline excuses it
+
+    @property
+    def area(self) -> str:
+        return self.id.partition("/")[0]
+
+
+@dataclass
+class Score:
+    """The official suite's scored scenarios for one revision."""
+
+    passed: int
+    total: int
+    missed: dict[str, str] = field(default_factory=dict)  # the reason, by official name
+
+
+@dataclass
+class HostFinding:
+    rule: str
+    tool: str  # empty where it is about the whole server
+    message: str
+    fix: str
+    evidence: str  # doc, source, copy or issue
+    source: str
+    binding: bool  # whether it fails a run that names the host
+
+
+@dataclass
+class ToolSummary:
+    count: int = 0
+    bytes: int = 0
+    largest: dict[str, int] = field(default_factory=dict)  # bytes, by tool
+    undescribed: list[str] = field(default_factory=list)  # `tool` or `tool.parameter`
+    not_called: list[str] = field(default_factory=list)  # kept from every check by the call gate
+
+
+@dataclass
+class Server:
+    name: str
+    transport: str
+    revisions: list[str] = field(default_factory=list)
+    target: str = ""  # the URL or command, masked
+    identity: dict[str, str] = field(default_factory=dict)  # the name and version that it gives itself
+    official: dict[str, Score] | None = None  # by revision; left out of the file when there is none
+    hosts: dict[str, list[HostFinding]] = field(default_factory=dict)
+    tools: ToolSummary = field(default_factory=ToolSummary)
+
+
+@dataclass
+class Report:
+    servers: list[Server]
+    results: list[Result]
+    version: str = ""  # of the suite
+    command: str = ""
+    started: str = ""  # ISO 8601, UTC
+    duration: float = 0.0
+    partial: str = ""  # why the run was not whole: narrowed or cut short
+    tier: int | None = None  # the tier that was asked for
+    format: int = FORMAT
