@@ -1,0 +1,143 @@
+"""What all transports share: recording frames, and pairing each response with its request."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import anyio
+from anyio.abc import TaskGroup
+
+from mcp_conformance.jsondata import Json, dig, equal
+from mcp_conformance.spec.revisions import META_PREFIX
+from mcp_conformance.transports.frames import LimitError
+from mcp_conformance.transports.record import End, Exchange, Frame, Transcript
+
+LISTEN = "subscriptions/listen"
+MAX_FRAMES = 100_000
+MAX_BYTES = 200_000_000
+
+
+class Allowance:
+    """What one server may send in a run, over all its connections."""
+
+    def __init__(self) -> None:
+        self._frames = MAX_FRAMES
+        self._bytes = MAX_BYTES
+
+    def spend(self, *, frames: int = 0, size: int = 0) -> None:
+        self._frames -= frames
+        self._bytes -= size
+        if self.exhausted:
+            raise LimitError(f"it sent more than {MAX_FRAMES:,} messages or {MAX_BYTES:,} bytes in one run")
+
+    @property
+    def exhausted(self) -> bool:
+        return self._frames < 0 or self._bytes < 0
+
+
+class Channel(ABC):
+    """One connection. Sending never blocks: callers wait with `until` for what they want to see."""
+
+    one_stream = True  # all replies share a stream, so only ids and timing tie them to requests
+
+    def __init__(self, transcript: Transcript, tasks: TaskGroup, allowance: Allowance) -> None:
+        self.transcript = transcript
+        self.tasks = tasks
+        self.allowance = allowance
+        self.on_request: Callable[[Frame], None] = lambda frame: None
+        self.alive = True
+        self._unanswered: list[Exchange] = []
+        self._used_ids: set[str] = set()
+        self._watchers: dict[Exchange | None, anyio.Event] = {}
+
+    def send(self, exchange: Exchange) -> None:
+        self.transcript.exchanges.append(exchange)
+        if exchange.is_request:
+            self._unanswered.append(exchange)
+        if self.alive:
+            self._transmit(exchange)
+        else:
+            self.end(exchange, End.DIED, "the connection had already ended")
+
+    @abstractmethod
+    def _transmit(self, exchange: Exchange) -> None: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def until(self, happened: Callable[[], object], seconds: float, about: Exchange | None = None) -> bool:
+        """Waits for news of one exchange, or of any, that makes `happened` true."""
+        if happened():
+            return True
+        with anyio.move_on_after(seconds):
+            while not happened():
+                await self._watchers.setdefault(about, anyio.Event()).wait()
+        return bool(happened())
+
+    def end(self, exchange: Exchange, end: End, detail: str = "") -> None:
+        if exchange.end is None:
+            exchange.end, exchange.end_detail = end, detail
+        self._announce(exchange)
+
+    def end_all(self, end: End, detail: str = "") -> None:
+        self.alive = False
+        if end is End.LIMIT:
+            self.transcript.overflow = detail
+        for exchange in self.transcript.exchanges[-1:] + self._unanswered:
+            if not exchange.reply:
+                self.end(exchange, end, detail)
+
+    def receive(self, frame: Frame, stream: Exchange | None = None) -> None:
+        """Records a frame. `stream` is the exchange whose HTTP response carried it."""
+        self.allowance.spend(frames=1)
+        self.transcript.frames.append(frame)
+        request = self._request_for(frame, stream) if frame.is_response else None
+        frame.exchange = stream or request or self._likeliest_cause(frame)
+        if frame.exchange:
+            frame.exchange.frames.append(frame)
+        if request:
+            self.pair(request, frame)
+        elif frame.is_request:
+            self.on_request(frame)
+        self._announce(frame.exchange)
+
+    def pair(self, request: Exchange, response: Frame) -> None:
+        response.answers, request.reply = request, request.reply or response
+        if request in self._unanswered:
+            self._unanswered.remove(request)
+            self._used_ids.add(repr(request.id))
+        self._announce(request)
+
+    def unclaimed(self, exchange: Exchange) -> list[Frame]:
+        """The responses that came during an exchange and match no request by id."""
+        return [
+            frame
+            for frame in exchange.frames
+            if frame.is_response and not frame.answers and repr(frame.message.get("id")) not in self._used_ids
+        ]
+
+    def _request_for(self, response: Frame, stream: Exchange | None) -> Exchange | None:
+        own = (stream.resumes or stream) if stream else None
+        identifier = response.message.get("id")
+        if own and own.sent and (not own.is_request or equal(own.id, identifier)):
+            return None if own.is_request and own.reply else own
+        if identifier is not None and (matching := self._waiting(lambda request: request.id, identifier)):
+            return matching
+        # Whatever else comes on a request's own response is its answer, with a wrong id for the rules to report.
+        return own if own and own.sent and not own.reply and not (own.http and own.http.streamed) else None
+
+    def _likeliest_cause(self, frame: Frame) -> Exchange | None:
+        subscription = dig(frame.params, "_meta", META_PREFIX + "subscriptionId")
+        if subscription is not None and (listen := self._waiting(lambda request: request.id, subscription)):
+            return listen
+        token = frame.params.get("progressToken")
+        if token is not None and (watched := self._waiting(lambda request: request.progress_token, token)):
+            return watched
+        return next((request for request in reversed(self._unanswered) if not request.end), None)
+
+    def _waiting(self, key: Callable[[Exchange], Json], value: Json) -> Exchange | None:
+        return next((request for request in reversed(self._unanswered) if equal(key(request), value)), None)
+
+    def _announce(self, exchange: Exchange | None) -> None:
+        for key in (exchange, None):
+            if event := self._watchers.pop(key, None):
+                event.set()

@@ -1,0 +1,182 @@
+"""Turns bytes into frames, strictly, and recovers what it can from flawed ones."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.transports.record import Flaw, Frame
+
+MAX_MESSAGE_BYTES = 32_000_000
+MAX_CONTAINERS = 1_000_000
+MAX_DEPTH = 200
+_MAX_SALVAGE_BYTES = 1_000_000
+_MAX_SALVAGE_TRIES = 20
+_BOM = "\ufeff"
+_STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+_NOT_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
+
+
+class LimitError(Exception):
+    """The server sent more than the suite will hold."""
+
+
+def check_size(size: int) -> None:
+    if size > MAX_MESSAGE_BYTES:
+        raise LimitError(f"a message or response is larger than {MAX_MESSAGE_BYTES:,} bytes")
+
+
+def decode(raw: bytes) -> list[Frame]:
+    """The frames in one line, event or body: several for a batch, and one without a message for anything else."""
+    _check_nesting(raw)
+    flaws: dict[Flaw, str] = {}
+    try:
+        text = raw.decode()
+    except UnicodeDecodeError as error:
+        text = raw.decode(errors="replace")
+        flaws[Flaw.ENCODING] = f"the byte 0x{raw[error.start]:02X} at offset {error.start} is not UTF-8"
+    if text.startswith(_BOM):
+        flaws[Flaw.JSON] = "it starts with a byte-order mark"
+    repeated: list[str] = []
+    value = _parse(text.removeprefix(_BOM), flaws, repeated)
+    if is_message(value):
+        return [Frame(raw, value, flaws, repeated_keys=repeated)]
+    if isinstance(value, list) and value and all(map(is_message, value)):
+        return [Frame(raw, item, flaws, batched=True) for item in value]
+    return [Frame(raw, flaws={Flaw.JUNK: flaws.get(Flaw.JSON, "it is not a JSON-RPC message")})]
+
+
+def is_message(value: Json) -> bool:
+    """Whether it is meant as JSON-RPC, however wrongly. A line of a JSON log is not."""
+    if not isinstance(value, dict):
+        return False
+    if "jsonrpc" in value or str(value.get("method")).startswith("notifications/"):
+        return True
+    return "id" in value and ("result" in value or "error" in value or value.keys() <= {"id", "method", "params"})
+
+
+def _parse(text: str, flaws: dict[Flaw, str], repeated: list[str]) -> Json:
+    def constant(word: str) -> int:
+        flaws[Flaw.JSON] = f"it holds {word}, which JSON does not have"
+        return 0
+
+    def mapping(pairs: list[tuple[str, Json]]) -> Object:
+        built = dict(pairs)
+        if len(built) < len(pairs):
+            repeated.extend(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
+        return built
+
+    for strict in (True, False):
+        try:
+            return json.loads(text, parse_constant=constant, object_pairs_hook=mapping, strict=strict)
+        except json.JSONDecodeError as error:
+            flaws.setdefault(Flaw.JSON, f"it is not JSON ({error.msg.removesuffix(' at')} at offset {error.pos})")
+        except ValueError:
+            raise LimitError("a number has more digits than Python reads") from None
+    return None
+
+
+def _check_nesting(raw: bytes) -> None:
+    if raw.count(b"[") + raw.count(b"{") <= MAX_DEPTH:
+        return
+    brackets = _STRING.sub(b"", raw).translate(None, _NOT_BRACKET)
+    if len(brackets) > 2 * MAX_CONTAINERS:
+        raise LimitError(f"a message has more than {MAX_CONTAINERS:,} objects and arrays")
+    depth = 0
+    for bracket in brackets:
+        depth += 1 if bracket in b"[{" else -1
+        if depth > MAX_DEPTH:
+            raise LimitError(f"a message is nested more than {MAX_DEPTH} levels deep")
+
+
+class Lines:
+    """Splits stdout into frames."""
+
+    def __init__(self) -> None:
+        self._line = bytearray()
+        self._unfinished = bytearray()  # junk that may be the start of a message spread over lines
+        self._pieces: list[Frame] = []
+        self._early: list[Frame] = []
+
+    @property
+    def waiting(self) -> bool:
+        """Whether what lacks its newline could be a whole message."""
+        return self._line.endswith((b"}", b"\0", b"\r"))
+
+    def feed(self, chunk: bytes) -> Iterator[Frame]:
+        *ends, rest = chunk.split(b"\n")
+        for end in ends:
+            line, self._line = bytes(self._line + end), bytearray()
+            early, self._early = self._early, []
+            if early and not line.strip():
+                early[-1].flaws.pop(Flaw.FRAMING)
+            else:
+                yield from self._frames(line)
+        self._line += rest
+        check_size(len(self._line))
+
+    def flush(self, *, final: bool) -> list[Frame]:
+        """Gives up waiting for a newline. If it comes after all, the flaw is taken back."""
+        line = bytes(self._line)
+        frames = decode(line.rstrip(b"\0")) if line.strip() else []
+        if frames and frames[-1].message:
+            frames[-1].flaws[Flaw.FRAMING] = "no newline ends it"
+            self._early = frames
+        elif not final and not any(frame.message for frame in _salvage(line)):
+            return []
+        elif frames:
+            frames = self._frames(line)
+        self._line = bytearray()
+        return frames
+
+    def _frames(self, line: bytes) -> list[Frame]:
+        check_size(len(line))
+        frames = decode(line)
+        if frames[0].message:
+            self._unfinished, self._pieces = bytearray(), []
+            return frames
+        if recovered := _salvage(line):
+            return recovered
+        if line.startswith(b"{") or len(self._unfinished) > _MAX_SALVAGE_BYTES:
+            self._unfinished, self._pieces = bytearray(), []
+        if self._unfinished or line.startswith(b"{"):
+            self._unfinished += line + b"\n"
+            self._pieces += frames
+            if line.rstrip().endswith(b"}") and not line.startswith((b" ", b"\t")):
+                return self._join() or frames
+        return frames
+
+    def _join(self) -> list[Frame]:
+        joined = decode(bytes(self._unfinished))
+        if not joined[0].message:
+            return []
+        for piece in self._pieces:
+            piece.flaws.clear()
+        joined[0].flaws[Flaw.FRAMING] = f"it is spread over {len(self._pieces)} lines"
+        self._unfinished, self._pieces = bytearray(), []
+        return joined
+
+
+def _salvage(line: bytes) -> list[Frame]:
+    """The messages in a line that holds something else too."""
+    if b'"jsonrpc"' not in line or len(line) > _MAX_SALVAGE_BYTES:
+        return []
+    text, frames, other, position = line.decode(errors="replace"), [], "", 0
+    for _ in range(_MAX_SALVAGE_TRIES):
+        if (start := text.find("{", position)) < 0:
+            break
+        try:
+            value, end = json.JSONDecoder().raw_decode(text, start)
+        except ValueError:
+            value, end = None, start + 1
+        if is_message(value):
+            frames += decode(text[start:end].encode())
+        other += text[position : start if is_message(value) else end]
+        position = end
+    other += text[position:]
+    if frames and other.strip():
+        return [Frame(other.encode(), flaws={Flaw.JUNK: "it shares a line with a message"}), *frames]
+    if frames:
+        frames[0].flaws[Flaw.FRAMING] = "its line holds another message too"
+    return frames

@@ -1,0 +1,106 @@
+"""The stdio transport: one process, one message a line."""
+
+import math
+from contextlib import suppress
+
+import anyio
+from anyio.abc import ByteReceiveStream, TaskGroup
+
+from mcp_conformance.targets.processes import Process
+from mcp_conformance.transports.channel import Allowance, Channel
+from mcp_conformance.transports.frames import LimitError, Lines
+from mcp_conformance.transports.record import End, Exchange, Transcript
+
+EXIT_SECONDS = 3.0
+_NEWLINE_SECONDS = 0.05
+_OUTPUT_KEPT = 8_000
+_CLOSED = (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
+
+
+async def keep_end(stream: ByteReceiveStream, transcript: Transcript) -> None:
+    """Drains a log, so that its writer never blocks, and keeps whole lines from its end."""
+    with suppress(*_CLOSED):
+        async for chunk in stream:
+            output = transcript.stderr + chunk
+            transcript.stderr = output if len(output) <= _OUTPUT_KEPT else output[-_OUTPUT_KEPT:].partition(b"\n")[2]
+
+
+class Stdio(Channel):
+    def __init__(self, process: Process, transcript: Transcript, tasks: TaskGroup, allowance: Allowance) -> None:
+        super().__init__(transcript, tasks, allowance)
+        self._process = process
+        self._outbox, self._to_write = anyio.create_memory_object_stream[bytes](math.inf)
+        self._stdout_ended, self._stderr_ended = anyio.Event(), anyio.Event()
+        self._closing = anyio.Lock()
+        for pump in (self._write, self._read, self._read_stderr):
+            tasks.start_soon(pump)
+
+    def _transmit(self, exchange: Exchange) -> None:
+        self._outbox.send_nowait(exchange.sent + b"\n")
+
+    async def close(self) -> None:
+        """Closes stdin, as a client should, and ends the process if that does not."""
+        async with self._closing:
+            healthy = self.alive
+            self.end_all(End.ABANDONED)
+            self._outbox.close()
+            if healthy:
+                exited = await self._process.exits_within(EXIT_SECONDS)
+                # A server may finish its work first, and one that never spoke may still be starting.
+                busy = any(sent.method == "tools/call" and not sent.reply for sent in self.transcript.exchanges)
+                if self.transcript.frames and (exited or not busy):
+                    self.transcript.outlived_stdin = not exited
+                with anyio.move_on_after(0.2):
+                    await self._stdout_ended.wait()
+            await self._process.end()
+
+    async def _write(self) -> None:
+        with self._outbox, self._to_write:
+            try:
+                async for line in self._to_write:
+                    with suppress(*_CLOSED):  # the reader reports a death
+                        await self._process.stdin.send(line)
+                with suppress(*_CLOSED):
+                    await self._process.stdin.aclose()
+            except anyio.get_cancelled_exc_class():
+                self.alive = False
+                await self._process.end()
+                raise
+
+    async def _read(self) -> None:
+        try:
+            await self._read_frames()
+            self._stdout_ended.set()
+            exited = await self._process.exits_within(0.5)
+            with anyio.move_on_after(0.2):
+                await self._stderr_ended.wait()
+            death = f"the server exited with status {self._process.status}" if exited else "the server closed stdout"
+            self.end_all(End.DIED, death)
+        except LimitError as error:
+            self.end_all(End.LIMIT, str(error))
+            self._process.kill()
+        except anyio.get_cancelled_exc_class():
+            await self._process.end()
+            raise
+
+    async def _read_frames(self) -> None:
+        lines = Lines()
+        flushed = False
+        while True:
+            chunk = b""
+            try:
+                with anyio.move_on_after(_NEWLINE_SECONDS if lines.waiting and not flushed else None):
+                    chunk = await self._process.stdout.receive()
+            except _CLOSED:
+                break
+            self.allowance.spend(size=len(chunk))
+            flushed = not chunk
+            for frame in lines.flush(final=False) if flushed else lines.feed(chunk):
+                self.receive(frame)
+        for frame in lines.flush(final=True):
+            self.receive(frame)
+
+    async def _read_stderr(self) -> None:
+        assert self._process.stderr
+        await keep_end(self._process.stderr, self.transcript)
+        self._stderr_ended.set()
