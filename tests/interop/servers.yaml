@@ -1,0 +1,193 @@
+# Real servers, pinned. install.py installs them and isolated.py runs them.
+
+# Each package has a folder, {dir}. Our sources in servers/<package>/ are copied there, and then `install` runs there,
+# without a shell. `node` is the oldest Node.js that will do.
+packages:
+  python:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet mcp==2.4.1
+  python-fixture:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet mcp==2.4.1
+      # The fixture server is only in the source distribution.
+      - bin/pip download --quiet --no-deps --no-binary mcp mcp==2.4.1
+      - tar -xzf mcp-2.4.1.tar.gz --strip-components=4 mcp-2.4.1/examples/servers/everything-server/mcp_everything_server
+  fastmcp:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet fastmcp==4.2.12
+  fetch:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet mcp-server-fetch==2026.10.24 mcp==2.4.1
+  azure:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet msmcp-azure==3.0.0
+  typescript:
+    node: 20
+    install:
+      - npm install --prefix . --ignore-scripts @modelcontextprotocol/server@2.6.0 @modelcontextprotocol/node@2.1.2 zod@4.6.7
+  everything:
+    node: 20
+    install:
+      - npm install --prefix . --ignore-scripts @modelcontextprotocol/server-everything@2026.8.31
+  filesystem:
+    node: 20
+    install:
+      - npm install --prefix . --ignore-scripts @modelcontextprotocol/server-filesystem@2026.8.31
+  playwright:
+    node: 20
+    install:
+      - npm install --prefix . --ignore-scripts @playwright/mcp@0.0.88
+  context7:
+    node: 20
+    install:
+      - npm install --prefix . --ignore-scripts @upstash/context7-mcp@4.7.1
+  apps:
+    node: 20
+    install:
+      - npm install --prefix . --ignore-scripts @modelcontextprotocol/server-basic-vanillajs@2.0.3
+  official:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts @modelcontextprotocol/conformance@0.2.0-alpha.12
+  go-fixture:
+    install:
+      - env GOBIN={dir} go install github.com/modelcontextprotocol/go-sdk/conformance/everything-server@v1.8.0
+  rust:
+    install:
+      - cargo build --quiet --target-dir target
+  java:
+    install:
+      - mvn --batch-mode --quiet dependency:copy-dependencies -DoutputDirectory=lib
+      - javac -cp lib/* Handshake.java Stateless.java Serving.java
+
+# `commands` has one for each transport. Over HTTP a server listens on {port}, at /mcp or /sse. {home} is an empty
+# folder. `env` is added to PATH and HOME, `options` go to pytest, and `headers` go on HTTP requests.
+servers:
+  python-fixture:
+    package: python-fixture
+    env: {PYTHONPATH: "{dir}"}
+    commands:
+      stdio: "{dir}/bin/python -c 'from mcp_everything_server.server import mcp; mcp.run()'"
+      http: "{dir}/bin/python -m mcp_everything_server --port {port}"
+  python:
+    package: python
+    commands:
+      stdio: "{dir}/bin/python {dir}/small.py"
+      http: "{dir}/bin/python {dir}/small.py streamable-http {port}"
+      sse: "{dir}/bin/python {dir}/small.py sse {port}"
+  python-asks:
+    package: python
+    env: &shared-key {STATE_KEY: dummy-key-that-every-instance-shares}
+    commands: &python-asks
+      stdio: "{dir}/bin/python {dir}/asks.py"
+      http: "{dir}/bin/python {dir}/asks.py streamable-http {port}"
+  python-asks-default-key:
+    package: python
+    commands: *python-asks
+  python-asks-in-memory:
+    package: python
+    env: *shared-key
+    commands:
+      stdio: "{dir}/bin/python {dir}/asks_in_memory.py"
+      http: "{dir}/bin/python {dir}/asks_in_memory.py streamable-http {port}"
+  python-protected:
+    package: python
+    headers: &bearer ["Authorization: Bearer dummy-interop-token"]
+    commands:
+      http: "{dir}/bin/python {dir}/protected.py streamable-http {port}"
+  fastmcp:
+    package: fastmcp
+    env: {FASTMCP_CHECK_FOR_UPDATES: "off"}
+    commands:
+      stdio: "{dir}/bin/python {dir}/small.py"
+      http: env FASTMCP_TRANSPORT=http FASTMCP_PORT={port} {dir}/bin/python {dir}/small.py
+      sse: env FASTMCP_TRANSPORT=sse FASTMCP_PORT={port} {dir}/bin/python {dir}/small.py
+  typescript:
+    package: typescript
+    commands:
+      stdio: node {dir}/small.mjs
+      http: node {dir}/small.mjs {port}
+  typescript-asks:
+    package: typescript
+    env: *shared-key
+    commands:
+      stdio: node {dir}/asks.mjs
+      http: node {dir}/asks.mjs {port}
+  typescript-asks-in-memory:
+    package: typescript
+    env: *shared-key
+    commands:
+      stdio: node {dir}/asks-in-memory.mjs
+      http: node {dir}/asks-in-memory.mjs {port}
+  everything:
+    package: everything
+    commands:
+      stdio: "{dir}/node_modules/.bin/mcp-server-everything stdio"
+      http: env PORT={port} {dir}/node_modules/.bin/mcp-server-everything streamableHttp
+      sse: env PORT={port} {dir}/node_modules/.bin/mcp-server-everything sse
+  filesystem:
+    package: filesystem
+    commands:
+      stdio: "{dir}/node_modules/.bin/mcp-server-filesystem {home}"
+  fetch:
+    package: fetch
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/bin/mcp-server-fetch"
+  playwright:
+    package: playwright
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/node_modules/.bin/playwright-mcp"
+      http: &playwright "{dir}/node_modules/.bin/playwright-mcp --host 127.0.0.1 --port {port}"
+      sse: *playwright
+  context7:
+    package: context7
+    env: {OTEL_SDK_DISABLED: "true"}
+    options: [--mcp-call=none]
+    headers: *bearer
+    commands:
+      stdio: "{dir}/node_modules/.bin/context7-mcp"
+      http: "{dir}/node_modules/.bin/context7-mcp --transport http --port {port}"
+  azure:
+    package: azure
+    env: {AZURE_MCP_COLLECT_TELEMETRY: "false", AZURE_TOKEN_CREDENTIALS: EnvironmentCredential}
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/bin/azmcp server start --disable-proxy-tools"
+  apps:
+    package: apps
+    commands:
+      stdio: "{dir}/node_modules/.bin/mcp-server-basic-vanillajs --stdio"
+      http: env PORT={port} {dir}/node_modules/.bin/mcp-server-basic-vanillajs
+  go-fixture:
+    package: go-fixture
+    commands:
+      stdio: "{dir}/everything-server"
+      http: "{dir}/everything-server -http 127.0.0.1:{port} -stateless=true"
+  go-fixture-sessions:
+    package: go-fixture
+    commands:
+      http: "{dir}/everything-server -http 127.0.0.1:{port} -stateless=false"
+  rust:
+    package: rust
+    commands:
+      stdio: "{dir}/target/debug/small"
+      http: "{dir}/target/debug/small {port}"
+  # The Java SDK has a separate API for each era.
+  java-handshake:
+    package: java
+    commands:
+      stdio: java -cp {dir}:{dir}/lib/* Handshake stdio
+      http: java -cp {dir}:{dir}/lib/* Handshake http {port}
+      sse: java -cp {dir}:{dir}/lib/* Handshake sse {port}
+  java-stateless:
+    package: java
+    commands:
+      stdio: java -cp {dir}:{dir}/lib/* Stateless stdio
+      http: java -cp {dir}:{dir}/lib/* Stateless http {port}
