@@ -1,0 +1,92 @@
+"""Badges, as SVG and as shields.io endpoints."""
+
+import json
+from dataclasses import dataclass, replace
+from html import escape
+
+from mcp_conformance.reports.model import Outcome, Report
+from mcp_conformance.reports.text import SIGNATURE, one_line
+from mcp_conformance.reports.verdict import Status, tier_verdicts, verdict
+
+LABEL_COLOR = "#3b4453"
+GREEN, AMBER, RED, GREY = "#1a7f37", "#9a6700", "#cf222e", "#6e7781"
+
+_SVG = """\
+<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" role="img">
+<!-- {signature} -->
+<title>{label}: {message}</title>
+<clipPath id="round"><rect width="{width}" height="20" rx="3"/></clipPath>
+<g clip-path="url(#round)">
+<rect width="{width}" height="20" fill="{color}"/><rect width="{left}" height="20" fill="{label_color}"/>
+</g>
+<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">
+<text x="6" y="14" textLength="{label_width}">{label}</text>
+<text x="{message_x}" y="14" textLength="{message_width}">{message}</text>
+</g>
+</svg>
+"""
+
+
+@dataclass(frozen=True)
+class Badge:
+    label: str
+    message: str
+    color: str
+
+    def endpoint(self) -> str:
+        return json.dumps({"schemaVersion": 1, "labelColor": LABEL_COLOR} | vars(self), indent=2) + "\n"
+
+    def svg(self) -> str:
+        label_width, message_width = _width(self.label), _width(self.message)
+        return _SVG.format(
+            signature=SIGNATURE,
+            label=escape(self.label),
+            message=escape(self.message),
+            color=self.color,
+            label_color=LABEL_COLOR,
+            label_width=label_width,
+            message_width=message_width,
+            left=label_width + 12,
+            message_x=label_width + 18,
+            width=label_width + message_width + 24,
+        )
+
+
+def conformance(report: Report) -> Badge:
+    revisions = sorted({result.revision for result in report.results if result.revision}, reverse=True)
+    label = one_line(f"MCP {', '.join(revisions) or 'conformance'}")
+    judged = verdict(report)
+    counts = judged.counts
+    match judged.status:
+        case Status.PASSED:
+            warned = f", {counts[Outcome.WARNED]} warned" if counts[Outcome.WARNED] else ""
+            return Badge(label, f"{counts[Outcome.PASSED]} passed{warned}", GREEN)
+        case Status.FAILED:
+            share = "partial run" if report.partial else f"{100 * counts[Outcome.PASSED] // counts.judged}% passed"
+            return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", RED)
+        case Status.ERROR:
+            return Badge(label, "error", RED)
+    return Badge(label, "partial run" if report.partial else "nothing passed", GREY)
+
+
+def tiers(report: Report) -> dict[str, Badge]:
+    """A badge for each of `tier_verdicts`, under the same name."""
+    by_name = {}
+    for name, score in tier_verdicts(report).items():
+        servers = [server for server in report.servers if name in ("", server.name)]
+        core = [result for result in report.results if name in ("", result.server) and result.area != "extensions"]
+        clean = verdict(replace(report, servers=servers, results=core)).status is Status.PASSED
+        if report.partial:
+            reached, color = "partial run", GREY
+        elif score.tier is None:
+            reached, color = "no tier", RED
+        else:
+            reached, color = f"tier {score.tier}", GREEN if clean and score.tier == 1 else AMBER
+        message = f"{reached}, {score.passed}/{score.total} ({score.percent}%)"
+        by_name[name] = Badge("MCP server scenarios", message, color)
+    return by_name
+
+
+def _width(text: str) -> int:
+    """Roughly, in 11-pixel Verdana. `textLength` fits the text to it in any font."""
+    return sum(4 if letter in " ,.()/-fijlrt" else 11 if letter in "%Mmw" else 7 for letter in text)

@@ -1,0 +1,128 @@
+"""Saved reports side by side: the matrix page, and what changed between two."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from mcp_conformance.reports import pages
+from mcp_conformance.reports.findings import PROBLEMS
+from mcp_conformance.reports.model import Outcome, Report, Result
+from mcp_conformance.reports.text import one_line, plural
+from mcp_conformance.reports.verdict import Counts, count, tier_verdicts, verdict
+
+_SEVERITY = {Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 2}
+
+
+def matrix(reports: Iterable[Report]) -> str:
+    """One page with a column for each server, or for each run that pooled its servers for a tier."""
+    entrants = [entrant for report in reports for entrant in _entrants(report)]
+    troubled = {
+        result.id: result.title for entrant in entrants for result in entrant.results if result.outcome in PROBLEMS
+    }
+    areas: dict[str, list[Counts]] = defaultdict(lambda: [Counts() for _ in entrants])
+    checks: dict[str, list[list[Result]]] = {check: [[] for _ in entrants] for check in sorted(troubled)}
+    for column, entrant in enumerate(entrants):
+        for result in entrant.results:
+            areas[result.area][column][result.outcome] += 1
+            if result.id in checks:
+                checks[result.id][column].append(result)
+    return pages.render(
+        "matrix.html",
+        title=f"{plural(len(entrants), 'server')} compared",
+        entrants=[
+            (entrant, verdict(entrant), next(iter(tier_verdicts(entrant).values()), None)) for entrant in entrants
+        ],
+        areas=sorted(areas.items()),
+        checks=[(check, troubled[check], list(map(_cell, cells))) for check, cells in checks.items()],
+    )
+
+
+def _entrants(report: Report) -> list[Report]:
+    if report.tier is not None or len(report.servers) < 2:
+        return [report]
+    return [
+        replace(report, servers=[server], results=[result for result in report.results if result.server == server.name])
+        for server in report.servers
+    ]
+
+
+def _cell(results: list[Result]) -> tuple[str, str]:
+    """The worst outcome of one check, and what went wrong."""
+    notes = [f"{result.revision}: {one_line(result.message)}" for result in results if result.outcome in PROBLEMS]
+    return count(results).worst if results else "", "\n".join(notes)
+
+
+class Diff(NamedTuple):
+    lines: list[str]
+    regressed: bool
+
+
+def diff(old: Report, new: Report) -> Diff:
+    """What changed, regressions first. Two reports of one server each are compared whatever its name."""
+    by_name = len(old.servers) > 1 or len(new.servers) > 1
+    changes = [*_result_changes(old, new, by_name), *_score_changes(old, new, by_name)]
+    lines = []
+    for heading in ("Regressions", "Fixed", "Other changes"):
+        if listed := [f"  {one_line(text, 400)}" for kind, text in changes if kind == heading]:
+            lines += [f"{heading} ({len(listed)}):", *listed]
+    lines = lines or ["No changes."]
+    if new.partial:
+        lines.append(f"The new run was partial: {one_line(new.partial)}")
+    return Diff(lines, any(kind == "Regressions" for kind, _ in changes))
+
+
+def _result_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[str, str]]:
+    before, after = _by_run(old, by_name), _by_run(new, by_name)
+    for run in sorted(before.keys() | after.keys()):
+        were, are = before.get(run, {}), after.get(run, {})
+        for check, result in sorted(are.items()):
+            if change := _change(were.get(check), result):
+                yield change[0], f"{check} [{run}]: {change[1]}"
+        gone = [result for check, result in were.items() if check not in are]
+        if gone:
+            lost = not are and not new.partial and count(gone)[Outcome.PASSED]
+            yield "Regressions" if lost else "Other changes", f"[{run}]: no longer run: {_some(r.id for r in gone)}"
+        if added := [check for check, result in are.items() if check not in were and result.outcome not in PROBLEMS]:
+            yield "Other changes", f"[{run}]: newly run: {_some(added)}"
+
+
+def _change(old: Result | None, new: Result) -> tuple[str, str] | None:
+    was, now = _SEVERITY.get(old.outcome, 0) if old else 0, _SEVERITY.get(new.outcome, 0)
+    text = f"{old.outcome if old else 'absent'} -> {new.outcome}"
+    if now > was:
+        return "Regressions", f"{text}: {new.message}" if new.message else text
+    if old is None:
+        return None
+    if old.outcome != new.outcome:
+        return "Fixed" if was and new.outcome is Outcome.PASSED else "Other changes", text
+    if now and (added := set(new.offenders) - set(old.offenders)):
+        return "Regressions", f"now also {new.outcome} for {_some(added)}"
+    if now and (removed := set(old.offenders) - set(new.offenders)):
+        return "Fixed", f"no longer {new.outcome} for {_some(removed)}"
+    return None
+
+
+def _score_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[str, str]]:
+    before, after = (
+        {name if by_name else "": score for name, score in tier_verdicts(report).items()} for report in (old, new)
+    )
+    for name in sorted(before.keys() & after.keys()):
+        was, now = before[name].passed, after[name].passed
+        if was != now:
+            kind = "Fixed" if now > was else "Other changes" if new.partial else "Regressions"
+            yield kind, f"{name} official score: {was} -> {now} of {after[name].total}"
+
+
+def _by_run(report: Report, by_name: bool) -> dict[str, dict[str, Result]]:
+    """Results by the words that name their server and revision, then by check."""
+    runs: dict[str, dict[str, Result]] = defaultdict(dict)
+    for result in report.results:
+        revision = result.revision or "set-up"
+        runs[f"{result.server} {revision}" if by_name else revision][result.id] = result
+    return runs
+
+
+def _some(names: Iterable[str], limit: int = 5) -> str:
+    ordered = sorted(names)
+    return ", ".join(ordered[:limit]) + (f" and {len(ordered) - limit:,} more" if len(ordered) > limit else "")

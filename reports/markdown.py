@@ -1,0 +1,119 @@
+"""report.md, for a pull request or a job summary.
+
+Whatever a server may have written goes in a code span or block: escaping alone leaves links and @mentions live.
+"""
+
+import re
+from collections import Counter
+
+from mcp_conformance.reports.findings import PROBLEMS, Finding, host_verdict, merge
+from mcp_conformance.reports.model import Outcome, Report, Server
+from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
+from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, tier_verdicts, verdict
+
+# A GitHub comment holds 65,536 characters.
+_FINDINGS_BUDGET = 40_000
+_MAX_REASONS = 15
+_ICONS = {Status.PASSED: "✅", Status.FAILED: "❌", Status.ERROR: "❌", Status.INCOMPLETE: "⚪"}
+
+
+def render(report: Report) -> str:
+    judged = verdict(report)
+    blocks = [f"<!-- {SIGNATURE} -->", f"## {_ICONS[judged.status]} MCP conformance: {judged.headline}"]
+    if report.partial:
+        blocks.append(f"**Partial run:** {_code(report.partial)}")
+    for name, score in tier_verdicts(report).items():
+        blocks.append(f"{_code(name)}: {score.sentence}" if name else score.sentence)
+    blocks += [_counts(report), *_findings(report), *_untested(report), *_hosts(report.servers)]
+    command = f": {_code(report.command, 1000)}" if report.command else ""
+    blocks.append(f"pytest-mcp-conformance {_prose(report.version)}, {report.duration:.1f} s{command}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _counts(report: Report) -> str:
+    rows = [
+        [_code(column.server), _prose(column.revision), _prose(column.transport)]
+        + [str(counts[outcome]) for outcome in WORST_FIRST]
+        for column, counts in by_revision(report.results).items()
+    ]
+    return _table(["Server", "Revision", "Transport", *(outcome.title() for outcome in WORST_FIRST)], rows)
+
+
+def _findings(report: Report) -> list[str]:
+    findings = merge(result for result in report.results if result.outcome in PROBLEMS)
+    blocks, room = ["### What to fix"] if findings else [], _FINDINGS_BUDGET
+    for shown, finding in enumerate(findings):
+        block = _finding(finding, name_server=len(report.servers) > 1)
+        room -= len(block)
+        if room < 0:
+            return [*blocks, f"{len(findings) - shown:,} more are in report.html."]
+        blocks.append(block)
+    return blocks
+
+
+def _finding(finding: Finding, *, name_server: bool) -> str:
+    result = finding.result
+    facts = [_code(result.id), _code(result.server) if name_server else "", _prose(", ".join(finding.revisions))]
+    if web_link(result.clause):
+        facts.append(f"[{_prose(result.level) or 'Clause'}]({result.clause})")
+    blocks = [f"#### {result.outcome.title()}: {_prose(result.title or result.id)}", " · ".join(filter(None, facts))]
+    if result.message:
+        blocks.append(_fenced(result.message))
+    if result.known is not None:
+        blocks.append(f"**Known:** {_prose(result.known)}")
+    if result.advice:
+        blocks.append(f"**Fix:** {_prose(result.advice)}")
+    if result.reproduce:
+        blocks.append(f"**Reproduce:** {_code(result.reproduce, 2000)}")
+    return "\n\n".join(blocks)
+
+
+def _untested(report: Report) -> list[str]:
+    reasons = Counter(result.message for result in report.results if result.outcome is Outcome.UNTESTED)
+    if not reasons:
+        return []
+    lines = [f"- {plural(times, 'check')}: {_code(reason, 300)}" for reason, times in reasons.most_common(_MAX_REASONS)]
+    if len(reasons) > _MAX_REASONS:
+        lines.append("- The other reasons are in report.html.")
+    return ["### Not tested", "\n".join(lines)]
+
+
+def _hosts(servers: list[Server]) -> list[str]:
+    rows = [
+        [_code(server.name), _prose(host), host_verdict(findings)[1]]
+        for server in servers
+        for host, findings in server.hosts.items()
+        if findings
+    ]
+    return ["### Hosts (advice, apart from conformance)", _table(["Server", "Host", "Verdict"], rows)] if rows else []
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    # A bar ends a cell even inside a code span, and parsers disagree on a backslash before an escaped one.
+    lines = [" | ".join(cell.replace("|", "¦") for cell in row) for row in [header, ["---"] * len(header), *rows]]
+    return "\n".join(f"| {line} |" for line in lines)
+
+
+def _prose(text: str) -> str:
+    """Text of ours or the user's. Its own code spans are kept; no other markup is."""
+    pieces = re.split(r"`([^`]+)`", one_line(text, 600))
+    return "".join(
+        _code(piece, 600) if index % 2 else re.sub(r"[\\`*_\[\]<>&~$@#:]", r"\\\g<0>", piece)
+        for index, piece in enumerate(pieces)
+    )
+
+
+def _code(text: str, limit: int = 200) -> str:
+    line = one_line(text, limit) or "-"
+    ticks = "`" * (_longest_ticks(line) + 1)
+    return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
+
+
+def _fenced(text: str, limit: int = 1500) -> str:
+    body = printable(text[:limit]) + ("…" if len(text) > limit else "")
+    fence = "`" * max(3, _longest_ticks(body) + 1)
+    return f"{fence}text\n{body}\n{fence}"
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,137 @@
+"""The HTML pages: each is one file that loads nothing, and runs only its own style sheet and script."""
+
+from base64 import b64encode
+from collections import defaultdict
+from hashlib import sha256
+from itertools import groupby
+from pathlib import Path
+
+from mcp_conformance.reports.coverage import coverage
+from mcp_conformance.reports.findings import PROBLEMS, Finding, host_verdict, merge
+from mcp_conformance.reports.model import HostFinding, Outcome, Report, Result, Server
+from mcp_conformance.reports.text import SIGNATURE, one_line, printable, web_link
+from mcp_conformance.reports.verdict import WORST_FIRST, Counts, by_area, by_revision, tier_verdicts, verdict
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_AREA_SECTIONS = ("extensions", "authorization")
+_OUTCOME_SECTIONS = {Outcome.UNTESTED: "untested", Outcome.PASSED: "passed", Outcome.SKIPPED: "skipped"}
+_SECTIONS = {
+    "findings": ("Findings", "A failure breaks a MUST. A warning breaks a SHOULD, or is known to break clients."),
+    "untested": ("Not tested", "These apply, but could not be exercised. None counts as a pass."),
+    "extensions": ("Extensions", "Optional parts of the protocol. They never affect a tier."),
+    "authorization": ("Authorization", "What can be seen from outside of how the server guards itself."),
+    "passed": ("Passed", "Exercised, and right."),
+    "skipped": ("Skipped", "These do not apply to this server, revision or transport."),
+}
+
+
+def report_page(report: Report) -> str:
+    numbered = list(enumerate(merge(report.results)))
+    sections: dict[str, list[tuple[int, Finding]]] = {name: [] for name in _SECTIONS}
+    for number, finding in numbered:
+        sections[_section(finding.result)].append((number, finding))
+    covered = coverage(report.results)
+    columns, areas = by_revision(report.results), by_area(report.results)
+    return render(
+        "report.html",
+        title=", ".join(server.name for server in report.servers) or "No server",
+        report=report,
+        verdict=verdict(report),
+        tiers=tier_verdicts(report),
+        columns=columns,
+        areas=areas,
+        to_fix=[(number, finding) for number, finding in numbered if finding.result.outcome in PROBLEMS],
+        sections=[(name, *_SECTIONS[name], items) for name, items in sections.items() if items],
+        filters={
+            "outcome": WORST_FIRST,
+            "area": list(areas),
+            "revision": sorted({column.revision for column in columns if column.revision}, reverse=True),
+            "server": sorted({column.server for column in columns}),
+        },
+        covered=covered,
+        exercised=sum(row.exercised for row in covered),
+        by_state={state: list(rows) for state, rows in groupby(covered, lambda row: row.state)},
+        facts=_facts,
+        server_facts=_server_facts,
+        host_verdict=host_verdict,
+        by_rule=_by_rule,
+    )
+
+
+def render(template: str, **context: object) -> str:
+    import jinja2  # slow to import, and most runs write no page
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+    )
+    environment.filters.update(one_line=one_line, web_link=web_link, cell=_cell)
+    style, script = ((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    policy = (
+        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    page = environment.get_template(template).render(
+        context, signature=SIGNATURE, policy=policy, style=style, script=script, outcomes=WORST_FIRST
+    )
+    return printable(page)
+
+
+def _section(result: Result) -> str:
+    return result.area if result.area in _AREA_SECTIONS else _OUTCOME_SECTIONS.get(result.outcome, "findings")
+
+
+def _cell(counts: Counts) -> str:
+    """The text of a cell in a table of areas."""
+    if not counts.judged:
+        return counts.worst
+    remarks = Counts({outcome: counts[outcome] for outcome in (*PROBLEMS, Outcome.UNTESTED)})
+    share = f"{counts[Outcome.PASSED]}/{counts.judged}"
+    return f"{share} · {remarks.summary}" if remarks.total() else share
+
+
+def _facts(result: Result) -> list[tuple[str, str]]:
+    facts = {
+        "What happened" if result.outcome in PROBLEMS else "Why": result.message,
+        "Fix": result.advice if result.outcome in PROBLEMS else "",
+        "Known": result.known,
+        "Offenders": ", ".join(result.offenders),
+        "Blocked by": result.blocked_by,
+    }
+    return [(label, text) for label, text in facts.items() if text]
+
+
+def _server_facts(server: Server) -> list[tuple[str, str]]:
+    tools = server.tools
+    facts = {
+        "Calls itself": " ".join(server.identity.values()),
+        "Target": server.target,
+        "Transport": server.transport,
+        "Revisions": ", ".join(server.revisions),
+        "Tools": f"{tools.count:,}, listed in {tools.bytes:,} bytes" if tools.count else "",
+        "Largest tools": ", ".join(f"{name} ({size:,} bytes)" for name, size in tools.largest.items()),
+        f"No description ({len(tools.undescribed):,})": ", ".join(tools.undescribed),
+        f"Not called ({len(tools.not_called):,})": ", ".join(tools.not_called),
+    }
+    for revision, score in (server.official or {}).items():
+        missed = [f"{name}: {reason}" for name, reason in score.missed.items()]
+        facts[f"Official {revision}"] = "\n".join([f"{score.passed} of {score.total} scenarios pass", *missed])
+    return [(label, text) for label, text in facts.items() if text]
+
+
+def _by_rule(findings: list[HostFinding]) -> list[tuple[HostFinding, list[str]]]:
+    """The first finding of each limit, binding ones first, with a line for each tool that breaks it."""
+    groups = defaultdict(list)
+    for finding in findings:
+        groups[not finding.binding, finding.rule].append(finding)
+    return [
+        (group[0], [f"{finding.tool or 'The server'}: {finding.message}" for finding in group])
+        for _, group in sorted(groups.items())
+    ]
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,28 @@
+"""Wording and cleaning that the reports share."""
+
+import re
+
+# Opens every file that we write, so that a later run knows which it may replace.
+SIGNATURE = "Written by pytest-mcp-conformance. The next run replaces this file."
+
+# Controls but tab and newline, marks that reorder or break lines, lone surrogates, and what XML and YAML forbid.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """The text with each character that could break a file or drive a terminal spelt as an escape."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    line = printable(" ".join(text.split()))
+    return line if len(line) <= limit else line[:limit] + "…"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def web_link(url: str) -> str:
+    """The URL if it is safe to link to, else nothing. A saved report can hold anything."""
+    return url if re.fullmatch(r"https://[\w.~:/?#@&=%+,-]+", url) else ""
