@@ -1,4 +1,4 @@
-"""Known failures: which results a baseline excuses, which of its entries are stale, and how it is brought up to date."""
+"""Known failures: which results a baseline excuses, which of its entries are stale, and how it is updated."""
 
 from collections import defaultdict
 from collections.abc import Iterable

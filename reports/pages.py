@@ -42,6 +42,7 @@ def report_page(report: Report) -> str:
         areas=areas,
         to_fix=[(number, finding) for number, finding in numbered if finding.result.outcome in PROBLEMS],
         sections=[(name, *_SECTIONS[name], items) for name, items in sections.items() if items],
+        unfolded={_section(result) for result in report.results if result.outcome in (*PROBLEMS, Outcome.UNTESTED)},
         filters={
             "outcome": WORST_FIRST,
             "area": list(areas),

@@ -6,7 +6,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 from mcp_conformance.errors import InputError
 from mcp_conformance.jsondata import Json, Object, brief
@@ -24,13 +24,13 @@ def to_data(model: object) -> Object:
 
 def from_data(cls: type[Model], data: Json) -> Model:
     """The reverse of `to_data`. Ignores unknown members, and raises ValueError for data of another shape."""
-    model: Model = _reader(cls)(data)
+    model: Model = _reader(cast(Any, cls))(data)
     return model
 
 
 def dumps(report: Report) -> str:
     """The text of report.json: one server or result a line, so that it can be searched and compared as text."""
-    data = {"$comment": SIGNATURE, "format": report.format} | to_data(report)
+    data: Object = {"$comment": SIGNATURE, "format": report.format} | to_data(report)
     lists = {name: ",\n".join(map(json.dumps, data.pop(name))) for name in ("servers", "results")}
     members = [f'"{name}": {json.dumps(value)}' for name, value in data.items()]
     members += [f'"{name}": [\n{lines}\n]' for name, lines in lists.items()]
@@ -90,7 +90,7 @@ def _reader(kind: Any) -> Callable[[Json], Any]:
 
 
 def _dataclass_reader(cls: Any) -> Callable[[Json], Any]:
-    readers = {field.name: _reader(field.type) for field in fields(cls)}
+    readers = {field.name: _reader(cast(Any, field.type)) for field in fields(cls)}
     required = {field.name for field in fields(cls) if field.default is MISSING and field.default_factory is MISSING}
 
     def read(data: Json) -> Any:

@@ -1,0 +1,42 @@
+import pytest
+
+from mcp_conformance.reports.compare import diff, matrix
+from tests.reports.samples import OLD, awkward, report, result, scored
+
+PASS = result(outcome="passed")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "regressed", "words"),
+    [
+        (report(PASS), report(result(outcome="passed", server="renamed")), False, "No changes"),
+        (report(PASS), report(result(message="Wrong code")), True, "passed -> failed: Wrong code"),
+        (report(PASS), report(result(outcome="warned")), True, "passed -> warned"),
+        (report(PASS), report(result(outcome="untested")), False, "passed -> untested"),
+        (report(result()), report(PASS), False, "Fixed"),
+        (report(result()), report(result(outcome="skipped")), False, "Other changes"),
+        (report(PASS), report(PASS, result("a/new")), True, "absent -> failed"),
+        (report(PASS), report(result("setup/start", "error", revision="")), True, "[set-up]"),
+        (report(result(offenders=["a"])), report(result(offenders=["a", "b"])), True, "now also failed for b"),
+        (report(PASS, result(outcome="passed", revision=OLD)), report(PASS), True, f"[{OLD}]: no longer run"),
+        (report(PASS), report(partial="narrowed"), False, "partial: narrowed"),
+        (report(PASS, result(server="b")), report(result(), result(server="b")), True, "[shop 2026"),
+        (report(servers=[scored("a", 37, 30)]), report(servers=[scored("a", 36, 30)]), True, "67 -> 66"),
+    ],
+)
+def test_diff(old, new, regressed, words):
+    changes = diff(old, new)
+    assert changes.regressed is regressed
+    assert words in "\n".join(changes.lines)
+
+
+def test_diff_cannot_drive_a_terminal():
+    assert all(line.isprintable() for line in diff(report(), awkward()).lines)
+
+
+def test_the_matrix_has_a_column_for_each_server_but_one_for_a_tier_run():
+    pooled = report(servers=[scored("new", new=37), scored("old", old=30)], tier=1)
+    page = matrix([report(PASS, result(server="b", message="Wrong code")), pooled])
+    assert "3 servers compared" in page
+    assert "67/67" in page
+    assert 'title="">passed</span></td><td><span class="cell failed" title="2026-07-28: Wrong code">' in page

@@ -1,0 +1,79 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from mcp_conformance.reports import badges
+from mcp_conformance.reports.model import Server
+from mcp_conformance.reports.verdict import tier_verdict, tier_verdicts
+from tests.reports.samples import NEW, awkward, report, result, scored
+
+PASS = result("a/passes", "passed")
+
+
+@pytest.mark.parametrize(
+    ("servers", "passed", "tier"),
+    [
+        ([scored("a", 37, 30)], 67, 1),
+        ([scored("a", 36, 30)], 66, 2),
+        ([scored("a", 24, 30)], 54, 2),
+        ([scored("a", 23, 30)], 53, None),
+        ([scored("a", new=37)], 37, None),
+        ([scored("a", new=37), scored("b", old=30)], 67, 1),
+        ([scored("a", 37, 30), scored("b", old=20)], 57, 2),
+        ([Server("unreachable", "http")], 0, None),
+    ],
+)
+def test_a_tier_pools_both_revisions(servers, passed, tier):
+    found = tier_verdict(report(servers=servers, tier=1))
+    assert (found.passed, found.total, found.tier) == (passed, 67, tier)
+    assert (found.reaches(1), found.reaches(2)) == (tier == 1, tier is not None)
+    assert "server half" in found.sentence
+
+
+def test_without_a_tier_each_server_has_its_own_score():
+    run = report(servers=[scored("a", new=37), scored("b", old=30), Server("plain", "http")])
+    assert tier_verdict(run) is None
+    assert {name: score.passed for name, score in tier_verdicts(run).items()} == {"a": 37, "b": 30}
+
+
+@pytest.mark.parametrize(
+    ("run", "message", "color"),
+    [
+        (report(PASS, result(outcome="untested")), "1 passed", badges.GREEN),
+        (report(PASS, result(outcome="warned")), "1 passed, 1 warned", badges.GREEN),
+        (report(*[PASS] * 999, result()), "1 failed, 99% passed", badges.RED),
+        (report(PASS, result(known="Excused")), "1 failed, 50% passed", badges.RED),
+        (report(PASS, result("setup/start", "error", revision="")), "error", badges.RED),
+        (report(PASS, partial="narrowed by -k"), "partial run", badges.GREY),
+        (report(result(outcome="skipped")), "nothing passed", badges.GREY),
+        (report(PASS, result(outcome="untested", server="other")), "nothing passed", badges.GREY),
+    ],
+)
+def test_the_badge_is_green_only_for_a_whole_clean_run(run, message, color):
+    assert badges.conformance(run) == badges.Badge(f"MCP {NEW}", message, color)
+
+
+@pytest.mark.parametrize(
+    ("results", "partial", "color"),
+    [
+        ([PASS], "", badges.GREEN),
+        ([PASS, result("extensions/cancel")], "", badges.GREEN),
+        ([PASS, result()], "", badges.AMBER),
+        ([PASS], "interrupted", badges.GREY),
+    ],
+)
+def test_the_tier_badge(results, partial, color):
+    run = report(*results, servers=[scored("shop", 37, 30)], tier=1, partial=partial)
+    assert badges.tiers(run)[""].color == color
+
+
+def test_text_stays_text_in_a_badge():
+    svg = ElementTree.fromstring(badges.conformance(awkward()).svg())
+    assert {element.tag.partition("}")[2] for element in svg.iter()} == {
+        "svg",
+        "title",
+        "clipPath",
+        "g",
+        "rect",
+        "text",
+    }
