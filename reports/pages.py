@@ -91,7 +91,7 @@ def _cell(counts: Counts) -> str:
         return counts.worst
     remarks = Counts({outcome: counts[outcome] for outcome in (*PROBLEMS, Outcome.UNTESTED)})
     share = f"{counts[Outcome.PASSED]}/{counts.judged}"
-    return f"{share} · {remarks.summary}" if remarks.total() else share
+    return f"{share}\n{remarks.summary}" if remarks.total() else share
 
 
 def _facts(result: Result) -> list[tuple[str, str]]:
