@@ -1,0 +1,99 @@
+"""Reads a command line as people type it. No shell is involved."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path, PureWindowsPath
+
+from mcp_conformance.errors import InputError
+from mcp_conformance.targets.target import Command
+
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_WINDOWS_PATH = re.compile(r"""(?:^|[\s"'=])(?:[A-Za-z]:|\.\.?)\\\w""")
+_QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|\\[^\w\s]""")
+# `>` counts only at the start of a word, which spares `mcp>=2`.
+_OPERATOR = re.compile(r"&&|\|\|?|`|\$\(|;(?=\s|$)|(?<!\S)(?:&|\d?>|<)")
+
+_LAUNCHERS = re.compile(
+    r"(pythonw?|py|pypy)[\d.]*|uvx?|pipx|poetry|node|npx|npm|pnpm|yarn|bunx?|deno|tsx|dotnet|dnx|go|cargo|java|ruby|php"
+    r"|docker|podman|env|sh|bash|cmd|/c|run|exec|dlx|tool|start|\.+"
+)
+_SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".jar", ".dll", ".csproj", ".cs", ".go", ".rb", ".php", ".sh")
+_OPTIONS_WITH_VALUES = {"-c", "-e", "-p", "-v", "-W", "-X", "--directory", "--env", "--from", "--python", "--with"}
+
+
+def parse(text: str, folder: Path) -> Command:
+    if is_file(folder, text.strip()):
+        return command([text.strip()], folder, {})
+    words = split(text)
+    env: dict[str, str | None] = {}
+    while words and (assignment := _ASSIGNMENT.fullmatch(words[0])):
+        env[assignment[1]] = expand_home(assignment[2])
+        del words[0]
+    if not words:
+        raise InputError("the command names no program")
+    return command(_join_program(words, folder), folder, env)
+
+
+def split(text: str) -> list[str]:
+    lexer = shlex.shlex(re.sub(r"\\\r?\n", " ", text), posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32" or _WINDOWS_PATH.search(text):
+        lexer.escape = ""
+    try:
+        words = list(lexer)
+    except ValueError:
+        raise InputError("the command has an unclosed quote or ends in a backslash") from None
+    if operator := _OPERATOR.search(_QUOTED.sub("quoted", text)):
+        raise InputError(
+            f"'{operator[0]}' needs a shell, and the command runs without one; "
+            "put the command in a script, or write sh -c '...'"
+        )
+    return words
+
+
+def command(words: list[str], cwd: Path, env: dict[str, str | None]) -> Command:
+    program, *arguments = map(expand_home, words)
+    # Windows looks for a relative program in our folder, not in the server's.
+    if is_file(cwd, program) and (has_folder(program) or not shutil.which(program)):
+        program = str(cwd / program)
+    return Command((program, *arguments), cwd, env)
+
+
+def has_folder(word: str) -> bool:
+    return "/" in word or "\\" in word
+
+
+def telling_part(argv: tuple[str, ...]) -> str:
+    """The word by which a person knows a command: the script or package, not what launches it."""
+    program = re.sub(r"(?i)\.(exe|cmd|bat)$", "", PureWindowsPath(argv[0]).name)
+    if not _LAUNCHERS.fullmatch(program.lower()):
+        return program
+    words = [
+        word
+        for previous, word in zip(argv, argv[1:], strict=False)
+        if previous not in _OPTIONS_WITH_VALUES and not re.search(r"^-|=|://", word) and not _LAUNCHERS.fullmatch(word)
+    ]
+    scripts = [word for word in words if word.endswith(_SCRIPT_SUFFIXES)]
+    name = PureWindowsPath([*scripts, *words, program][0]).name
+    return name.partition("@")[0] or program
+
+
+def _join_program(words: list[str], folder: Path) -> list[str]:
+    """Puts an unquoted program such as C:\\Program Files\\node.exe together again."""
+    if has_folder(words[0]):
+        for count in range(1, len(words) + 1):
+            if is_file(folder, program := " ".join(words[:count])):
+                return [program, *words[count:]]
+    return words
+
+
+# os.path takes any text, where pathlib raises on a long name or an unknown user.
+def is_file(folder: Path, name: str) -> bool:
+    return os.path.isfile(folder / expand_home(name))  # noqa: PTH113
+
+
+def expand_home(word: str) -> str:
+    return os.path.expanduser(word) if re.match(r"~($|[/\\])", word) else word  # noqa: PTH111

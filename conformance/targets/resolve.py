@@ -1,0 +1,137 @@
+"""Turns the options that name servers into targets."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from mcp_conformance.errors import InputError
+from mcp_conformance.targets import commands
+from mcp_conformance.targets.remote import origin, url_target, with_headers
+from mcp_conformance.targets.secrets import Mask, private, secrets_of
+from mcp_conformance.targets.target import Command, Target
+from mcp_conformance.targets.variables import environment
+
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]+:/")
+_BARE_ADDRESS = re.compile(r"([\w.-]+|\[[\da-f:]+\]):\d+([/?]\S*)?|(localhost|[\w-]+(\.[\w-]+)+)/(\S*/)?(mcp|sse)/?")
+_ENV_VARIABLE = re.compile(r"\$\{env:([^{}]*)\}")
+
+
+def targets(
+    *,
+    servers: list[str],
+    config: Path | None,
+    select: list[str],
+    launch: str | None,
+    replicas: list[str],
+    headers: list[str],
+    folder: Path,
+) -> list[Target]:
+    """Every server that the options name. Relative paths start at `folder`."""
+    with _blaming("--mcp-server"):
+        found = [_server(text, folder) for text in dict.fromkeys(map(str.strip, servers))]
+    if config:
+        from mcp_conformance.targets.config import read
+
+        found += read(config, select, folder)
+    elif select:
+        raise InputError("--mcp-select picks among the servers of a config file; add --mcp-config=FILE")
+    if launch:
+        with _blaming("--mcp-launch"):
+            index = _only_url(found)
+            found[index] = _launched(found[index], launch, folder)
+    for replica in dict.fromkeys(replicas):
+        with _blaming("--mcp-replica"):
+            index = _only_url(found)
+            found[index] = _replicated(found[index], replica)
+    with _blaming("--mcp-header"):
+        if headers and config and not select and len({origin(target.url) for target in found if target.url}) > 1:
+            raise InputError("the headers would go to several unrelated servers; choose with --mcp-select=NAME")
+        for header in headers:
+            found = [_with_header(target, header) for target in found]
+    return _with_safe_names(found)
+
+
+@contextmanager
+def _blaming(option: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
+def _server(text: str, folder: Path) -> Target:
+    if text == "reference":
+        target = Target(text, command=Command((sys.executable, "-m", "mcp_conformance.reference"), folder))
+    elif _SCHEME.match(text):
+        target = url_target(text)
+    elif _BARE_ADDRESS.fullmatch(text) and not commands.is_file(folder, text):
+        raise InputError("this looks like a URL without its scheme; start it with http:// or https://")
+    else:
+        command = commands.parse(text, folder)
+        target = Target(commands.telling_part(command.argv), command=command)
+        text = _maskable(text, command)
+    return replace(target, selector=(f"--mcp-server={text}",))
+
+
+def _maskable(text: str, command: Command) -> str:
+    """The command as typed, unless its quoting would hide a secret from the mask."""
+    if all(secret in text for secret in secrets_of(Target("", command=command))):
+        return text
+    return shlex.join([*(f"{name}={value}" for name, value in command.env.items()), *command.argv])
+
+
+def _only_url(found: list[Target]) -> int:
+    indexes = [index for index, target in enumerate(found) if target.url]
+    if len(indexes) != 1:
+        problems = "".join(f"\n{target.problem}" for target in found if target.problem)
+        raise InputError(f"needs exactly one server with a URL, as in --mcp-server=URL, not {len(indexes)}{problems}")
+    return indexes[0]
+
+
+def _launched(target: Target, launch: str, folder: Path) -> Target:
+    command = commands.parse(launch, folder)
+    return replace(target, command=command, selector=(*target.selector, f"--mcp-launch={_maskable(launch, command)}"))
+
+
+def _replicated(target: Target, text: str) -> Target:
+    replica = url_target(text)
+    assert replica.url
+    if not replica.headers.items() <= target.headers.items():
+        raise InputError("a replica gets the credentials of its server; give them there")
+    return replace(
+        target,
+        replicas=(*target.replicas, replica.url),
+        secrets=target.secrets | replica.secrets,
+        selector=(*target.selector, f"--mcp-replica={text}"),
+    )
+
+
+def _with_header(target: Target, header: str) -> Target:
+    name, colon, typed = map(str.strip, header.partition(":"))
+    if not colon:
+        raise InputError("write it as 'Name: value'")
+    added = with_headers({}, {name: _ENV_VARIABLE.sub(lambda found: environment(found[1]), typed)})
+    # Kept even if a later header replaces this one, since the selector still shows it.
+    values = [added[name], *map(environment, _ENV_VARIABLE.findall(typed))]
+    target = replace(target, secrets=target.secrets.union(*(private(name, value) for value in values)))
+    if not target.url:
+        return target
+    selector = (*target.selector, f"--mcp-header={header}")
+    return replace(target, headers=with_headers(target.headers, added), selector=selector)
+
+
+def _with_safe_names(found: list[Target]) -> list[Target]:
+    mask = Mask(found)
+    named: dict[str, Target] = {}
+    for target in found:
+        stem = re.sub(r"(?:::+|[^\w.:/@+-])+", "-", mask(target.name)).strip("-:") or "server"
+        name, count = stem, 1
+        while name in named:
+            count += 1
+            name = f"{stem}-{count}"
+        named[name] = replace(target, name=name, secrets=frozenset(secrets_of(target)))
+    return list(named.values())
