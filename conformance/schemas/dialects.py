@@ -1,0 +1,112 @@
+"""The dialects of JSON Schema, and validators for them that stay offline and bear any input."""
+
+import json
+import re
+import sys
+from dataclasses import dataclass
+from functools import cache
+from typing import NoReturn
+from urllib.parse import quote
+
+import jsonschema_rs
+
+from mcp_conformance.jsondata import Json, dig, pointer
+from mcp_conformance.schemas.walk import Path, subschemas
+
+_FIRST_REVISION_WITH_DEFAULT = "2025-11-25"
+_DOCUMENT_URI = "https://schema.invalid/root"
+_PATTERN_LIMITS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_PRIVATE_PLANE = 0xF0000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    uri: str
+    validator_class: type[jsonschema_rs.Validator]
+
+
+DRAFT_07 = Dialect("draft-07", "http://json-schema.org/draft-07/schema#", jsonschema_rs.Draft7Validator)
+DEFAULT = Dialect("2020-12", "https://json-schema.org/draft/2020-12/schema", jsonschema_rs.Draft202012Validator)
+_DIALECTS = (
+    Dialect("draft-04", "http://json-schema.org/draft-04/schema#", jsonschema_rs.Draft4Validator),
+    Dialect("draft-06", "http://json-schema.org/draft-06/schema#", jsonschema_rs.Draft6Validator),
+    DRAFT_07,
+    Dialect("2019-09", "https://json-schema.org/draft/2019-09/schema", jsonschema_rs.Draft201909Validator),
+    DEFAULT,
+)
+
+
+def dialects(schema: Json, revision: str) -> list[Dialect]:
+    """The dialects in which a schema may be read, likeliest first; none if it declares one that we do not know."""
+    declared = dig(schema, "$schema")
+    if isinstance(declared, str):
+        return [dialect for dialect in _DIALECTS if _bare(dialect.uri) == _bare(declared)]
+    return [DEFAULT] if revision >= _FIRST_REVISION_WITH_DEFAULT else [DEFAULT, DRAFT_07]
+
+
+def _bare(uri: str) -> str:
+    return uri.removeprefix("https://").removeprefix("http://").removeprefix("www.").rstrip("#/")
+
+
+def portable(value: Json) -> Json:
+    """A copy that the validator can read: it refuses lone surrogates, and takes 1e999 for null."""
+    text = _SURROGATE.sub(lambda found: chr(_PRIVATE_PLANE + ord(found[0])), json.dumps(value, ensure_ascii=False))
+    return json.loads(text, parse_constant=lambda name: -sys.float_info.max if "-" in name else sys.float_info.max)
+
+
+@cache
+def meta_validator(dialect: Dialect) -> jsonschema_rs.Validator:
+    return dialect.validator_class({"$ref": dialect.uri}, offline=True, validate_formats=False)
+
+
+def pattern_validator(pattern: str) -> jsonschema_rs.Validator:
+    return DEFAULT.validator_class({"pattern": pattern}, offline=True, pattern_options=_PATTERN_LIMITS)
+
+
+class Compiled:
+    """A schema read in one dialect. Raises ValueError if it is invalid, too deep or refers to what it lacks."""
+
+    def __init__(self, schema: Json, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._validators: dict[Path, jsonschema_rs.Validator] = {}
+        schema = portable(schema)
+        if not meta_validator(dialect).is_valid(schema):
+            raise ValueError(f"the schema is not valid {dialect.name}")
+        for _, subschema in subschemas(schema):
+            # Generators leave names such as Page<Item> unescaped, which clients accept.
+            if isinstance(subschema.get("$ref"), str):
+                uri, mark, fragment = subschema["$ref"].partition("#")
+                subschema["$ref"] = uri + mark + quote(fragment, safe="/%$")
+        if isinstance(schema, dict):
+            schema["$schema"] = dialect.uri
+        self._registry = jsonschema_rs.Registry([(_DOCUMENT_URI, schema)], retriever=_refuse)
+        self.at(())
+
+    def at(self, path: Path) -> jsonschema_rs.Validator:
+        """The validator of the subschema at a path."""
+        if path not in self._validators:
+            self._validators[path] = self._dialect.validator_class(
+                {"$ref": f"{_DOCUMENT_URI}#{quote(portable(pointer(path)))}"},
+                registry=self._registry,
+                offline=True,
+                validate_formats=False,
+                pattern_options=_PATTERN_LIMITS,
+            )
+        return self._validators[path]
+
+
+def _refuse(uri: str) -> NoReturn:
+    raise ValueError("references are never fetched")
+
+
+def readings(schema: Json, revision: str) -> list[Compiled]:
+    """The schema in each dialect in which it can be used."""
+    usable = []
+    for dialect in dialects(schema, revision):
+        try:
+            usable.append(Compiled(schema, dialect))
+        except (ValueError, RecursionError, jsonschema_rs.ReferencingError):
+            continue
+    return usable

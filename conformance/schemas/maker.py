@@ -1,0 +1,137 @@
+"""Makes valid values: it proposes candidates for each shape of a slot, and the validator has the last word."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from mcp_conformance.jsondata import Json, Object, brief, equal, pointer
+from mcp_conformance.schemas import scalars
+from mcp_conformance.schemas.patterns import matching
+from mcp_conformance.schemas.shapes import MAX_DEPTH, Reader, Shape, Slot, Unsatisfiable
+
+MAX_ITEMS = 1_000
+
+
+class Maker:
+    """Makes the plainest value. A subclass varies it by overriding the choices, which are the public methods."""
+
+    def __init__(self, reader: Reader, *, full: bool = False) -> None:
+        self._reader = reader
+        self._full = full
+        self._obstacle = ""
+
+    def make(self) -> Json:
+        self._reader.renew_budget()
+        for value in self._values(Slot()):
+            return value
+        raise Unsatisfiable(self._obstacle)
+
+    def shapes(self, slot: Slot) -> Iterable[Shape]:
+        return self._reader.shapes(slot)
+
+    def extra_members(self, shape: Shape) -> list[str]:
+        return shape.optional if self._full and not shape.is_nested_in_itself else []
+
+    def item_count(self, shape: Shape) -> int:
+        return 1
+
+    def candidates(self, shape: Shape) -> Iterator[Json]:
+        defaults = [] if self._full and shape.type in ("object", "array") else shape.every("default")
+        suggested = [value for value in defaults + shape.listed("examples") if value is not None]
+        if shape.every("const") or shape.every("enum"):
+            yield from shape.every("const") or suggested + shape.listed("enum")
+        elif shape.type == "string" and scalars.address_templates(shape):
+            # An author's examples name real hosts. A default is where the tool goes anyway, so it is the last resort.
+            yield from chain(scalars.strings(shape), shape.every("default", str))
+        else:
+            yield from (value for value in suggested if not scalars.mentions_live_address(value))
+            yield from self._invented(shape)
+
+    def _invented(self, shape: Shape) -> Iterable[Json]:
+        match shape.type:
+            case "string":
+                return scalars.strings(shape)
+            case "integer" | "number":
+                return scalars.numbers(shape)
+            case "boolean":
+                return True, False
+            case "object":
+                return self._objects(shape)
+            case "array":
+                return self._arrays(shape)
+        return [None]
+
+    def _values(self, slot: Slot) -> Iterator[Json]:
+        obstacle_before, found = self._obstacle, False
+        shapes = self.shapes(slot) if len(slot.place) <= MAX_DEPTH else []
+        for shape in _recursive_last(shapes):
+            for value in self.candidates(shape):
+                self._reader.spend(len(value) // 100 if isinstance(value, str) else 0)
+                if self._reader.accepts(slot, value):
+                    self._obstacle, found = obstacle_before, True
+                    yield value
+        if not found and not self._obstacle:
+            place = brief(pointer(slot.place)) if slot.place else "the schema"
+            self._obstacle = f"found no valid value of modest size, and free of real addresses, for {place}"
+
+    def _objects(self, shape: Shape) -> Iterator[Object]:
+        base = self._with_members(shape, {}, shape.required)
+        if not base.keys() >= set(shape.required):
+            return
+        least, most = shape.size_range("Properties")
+        chosen = self._with_members(shape, base, self.extra_members(shape), most)
+        if len(chosen) < least:
+            names = chain(shape.optional, self._new_names(shape))
+            chosen = self._with_members(shape, chosen, names, min(least, MAX_ITEMS))
+        yield chosen
+        # The rest serve `uniqueItems`, and keywords that a shape does not model: `not`, `oneOf`, `if`, dependencies.
+        for name in self.extra_members(shape):
+            yield {key: value for key, value in chosen.items() if key != name}
+        yield base
+        if shape.is_nested_in_itself:
+            return
+        for name in shape.required:
+            yield from (base | {name: value} for value in islice(self._values(shape.member(name)), 1, 12))
+        yield from (self._with_members(shape, base, [name]) for name in shape.optional)
+        yield self._with_members(shape, base, shape.optional)
+
+    def _with_members(self, shape: Shape, start: Object, names: Iterable[str], most: float = MAX_ITEMS) -> Object:
+        """Adds each named member for which there is a value."""
+        members = dict(start)
+        for name in names:
+            if len(members) >= most:
+                break
+            if name not in members:
+                members.update((name, value) for value in islice(self._values(shape.member(name)), 1))
+        return members
+
+    def _new_names(self, shape: Shape) -> Iterator[str]:
+        yield from (matching(key) for keys in shape.every("patternProperties", dict) for key in keys)
+        yield from (name for name in islice(self._values(shape.member_names()), 12) if isinstance(name, str))
+
+    def _arrays(self, shape: Shape) -> Iterator[list[Json]]:
+        least, most = shape.size_range("Items")
+        if least > MAX_ITEMS:
+            return
+        contained = int(max(shape.numbers("minContains"), default=1)) if shape.every("contains") else 0
+        wanted = 0 if shape.is_nested_in_itself else self.item_count(shape)
+        count = int(min(max(least, wanted, shape.tuple_length + contained), most, MAX_ITEMS))
+        is_unique = any(shape.every("uniqueItems", bool))
+        items: list[Json] = []
+        for index in range(count):
+            values = self._values(shape.item(index))
+            fresh = (value for value in values if not (is_unique and any(equal(value, item) for item in items)))
+            items += list(islice(fresh, 1))
+            if len(items) <= index:
+                break
+        yield items
+        yield items[:least]
+
+
+def _recursive_last(shapes: Iterable[Shape]) -> Iterator[Shape]:
+    postponed = []
+    for shape in shapes:
+        if shape.is_nested_in_itself:
+            postponed.append(shape)
+        else:
+            yield shape
+    yield from postponed
