@@ -1,5 +1,6 @@
 """Makes valid values: it proposes candidates for each shape of a slot, and the validator has the last word."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -26,10 +27,14 @@ class Maker:
         raise Unsatisfiable(self._obstacle)
 
     def shapes(self, slot: Slot) -> Iterable[Shape]:
-        return self._reader.shapes(slot)
+        return _recursive_last(self._reader.shapes(slot))
+
+    def goes_on(self, shape: Shape) -> bool:
+        """Whether an object or an array gets more content than it must have."""
+        return not shape.is_nested_in_itself and self._reader.has_budget_to_spare
 
     def extra_members(self, shape: Shape) -> list[str]:
-        return shape.optional if self._full and not shape.is_nested_in_itself else []
+        return shape.optional if self._full and self.goes_on(shape) else []
 
     def item_count(self, shape: Shape) -> int:
         return 1
@@ -44,9 +49,9 @@ class Maker:
             yield from chain(scalars.strings(shape), shape.every("default", str))
         else:
             yield from (value for value in suggested if not scalars.mentions_live_address(value))
-            yield from self._invented(shape)
+            yield from self.invented(shape)
 
-    def _invented(self, shape: Shape) -> Iterable[Json]:
+    def invented(self, shape: Shape) -> Iterable[Json]:
         match shape.type:
             case "string":
                 return scalars.strings(shape)
@@ -62,8 +67,7 @@ class Maker:
 
     def _values(self, slot: Slot) -> Iterator[Json]:
         obstacle_before, found = self._obstacle, False
-        shapes = self.shapes(slot) if len(slot.place) <= MAX_DEPTH else []
-        for shape in _recursive_last(shapes):
+        for shape in self.shapes(slot) if len(slot.place) <= MAX_DEPTH else []:
             for value in self.candidates(shape):
                 self._reader.spend(len(value) // 100 if isinstance(value, str) else 0)
                 if self._reader.accepts(slot, value):
@@ -74,21 +78,22 @@ class Maker:
             self._obstacle = f"found no valid value of modest size, and free of real addresses, for {place}"
 
     def _objects(self, shape: Shape) -> Iterator[Object]:
-        base = self._with_members(shape, {}, shape.required)
+        base = self._with_members(shape, {}, shape.required, math.inf)
         if not base.keys() >= set(shape.required):
             return
         least, most = shape.size_range("Properties")
         chosen = self._with_members(shape, base, self.extra_members(shape), most)
         if len(chosen) < least:
-            names = chain(shape.optional, self._new_names(shape))
+            names = chain(shape.optional, self.new_names(shape))
             chosen = self._with_members(shape, chosen, names, min(least, MAX_ITEMS))
         yield chosen
+        if shape.is_nested_in_itself:
+            yield base
+            return
         # The rest serve `uniqueItems`, and keywords that a shape does not model: `not`, `oneOf`, `if`, dependencies.
-        for name in self.extra_members(shape):
+        for name in (name for name in chosen if name not in base):
             yield {key: value for key, value in chosen.items() if key != name}
         yield base
-        if shape.is_nested_in_itself:
-            return
         for name in shape.required:
             yield from (base | {name: value} for value in islice(self._values(shape.member(name)), 1, 12))
         yield from (self._with_members(shape, base, [name]) for name in shape.optional)
@@ -104,7 +109,7 @@ class Maker:
                 members.update((name, value) for value in islice(self._values(shape.member(name)), 1))
         return members
 
-    def _new_names(self, shape: Shape) -> Iterator[str]:
+    def new_names(self, shape: Shape) -> Iterator[str]:
         yield from (matching(key) for keys in shape.every("patternProperties", dict) for key in keys)
         yield from (name for name in islice(self._values(shape.member_names()), 12) if isinstance(name, str))
 
@@ -113,7 +118,7 @@ class Maker:
         if least > MAX_ITEMS:
             return
         contained = int(max(shape.numbers("minContains"), default=1)) if shape.every("contains") else 0
-        wanted = 0 if shape.is_nested_in_itself else self.item_count(shape)
+        wanted = self.item_count(shape) if self.goes_on(shape) else 0
         count = int(min(max(least, wanted, shape.tuple_length + contained), most, MAX_ITEMS))
         is_unique = any(shape.every("uniqueItems", bool))
         items: list[Json] = []

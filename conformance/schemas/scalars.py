@@ -116,8 +116,7 @@ def number_step(shape: Shape) -> Fraction:
 def numbers(shape: Shape, near: Fraction = Fraction(1)) -> Iterator[int | float]:
     """Numbers around `near`, or around the bound that is closest to it."""
     low, high = number_range(shape)
-    near = near if low is None else max(near, low)
-    near = near if high is None else min(near, high)
+    near = clamp(near, low, high)
     step = number_step(shape)
     start = math.ceil(near / step)
     for distance in range(100):
@@ -125,6 +124,11 @@ def numbers(shape: Shape, near: Fraction = Fraction(1)) -> Iterator[int | float]
             if (low is None or number >= low) and (high is None or number <= high):
                 yield as_json(number)
     yield as_json(near)
+
+
+def clamp(number: Fraction, low: Fraction | None, high: Fraction | None) -> Fraction:
+    number = number if low is None else max(number, low)
+    return number if high is None else min(number, high)
 
 
 def as_json(number: Fraction) -> int | float:

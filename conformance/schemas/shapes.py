@@ -134,6 +134,10 @@ class Reader:
     def renew_budget(self) -> None:
         self._steps = 0
 
+    @property
+    def has_budget_to_spare(self) -> bool:
+        return self._steps < _MAX_STEPS // 8
+
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
         if self._steps > _MAX_STEPS:
