@@ -26,6 +26,8 @@ types:
     message: string
     url: Uri
     elicitationId 2025-11-25: string
+    _meta? 2025-11-25:
+      progressToken?: Id
   FormElicitation:
     message: string
     requestedSchema:
