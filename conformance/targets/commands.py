@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 
 from mcp_conformance.errors import InputError
@@ -73,7 +74,7 @@ def telling_part(argv: tuple[str, ...]) -> str:
         return program
     words = [
         word
-        for previous, word in zip(argv, argv[1:], strict=False)
+        for previous, word in pairwise(argv)
         if previous not in _OPTIONS_WITH_VALUES and not re.search(r"^-|=|://", word) and not _LAUNCHERS.fullmatch(word)
     ]
     scripts = [word for word in words if word.endswith(_SCRIPT_SUFFIXES)]

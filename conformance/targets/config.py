@@ -41,7 +41,9 @@ def read(config: Path, select: list[str], folder: Path) -> list[Target]:
         except InputError as error:
             target = Target(name, problem=f"{config}: server '{name}': {error}")
         selector = (f"--mcp-config={config}", f"--mcp-select={name}")
-        found.append(replace(target, name=name, secrets=target.secrets | variables.secrets, selector=selector))
+        # A value such as SERVICE=inventory only repeats the entry's name, which is public.
+        secrets = target.secrets | {secret for secret in variables.secrets if secret not in name}
+        found.append(replace(target, name=name, secrets=secrets, selector=selector))
     return found
 
 
@@ -71,8 +73,8 @@ def _parse_json(text: str) -> Json:
 
 def _workspace(path: Path, folder: Path) -> Path:
     project = path.parent.parent if path.parent.name.lower() in _HOSTS["host_folders"] else path.parent
-    if project.name == ".devcontainer":  # one of several, each in a folder of its own
-        return project.parent
+    if project.parent.name == ".devcontainer":  # one of several, each in a folder of its own
+        return project.parent.parent
     return folder if project == Path.home() or any(map(path.match, _HOSTS["user_files"])) else project
 
 
@@ -118,10 +120,10 @@ def _remote(fields: Object, variables: Variables) -> Target:
 
 
 def _local(fields: Object, variables: Variables, workspace: Path) -> Target:
-    program, arguments = _text(fields["command"], "command", variables), fields.get("args", [])
+    program, arguments = _text(fields["command"], "command", variables).strip(), fields.get("args", [])
     if not isinstance(arguments, list):
         raise InputError("'args' must be a list")
-    if not program.strip():
+    if not program:
         raise InputError("'command' is empty")
     env = _env_file(fields, variables, workspace) | _table(fields, "env", variables)
     for name, value in env.items():

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
+from mcp_conformance.reports import text as report_text
 from mcp_conformance.targets.target import Target
 
 HIDDEN = "***"
@@ -23,7 +24,6 @@ _EVERYDAY = {"production", "development", "localhost", "127.0.0.1", "application
 _URL = re.compile(r"://(?:(?P<credentials>[^/?#\s]*)@)?[^/?#\s]*(?P<path>[^?#\s]*)(?:\?(?P<query>[^#\s]*))?")
 _KEY_IN_PATH = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?![a-z]+(?:[-_][a-z]*\d{0,4})+$)[\w=%-]{20,}")
 _NAMED_ARGUMENT = re.compile(r"(?P<name>[\w.-]+)(?:=|:(?!//) ?)(?P<value>.+)", re.DOTALL)
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _ESCAPES: list[Callable[[str], str]] = [
     lambda text: text,
@@ -60,8 +60,8 @@ class Mask:
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal, reorder a line or fail to encode. Newlines stay."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    """Text that cannot steer a terminal, reorder a line or fail to encode. Newlines and tabs stay."""
+    return report_text.printable(text.replace("\r\n", "\n"))
 
 
 def secrets_of(target: Target) -> set[str]:
@@ -159,7 +159,8 @@ def _whole(form: str, text: str) -> Iterator[tuple[int, int]]:
 
 
 def _cut_short(form: str, text: str) -> Iterator[tuple[int, int]]:
-    for found in re.finditer(f"(?={re.escape(form[:_SHORTEST_CUT])})", text):
+    # The lookahead lets matches overlap.
+    for found in re.finditer(f"{re.escape(form[0])}(?={re.escape(form[1:_SHORTEST_CUT])})", text):
         start = found.start()
         end = text.find("…", start + 1, start + len(form))
         if end > 0 and form.startswith(text[start:end]):

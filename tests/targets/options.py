@@ -1,0 +1,15 @@
+from pathlib import Path
+
+from mcp_conformance.targets.resolve import targets
+
+
+def resolve(*servers, config=None, select=(), launch=None, replicas=(), headers=(), folder=Path()):
+    return targets(
+        servers=list(servers),
+        config=config,
+        select=list(select),
+        launch=launch,
+        replicas=list(replicas),
+        headers=list(headers),
+        folder=folder,
+    )
