@@ -1,0 +1,43 @@
+"""Runs the reference server, on stdio unless --http is given."""
+
+import argparse
+import sys
+from contextlib import suppress
+
+from mcp_conformance.reference import features
+from mcp_conformance.reference.protocol import REVISIONS
+from mcp_conformance.reference.server import Server
+from mcp_conformance.reference.stdio import Stdio
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m mcp_conformance.reference", description=__doc__)
+    parser.add_argument("--http", type=int, metavar="PORT", help="serve /mcp and /sse on 127.0.0.1; 0 picks a port")
+    parser.add_argument("--revisions", default=",".join(REVISIONS), metavar="A,B", help="speak only these revisions")
+    options = parser.parse_args()
+    revisions = {revision.strip() for revision in options.revisions.split(",")}
+    if unknown := revisions.difference(REVISIONS):
+        parser.error(f"unknown revision {min(unknown)!r}; use any of: {', '.join(REVISIONS)}")
+    server = features.install(Server(revisions))
+    with suppress(KeyboardInterrupt):
+        if options.http is None:
+            Stdio(server).serve()
+        else:
+            serve_http(server, options.http)
+
+
+def serve_http(server: Server, port: int) -> None:
+    from mcp_conformance.reference.site import Site
+    from mcp_conformance.reference.web import Listener
+
+    try:
+        listener = Listener(port, Site(server).answer)
+    except (OSError, OverflowError) as error:
+        sys.exit(f"Cannot listen on port {port}: {error}")
+    print(f"{listener.origin}/mcp", file=sys.stderr, flush=True)
+    with listener:
+        listener.serve_forever()
+
+
+if __name__ == "__main__":
+    main()
