@@ -1,0 +1,121 @@
+jsonrpc.envelope:
+  says: Each message carries jsonrpc "2.0", and a response holds exactly one of result and error.
+  fix: Set jsonrpc to the string "2.0", and leave out the unused one of result and error instead of sending it as null.
+  binds:
+    2024-11-05: MUST basic/messages#responses
+    2025-03-26..: MUST basic#responses
+
+jsonrpc.response-required:
+  says: Every request is answered.
+  fix: Send a result or an error for each request, also when its handler fails or its id is 0 or an empty string.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#response_object
+
+jsonrpc.id-echo:
+  says: A response bears its request's id, with the same type and value.
+  fix: Copy the id unchanged; do not convert between strings and numbers, or round it.
+  binds:
+    2024-11-05: MUST basic/messages#responses
+    2025-03-26..: MUST basic#responses
+
+jsonrpc.one-response:
+  says: No request is answered twice, and no response comes without a request.
+  fix: Send one response for each request, and none otherwise.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#response_object
+
+jsonrpc.no-reply-to-notification:
+  says: A notification draws no response, even when it is unknown or its params are wrong.
+  fix: Send nothing back for a message that has no id.
+  binds:
+    2024-11-05: MUST https://www.jsonrpc.org/specification#notification
+    2025-03-26..: MUST basic#notifications
+
+jsonrpc.error-object:
+  says: An error is an object with an integer code and a string message.
+  fix: Give each error an integer code and a string message, and put anything else under data.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.method-not-found:
+  says: An unknown method is refused with -32601.
+  fix: Answer methods that have no handler with error code -32601.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.parse-error:
+  says: Text that is not JSON is never served, and an error sent for it has code -32700.
+  fix: Answer input that does not parse with error code -32700.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.invalid-request:
+  says: JSON that is not a request is never served, and an error sent for it has code -32600.
+  fix: Check jsonrpc, method and id before dispatch, and answer a bad envelope with error code -32600.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.invalid-params:
+  says: A request whose params do not fit its method is refused with -32602.
+  fix: Validate params before the handler runs, and answer a misfit with error code -32602.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.unreadable-id:
+  says: An error for a message whose id could not be read has a null id, or none.
+  fix: Do not invent an id, or reuse an earlier one, when the input has none that can be read.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#response_object
+
+jsonrpc.null-id:
+  says: A request with a null id gets no result.
+  fix: Refuse a null id with error code -32600.
+  binds:
+    2024-11-05: ADVICE basic/messages#requests
+    2025-03-26..: ADVICE basic#requests
+
+jsonrpc.survives-bad-input:
+  says: The server keeps serving after input that is empty, malformed or unexpected.
+  fix: Catch parse and validation errors for each message, and go on to the next.
+  binds:
+    2024-11-05..: ADVICE https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.notification-no-id:
+  says: A notification from the server has no id member.
+  fix: Leave id out of notifications; null counts as an id.
+  binds:
+    2024-11-05: MUST basic/messages#notifications
+    2025-03-26..: MUST basic#notifications
+
+jsonrpc.request-id:
+  says: A request from the server has a string or integer id.
+  fix: Give each request that you send a string or integer id, never null.
+  binds:
+    2024-11-05: MUST basic/messages#requests
+    2025-03-26..2025-11-25: MUST basic#requests
+
+jsonrpc.request-id-unique:
+  says: The server never uses one request id twice in a session.
+  fix: Draw request ids from one counter for the whole session.
+  binds:
+    2024-11-05: MUST basic/messages#requests
+    2025-03-26..2025-11-25: MUST basic#requests
+
+jsonrpc.batch:
+  says: A batch is accepted, and each request in it is answered.
+  fix: Handle arrays of messages, or stop agreeing to revision 2025-03-26.
+  binds:
+    2025-03-26: MUST basic#batching
+
+jsonrpc.batch-empty:
+  says: An empty batch is not served, and no batch is answered with an empty array.
+  fix: Answer [] with a single -32600 error, and send nothing for a batch of notifications.
+  binds:
+    2025-03-26: MUST https://www.jsonrpc.org/specification#batch
+
+jsonrpc.no-batch-sent:
+  says: The server sends single messages, never an array of them.
+  fix: Send each message on its own.
+  binds:
+    2024-11-05: MUST basic/messages
+    2025-06-18..: MUST basic#messages
