@@ -1,0 +1,97 @@
+tools.capability:
+  says: A server that offers tools declares the tools capability.
+  fix: Add tools to the server's capabilities.
+  binds:
+    2024-11-05..: MUST server/tools#capabilities
+
+tools.list:
+  says: A server that declares tools answers tools/list.
+  fix: Implement tools/list, even if the list is empty, or drop the capability.
+  binds:
+    2024-11-05..2025-11-25: MUST server/tools#listing-tools
+    2026-07-28..: MUST server/tools#capabilities
+
+tools.stable-order:
+  says: An unchanged set of tools is always listed in one order.
+  fix: Sort the tools, or keep them in an ordered collection.
+  binds:
+    2026-07-28..: SHOULD server/tools#capabilities
+
+tools.call:
+  says: A listed tool can be called, and its result has a content array.
+  fix: Route every listed name to a handler, and return content even beside structuredContent.
+  binds:
+    2024-11-05..: MUST server/tools#calling-tools
+
+tools.unknown-tool:
+  says: A call to a tool that does not exist is not reported as a success.
+  fix: Look the name up before running anything, and answer with error code -32602.
+  binds:
+    2024-11-05..: MUST server/tools#error-handling
+
+tools.unknown-tool-error:
+  says: An unknown tool draws a JSON-RPC error, not a result with isError.
+  fix: Answer an unknown name with error code -32602.
+  binds:
+    2024-11-05..: ADVICE server/tools#error-handling
+
+tools.name-case:
+  says: Tool names are matched with their letter case.
+  fix: Compare names exactly.
+  binds:
+    2025-11-25..: SHOULD server/tools#tool-names
+
+tools.validates-input:
+  says: Arguments that break a tool's inputSchema are refused.
+  fix: Validate arguments against inputSchema before the tool runs.
+  binds:
+    2024-11-05..: MUST server/tools#security-considerations
+
+tools.input-error-in-result:
+  says: Argument values that a tool refuses are reported with isError, where the model can see them.
+  fix: Return a result with isError true that says what was wrong.
+  binds:
+    2025-11-25..: ADVICE server/tools#error-handling
+
+tools.execution-error:
+  says: A tool's own failure is a result with isError, not a JSON-RPC error.
+  fix: Catch the tool's exceptions, and return their message with isError true.
+  binds:
+    2024-11-05..2025-03-26: SHOULD server/tools#error-handling
+    2025-06-18..: SHOULD schema#calltoolresult
+
+tools.structured-required:
+  says: A successful call to a tool with an outputSchema has structuredContent.
+  fix: Return structuredContent, or remove outputSchema.
+  binds:
+    2025-06-18..: MUST server/tools#output-schema
+
+tools.structured-conforms:
+  says: The structuredContent of a successful call fits the tool's outputSchema.
+  fix: Bring the result and the schema into line, and validate before sending.
+  binds:
+    2025-06-18..: MUST server/tools#output-schema
+
+tools.structured-on-error:
+  says: An error result has no structuredContent that breaks the outputSchema.
+  fix: Leave structuredContent out when isError is true.
+  binds:
+    2025-06-18..: ADVICE server/tools#output-schema
+
+tools.structured-as-text:
+  says: Structured content is repeated as JSON in a text block.
+  fix: Add a text block that holds the serialized structuredContent.
+  binds:
+    2025-06-18..: SHOULD server/tools#structured-content
+
+tools.embedded-needs-resources:
+  says: A server whose tools embed resources also offers the resources capability.
+  fix: Declare and implement resources, or return plain text.
+  binds:
+    2025-06-18..: SHOULD server/tools#embedded-resources
+
+tools.safeguards:
+  says: Tools are under access control and a rate limit, and their output is sanitized.
+  binds:
+    2024-11-05..: MUST server/tools#security-considerations
+  unseen: No policy or rate is set, so no answer shows a breach.
