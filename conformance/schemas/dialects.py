@@ -11,6 +11,7 @@ from urllib.parse import quote
 import jsonschema_rs
 
 from mcp_conformance.jsondata import Json, dig, pointer
+from mcp_conformance.schemas.cost import can_compile
 from mcp_conformance.schemas.walk import Path, subschemas
 
 _FIRST_REVISION_WITH_DEFAULT = "2025-11-25"
@@ -62,23 +63,31 @@ def meta_validator(dialect: Dialect) -> jsonschema_rs.Validator:
 
 
 def pattern_validator(pattern: str) -> jsonschema_rs.Validator:
-    return DEFAULT.validator_class({"pattern": pattern}, offline=True, pattern_options=_PATTERN_LIMITS)
+    schema = {"pattern": _escape_dashes(portable(pattern))}
+    return DEFAULT.validator_class(schema, offline=True, pattern_options=_PATTERN_LIMITS)
+
+
+def _escape_dashes(pattern: str) -> str:
+    r"""`[\w-.]` is common, and means `[\w\-.]` wherever it is allowed, but the validator refuses it."""
+    return re.sub(r"(\\[wds])-|\\.", lambda found: found[1] + r"\-" if found[1] else found[0], pattern)
 
 
 class Compiled:
     """A schema read in one dialect. Raises ValueError if it is invalid, too deep or refers to what it lacks."""
 
     def __init__(self, schema: Json, dialect: Dialect) -> None:
+        self.schema = schema = portable(schema)
         self._dialect = dialect
         self._validators: dict[Path, jsonschema_rs.Validator] = {}
-        schema = portable(schema)
-        if not meta_validator(dialect).is_valid(schema):
-            raise ValueError(f"the schema is not valid {dialect.name}")
+        if not (meta_validator(dialect).is_valid(schema) and can_compile(schema)):
+            raise ValueError(f"the schema cannot be used as {dialect.name}")
         for _, subschema in subschemas(schema):
             # Generators leave names such as Page<Item> unescaped, which clients accept.
             if isinstance(subschema.get("$ref"), str):
                 uri, mark, fragment = subschema["$ref"].partition("#")
                 subschema["$ref"] = uri + mark + quote(fragment, safe="/%$")
+            if isinstance(subschema.get("pattern"), str):
+                subschema["pattern"] = _escape_dashes(subschema["pattern"])
         if isinstance(schema, dict):
             schema["$schema"] = dialect.uri
         self._registry = jsonschema_rs.Registry([(_DOCUMENT_URI, schema)], retriever=_refuse)

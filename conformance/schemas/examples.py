@@ -11,9 +11,8 @@ from mcp_conformance.jsondata import Json, equal, type_of
 from mcp_conformance.schemas.edges import inner_edges, outer_edges
 from mcp_conformance.schemas.maker import Maker
 from mcp_conformance.schemas.shapes import Reader, Shape, Slot, Unsatisfiable
-from mcp_conformance.schemas.validity import violations
+from mcp_conformance.schemas.validity import compiled_violations
 from mcp_conformance.schemas.walk import Path
-from mcp_conformance.spec.revisions import REVISIONS
 
 __all__ = ["Breach", "Unsatisfiable", "boundaries", "breaches", "example"]
 
@@ -50,6 +49,7 @@ def boundaries(schema: Json) -> list[Json]:
             for host, shape, value in _places(reader, plain, full)
         )
         for value in _in_turn(edges):
+            reader.renew_budget()
             if reader.accepts(Slot(), value) and not any(equal(value, earlier) for earlier in found):
                 found.append(value)
     return found[:_MAX_CASES]
@@ -64,7 +64,7 @@ def breaches(schema: Json) -> list[Breach]:
         attempts = (list(_attempts(reader, *place)) for place in _places(reader, plain, full))
         for breach in _in_turn(attempts):
             is_new = _kind(breach) not in map(_kind, found)
-            if is_new and len(found) < _MAX_CASES and _breaks_one_rule(schema, breach):
+            if is_new and len(found) < _MAX_CASES and _breaks_one_rule(reader, breach):
                 found.append(breach)
     return sorted(found, key=lambda breach: breach.coercible)
 
@@ -73,9 +73,8 @@ def _kind(breach: Breach) -> tuple[Path, str, bool]:
     return breach.path, breach.keyword, breach.coercible
 
 
-def _breaks_one_rule(schema: Json, breach: Breach) -> bool:
-    # The oldest revision allows the most dialects, so the value is invalid in whichever the server means.
-    flaws = violations(schema, breach.value, REVISIONS[0]) or []
+def _breaks_one_rule(reader: Reader, breach: Breach) -> bool:
+    flaws = compiled_violations(reader.readings, breach.value) or []
     # A wrong type cannot help breaking an `enum` as well.
     return len({flaw.path for flaw in flaws} if breach.keyword == "type" else flaws) == 1
 
@@ -98,11 +97,11 @@ def _attempts(reader: Reader, host: Json, shape: Shape, value: Json) -> Iterator
 
 def _places(reader: Reader, plain: Json, full: Json) -> Iterator[tuple[Json, Shape, Json]]:
     """Each part of the full example, shallow ones first: a small valid value that holds it, its shape, and itself."""
-    reader.renew_budget()
     pending = deque([(full, Slot(), full)])
     for _ in range(_MAX_PLACES):
         if not pending:
             return
+        reader.renew_budget()
         host, slot, value = pending.popleft()
         shape = next((shape for shape in reader.shapes(slot) if _fits(reader, shape, value)), None)
         if shape is None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mcp_conformance.jsondata import Json, Object, brief, dig, objects, pointer, type_of
+from mcp_conformance.jsondata import Json, Object, brief, dig, pointer, type_of
 from mcp_conformance.schemas.validity import Flaw
-from mcp_conformance.schemas.walk import Document, Path, subschemas
+from mcp_conformance.schemas.walk import Document, Path, children, subschemas
 
 _KEYWORD = "x-mcp-header"
 _TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
@@ -55,8 +55,10 @@ def _place_fault(path: Path) -> str | None:
 
 def _type_fault(document: Document, path: Path, subschema: Object) -> str | None:
     types = _declared_types(document, path)
-    if forbidden := sorted(types - _ALLOWED_TYPES) or (["null"] if types == {"null"} else []):
+    if forbidden := sorted(types - _ALLOWED_TYPES):
         return f"is on a parameter of type {brief(forbidden[0])}; only string, integer and boolean are allowed"
+    if types <= {"null"}:
+        return "is on a parameter that is not declared a string, an integer or a boolean"
     # A wide `maximum` is no fault, since generators write one for every 64-bit integer. A named value is.
     if any(type_of(value) == "integer" and abs(value) > _LARGEST_SAFE_INTEGER for value in _listed(subschema)):
         return "is on a parameter with an integer value outside JavaScript's safe range"
@@ -84,6 +86,5 @@ def _declared_types(document: Document, start: Path) -> set[str]:
             types.update(map(str, declared if isinstance(declared, list) else [declared]))
             continue
         pending += document.targets(path, subschema)
-        for keyword in ("anyOf", "oneOf", "allOf"):
-            pending += [(*path, keyword, index) for index in range(len(objects(subschema.get(keyword))))]
+        pending += [path + step for step, _ in children(subschema) if step[0] in ("anyOf", "oneOf", "allOf")]
     return types

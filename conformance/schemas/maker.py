@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from mcp_conformance.jsondata import Json, Object, brief, equal, pointer
 from mcp_conformance.schemas import scalars
@@ -10,10 +10,11 @@ from mcp_conformance.schemas.patterns import matching
 from mcp_conformance.schemas.shapes import MAX_DEPTH, Reader, Shape, Slot, Unsatisfiable
 
 MAX_ITEMS = 1_000
+_VARIANTS = 12
 
 
 class Maker:
-    """Makes the plainest value. A subclass varies it by overriding the choices, which are the public methods."""
+    """Makes the plainest value. A subclass varies it by overriding the methods that choose."""
 
     def __init__(self, reader: Reader, *, full: bool = False) -> None:
         self._reader = reader
@@ -33,8 +34,8 @@ class Maker:
         """Whether an object or an array gets more content than it must have."""
         return not shape.is_nested_in_itself and self._reader.has_budget_to_spare
 
-    def extra_members(self, shape: Shape) -> list[str]:
-        return shape.optional if self._full and self.goes_on(shape) else []
+    def extra_members(self, shape: Shape) -> Iterable[str]:
+        return takewhile(lambda _: self._full and self.goes_on(shape), shape.optional)
 
     def item_count(self, shape: Shape) -> int:
         return 1
@@ -69,7 +70,6 @@ class Maker:
         obstacle_before, found = self._obstacle, False
         for shape in self.shapes(slot) if len(slot.place) <= MAX_DEPTH else []:
             for value in self.candidates(shape):
-                self._reader.spend(len(value) // 100 if isinstance(value, str) else 0)
                 if self._reader.accepts(slot, value):
                     self._obstacle, found = obstacle_before, True
                     yield value
@@ -95,7 +95,7 @@ class Maker:
             yield {key: value for key, value in chosen.items() if key != name}
         yield base
         for name in shape.required:
-            yield from (base | {name: value} for value in islice(self._values(shape.member(name)), 1, 12))
+            yield from (base | {name: value} for value in islice(self._values(shape.member(name)), 1, _VARIANTS))
         yield from (self._with_members(shape, base, [name]) for name in shape.optional)
         yield self._with_members(shape, base, shape.optional)
 
@@ -111,7 +111,7 @@ class Maker:
 
     def new_names(self, shape: Shape) -> Iterator[str]:
         yield from (matching(key) for keys in shape.every("patternProperties", dict) for key in keys)
-        yield from (name for name in islice(self._values(shape.member_names()), 12) if isinstance(name, str))
+        yield from (name for name in islice(self._values(shape.member_names()), _VARIANTS) if isinstance(name, str))
 
     def _arrays(self, shape: Shape) -> Iterator[list[Json]]:
         least, most = shape.size_range("Items")
@@ -120,12 +120,14 @@ class Maker:
         contained = int(max(shape.numbers("minContains"), default=1)) if shape.every("contains") else 0
         wanted = self.item_count(shape) if self.goes_on(shape) else 0
         count = int(min(max(least, wanted, shape.tuple_length + contained), most, MAX_ITEMS))
-        is_unique = any(shape.every("uniqueItems", bool))
+        # A form's multiple choice omits `uniqueItems`, but means it.
+        prefers_fresh = any(shape.every("uniqueItems", bool)) or 1 < least <= _VARIANTS
         items: list[Json] = []
         for index in range(count):
             values = self._values(shape.item(index))
-            fresh = (value for value in values if not (is_unique and any(equal(value, item) for item in items)))
-            items += list(islice(fresh, 1))
+            first = list(islice(values, 1))
+            fresh = (value for value in chain(first, values) if not any(equal(value, item) for item in items))
+            items += (list(islice(fresh, 1)) if prefers_fresh else []) or first
             if len(items) <= index:
                 break
         yield items

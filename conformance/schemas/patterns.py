@@ -83,7 +83,7 @@ def _characters(atom: str) -> str:
     if len(atom) == 1 and atom != ".":
         return atom
     try:
-        validator = pattern_validator(portable(f"^{atom}$"))
+        validator = pattern_validator(f"^{atom}$")
     except ValueError:
         return ""
     return "".join(filter(validator.is_valid, dict.fromkeys(portable([*_ALPHABET, *_named_in(atom)]))))

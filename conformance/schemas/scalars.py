@@ -28,7 +28,8 @@ _ADDRESSES = {
 _FORMATS = {
     "date-time": ("2025-01-{number:02}T12:00:00Z",),
     "date": ("2025-01-{number:02}",),
-    **dict.fromkeys(("time", "partial-time"), ("12:{number:02}:00Z", "12:{number:02}:00")),
+    "time": ("12:{number:02}:00Z",),
+    "partial-time": ("12:{number:02}:00",),
     "duration": ("PT{number}S",),
     **dict.fromkeys(("uuid", "uuid4", "guid"), ("00000000-0000-4000-8000-{number:012}",)),
     **dict.fromkeys(("byte", "base64", "base64url"), ("YWJj", "ZGVm")),

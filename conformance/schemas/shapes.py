@@ -8,7 +8,7 @@ from typing import Any
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig, type_of
 from mcp_conformance.schemas.dialects import pattern_validator, portable, readings
-from mcp_conformance.schemas.walk import Document, Path
+from mcp_conformance.schemas.walk import Document, Path, subschemas
 from mcp_conformance.spec.revisions import REVISIONS
 
 MAX_DEPTH = 32
@@ -63,7 +63,7 @@ class Shape:
     def size_range(self, what: str) -> tuple[int, float]:
         """The least and the most `Length`, `Items` or `Properties`."""
         most = min(map(int, self.numbers(f"max{what}")), default=math.inf)
-        return max(map(int, [0, *self.numbers(f"min{what}")])), most
+        return int(max([Fraction(0), *self.numbers(f"min{what}")])), most
 
     @property
     def is_nested_in_itself(self) -> bool:
@@ -115,7 +115,7 @@ class Shape:
 
 def _matches(pattern: str, text: str) -> bool:
     try:
-        return pattern_validator(portable(pattern)).is_valid(portable(text))
+        return pattern_validator(pattern).is_valid(portable(text))
     except ValueError:
         return False
 
@@ -124,15 +124,18 @@ class Reader:
     """One schema, and a budget for the work on it, since unions and references can multiply without end."""
 
     def __init__(self, schema: Json) -> None:
-        usable = readings(schema, REVISIONS[0])
-        if not usable:
-            raise Unsatisfiable("the schema is invalid, in an unknown dialect, or refers to something that it lacks")
-        self._compiled = usable[0]
+        # The oldest revision allows the most dialects.
+        self.readings = readings(schema, REVISIONS[0])
+        if not self.readings:
+            raise Unsatisfiable("the schema is invalid, too intricate, in an unknown dialect, or has a bad reference")
         self._document = Document(schema)
-        self._steps = 0
+        # The validator of a subschema compiles all that it refers to, which can be the whole schema.
+        self._compile_steps = sum("$ref" in subschema for _, subschema in subschemas(schema)) // 25
+        self.renew_budget()
 
     def renew_budget(self) -> None:
         self._steps = 0
+        self._paid_for: set[Path] = set()
 
     @property
     def has_budget_to_spare(self) -> bool:
@@ -144,9 +147,11 @@ class Reader:
             raise Unsatisfiable("the schema is too intricate, or asks for too large a value")
 
     def accepts(self, slot: Slot, value: Json) -> bool:
-        self.spend()
+        self.spend(len(set(slot.schemas) - self._paid_for) * self._compile_steps)
+        self._paid_for.update(slot.schemas)
         try:
-            return all(self._compiled.at(path).is_valid(portable(value)) for path in slot.schemas)
+            self.spend(1 + len(str(value)) // 200)
+            return all(self.readings[0].at(path).is_valid(portable(value)) for path in slot.schemas)
         except ValueError:
             return False
 

@@ -8,7 +8,8 @@ from jsonschema_rs import ValidationError
 from jsonschema_rs import ValidationErrorKind as Kind
 
 from mcp_conformance.jsondata import Json, as_object, brief, type_of
-from mcp_conformance.schemas.dialects import Dialect, dialects, meta_validator, portable, readings
+from mcp_conformance.schemas.cost import can_explain
+from mcp_conformance.schemas.dialects import Compiled, Dialect, dialects, meta_validator, portable, readings
 from mcp_conformance.schemas.walk import REFERENCES, Document, Path, subschemas
 from mcp_conformance.spec.revisions import REVISIONS
 
@@ -87,14 +88,19 @@ def _references(schema: Json) -> Iterator[tuple[Document, Path, str, str]]:
 
 def violations(schema: Json, value: Json, revision: str) -> list[Flaw] | None:
     """Where a value breaks a schema, or None if that cannot be known. Formats are not asserted."""
+    usable = readings(schema, revision)
+    return compiled_violations(usable, value) if usable else None
+
+
+def compiled_violations(usable: list[Compiled], value: Json) -> list[Flaw] | None:
+    """The same, for a schema that is used again and again. A value that fits any reading of it passes."""
     try:
         value = portable(value)
-        validators = [reading.at(()) for reading in readings(schema, revision)]
-        if not validators:
-            return None
-        if any(validator.is_valid(value) for validator in validators):
+        if any(reading.at(()).is_valid(value) for reading in usable):
             return []
-        errors = list(validators[0].iter_errors(value))
+        if not can_explain(usable[0].schema, value):
+            return [Flaw((), "breaks the schema, which has too many alternatives to say where")]
+        errors = list(usable[0].at(()).iter_errors(value))
         if any(map(_gave_up, errors)):
             return None
         return list(dict.fromkeys(flaw for error in _causes(errors) for flaw in _value_flaws(error)))

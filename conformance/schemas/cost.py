@@ -1,0 +1,60 @@
+"""Foresees the work that would take the validator exponential time and memory, since it cannot be interrupted."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.schemas.walk import Document, Path, children, subschemas
+
+_MAX_REPEATS = 5_000
+_IN_PLACE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies"}
+_ON_MEMBERS = {"patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"}
+_ON_ITEMS = {"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"}
+_UNEVALUATED = {"unevaluatedProperties", "unevaluatedItems"}
+
+
+def can_compile(schema: Json) -> bool:
+    """Each `unevaluated*` keyword makes the validator go through the subschemas beside it once more."""
+    pending = [(path, 1) for path, subschema in subschemas(schema) if not _UNEVALUATED.isdisjoint(subschema)]
+    if not pending:
+        return True
+    document = Document(schema)
+    work = -len(pending) * 10
+    while pending and work <= _MAX_REPEATS:
+        path, times = pending.pop()
+        subschema = as_object(dig(schema, *path))
+        times *= 1 if _UNEVALUATED.isdisjoint(subschema) else 2
+        work += times
+        pending += [(inner, times) for inner in _in_place(document, path, subschema)]
+    return not pending
+
+
+def can_explain(schema: Json, value: Json) -> bool:
+    """A verdict is cheap, but errors are listed once for every route from the root to a subschema."""
+    document = Document(schema)
+    pending: list[tuple[Path, Path]] = [((), ())]
+    seen = set()
+    repeats = 0
+    while pending and repeats <= _MAX_REPEATS:
+        path, place = visit = pending.pop()
+        repeats += visit in seen
+        seen.add(visit)
+        subschema = as_object(dig(schema, *path))
+        pending += [(inner, place) for inner in _in_place(document, path, subschema)]
+        pending += [(path + step, (*place, key)) for step, key in _descents(subschema, dig(value, *place))]
+    return not pending
+
+
+def _in_place(document: Document, path: Path, subschema: Object) -> list[Path]:
+    return document.targets(path, subschema) + [path + step for step, _ in children(subschema) if step[0] in _IN_PLACE]
+
+
+def _descents(subschema: Object, value: Json) -> Iterator[tuple[Path, str | int]]:
+    """Each subschema one level down, with each member or item of the value to which it may apply."""
+    named = as_object(subschema.get("properties"))
+    for step, _ in children(subschema):
+        if isinstance(value, dict) and step[0] == "properties" and step[1] in value:
+            yield step, step[1]
+        elif isinstance(value, dict) and step[0] in _ON_MEMBERS:
+            yield from ((step, name) for name in value if step[0] == "patternProperties" or name not in named)
+        elif isinstance(value, list) and step[0] in _ON_ITEMS:
+            yield from ((step, index) for index in range(len(value)) if step[1:] in ((), (index,)))
