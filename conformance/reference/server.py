@@ -10,7 +10,7 @@ from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.reference import protocol
 from mcp_conformance.reference.calls import BatchOutlet, Call, Cancelled, Session
 from mcp_conformance.reference.protocol import INVALID_REQUEST, REVISIONS, STATELESS, EarlyResult, RpcError
-from mcp_conformance.reference.validation import OBJECT, STRING, require, shape
+from mcp_conformance.reference.validation import OBJECT, STRING, first_problem, require, shape
 
 IMPLEMENTATION = shape({"name": STRING, "version": STRING})
 META = shape(optional={"progressToken": {"anyOf": [STRING, {"type": "number"}]}})
@@ -35,6 +35,9 @@ class Subject:
     def __init__(self, definition: Object, run: Callable[[Call], Object]) -> None:
         self.definition = definition
         self.run = run
+
+    def argument_problem(self, arguments: Object) -> str | None:
+        return first_problem(arguments, self.definition["inputSchema"], "arguments")
 
 
 class Server:
@@ -69,10 +72,13 @@ class Server:
         call.finish(reply)
 
     def succeed(self, call: Call, result: Object) -> None:
+        self.reply(call, self.result_reply(call, result))
+
+    def result_reply(self, call: Call, result: Object) -> Object:
         if call.stateless:
             meta = {protocol.SERVER_INFO: self.info} | result.get("_meta", {})
             result = {"resultType": "complete"} | result | {"_meta": meta}
-        self.reply(call, {"jsonrpc": "2.0", "id": call.id, "result": result})
+        return {"jsonrpc": "2.0", "id": call.id, "result": result}
 
     def fail(self, call: Call, error: Object) -> None:
         if call.stateless and call.method == "initialize":  # the only hint that an older client can show

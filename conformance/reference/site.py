@@ -12,8 +12,8 @@ LOOPBACK = r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?"
 
 
 class Site:
-    def __init__(self, server: Server) -> None:
-        self.routes: dict[str, Callable[[Request], Response]] = {"/mcp": Streamable(server).answer}
+    def __init__(self, server: Server, streamable: type[Streamable] = Streamable) -> None:
+        self.routes: dict[str, Callable[[Request], Response]] = {"/mcp": streamable(server).answer}
         if server.handshake_revisions:
             sse = Sse(server)
             self.routes |= {"/sse": sse.connect, MESSAGES_PATH: sse.post}

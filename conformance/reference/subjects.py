@@ -9,7 +9,7 @@ from mcp_conformance.reference import asking
 from mcp_conformance.reference.calls import Call
 from mcp_conformance.reference.protocol import INVALID_PARAMS, RESOURCE_NOT_FOUND, RpcError, ToolError
 from mcp_conformance.reference.server import Method, Server, Subject
-from mcp_conformance.reference.validation import OBJECT, STRING, first_problem, require, shape
+from mcp_conformance.reference.validation import OBJECT, STRING, require, shape
 
 CONTENT_SINCE = {"audio": "2025-03-26", "resource_link": "2025-06-18"}
 STRINGS = {"type": "object", "additionalProperties": STRING}
@@ -74,7 +74,7 @@ def call_tool(call: Call) -> Object:
     tool = _named(call.server.tools, call.params["name"], "tool")
     asking.restore_answers(call)
     try:
-        if problem := first_problem(call.arguments, tool.definition["inputSchema"], "arguments"):
+        if problem := tool.argument_problem(call.arguments):
             raise ToolError(problem) if call.revision >= "2025-11-25" else RpcError(INVALID_PARAMS, problem)
         result = tool.run(call)
     except ToolError as error:
