@@ -1,15 +1,46 @@
-"""Foresees the work that would take the validator exponential time and memory, since it cannot be interrupted."""
+"""Foresees the work that would exhaust the validator's time, memory or stack, since it cannot be interrupted."""
 
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig
-from mcp_conformance.schemas.walk import Document, Path, children, subschemas
+from mcp_conformance.schemas.walk import REFERENCES, Document, Path, children, subschemas
 
 _MAX_REPEATS = 5_000
+_MAX_CHAIN = 64
+_MAX_RECURSION = 1_000
 _IN_PLACE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies"}
 _ON_MEMBERS = {"patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"}
 _ON_ITEMS = {"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"}
 _UNEVALUATED = {"unevaluatedProperties", "unevaluatedItems"}
+
+
+def deepest_value(schema: Json) -> int:
+    """How deep a value may nest. At each level, the validator recurses along a chain of references and unions."""
+    pending = [path for path, subschema in subschemas(schema) if not subschema.keys().isdisjoint(REFERENCES)]
+    if not pending:
+        return _MAX_RECURSION
+    document = Document(schema)
+    links: dict[Path, list[Path]] = {}
+    while pending:
+        if (path := pending.pop()) not in links:
+            subschema = as_object(dig(schema, *path))
+            links[path] = _in_place(document, path, subschema)
+            pending += links[path] + [path + step for step, _ in children(subschema)]
+    ends = set(links)
+    for length in range(1, _MAX_CHAIN):
+        if not (ends := {inner for path in ends for inner in links[path]}):
+            return _MAX_RECURSION // length
+    return 0
+
+
+def depth(value: Json) -> int:
+    levels, level = 0, [value]
+    while level:
+        containers = (
+            item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)
+        )
+        levels, level = levels + 1, [inner for container in containers for inner in container]
+    return levels
 
 
 def can_compile(schema: Json) -> bool:

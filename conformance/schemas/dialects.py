@@ -11,7 +11,7 @@ from urllib.parse import quote
 import jsonschema_rs
 
 from mcp_conformance.jsondata import Json, dig, pointer
-from mcp_conformance.schemas.cost import can_compile
+from mcp_conformance.schemas.cost import can_compile, deepest_value
 from mcp_conformance.schemas.walk import Path, subschemas
 
 _FIRST_REVISION_WITH_DEFAULT = "2025-11-25"
@@ -79,7 +79,8 @@ class Compiled:
         self.schema = schema = portable(schema)
         self._dialect = dialect
         self._validators: dict[Path, jsonschema_rs.Validator] = {}
-        if not (meta_validator(dialect).is_valid(schema) and can_compile(schema)):
+        self.deepest_value = deepest_value(schema)
+        if not (meta_validator(dialect).is_valid(schema) and self.deepest_value and can_compile(schema)):
             raise ValueError(f"the schema cannot be used as {dialect.name}")
         for _, subschema in subschemas(schema):
             # Generators leave names such as Page<Item> unescaped, which clients accept.

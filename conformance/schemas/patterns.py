@@ -10,7 +10,7 @@ from mcp_conformance.schemas.dialects import pattern_validator, portable
 
 _MAX_PATTERN = 2_000
 _MAX_STEPS = 20_000
-_ALPHABET = string.ascii_lowercase + "1234567890" + string.ascii_uppercase + string.punctuation + " éÉжЖ中\t\n"
+_ALPHABET = string.ascii_lowercase + "1234567890" + string.ascii_uppercase + string.punctuation + " éÉжЖ中😀\t\n"
 _TOKEN = re.compile(
     r"""(?P<open>\((?:\?(?:<?[=!]|<[^>]*>|P<[^>]*>|[a-z-]*:|[a-z]+(?=\))))?)
       | (?P<repeat>[*+?]|\{(?P<least>\d{1,9})(?P<comma>,(?P<most>\d{1,9})?)?\})\??

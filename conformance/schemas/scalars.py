@@ -92,7 +92,8 @@ def _matches(patterns: list[str], least: int) -> Iterator[str]:
             yield from dict.fromkeys((text, text.ljust(least, "a"), text.rjust(least, "a")))
         for attempt in range(4 * _VARIANTS):
             yield matching(pattern, least if attempt % 2 else attempt // 4, chance.randrange)
-    yield "".join(matching(pattern) for pattern in patterns[:3])
+    for stretch in (1, least // 2):
+        yield "".join(matching(pattern, stretch) for pattern in patterns[:3])
 
 
 def number_range(shape: Shape) -> tuple[Fraction | None, Fraction | None]:

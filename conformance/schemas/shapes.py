@@ -1,5 +1,6 @@
 """Reads a schema as a list of shapes: alternatives of one type each, with references and unions resolved."""
 
+import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig, type_of
+from mcp_conformance.schemas.cost import depth
 from mcp_conformance.schemas.dialects import pattern_validator, portable, readings
 from mcp_conformance.schemas.walk import Document, Path, subschemas
 from mcp_conformance.spec.revisions import REVISIONS
@@ -150,7 +152,9 @@ class Reader:
         self.spend(len(set(slot.schemas) - self._paid_for) * self._compile_steps)
         self._paid_for.update(slot.schemas)
         try:
-            self.spend(1 + len(str(value)) // 200)
+            self.spend(1 + len(json.dumps(value, allow_nan=False)) // 200)
+            if depth(value) > self.readings[0].deepest_value:
+                return False
             return all(self.readings[0].at(path).is_valid(portable(value)) for path in slot.schemas)
         except ValueError:
             return False

@@ -8,7 +8,7 @@ from jsonschema_rs import ValidationError
 from jsonschema_rs import ValidationErrorKind as Kind
 
 from mcp_conformance.jsondata import Json, as_object, brief, type_of
-from mcp_conformance.schemas.cost import can_explain
+from mcp_conformance.schemas.cost import can_explain, depth
 from mcp_conformance.schemas.dialects import Compiled, Dialect, dialects, meta_validator, portable, readings
 from mcp_conformance.schemas.walk import REFERENCES, Document, Path, subschemas
 from mcp_conformance.spec.revisions import REVISIONS
@@ -96,6 +96,8 @@ def compiled_violations(usable: list[Compiled], value: Json) -> list[Flaw] | Non
     """The same, for a schema that is used again and again. A value that fits any reading of it passes."""
     try:
         value = portable(value)
+        if depth(value) > usable[0].deepest_value:
+            return None
         if any(reading.at(()).is_valid(value) for reading in usable):
             return []
         if not can_explain(usable[0].schema, value):

@@ -19,7 +19,7 @@ def nested(wrap, times, core):
     return core
 
 
-def doubling(wrap, levels=60):
+def doubling(wrap, levels=25):
     """Each definition is `wrap` around a reference to the next."""
     definitions = {f"d{level}": wrap({"$ref": f"#/$defs/d{level + 1}"}) for level in range(levels)}
     return {"$defs": definitions | {f"d{levels}": string()}, "$ref": "#/$defs/d0"}
@@ -64,7 +64,7 @@ HOSTILE = {
     "deep and valid": nested(lambda inner: {"type": "array", "minItems": 1, "items": inner}, 199, {}),
     "doubling union": doubling(lambda reference: {"anyOf": [reference, reference]}),
     "doubling intersection": doubling(lambda reference: {"allOf": [reference, reference]}),
-    "doubling members": doubling(lambda reference: arguments(a=reference, b=reference), 25),
+    "doubling members": doubling(lambda reference: arguments(a=reference, b=reference)),
     "doubling unevaluated": nested(lambda inner: {"anyOf": [inner], "unevaluatedProperties": False}, 60, {}),
     "catastrophic pattern": string(pattern=r"^(a+)+\1(?=b)$", minLength=60),
     "huge repeat": string(pattern="((a{1000}){1000}){1000}"),

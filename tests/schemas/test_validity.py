@@ -105,3 +105,10 @@ def test_a_pattern_that_gives_up_is_no_verdict():
 def test_multiplying_alternatives_still_get_a_verdict():
     schema = {"anyOf": [{"type": "array", "items": {"$ref": "#"}}] * 2}
     assert paths(violations(schema, nested(lambda inner: [inner], 100, 1), NEW)) == [()]
+
+
+def test_recursion_that_would_overflow_the_stack_is_no_verdict():
+    schema = nested(lambda inner: {"anyOf": [inner]}, 50, {"type": "array", "items": {"$ref": "#"}})
+    assert violations(schema, [[]], NEW) == []
+    assert violations(schema, nested(lambda inner: [inner], 190, 1), NEW) is None
+    assert violations(HOSTILE["loop"], 1, NEW) is None
