@@ -1,1 +1,1 @@
-"""Checks over recorded traffic and listings."""
+"""Checks over recorded traffic and listings. Each module registers its own with `@rule`."""

@@ -3,6 +3,7 @@
 HANDSHAKE = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS = ("2026-07-28",)
 REVISIONS = HANDSHAKE + STATELESS
+ERAS = {"handshake": HANDSHAKE, "stateless": STATELESS}
 
 META_PREFIX = "io.modelcontextprotocol/"
 
@@ -12,7 +13,9 @@ def is_stateless(revision: str) -> bool:
 
 
 def span(text: str) -> tuple[str, ...]:
-    """The revisions in `A`, `A..B`, `A..`, `..B` or `..`, ends included."""
+    """The revisions in `A`, `A..B`, `A..`, `..B` or `..`, ends included, or those of an era."""
+    if text in ERAS:
+        return ERAS[text]
     first, dots, last = text.partition("..")
     start = REVISIONS.index(first) if first else 0
     end = REVISIONS.index(last) if last else len(REVISIONS) - 1 if dots else start

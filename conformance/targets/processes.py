@@ -48,13 +48,13 @@ class Process:
                     env=environment,
                     start_new_session=True,
                 )
-                return cls(child, mark)
         except FileNotFoundError:
             missing = f"command not found: {program}" if command.cwd.is_dir() else f"no such folder: {command.cwd}"
             raise SetupError(missing) from None
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise SetupError(f"cannot run {program}: {cause}; a script needs its interpreter before it") from None
+        return cls(child, mark)
 
     @property
     def status(self) -> int | None:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from itertools import takewhile
 
 import anyio
 from anyio.abc import TaskGroup
@@ -46,7 +47,7 @@ class Channel(ABC):
         self.on_request: Callable[[Frame], None] = lambda frame: None
         self.alive = True
         self._unanswered: list[Exchange] = []
-        self._used_ids: set[str] = set()
+        self._strays: list[Frame] = []
         self._watchers: dict[Exchange | None, anyio.Event] = {}
 
     def send(self, exchange: Exchange) -> None:
@@ -96,6 +97,8 @@ class Channel(ABC):
             frame.exchange.frames.append(frame)
         if request:
             self.pair(request, frame)
+        elif frame.is_response:
+            self._strays.append(frame)
         elif frame.is_request:
             self.on_request(frame)
         self._announce(frame.exchange)
@@ -104,16 +107,12 @@ class Channel(ABC):
         response.answers, request.reply = request, request.reply or response
         if request in self._unanswered:
             self._unanswered.remove(request)
-            self._used_ids.add(repr(request.id))
         self._announce(request)
 
     def unclaimed(self, exchange: Exchange) -> list[Frame]:
-        """The responses that came during an exchange and match no request by id."""
-        return [
-            frame
-            for frame in exchange.frames
-            if frame.is_response and not frame.answers and repr(frame.message.get("id")) not in self._used_ids
-        ]
+        """The responses that came since an exchange began and match no request by id."""
+        since = takewhile(lambda frame: frame.order > exchange.order, reversed(self._strays))
+        return [frame for frame in since if not frame.answers and (self.one_stream or frame.exchange is exchange)][::-1]
 
     def _request_for(self, response: Frame, stream: Exchange | None) -> Exchange | None:
         own = (stream.resumes or stream) if stream else None

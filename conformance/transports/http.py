@@ -21,6 +21,7 @@ _LOOKS_LIKE_EVENTS = re.compile(rb"(event|data|id|retry)?:")
 
 class StreamableHttp(Channel):
     one_stream = False
+    _answers_in_body = True
 
     def __init__(
         self, url: str, moved: dict[str, str], transcript: Transcript, tasks: TaskGroup, allowance: Allowance
@@ -109,8 +110,6 @@ class StreamableHttp(Channel):
             for frame in decode(bytes(http.body)):
                 if frame.message or (http.succeeded and exchange.is_request and self._answers_in_body):
                     self.receive(frame, exchange)
-
-    _answers_in_body = True
 
     def _take_event(self, event: Event, exchange: Exchange, http: Http) -> None:
         self.allowance.spend(frames=not event.data)

@@ -134,6 +134,8 @@ class Exchange:
     http: Http | None = None
     origin: str = ""  # the check that sent it; empty for the client's own traffic
     lawful: bool = True  # false where a step broke it on purpose
+    owed: bool = True  # false for a request that only asks whether the server is still there
+    fatal: str = ""  # how the server died or hung right after it
     repeatable: bool = True  # sending it twice does no harm
     resumes: Exchange | None = None
     frames: list[Frame] = field(default_factory=list)

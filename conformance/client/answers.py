@@ -1,0 +1,59 @@
+"""Answers a server's requests for input, from the requests themselves. No URL is opened."""
+
+from contextlib import suppress
+
+from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.schemas.examples import Unsatisfiable, example
+from mcp_conformance.transports.record import Exchange
+
+_ROOTS = [{"uri": "file:///mcp-conformance.invalid/root", "name": "A root that does not exist"}]
+
+
+def answer(request: Json, wishes: Object) -> Object | None:
+    """The result for one request, or None for an unknown one. `wishes` is a scenario's `answers`."""
+    params = as_object(dig(request, "params"))
+    match dig(request, "method"):
+        case "ping":
+            return {}
+        case "roots/list":
+            return {"roots": wishes.get("roots", _ROOTS)}
+        case "sampling/createMessage":
+            content = {"type": "text", "text": wishes.get("text", "A sampled reply.")}
+            return {"role": "assistant", "content": content, "model": "test-model", "stopReason": "endTurn"}
+        case "elicitation/create":
+            action = wishes.get("action", "accept")
+            if action != "accept" or params.get("mode") == "url":
+                return {"action": action}
+            return {"action": action, "content": _fill(params.get("requestedSchema"), wishes.get("content", {}))}
+    return None
+
+
+def retry_params(exchange: Exchange, wishes: Object) -> Object:
+    """The params of the round that follows an input-required result."""
+    result = exchange.result or {}
+    params = {key: value for key, value in exchange.params.items() if key not in _OF_ONE_ROUND}
+    if requests := as_object(result.get("inputRequests")):
+        answers = {key: answer(request, wishes) for key, request in requests.items()}
+        params["inputResponses"] = {key: value for key, value in answers.items() if value is not None}
+    if isinstance(result.get("requestState"), str):
+        params["requestState"] = result["requestState"]
+    return params
+
+
+_OF_ONE_ROUND = ("_meta", "inputResponses", "requestState")
+
+
+def _fill(form: Json, given: Object) -> Object:
+    content: Object = {}
+    with suppress(Unsatisfiable):
+        content = as_object(example(form, full=True))
+    fields = as_object(dig(form, "properties"))
+    content |= {name: value for name, value in given.items() if name in fields}
+    # A form that asks for more than an answer can hold is the server's fault, and must not make ours invalid.
+    return {name: value for name, value in content.items() if _is_flat(value)}
+
+
+def _is_flat(value: Json) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    return isinstance(value, str | int | float)

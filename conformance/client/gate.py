@@ -1,0 +1,76 @@
+"""The one gate that every tool call passes, whatever is wrong with it: a server that fails a probe runs the tool."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from mcp_conformance import yamlfile
+from mcp_conformance.client.obstacles import NotTestableError
+from mcp_conformance.client.settings import Settings
+from mcp_conformance.jsondata import Json, Object, dig
+from mcp_conformance.transports.record import Exchange
+
+# A real server may have a tool called test_sampling, but hardly this many such names.
+_FIXTURES_OF_A_SET = 5
+
+
+@cache
+def fixtures(kind: str) -> frozenset[str]:
+    return frozenset(yamlfile.load(Path(__file__).with_name("fixtures.yaml"))[kind])
+
+
+class Gate:
+    def __init__(self, tools: list[Object], settings: Settings) -> None:
+        named = [(tool["name"], tool) for tool in tools if isinstance(tool.get("name"), str)]
+        self.tools = dict(reversed(named))
+        self.carries_fixtures = len(self.tools.keys() & fixtures("ordinary")) >= _FIXTURES_OF_A_SET
+        self.fixtures = self.tools.keys() & (fixtures("ordinary") | fixtures("special"))
+        if not self.carries_fixtures:
+            self.fixtures = {name for name in self.fixtures if settings.tier and name.startswith("test_")}
+        self.chosen = set() if "none" in settings.calls else {*settings.calls, *settings.samples} & self.tools.keys()
+        self.slow: set[str] = set()
+        self._reply_timeout = settings.reply_timeout
+
+        allowed = set(self.tools if "all" in settings.calls else self.chosen)
+        if "safe" in settings.calls:
+            unsafe = {name for name, tool in named if not _declares_safe(tool)}
+            allowed |= self.fixtures | (self.tools.keys() - unsafe)
+        self.allowed = [name for name in dict(named) if name in allowed]
+        self.refused = [name for name in dict(named) if name not in allowed]
+        self._allowed = allowed
+        # A server may ignore case or padding, so a near miss of a name counts as the name.
+        self._refused = {name.strip().casefold(): name for name in self.refused}
+
+    def admit(self, exchange: Exchange, granted: frozenset[str]) -> None:
+        """`granted` are the tools that the user's own scenario names."""
+        for name in self._names(exchange):
+            if name in granted:
+                continue
+            if name in self.slow:
+                raise NotTestableError(f"the tool {name} overran its time; name it in --mcp-call to give it longer")
+            if name not in self._allowed and (listed := self._refused.get(name.strip().casefold())):
+                raise NotTestableError(f"the tool {listed} may not be called; allow it with --mcp-call={listed}")
+
+    def budget(self, name: Json) -> float | None:
+        """The seconds after which a call is dropped with no blame; None where an answer is owed."""
+        if not isinstance(name, str) or name not in self.tools or name in self.fixtures:
+            return None
+        return self._reply_timeout if name in self.chosen else self._reply_timeout / 5
+
+    def _names(self, exchange: Exchange) -> Iterator[str]:
+        sent_headers = exchange.http.sent_headers if exchange.http else {}
+        headers = {name.lower(): value for name, value in sent_headers.items()}
+        if b"tools/call" not in exchange.sent.lower() and headers.get("mcp-method", "").lower() != "tools/call":
+            return
+        if name := headers.get("mcp-name"):
+            yield name
+        if exchange.message is None:
+            yield from (name for name in self.refused if name.encode(errors="replace") in exchange.sent)
+        for message in exchange.message if isinstance(exchange.message, list) else [exchange.message]:
+            for place in (("params", "name"), ("params", "name", 0), ("params", 0), ("params", 0, "name")):
+                if isinstance(name := dig(message, *place), str):
+                    yield name
+
+
+def _declares_safe(tool: Object) -> bool:
+    return dig(tool, "annotations", "readOnlyHint") is True and dig(tool, "annotations", "openWorldHint") is False

@@ -1,0 +1,18 @@
+"""What the user chose for a run."""
+
+from dataclasses import dataclass, field
+
+from mcp_conformance.jsondata import Object
+
+
+@dataclass(frozen=True)
+class Settings:
+    revisions: tuple[str, ...] = ()  # none: the newest of each era that the server speaks
+    calls: tuple[str, ...] = ("safe",)
+    samples: dict[str, Object] = field(default_factory=dict)  # the user's `arguments` and `answers`, by tool
+    start_timeout: float = 60.0
+    reply_timeout: float = 10.0
+    examples: int | None = None
+    seed: int = 0
+    tier: int | None = None
+    hosts: tuple[str, ...] = ()

@@ -1,0 +1,129 @@
+"""The run against one target, from the first probe to the last result."""
+
+import shlex
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import anyio
+
+from mcp_conformance.checks import Check, Verdict
+from mcp_conformance.client.endpoint import Endpoint
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.probe import Probe
+from mcp_conformance.client.settings import Settings
+from mcp_conformance.engine import catalog, official
+from mcp_conformance.engine.causes import Causes
+from mcp_conformance.engine.hosts import findings_for
+from mcp_conformance.engine.results import Clean, result_of
+from mcp_conformance.engine.schedule import LOCKED, Job, Schedule
+from mcp_conformance.errors import SetupError
+from mcp_conformance.reports.model import Outcome, Result, Score, Server, ToolSummary
+from mcp_conformance.rules.hosts import summarize
+from mcp_conformance.targets.target import Target
+from mcp_conformance.transports.record import Exchange
+
+SETUP = Check(id="setup/start", title="The server starts and speaks a revision that the suite knows")
+
+
+class Run:
+    def __init__(self, endpoint: Endpoint, clean: Clean) -> None:
+        self.endpoint, self.clean = endpoint, clean
+        self.lanes: dict[str, Lane] = {}
+        self.failure = ""  # of the set-up
+        self._schedule: Schedule | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, target: Target, settings: Settings, clean: Clean) -> AsyncIterator["Run"]:
+        """Probes the server. Leaving the block ends every process and connection."""
+        async with anyio.create_task_group() as tasks:
+            run = cls(Endpoint(target, settings, tasks), clean)
+            try:
+                found = await Probe(run.endpoint).run()
+                run.lanes = {name: Lane(run.endpoint, name, found) for name in sorted(found.clients, reverse=True)}
+                run.failure = LOCKED if run.endpoint.locked else ""
+            except SetupError as error:
+                run.failure = str(error)
+            yield run
+            tasks.cancel_scope.cancel()
+
+    def start(self, reported: list[Job]) -> None:
+        """Starts on the checks that will be asked for, and on those whose traffic or score is needed beside them."""
+        transport, settings = self.endpoint.transport, self.endpoint.settings
+        jobs = [job for job in reported if job[1] in self.lanes and job[0] is not SETUP]
+        jobs = [job for job in jobs if not job[0].inapplicable(job[1], transport)]
+        unreported: list[Job] = []
+        for revision in {revision for check, revision in jobs if check.reads_traffic}:
+            checks = official.checks() + ([] if settings.tier else catalog.bundled())
+            checks = [check for check in checks if not check.reads_traffic]
+            unreported += [(check, revision) for check in checks if not check.inapplicable(revision, transport)]
+        self._schedule = Schedule(self.endpoint, self.lanes, list(dict.fromkeys(jobs + unreported)))
+        self._causes = Causes(self._schedule, jobs)
+
+    def known_result(self, check: Check, revision: str) -> Result | None:
+        """The result, where it takes no waiting."""
+        if check is SETUP and self.failure:
+            return self._result(check, revision, Verdict(Outcome.ERROR, self.failure))
+        if revision not in self.lanes:
+            reason = self.failure or f"the server does not speak {revision}"
+            return self._result(check, revision, Verdict(Outcome.ERROR if self.failure else Outcome.UNTESTED, reason))
+        if reason := check.inapplicable(revision, self.endpoint.transport):
+            return self._result(check, revision, Verdict(Outcome.SKIPPED, reason))
+        return None
+
+    async def result(self, check: Check, revision: str) -> tuple[Result, str]:
+        """Also names the check whose traffic showed the finding."""
+        if result := self.known_result(check, revision):
+            return result, ""
+        assert self._schedule
+        verdict = await self._schedule.verdict((check, revision))
+        if explanation := await self._causes.explanation((check, revision), verdict):
+            verdict = Verdict(Outcome.UNTESTED, f"blocked by {explanation.id}: {verdict.message.splitlines()[0]}")
+        result = self._result(check, revision, verdict)
+        result.blocked_by = explanation.id if explanation else ""
+        result.duration = round(self._schedule.durations[check, revision], 4)
+        exchanges = [record if isinstance(record, Exchange) else record.exchange for record in verdict.evidence]
+        return result, next((exchange.origin for exchange in exchanges if exchange), "")
+
+    async def server(self) -> Server:
+        """What is known about the server by now."""
+        target, clean = self.endpoint.target, self.clean
+        named = target.url or (shlex.join(target.command.argv) if target.command else "")
+        server = Server(target.name, self.endpoint.transport, list(self.lanes), clean(named))
+        for lane in list(self.lanes.values())[:1]:
+            server.identity = {key: clean(str(lane.identity[key]))[:200] for key in _IDENTITY if key in lane.identity}
+            server.tools = self._tools(lane)
+            server.hosts = {
+                host: [replace(found, tool=clean(found.tool), message=clean(found.message)) for found in findings]
+                for host, findings in (await lane.once(findings_for)).items()
+            }
+        server.official = {name: score for name, lane in self.lanes.items() if (score := self._score(lane))} or None
+        return server
+
+    def _tools(self, lane: Lane) -> ToolSummary:
+        tools = summarize(lane.items("tools/list"))
+        tools.largest = {self.clean(name): size for name, size in tools.largest.items()}
+        tools.undescribed = list(map(self.clean, tools.undescribed))
+        tools.not_called = list(map(self.clean, lane.gate.refused))
+        return tools
+
+    def _score(self, lane: Lane) -> Score | None:
+        verdicts = self._schedule.verdicts if self._schedule else {}
+        scored = [check for check in official.checks() if lane.revision in check.revisions]
+        ran = {check: verdicts[check, lane.revision] for check in scored if (check, lane.revision) in verdicts}
+        if not scored or not (self.endpoint.settings.tier or (lane.gate.carries_fixtures and ran)):
+            return None
+        missed = {
+            check.id.partition("/")[2]: self.clean(ran[check].message) if check in ran else "it did not run"
+            for check in scored
+            if check not in ran or ran[check].outcome not in (Outcome.PASSED, Outcome.WARNED)
+        }
+        return Score(len(scored) - len(missed), len(scored), missed)
+
+    def _result(self, check: Check, revision: str, verdict: Verdict) -> Result:
+        name, transport = self.endpoint.target.name, self.endpoint.transport
+        return result_of(check, verdict, server=name, revision=revision, transport=transport, clean=self.clean)
+
+
+_IDENTITY = ("name", "version")

@@ -1,0 +1,107 @@
+"""A check that is written in YAML."""
+
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from textwrap import dedent
+
+from mcp_conformance import yamlfile
+from mcp_conformance.checks import Check, Verdict, summarize
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.engine.needs import require
+from mcp_conformance.engine.steps import Case, MissError, MistakeError, Script
+from mcp_conformance.jsondata import Json, Object, brief, dig
+from mcp_conformance.reports.model import Outcome, Source
+from mcp_conformance.subjects import finders
+from mcp_conformance.yamlfile import Mapping
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Scenario(Check):
+    file: Path
+    shown_as: str  # the file's name in findings
+    needs: Object
+    each: Object
+    steps: list[Mapping]
+    granted: frozenset[str] | None = None  # for a user's scenario: the tools that it names, and so may call
+
+    @property
+    def connection(self) -> str:
+        return str(self.needs.get("connection", "own" if self.alone or self.own else "shared"))
+
+    def processes(self, lane: Lane) -> set[str]:
+        try:
+            require(self.needs, lane)
+        except (NotApplicableError, NotTestableError):
+            return set()
+        names = {"second" if step["via"].startswith("$") else step["via"] for step in self.steps if "via" in step}
+        return names - {"main"} | ({self.id} if self.connection == "fresh" else set())
+
+    async def run(self, lane: Lane) -> Verdict:
+        require(self.needs, lane)
+        cases = await self._cases(lane)
+        script = Script(
+            origin=self.id,
+            granted=self.granted,
+            sees_http=lane.transport == "http" or self.transports == ("sse",),
+            private=self.connection != "shared",
+        )
+        misses: list[Verdict] = []
+        obstacles: list[NotTestableError] = []
+        judged = False
+        for variables in cases:
+            try:
+                async with lane.connection(self.connection) as client:
+                    case = Case(script, lane, client, variables)
+                    await case.run(self.steps)
+                judged |= case.judged
+            except NotTestableError as obstacle:
+                obstacles.append(obstacle)
+            except MistakeError as mistake:
+                return Verdict(Outcome.ERROR, mistake.text, list(case.exchanges), step=self._source(mistake.step))
+            except MissError as miss:
+                misses.append(self._failure(miss, case, variables))
+                if miss.exchange and miss.exchange.is_request and not miss.exchange.reply and not miss.exchange.http:
+                    break  # each further case would cost a timeout or a restart
+            if lane.serial:
+                await lane.recover()
+        if misses:
+            return summarize(misses, len(cases))
+        if judged:
+            return Verdict(Outcome.PASSED, f"{len(obstacles)} of {len(cases)} cases untested" if obstacles else "")
+        if obstacles:
+            raise obstacles[0]
+        raise NotApplicableError(f"it expects only things of HTTP, and the transport is {lane.transport}")
+
+    async def _cases(self, lane: Lane) -> list[Object]:
+        choices = [
+            source if isinstance(source, list) else await lane.once(finders()[source]) for source in self.each.values()
+        ]
+        cases = [dict(zip(self.each, values, strict=True)) for values in product(*choices)]
+        # On stdio each fresh connection costs a process start.
+        return cases[:1] if self.connection == "fresh" and lane.transport == "stdio" else cases
+
+    def _failure(self, miss: MissError, case: Case, variables: Object) -> Verdict:
+        label = ", ".join(map(_label, variables.values()))
+        extra = [name for name in map(_label, variables.values()) if name not in miss.text]
+        return Verdict(
+            Outcome.FAILED,
+            miss.text + (f" (with {', '.join(extra)})" if extra else ""),
+            list(case.exchanges),
+            offenders=[label] if label else [],
+            step=self._source(miss.step),
+            unanswered=miss.exchange if miss.refused else None,
+        )
+
+    def _source(self, step: Mapping) -> Source:
+        lines = yamlfile.read_text(self.file).split("\n")[step.line - 1 : step.end_line]
+        indent = len(lines[0]) - len(lines[0].lstrip())
+        inside = [line for line in lines[1:] if line[: indent + 1].isspace()]
+        return Source(self.shown_as, step.line, dedent("\n".join([lines[0], *inside])).rstrip())
+
+
+def _label(value: Json) -> str:
+    if isinstance(label := dig(value, "label"), str):
+        return label
+    return value if isinstance(value, str) and value.strip() and len(value) < 60 else brief(value, 60)

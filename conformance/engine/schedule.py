@@ -1,0 +1,159 @@
+"""Runs checks against one server: together where they cannot disturb each other, and otherwise in turn.
+
+There are four stages: shared checks; the user's own; those that run alone; and rules, once every connection has ended.
+Only the first runs ahead. Each later one starts when one of its verdicts is asked for.
+"""
+
+import time
+import traceback
+from collections.abc import Awaitable, Callable
+from enum import IntEnum
+
+import anyio
+
+from mcp_conformance.checks import Check, Verdict
+from mcp_conformance.client.endpoint import Endpoint
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.errors import SetupError
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.transports.record import End
+
+Job = tuple[Check, str]  # and its revision
+LOCKED = "the server wants authorization; pass a token with --mcp-header='Authorization: Bearer ${env:TOKEN}'"
+
+
+class Stage(IntEnum):
+    SHARED = 0
+    OWN = 1
+    ALONE = 2
+    RULES = 3
+
+
+def stage_of(check: Check) -> Stage:
+    if check.reads_traffic:
+        return Stage.RULES
+    return Stage.OWN if check.own else Stage.ALONE if check.alone else Stage.SHARED
+
+
+class Schedule:
+    def __init__(self, endpoint: Endpoint, lanes: dict[str, Lane], jobs: list[Job]) -> None:
+        self.endpoint, self.lanes = endpoint, lanes
+        self.verdicts: dict[Job, Verdict] = {}
+        self.durations: dict[Job, float] = {}
+        self._done = {job: anyio.Event() for job in jobs}
+        self._stages: dict[Stage, anyio.Event] = {}
+        self._own_turn = anyio.Lock()
+        self._at_once = anyio.Semaphore(endpoint.at_once)
+        self._unsurveyed: dict[str, Verdict] = {}
+        self._begin(Stage.SHARED)
+
+    def __contains__(self, job: Job) -> bool:
+        return job in self._done
+
+    async def verdict(self, job: Job) -> Verdict:
+        stage = stage_of(job[0])
+        if stage is Stage.OWN:
+            # One at a time and only when asked for, so that -x stops before the next one changes anything.
+            await self.finish(Stage.SHARED)
+            async with self._own_turn:
+                await self._run(job)
+        else:
+            self._begin(stage)
+        await self._done[job].wait()
+        return self.verdicts[job]
+
+    async def finish(self, stage: Stage) -> None:
+        await self._begin(stage).wait()
+
+    def _begin(self, stage: Stage) -> anyio.Event:
+        if stage not in self._stages:
+            self._stages[stage] = anyio.Event()
+            self.endpoint.tasks.start_soon(self._run_stage, stage)
+        return self._stages[stage]
+
+    async def _run_stage(self, stage: Stage) -> None:
+        if stage > Stage.SHARED:
+            await self.finish(Stage(stage - 1))
+        jobs = [job for job in self._done if stage_of(job[0]) is stage]
+        if stage is Stage.RULES:
+            await self._for_lanes(Lane.close, together=True)
+        if stage in (Stage.OWN, Stage.RULES):
+            for job in jobs:
+                async with self._own_turn:
+                    await self._run(job)
+        else:
+            # An HTTP server is one for all revisions, so a check that runs alone must keep the other lanes out too.
+            apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.transport != "stdio")
+            await self._for_lanes(lambda lane: self._run_lane(lane, stage, jobs), together=not apart)
+        self._stages[stage].set()
+
+    async def _for_lanes(self, work: Callable[[Lane], Awaitable[None]], *, together: bool) -> None:
+        async with anyio.create_task_group() as tasks:
+            for lane in self.lanes.values():
+                if together:
+                    tasks.start_soon(work, lane)
+                else:
+                    await work(lane)
+
+    async def _run_lane(self, lane: Lane, stage: Stage, jobs: list[Job]) -> None:
+        jobs = [job for job in jobs if job[1] == lane.revision]
+        if stage is Stage.ALONE:
+            for job in jobs:
+                await self._run(job)
+            return
+        if not self.endpoint.locked and (failure := await _guarded(self._prepare(lane))).outcome is not Outcome.PASSED:
+            self._unsurveyed[lane.revision] = failure
+
+        async def run_when_there_is_room(job: Job) -> None:
+            async with self._at_once:
+                await self._run(job)
+
+        # Those that need another process go last, which gives it time to start.
+        if lane.transport == "stdio":
+            jobs.sort(key=lambda job: bool(job[0].processes(lane)))
+        await lane.each(jobs, run_when_there_is_room)
+
+    async def _prepare(self, lane: Lane) -> Verdict:
+        await lane.survey()
+        checks = [check for check, revision in self._done if revision == lane.revision]
+        await lane.start_ahead(len(set[str]().union(*(check.processes(lane) for check in checks))))
+        return Verdict(Outcome.PASSED)
+
+    async def _run(self, job: Job) -> None:
+        if job in self.verdicts:
+            return
+        check, lane = job[0], self.lanes[job[1]]
+        started = time.monotonic()
+        if self.endpoint.locked and not check.id.startswith("authorization/"):
+            verdict = Verdict(Outcome.UNTESTED, LOCKED)
+        elif lane.revision in self._unsurveyed and not check.reads_traffic:
+            verdict = self._unsurveyed[lane.revision]
+        else:
+            verdict = await _guarded(check.run(lane))
+            if not check.reads_traffic and (lane.serial or verdict.outcome not in (Outcome.PASSED, Outcome.SKIPPED)):
+                await _guarded(_recover(lane))
+        self.verdicts[job], self.durations[job] = verdict, time.monotonic() - started
+        self._done[job].set()
+
+
+async def _recover(lane: Lane) -> Verdict:
+    await lane.recover()
+    return Verdict(Outcome.PASSED)
+
+
+async def _guarded(work: Awaitable[Verdict]) -> Verdict:
+    try:
+        return await work
+    except NotApplicableError as reason:
+        return Verdict(Outcome.SKIPPED, str(reason))
+    except NotTestableError as obstacle:
+        exchange = obstacle.exchange
+        if exchange and exchange.end is End.UNREACHABLE:
+            return Verdict(Outcome.ERROR, f"the server went away: {exchange.end_detail}", unanswered=exchange)
+        return Verdict(Outcome.UNTESTED, str(obstacle), unanswered=exchange)
+    except SetupError as error:
+        return Verdict(Outcome.ERROR, str(error))
+    except Exception as error:  # a fault of ours must not pass for one of the server's, nor end the run
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return Verdict(Outcome.ERROR, f"the suite itself failed in {place.name}, line {place.lineno}: {error!r:.300}")

@@ -1,0 +1,226 @@
+"""Runs the steps of one case of a scenario."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import anyio
+
+from mcp_conformance.client.client import Client
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.listings import read_list
+from mcp_conformance.client.obstacles import NotTestableError
+from mcp_conformance.client.requests import Request, encode
+from mcp_conformance.client.validity import message_flaw
+from mcp_conformance.engine import view
+from mcp_conformance.engine.matcher import Mismatch, mismatch
+from mcp_conformance.engine.values import MissingValueError, resolve
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
+from mcp_conformance.transports.record import End, Exchange, Frame
+from mcp_conformance.yamlfile import Mapping
+
+_POLL_SECONDS = 0.05
+
+
+@dataclass
+class MissError(Exception):
+    """The server did not do what a step expects."""
+
+    step: Mapping
+    text: str
+    exchange: Exchange | None = None
+    refused: bool = False  # a lawful request got no result
+
+
+@dataclass
+class MistakeError(Exception):
+    """The step itself is wrong, so it says nothing about the server."""
+
+    step: Mapping
+    text: str
+
+
+@dataclass
+class Script:
+    """What the steps of a scenario share."""
+
+    origin: str
+    granted: frozenset[str] | None  # None for a bundled scenario
+    sees_http: bool
+    private: bool  # no other check uses the connection meanwhile
+
+
+class Case:
+    def __init__(self, script: Script, lane: Lane, client: Client, variables: Object) -> None:
+        self.script, self.lane, self.client = script, lane, client
+        self.variables = {"server": lane.facts, **variables}
+        self.exchanges: list[Exchange] = []
+        self.judged = False
+        self._started: dict[str, tuple[Client, Exchange]] = {}
+        self._frames_before = len(client.transcript.frames)
+
+    async def run(self, steps: list[Mapping]) -> None:
+        try:
+            for step in steps:
+                try:
+                    await self._run(step)
+                except MissingValueError as error:
+                    if self.script.granted is None:
+                        raise NotTestableError(str(error), next(reversed(self.exchanges), None)) from None
+                    raise MissError(step, str(error)) from None
+        finally:
+            for client, exchange in self._started.values():
+                await client.cancel(exchange)
+
+    async def _run(self, step: Mapping) -> None:
+        pattern = self._pattern(step.get("expect", step.get("assume", {})))
+        seen, exchange = await self._act(step, pattern)
+        deadline = time.monotonic() + self.lane.settings.reply_timeout
+        while "until" in step and self._miss(step["until"], seen) and "result" in seen:
+            if time.monotonic() > deadline:
+                raise NotTestableError(f"{self._miss(step['until'], seen)}, however often it was asked", exchange)
+            await anyio.sleep(_POLL_SECONDS)
+            seen, exchange = await self._act(step, pattern)
+        if "save" in step:
+            self.variables[step["save"]] = seen
+        missed = self._miss(pattern, seen) if pattern != {} or "check" in step else None
+        if exchange:
+            self._rule_out_other_causes(step, exchange, missed)
+        self.judged |= "expect" in step and (pattern != {} or "check" in step)
+        if not missed:
+            return
+        text = _explain(missed, exchange) if exchange else f"{step.get('check', 'the connection')}: {missed}"
+        if "assume" in step:
+            raise NotTestableError(f"it builds on this, which did not hold: {text}", exchange)
+        refused = bool(exchange and (not exchange.reply or (exchange.lawful and missed.path == ("result",))))
+        raise MissError(step, text, exchange, refused and "wait" not in step)
+
+    async def _act(self, step: Mapping, pattern: Json) -> tuple[Json, Exchange | None]:
+        if "check" in step:
+            return self._value(step["check"]), None
+        if step.get("wait") == "connection":
+            frames = self.client.transcript.frames
+            return await self._watch(self.client, lambda: view.of_frames(frames[self._frames_before :]), pattern), None
+        if name := step.get("wait", step.get("cancel")):
+            client, exchange = self._started[name]
+            if "cancel" in step:
+                await client.cancel(exchange)
+                return self._view(client, exchange), None
+            return await self._await(client, exchange, pattern), exchange
+        client = await self._client_for(step)
+        request = self._request(step)
+        if "list" in step:
+            listing = await read_list(client, request)
+            self.exchanges += listing.pages[:1] + listing.pages[1:][-1:]
+            return view.of_listing(listing), listing.pages[-1]
+        if "answers" in step and "start" not in step:
+            self.exchanges += await client.complete(request)
+            return self._view(client, self.exchanges[-1], request.answers), self.exchanges[-1]
+        self.exchanges.append(exchange := client.begin(request))
+        if "start" in step:
+            self._started[step["start"]] = client, exchange
+            return await self._await(client, exchange, pattern) if pattern else self._view(client, exchange), exchange
+        await client.finish(exchange, patient=bool(self._miss(pattern, view.SILENCE)))
+        seen = self._view(client, exchange)
+        if not exchange.sent and not exchange.end:
+            await client.cancel(exchange)  # a stream that nothing will read
+        return seen, exchange
+
+    async def _await(self, client: Client, exchange: Exchange, pattern: Json) -> Json:
+        """Waits until something that was started looks as expected, or has its reply."""
+        if not pattern or {"result", "error"} & as_object(pattern).keys():
+            await client.finish(exchange)
+            return self._view(client, exchange)
+        return await self._watch(client, lambda: self._view(client, exchange), pattern, exchange)
+
+    async def _watch(
+        self, client: Client, look: Callable[[], Object], pattern: Json, exchange: Exchange | None = None
+    ) -> Object:
+        def settled() -> object:
+            over = exchange and (exchange.end or (exchange.reply and client.channel.one_stream))
+            return over or not client.channel.alive or not self._miss(pattern, look())
+
+        # The first sign of life is owed, and gets the full time. A later event may never come.
+        patience = self.lane.endpoint.patience
+        owed = exchange and exchange.is_request and not exchange.frames and not patience.worn
+        if not await client.channel.until(settled, patience.full if owed else patience.short) and exchange and owed:
+            patience.timed_out(exchange)
+        return look()
+
+    async def _client_for(self, step: Mapping) -> Client:
+        if "via" not in step:
+            return self.client
+        name = self._value(step["via"])
+        client = await (self.lane.restart() if name == "restarted" else self.lane.named(name))
+        if name == "restarted":
+            self.client = client
+        return client
+
+    def _request(self, step: Mapping) -> Request:
+        fields = {key: self._value(step[key]) for key in _REQUEST_KEYS if key in step}
+        if "raw" in step:
+            raw = self._value(step["raw"])
+            fields["raw"] = raw.encode(errors="surrogateescape") if isinstance(raw, str) else encode(raw)
+        elif "bytes" in step:
+            fields["raw"] = bytes.fromhex(step["bytes"])
+        elif "http" in step:
+            fields |= {"verb": self._value(step["http"]), "raw": b""}
+        method = self._value(step.get("send", step.get("notify", step.get("list", ""))))
+        script = self.script
+        return Request(method, notification="notify" in step, origin=script.origin, granted=script.granted, **fields)
+
+    def _view(self, client: Client, exchange: Exchange, answers: Object | None = None) -> Object:
+        frames: list[Frame] = exchange.frames
+        if not client.stateless and exchange.is_request:
+            # A session's server may put what belongs to a request on its GET stream.
+            elsewhere = [sent for sent in client.transcript.exchanges if sent.resumes is exchange]
+            elsewhere += [client.stream] if client.stream and self.script.private else []
+            others = [frame for sent in elsewhere for frame in sent.frames if frame.order > exchange.order]
+            frames = sorted(frames + others, key=lambda frame: frame.order)
+        elif client.channel.one_stream and not exchange.is_request and exchange.sent:
+            frames = [frame for frame in client.transcript.frames[self._frames_before :] if frame.answers is exchange]
+        return view.of_exchange(exchange, frames, answers or {})
+
+    def _rule_out_other_causes(self, step: Mapping, exchange: Exchange, missed: Mismatch | None) -> None:
+        own = self.script.granted is not None
+        overrides = step.keys() & {"raw", "bytes", "meta", "envelope"}
+        if missed and missed.path == ("result",) and not overrides and (flaw := message_flaw(exchange)):
+            if own:
+                raise MistakeError(step, f"the step expects a result, but its request is invalid: {flaw}")
+            raise NotTestableError(f"what the server listed makes no valid request: {flaw}")
+        if exchange.fatal and own:
+            raise MissError(step, f"{exchange.subject}: {exchange.fatal}", exchange)
+        unseen = exchange.end in (End.ABANDONED, End.THROTTLED, End.LIMIT, End.UNREACHABLE) and not exchange.reply
+        if exchange.fatal or (unseen and "wait" not in step):
+            raise NotTestableError(f"{exchange.subject} got {exchange.outcome}", exchange)
+        if missed and not own and exchange.lawful and exchange.http and exchange.http.status in (401, 403):
+            raise NotTestableError(f"{exchange.subject} got {exchange.outcome}; pass a token that allows it", exchange)
+
+    def _pattern(self, pattern: Json) -> Json:
+        if not isinstance(pattern, dict):
+            return pattern
+        pattern = {key: value for key, value in pattern.items() if self.script.sees_http or key not in view.HTTP_KEYS}
+        if isinstance(pattern.get("headers"), dict):
+            headers = pattern["headers"].items()
+            pattern["headers"] = {name if name.startswith("$$") else name.lower(): value for name, value in headers}
+        return pattern
+
+    def _miss(self, pattern: Json, seen: Json) -> Mismatch | None:
+        return mismatch(pattern, seen, self.variables)
+
+    def _value(self, value: Json) -> Json:
+        return resolve(value, self.variables)
+
+
+_REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
+
+
+def _explain(missed: Mismatch, exchange: Exchange) -> str:
+    got = exchange.outcome
+    if isinstance(said := dig(exchange.error, "message"), str):
+        got += f" {brief(said)}"
+    if missed.path in (("result",), ("error",)) and missed.found == "nothing":
+        return f"{exchange.subject}: expected {'a result' if missed.path == ('result',) else 'an error'}, got {got}"
+    if not missed.path or (missed.path[0] in view.HTTP_KEYS and missed.found == "nothing" and len(missed.path) == 1):
+        return f"{exchange.subject}: expected {missed.expected}, got {got}"
+    return f"{exchange.subject}: {missed}"

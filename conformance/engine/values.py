@@ -1,0 +1,54 @@
+"""The values in a scenario: `$name.path` reads a saved one, and `$$builders` make new ones."""
+
+import re
+from collections.abc import Callable
+from functools import reduce
+
+from mcp_conformance.client.requests import base64_form, overlay
+from mcp_conformance.jsondata import Json, Object, as_object
+
+VARIABLE = re.compile(r"\$([A-Za-z_][\w-]*)((?:\.[^.\s]+)*)")
+LITERAL = "$$literal"
+
+
+class MissingValueError(Exception):
+    """A path into a saved value leads nowhere."""
+
+
+BUILDERS: dict[str, Callable[[Json], Json]] = {
+    "$$merge": lambda parts: reduce(overlay, map(as_object, parts), dict[str, Json]()),
+    "$$join": lambda parts: "".join(map(str, parts)),
+    "$$base64": lambda text: base64_form(str(text)),
+}
+
+
+def is_computed(value: Json) -> bool:
+    if isinstance(value, dict):
+        return len(value) == 1 and (LITERAL in value or next(iter(value)) in BUILDERS)
+    return isinstance(value, str) and VARIABLE.fullmatch(value) is not None
+
+
+def resolve(value: Json, variables: Object) -> Json:
+    """The value with its variables and builders replaced. What they yield is data, and is never resolved again."""
+    if isinstance(value, str):
+        return _read(found, variables) if (found := VARIABLE.fullmatch(value)) else value
+    if isinstance(value, list):
+        return [resolve(item, variables) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if is_computed(value):
+        [(name, argument)] = value.items()
+        return argument if name == LITERAL else BUILDERS[name](resolve(argument, variables))
+    return {key: resolve(item, variables) for key, item in value.items()}
+
+
+def _read(variable: re.Match[str], variables: Object) -> Json:
+    value = variables[variable[1]]
+    for key in variable[2].split(".")[1:]:
+        if isinstance(value, dict) and key in value:
+            value = value[key]
+        elif isinstance(value, list) and re.fullmatch("-?[0-9]+", key) and -len(value) <= int(key) < len(value):
+            value = value[int(key)]
+        else:
+            raise MissingValueError(f"{variable[0]} has no value: there is no '{key}'")
+    return value

@@ -1,0 +1,45 @@
+"""Whether the server answered, stayed up, and kept within the suite's limits."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.client.endpoint import output_of
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.transports.channel import LISTEN
+from mcp_conformance.transports.record import End, Exchange, Transcript
+
+
+def owed_an_answer(traffic: Traffic) -> list[Exchange]:
+    return [sent for sent in traffic.exchanges if sent.is_request and sent.lawful and sent.owed and sent.method != LISTEN]
+
+
+@rule("errors/requests-answered", "Every request gets a response", checks="jsonrpc.response-required", over=owed_an_answer)
+def requests_answered(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
+    refused = exchange.http and exchange.http.status in (401, 403, 404)
+    if not exchange.reply and exchange.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and not refused:
+        yield f"got {exchange.outcome}" + (output_of(exchange.transcript) if exchange.end is End.DIED else "")
+
+
+@rule(
+    "errors/survives-bad-input",
+    "The server keeps serving after bad input",
+    checks="jsonrpc.survives-bad-input",
+    over=lambda traffic: [sent for sent in traffic.exchanges if not sent.lawful or sent.fatal],
+)
+def survives_bad_input(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    if exchange.fatal:
+        yield exchange.fatal
+
+
+@rule(
+    "messages/within-limits",
+    "The server stays within the suite's limits",
+    checks=(),
+    over=lambda traffic: traffic.lane.transcripts,
+    outcome=Outcome.ERROR,
+)
+def within_limits(transcript: Transcript, traffic: Traffic) -> Iterator[str]:
+    if transcript.overflow:
+        yield f"the suite stopped reading, because {transcript.overflow}"

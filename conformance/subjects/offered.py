@@ -1,0 +1,79 @@
+"""The server's lists, and the things in them that work."""
+
+from collections.abc import Awaitable, Callable
+
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.trials import Trial, all_trials, prompt_trials, resource_trials, tool_trials
+
+# A list is left out of checks that only need some request, once a page of it is this heavy.
+_HEAVY_BYTES = 60_000
+
+
+@subject
+async def lists(lane: Lane) -> list[Json]:
+    """Each list that the server declares and serves."""
+    if not lane.listings:
+        raise NotApplicableError("the server declares no tools, prompts or resources")
+    served = [listing for listing in lane.listings.values() if listing.pages[0].result is not None]
+    if not served:
+        first = next(iter(lane.listings.values())).pages[0]
+        raise NotTestableError(f"{first.method} got {first.outcome}", first)
+    return [
+        {"label": listing.method, "method": listing.method, "key": listing.kind.key, "names": listing.names}
+        for listing in served
+    ]
+
+
+@subject
+async def tools(lane: Lane) -> list[Json]:
+    """Each tool that may be called and gave a result for its sample arguments."""
+    return await _working(lane, tool_trials, "give it arguments under `tools:` in a scenario file")
+
+
+@subject
+async def prompts(lane: Lane) -> list[Json]:
+    return await _working(lane, prompt_trials, "no value that the suite made up suits their arguments")
+
+
+@subject
+async def resources(lane: Lane) -> list[Json]:
+    return await _working(lane, resource_trials, "none could be read")
+
+
+@subject
+async def named_requests(lane: Lane) -> list[Json]:
+    """One quiet, working request each of tools/call, prompts/get and resources/read."""
+    chosen: dict[str, Object] = {}
+    for trial in await lane.once(all_trials):
+        if trial.succeeded and len(trial.rounds) == 1 and len(trial.first.frames) == 1:
+            chosen.setdefault(trial.request.method, trial.data)
+    if not chosen:
+        raise NotTestableError("no tool, prompt or resource could be used; allow a tool with --mcp-call=NAME")
+    return list(chosen.values())
+
+
+@subject
+async def requests(lane: Lane) -> list[Json]:
+    """One harmless, working request for each method that the server serves."""
+    light = [
+        method
+        for method, listing in lane.listings.items()
+        if (reply := listing.pages[0].reply) and "result" in reply.message and len(reply.raw) < _HEAVY_BYTES
+    ]
+    found = [{"label": method, "method": method, "params": {}} for method in dict.fromkeys([lane.probe_method, *light])]
+    try:
+        return found + await lane.once(named_requests)
+    except NotTestableError:
+        return found
+
+
+async def _working(lane: Lane, find: Callable[[Lane], Awaitable[list[Trial]]], advice: str) -> list[Json]:
+    trials = await lane.once(find)
+    if working := [trial.data for trial in trials if trial.succeeded]:
+        return working
+    last = trials[0].rounds[-1] if trials else None
+    tried = f"{last.subject} got {last.outcome}" if last else "nothing could be tried"
+    raise NotTestableError(f"{tried}, and no other worked; {advice}", last)

@@ -1,0 +1,154 @@
+"""Tries the server's tools, prompts and resources once each, to learn which of them checks can build on."""
+
+import itertools
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from mcp_conformance.client.gate import fixtures
+from mcp_conformance.client.lane import Item, Lane
+from mcp_conformance.client.listings import LISTS
+from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.client.requests import Request
+from mcp_conformance.jsondata import Object, dig, objects
+from mcp_conformance.schemas.examples import Unsatisfiable, example
+from mcp_conformance.transports.record import End, Exchange
+
+MAX_TOOLS = 100  # unless --mcp-examples asks for a deeper run
+MAX_OTHERS = 25
+_MAX_RESOURCE_BYTES = 5_000_000
+_MAX_OVERRUNS = 3
+_tokens = itertools.count()
+_EXPRESSION = re.compile(r"\{([+#./;?&]?)[^{}]*\}")
+
+
+@dataclass
+class Trial:
+    item: Object  # as listed
+    request: Request
+    rounds: list[Exchange]
+
+    @property
+    def first(self) -> Exchange:
+        return self.rounds[0]
+
+    @property
+    def succeeded(self) -> bool:
+        last = self.rounds[-1]
+        return last.result is not None and not last.asks and last.result.get("isError") is not True
+
+    @property
+    def data(self) -> Object:
+        """As scenarios see it."""
+        request = self.request
+        return {
+            "label": self.first.subject,
+            "method": request.method,
+            "params": request.params,
+            "name": request.params.get("name", request.params.get("uri")),
+            "answers": request.answers,
+            "listed": self.item,
+        }
+
+
+def listed(lane: Lane, method: str) -> list[Object]:
+    """The usable items of a list, of which there is at least one."""
+    kind = LISTS[method]
+    if method not in lane.listings:
+        raise NotApplicableError(f"the server does not declare {kind.capability}")
+    first = lane.listings[method].pages[0]
+    if items := [item for item in lane.items(method) if isinstance(item.get(kind.name), str)]:
+        return items
+    if first.result is None and not (kind.noun == "template" and first.error):
+        raise NotTestableError(f"{method} got {first.outcome}", first)
+    raise NotApplicableError(f"the server lists no {kind.noun}")
+
+
+async def tool_trials(lane: Lane) -> list[Trial]:
+    listed(lane, "tools/list")
+    gate = lane.gate
+    names = [name for name in gate.allowed if name not in gate.fixtures & fixtures("special")]
+    if not names:
+        raise NotTestableError("no tool may be called; allow some with --mcp-call=NAME or --mcp-call=all")
+    sample = names if lane.settings.examples else _spread(names, MAX_TOOLS)
+    requests = []
+    for name in dict.fromkeys([*sorted(gate.chosen), *sample]):
+        given = lane.settings.samples.get(name, {})
+        with suppress(Unsatisfiable):
+            arguments = given["arguments"] if "arguments" in given else example(gate.tools[name].get("inputSchema"))
+            params = {"name": name, "arguments": arguments if isinstance(arguments, dict) else {}}
+            requests.append((gate.tools[name], Request("tools/call", params, answers=given.get("answers", {}))))
+    return await _try(lane, requests)
+
+
+async def prompt_trials(lane: Lane) -> list[Trial]:
+    requests = []
+    for prompt in _spread(listed(lane, "prompts/list"), MAX_OTHERS):
+        required = [argument for argument in objects(prompt.get("arguments")) if argument.get("required") is True]
+        arguments = {str(argument.get("name")): _prompt_value(str(argument.get("name"))) for argument in required}
+        requests.append((prompt, Request("prompts/get", {"name": prompt["name"], "arguments": arguments})))
+    return await _try(lane, requests)
+
+
+async def resource_trials(lane: Lane) -> list[Trial]:
+    resources = [item for item in listed(lane, "resources/list") if not _is_huge(item)]
+    return await _try(lane, [(item, _read(item["uri"])) for item in _spread(resources, MAX_OTHERS)])
+
+
+async def template_trials(lane: Lane) -> list[Trial]:
+    templates = listed(lane, "resources/templates/list")
+    # A template for web addresses would have the server fetch what the suite made up.
+    usable = [item for item in templates if not item["uriTemplate"].lower().startswith(("http", "{"))]
+    return await _try(lane, [(item, _read(_expand(item["uriTemplate"]))) for item in _spread(usable, MAX_OTHERS)])
+
+
+async def all_trials(lane: Lane) -> list[Trial]:
+    trials: list[Trial] = []
+    for find in (tool_trials, prompt_trials, resource_trials, template_trials):
+        with suppress(NotApplicableError, NotTestableError):
+            trials += await lane.once(find)
+    return trials
+
+
+async def _try(lane: Lane, requests: list[tuple[Object, Request]]) -> list[Trial]:
+    trials = [Trial(item, request, []) for item, request in requests]
+    overruns = 0
+
+    async def attempt(trial: Trial) -> None:
+        nonlocal overruns
+        if overruns >= _MAX_OVERRUNS:
+            return
+        watched = replace(trial.request, meta={"progressToken": f"trial-{next(_tokens)}"}, origin="trial")
+        with suppress(NotTestableError):
+            trial.rounds = await (await lane.main()).complete(watched)
+            if not trial.rounds[-1].reply and trial.rounds[-1].end is not End.COMPLETE:
+                overruns += 1
+                await lane.recover()
+
+    await lane.each(trials, attempt)
+    return [trial for trial in trials if trial.rounds]
+
+
+def _spread(items: list[Item], most: int) -> list[Item]:
+    """An even sample that keeps both ends."""
+    if len(items) <= most:
+        return items
+    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+
+
+def _prompt_value(name: str) -> str:
+    return "test://example.invalid/1" if re.search("ur[il]", name, re.IGNORECASE) else "1"
+
+
+def _is_huge(resource: Object) -> bool:
+    size = dig(resource, "size")
+    return isinstance(size, int | float) and size > _MAX_RESOURCE_BYTES
+
+
+def _read(uri: str) -> Request:
+    return Request("resources/read", {"uri": uri})
+
+
+def _expand(template: str) -> str:
+    """Gives path variables the value 1, and leaves the optional kinds of RFC 6570 undefined."""
+    return _EXPRESSION.sub(lambda found: {"": "1", "+": "1", "/": "/1", ".": ".1"}.get(found[1], ""), template)
