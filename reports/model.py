@@ -86,6 +86,7 @@ class ToolSummary:
     largest: dict[str, int] = field(default_factory=dict)  # bytes, by tool
     undescribed: list[str] = field(default_factory=list)  # `tool` or `tool.parameter`
     not_called: list[str] = field(default_factory=list)  # kept from every check by the call gate
+    names: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -6,7 +6,9 @@ import re
 SIGNATURE = "Written by pytest-mcp-conformance. The next run replaces this file."
 
 # Controls but tab and newline, marks that reorder or break lines, lone surrogates, and what XML and YAML forbid.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 def printable(text: str) -> str:

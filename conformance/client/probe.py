@@ -70,7 +70,8 @@ class Probe:
             opening = await self._open(client, "initialize", None, self.endpoint.patience.full)
             if not opening.reply:
                 self.endpoint.single = True
-                return await self._handshake(revision, exactly=True)
+                await self._handshake(revision, exactly=True)
+                return
         else:
             quiet = self.endpoint.settings.start_timeout / 2
             opening = await self._open(client, "initialize", "server/discover", quiet)
@@ -97,14 +98,15 @@ class Probe:
             endpoint.single = True
             await client.channel.close()
             if self.found.spoken or self._attempts[0].end:
-                return await self._stateless()
+                await self._stateless()
+                return
         if len(client.transcript.exchanges) > 1 and opening.reply and endpoint.transport == "stdio":
             await client.channel.close()  # it was slow, and has now seen both eras
             client = Client(await endpoint.open(_NEWEST), endpoint)
             opening = await client.greet()
         if await self._is_stateless(client, opening):
             self._keep(client)
-            return
+            return None
         if opening.end is End.DIED and not opening.reply and endpoint.transport == "stdio":
             self.found.died_of_discover = opening
         endpoint.tasks.start_soon(client.close)

@@ -38,7 +38,8 @@ def excerpt(evidence: list[Exchange | Frame]) -> list[Line]:
 def _exchange(exchange: Exchange, focus: Frame | None) -> Iterator[Line]:
     http = exchange.http
     sent = _cut(exchange.sent.decode(errors="backslashreplace"), _MESSAGE_LENGTH) or ("" if http else "(an empty line)")
-    yield Line("sent", "\n".join(filter(None, [http and _head(f"{http.verb} {http.url}", http.sent_headers), sent])))
+    head = _head(f"{http.verb} {http.url}", http.sent_headers) if http else ""
+    yield Line("sent", f"{head}\n{sent}".strip("\n"))
     if http and http.status:
         yield Line("received", _head(f"HTTP {http.status}", http.headers) + _refusal(exchange, http))
     wanted = [*exchange.frames[:_FRAMES_SHOWN], *filter(None, [focus, exchange.reply])]

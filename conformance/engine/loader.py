@@ -58,7 +58,7 @@ def _scenario(entry: Mapping, area: str, file: Path, shown_as: str) -> Scenario:
     needs, own = entry.get("needs", {}), area == USER_AREA
     return Scenario(
         id=f"{area}/{entry['id']}",
-        title=entry.get("title", entry["id"]),
+        title=entry.get("title") or entry["id"],
         requirements=words(entry.get("checks", [])),
         implied_by=words(entry.get("implied-by", [])),
         revisions=span(needs.get("revisions", "..")),

@@ -12,7 +12,7 @@ from mcp_conformance.client.endpoint import Endpoint
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.probe import Probe
 from mcp_conformance.client.settings import Settings
-from mcp_conformance.engine import catalog, official
+from mcp_conformance.engine import official
 from mcp_conformance.engine.causes import Causes
 from mcp_conformance.engine.hosts import findings_for
 from mcp_conformance.engine.results import Clean, result_of
@@ -48,16 +48,17 @@ class Run:
             yield run
             tasks.cancel_scope.cancel()
 
-    def start(self, reported: list[Job]) -> None:
-        """Starts on the checks that will be asked for, and on those whose traffic or score is needed beside them."""
-        transport, settings = self.endpoint.transport, self.endpoint.settings
-        jobs = [job for job in reported if job[1] in self.lanes and job[0] is not SETUP]
-        jobs = [job for job in jobs if not job[0].inapplicable(job[1], transport)]
-        unreported: list[Job] = []
-        for revision in {revision for check, revision in jobs if check.reads_traffic}:
-            checks = official.checks() + ([] if settings.tier else catalog.bundled())
-            checks = [check for check in checks if not check.reads_traffic]
-            unreported += [(check, revision) for check in checks if not check.inapplicable(revision, transport)]
+    async def start(self, reported: list[Job], drivers: list[Check]) -> None:
+        """Starts on the checks that will be asked for. Where a rule is among them, `drivers` run too, unreported, to
+        give it traffic to judge."""
+
+        def applicable(jobs: list[Job]) -> list[Job]:
+            jobs = [(check, revision) for check, revision in jobs if revision in self.lanes and check is not SETUP]
+            return [job for job in jobs if not job[0].inapplicable(job[1], self.endpoint.transport)]
+
+        jobs = applicable(reported)
+        ruled = dict.fromkeys(revision for check, revision in jobs if check.reads_traffic)
+        unreported = applicable([(check, name) for name in ruled for check in drivers if not check.reads_traffic])
         self._schedule = Schedule(self.endpoint, self.lanes, list(dict.fromkeys(jobs + unreported)))
         self._causes = Causes(self._schedule, jobs)
 
@@ -105,6 +106,7 @@ class Run:
         tools = summarize(lane.items("tools/list"))
         tools.largest = {self.clean(name): size for name, size in tools.largest.items()}
         tools.undescribed = list(map(self.clean, tools.undescribed))
+        tools.names = list(map(self.clean, lane.gate.tools))[::-1]
         tools.not_called = list(map(self.clean, lane.gate.refused))
         return tools
 

@@ -6,7 +6,7 @@ Only the first runs ahead. Each later one starts when one of its verdicts is ask
 
 import time
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from enum import IntEnum
 
 import anyio
@@ -88,7 +88,7 @@ class Schedule:
             await self._for_lanes(lambda lane: self._run_lane(lane, stage, jobs), together=not apart)
         self._stages[stage].set()
 
-    async def _for_lanes(self, work: Callable[[Lane], Awaitable[None]], *, together: bool) -> None:
+    async def _for_lanes(self, work: Callable[[Lane], Coroutine[None, None, None]], *, together: bool) -> None:
         async with anyio.create_task_group() as tasks:
             for lane in self.lanes.values():
                 if together:

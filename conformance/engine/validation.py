@@ -148,9 +148,9 @@ def _check_step(step: Mapping, variables: dict[str, Iterable[str] | None], start
         line = _line_of(step, key, step.line)
         if key != action and key not in _ACTIONS[action]:
             raise _MistakeError(line, f"'{key}' does not go with '{action}'")
-        if key in ("meta", "envelope", "headers", "answers") and isinstance(value, str):
-            if not VARIABLE.fullmatch(value) and (key, value) != ("meta", OMIT):
-                raise _MistakeError(line, f"'{key}' must be a mapping or a variable")
+        is_text = isinstance(value, str) and not VARIABLE.fullmatch(value) and (key, value) != ("meta", OMIT)
+        if is_text and key in ("meta", "envelope", "headers", "answers"):
+            raise _MistakeError(line, f"'{key}' must be a mapping or a variable")
         _check_value(value, line, variables, pattern=key in ("expect", "assume", "until"))
     started.add(step.get("start", "connection"))
     if "save" in step:

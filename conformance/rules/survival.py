@@ -11,10 +11,14 @@ from mcp_conformance.transports.record import End, Exchange, Transcript
 
 
 def owed_an_answer(traffic: Traffic) -> list[Exchange]:
-    return [sent for sent in traffic.exchanges if sent.is_request and sent.lawful and sent.owed and sent.method != LISTEN]
+    return [
+        sent for sent in traffic.exchanges if sent.is_request and sent.lawful and sent.owed and sent.method != LISTEN
+    ]
 
 
-@rule("errors/requests-answered", "Every request gets a response", checks="jsonrpc.response-required", over=owed_an_answer)
+@rule(
+    "errors/requests-answered", "Every request gets a response", checks="jsonrpc.response-required", over=owed_an_answer
+)
 def requests_answered(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
     refused = exchange.http and exchange.http.status in (401, 403, 404)

@@ -186,7 +186,7 @@ class Exchange:
 
     @property
     def asks(self) -> bool:
-        return dig(self.result, "resultType") == "input_required"
+        return bool(dig(self.result, "resultType") == "input_required")
 
     @property
     def subject(self) -> str:

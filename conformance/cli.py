@@ -1,0 +1,76 @@
+"""`mcp-conformance`: what is not a test run."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from mcp_conformance import __version__
+from mcp_conformance.errors import InputError
+from mcp_conformance.reports import compare, files, storage
+from mcp_conformance.reports.text import printable
+from mcp_conformance.spec.revisions import REVISIONS
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        text, status = options.run(options)
+    except InputError as error:
+        print(f"mcp-conformance: {printable(str(error))}", file=sys.stderr)
+        return 2
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
+    return int(status)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("mcp-conformance", epilog="To judge a server, run pytest --mcp-server=TARGET.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    listing = commands.add_parser("list", help="the requirements, and the checks that claim each")
+    listing.add_argument("--revision", choices=REVISIONS, help="only what binds in this revision")
+    form = listing.add_mutually_exclusive_group()
+    form.add_argument("--checks", action="store_true", help="list the checks instead")
+    form.add_argument("--markdown", action="store_true", help="the coverage page of the docs")
+    listing.set_defaults(run=_list)
+
+    explain = commands.add_parser("explain", help="one requirement or check, with its clauses")
+    explain.add_argument("id")
+    explain.set_defaults(run=_explain)
+
+    matrix = commands.add_parser("matrix", help="one page that compares saved reports")
+    matrix.add_argument("reports", nargs="+", type=Path, metavar="REPORT", help="a report.json, or its folder")
+    matrix.add_argument("-o", "--output", type=Path, default=Path("matrix.html"), help="default: matrix.html")
+    matrix.set_defaults(run=_matrix)
+
+    diff = commands.add_parser("diff", help="what changed between two reports; exits 1 on a regression")
+    diff.add_argument("old", type=Path)
+    diff.add_argument("new", type=Path)
+    diff.set_defaults(run=_diff)
+    return parser
+
+
+def _list(options: argparse.Namespace) -> tuple[str, int]:
+    from mcp_conformance.engine import index  # loads every check, which `matrix` and `diff` do not need
+
+    if options.markdown:
+        return index.coverage_page(), 0
+    return (index.list_checks if options.checks else index.list_requirements)(options.revision), 0
+
+
+def _explain(options: argparse.Namespace) -> tuple[str, int]:
+    from mcp_conformance.engine import index
+
+    return index.explain(options.id), 0
+
+
+def _matrix(options: argparse.Namespace) -> tuple[str, int]:
+    files.write_one(options.output, compare.matrix([storage.load(path) for path in options.reports]))
+    return f"Wrote {options.output}", 0
+
+
+def _diff(options: argparse.Namespace) -> tuple[str, int]:
+    lines, regressed = compare.diff(storage.load(options.old), storage.load(options.new))
+    return "\n".join(lines), int(regressed)

@@ -1,0 +1,96 @@
+"""The command-line options and their ini keys."""
+
+from typing import Any, Literal, NamedTuple
+
+import pytest
+
+
+class Option(NamedTuple):
+    kind: Literal["string", "linelist", "bool"]
+    metavar: str
+    help: str
+
+
+OPTIONS = {
+    "server": Option("linelist", "TARGET", "an http(s) URL, a command line (stdio), or 'reference'; repeatable"),
+    "config": Option("string", "FILE", "test the servers of a host's config file"),
+    "select": Option("linelist", "NAME", "pick among the servers of the config file; repeatable"),
+    "launch": Option("string", "COMMAND", "start the HTTP server, wait for its URL, and end it afterwards"),
+    "replica": Option("linelist", "URL", "another instance of the same deployment; repeatable"),
+    "header": Option("linelist", "'NAME: VALUE'", "sent on every request; ${env:NAME} expands; repeatable"),
+    "revision": Option("linelist", "DATES", "dates, or 'all' (default: the newest of each era that the server speaks)"),
+    "call": Option("linelist", "TOOLS", "which tools may be called: none, safe (the default), all, or names"),
+    "scenarios": Option("linelist", "PATH", "your own YAML file or folder; repeatable"),
+    "tier": Option("string", "1|2", "run only the official required set, and exit by its pass rate"),
+    "host": Option("linelist", "NAME", "make that host's limits binding; repeatable"),
+    "strict": Option("bool", "", "warnings fail the run"),
+    "baseline": Option("string", "FILE", "known failures"),
+    "update-baseline": Option("bool", "", "write this run's failures to the baseline"),
+    "report": Option("string", "DIR", "write report.json, report.html, report.md and badges there"),
+    "start-timeout": Option("string", "SECONDS", "for a process's first answer (default 60)"),
+    "reply-timeout": Option("string", "SECONDS", "for each later answer (default 10)"),
+    "examples": Option("string", "N", "generated cases for each tool"),
+    "seed": Option("string", "N", "for generated cases (default 0)"),
+}
+# Only the command line can switch the suite on or rewrite a baseline.
+_NO_INI = ("server", "config", "update-baseline")
+_SPARE_PREFIX = "--conformance-"
+
+
+def add_ini_keys(parser: pytest.Parser) -> None:
+    for name, option in OPTIONS.items():
+        if name not in _NO_INI:
+            parser.addini(_ini_key(name), option.help, type=option.kind)
+
+
+def add_options(parser: pytest.Parser) -> None:
+    """An option whose name another plugin has taken is called --conformance-NAME."""
+    groups = [parser._anonymous, *parser._groups]
+    taken = {flag for group in groups for option in group.options for flag in option.names()}
+    group = parser.getgroup("mcp-conformance", "MCP conformance (write --option=VALUE, with the equals sign)")
+    for name, option in OPTIONS.items():
+        flag = f"--mcp-{name}" if f"--mcp-{name}" not in taken else _SPARE_PREFIX + name
+        action = {"string": "store", "linelist": "append", "bool": "store_true"}[option.kind]
+        metavar = {"metavar": option.metavar} if option.metavar else {}
+        group.addoption(flag, dest=_dest(name), action=action, help=option.help, **metavar)
+
+
+def flag(config: pytest.Config, name: str) -> str:
+    """The option's name in this environment."""
+    group = config._parser.getgroup("mcp-conformance")
+    return next(option.names()[0] for option in group.options if option.dest == _dest(name))
+
+
+def given(config: pytest.Config, name: str) -> Any:
+    """On the command line."""
+    return getattr(config.option, _dest(name), None)
+
+
+def value(config: pytest.Config, name: str) -> Any:
+    """On the command line, or else in the ini file."""
+    if (chosen := given(config, name)) not in (None, False) or name in _NO_INI:
+        return chosen
+    try:
+        return config.getini(_ini_key(name))
+    except (TypeError, ValueError) as error:
+        raise pytest.UsageError(f"the ini key {_ini_key(name)}: {error}") from None
+
+
+def switched_on(config: pytest.Config) -> bool:
+    return given(config, "server") is not None or given(config, "config") is not None
+
+
+def refuse_strays(config: pytest.Config) -> None:
+    """A run that was meant to judge a server must not pass by judging none."""
+    typed = " ".join(config.invocation_params.args)
+    for name in OPTIONS:
+        if given(config, name) and flag(config, name) in typed and not config.option.help:
+            raise pytest.UsageError(f"{flag(config, name)} needs {flag(config, 'server')} or {flag(config, 'config')}")
+
+
+def _ini_key(name: str) -> str:
+    return "mcp_" + name.replace("-", "_")
+
+
+def _dest(name: str) -> str:
+    return "mcp_conformance_" + name.replace("-", "_")

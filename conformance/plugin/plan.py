@@ -1,0 +1,156 @@
+"""What the options ask for, checked before any server starts."""
+
+import math
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+import pytest
+
+from mcp_conformance.checks import Check
+from mcp_conformance.client.settings import Settings
+from mcp_conformance.engine import catalog, loader, official
+from mcp_conformance.engine.hosts import host_check
+from mcp_conformance.errors import InputError, nearest
+from mcp_conformance.plugin import options
+from mcp_conformance.reports.baseline import Baseline
+from mcp_conformance.reports.verdict import TIER_SCENARIOS
+from mcp_conformance.rules.hosts import HOSTS
+from mcp_conformance.spec.revisions import REVISIONS
+from mcp_conformance.targets.resolve import targets
+from mcp_conformance.targets.secrets import Mask, printable
+from mcp_conformance.targets.target import Target
+
+# The options that can change a verdict, and so belong in the command that reproduces it.
+_REPEATED = ("call", "scenarios", "tier", "host", "start-timeout", "reply-timeout", "examples", "seed")
+
+
+class Plan:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self.targets = targets(
+            servers=self._list("server"),
+            config=next(iter(self._paths("config")), None),
+            select=self._list("select"),
+            launch=options.value(config, "launch") or None,
+            replicas=self._list("replica"),
+            headers=self._list("header"),
+            folder=config.invocation_params.dir,
+        )
+        self._mask = Mask(self.targets)
+        self.strict = bool(options.value(config, "strict"))
+        self.report_folder = next(iter(self._paths("report")), None)
+        self.updates_baseline = bool(options.value(config, "update-baseline"))
+        self.baseline = self._baseline()
+
+        paths = self._paths("scenarios")
+        users = loader.users(paths, {check.id for check in catalog.bundled()}) if paths else loader.UserFiles()
+        tier = next(map(int, self._words("tier", ("1", "2"))), None)
+        revisions = self._words("revision", (*REVISIONS, "all"))
+        self.names_revisions = bool(revisions) and "all" not in revisions
+        self.settings = Settings(
+            revisions=REVISIONS if "all" in revisions else revisions or (tuple(TIER_SCENARIOS) if tier else ()),
+            calls=self._calls(),
+            samples=users.samples,
+            start_timeout=self._number("start-timeout") or Settings.start_timeout,
+            reply_timeout=self._number("reply-timeout") or Settings.reply_timeout,
+            examples=self._integer("examples", least=1),
+            seed=self._integer("seed", least=0) or 0,
+            tier=tier,
+            hosts=self._words("host", HOSTS),
+        )
+        ours = [*official.checks(), *catalog.rules()] if tier else catalog.bundled()
+        self.drivers = [*official.checks(), *ours]
+        self.checks: list[Check] = [*ours, *users.scenarios, *map(host_check, self.settings.hosts)]
+
+    @property
+    def known_checks(self) -> set[str]:
+        """The ids that a baseline may hold, whether or not this run has them."""
+        return {check.id for check in [*self.checks, *catalog.bundled(), *map(host_check, HOSTS)]}
+
+    def clean(self, text: str) -> str:
+        return printable(self._mask(text))
+
+    @property
+    def command(self) -> str:
+        return self.clean(shlex.join(["pytest", *self._config.invocation_params.args]))
+
+    def reproduction(self, target: Target, revision: str, names: list[str]) -> str:
+        """The command that runs only the named items."""
+        config = self._config
+        words = ["pytest"]
+        for word in target.selector:
+            name, equals, value = word.removeprefix("--mcp-").partition("=")
+            words.append(options.flag(config, name) + equals + value)
+        words += [f"{options.flag(config, 'revision')}={revision}"] if revision else []
+        for name in _REPEATED:
+            values = options.given(config, name) or []
+            words += [f"{options.flag(config, name)}={value}" for value in _listed(values)]
+        words += [options.flag(config, "strict")] if self.strict else []
+        words += ["-k", " or ".join(names)] if names else []
+        return " ".join(_quote(self.clean(word)) for word in words)
+
+    def _list(self, name: str) -> list[str]:
+        return _listed(options.value(self._config, name) or [])
+
+    def _paths(self, name: str) -> list[Path]:
+        """From the folder where pytest was called, or from that of the ini file that gives them."""
+        config = self._config
+        typed = options.given(config, name) is not None
+        base = config.inipath.parent if config.inipath and not typed else config.invocation_params.dir
+        if typed and "" in _listed(options.given(config, name)):
+            raise InputError(f"--mcp-{name} is empty; give it a path")
+        return [base / Path(value).expanduser() for value in self._list(name)]
+
+    def _words(self, name: str, known: Iterable[str] | None = None) -> tuple[str, ...]:
+        words = [word.strip() for value in self._list(name) for word in value.split(",") if word.strip()]
+        if known is None:
+            return tuple(words)
+        for word in words:
+            if word.lower() not in known:
+                raise InputError(f"--mcp-{name} cannot be '{word}'{nearest(word, known)}")
+        return tuple(dict.fromkeys(word.lower() for word in words))
+
+    def _calls(self) -> tuple[str, ...]:
+        calls = tuple(word.lower() if word.lower() in ("none", "safe", "all") else word for word in self._words("call"))
+        if "none" in calls and len(calls) > 1:
+            raise InputError("--mcp-call=none cannot go with other values")
+        if not calls and options.given(self._config, "call"):
+            raise InputError("--mcp-call is empty; give none, safe, all, or tool names")
+        return calls or Settings.calls
+
+    def _number(self, name: str) -> float | None:
+        for text in self._list(name):
+            try:
+                if 0 < float(text) < math.inf:
+                    return float(text)
+            except ValueError:
+                pass
+            raise InputError(f"--mcp-{name} takes a number of seconds above 0, not '{text}'")
+        return None
+
+    def _integer(self, name: str, *, least: int) -> int | None:
+        for text in self._list(name):
+            if text.isdecimal() and len(text) < 40 and int(text) >= least:
+                return int(text)
+            raise InputError(f"--mcp-{name} takes a whole number of at least {least}, not '{text}'")
+        return None
+
+    def _baseline(self) -> Baseline | None:
+        for path in self._paths("baseline"):
+            baseline = Baseline.load(path, missing_ok=self.updates_baseline)
+            if self.updates_baseline:
+                baseline.check_updatable()
+            return baseline
+        if self.updates_baseline:
+            raise InputError("--mcp-update-baseline needs --mcp-baseline=FILE")
+        return None
+
+
+def _listed(value: object) -> list[str]:
+    return [str(item) for item in value] if isinstance(value, list) else [str(value)]
+
+
+def _quote(word: str) -> str:
+    name, equals, value = word.partition("=")
+    return f"{name}={shlex.quote(value)}" if name.startswith("--") and equals else shlex.quote(word)

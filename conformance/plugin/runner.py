@@ -1,0 +1,73 @@
+"""Runs the engine on a thread of its own, so that checks go ahead while pytest reports one item at a time."""
+
+import signal
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from concurrent import futures
+from contextlib import ExitStack
+from typing import TypeVar
+
+import anyio
+from anyio.from_thread import start_blocking_portal
+
+from mcp_conformance.engine.run import Run
+from mcp_conformance.plugin.plan import Plan
+from mcp_conformance.targets import processes
+from mcp_conformance.targets.target import Target
+
+Value = TypeVar("Value")
+_SLOW_START_SECONDS = 3
+_REMINDER_SECONDS = 15
+
+
+class Runner:
+    def __init__(self, plan: Plan, say: Callable[[str], None]) -> None:
+        self.plan, self._say = plan, say
+        self.runs: dict[str, Run] = {}
+        self._exits = ExitStack()
+        self._exits.callback(processes.kill_all)
+        self._portal = self._exits.enter_context(start_blocking_portal())
+        self._exits.callback(self._portal.call, self._portal.stop, True)
+        self._holders: dict[str, futures.Future[None]] = {}
+        self._interrupt_on_signals()
+
+    def run_for(self, target: Target) -> Run:
+        """Probes the server, the first time."""
+        if target.name not in self.runs:
+            opened: futures.Future[Run] = futures.Future()
+            self._holders[target.name] = holder = self._portal.start_task_soon(self._hold, target, opened)
+            started, pause = time.monotonic(), _SLOW_START_SECONDS
+            while not futures.wait([opened, holder], pause, futures.FIRST_COMPLETED).done:  # type: ignore[arg-type]
+                limit, pause = self.plan.settings.start_timeout, _REMINDER_SECONDS
+                self._say(f"waiting for {target.name} to answer: {time.monotonic() - started:.0f} s of {limit:g}")
+            if not opened.done():
+                holder.result()
+            self.runs[target.name] = opened.result()
+        return self.runs[target.name]
+
+    def call(self, function: Callable[..., Awaitable[Value]], *arguments: object) -> Value:
+        return self._portal.call(function, *arguments)
+
+    def release(self, name: str) -> None:
+        """Ends a run's processes and connections, and waits until they are gone."""
+        run, holder = self.runs.pop(name), self._holders.pop(name)
+        self._portal.call(run.endpoint.tasks.cancel_scope.cancel)
+        holder.result()
+
+    def close(self) -> None:
+        self._exits.close()
+
+    async def _hold(self, target: Target, opened: futures.Future[Run]) -> None:
+        async with Run.open(target, self.plan.settings, self.plan.clean) as run:
+            opened.set_result(run)
+            await anyio.sleep_forever()
+
+    def _interrupt_on_signals(self) -> None:
+        """Servers have a process group of their own, so a signal that ends pytest would leave them running."""
+        if threading.current_thread() is not threading.main_thread():
+            return
+        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                self._exits.callback(signal.signal, number, signal.SIG_DFL)

@@ -1,0 +1,150 @@
+"""The suite as pytest sees it: collects the checks of each server, and gets each item its result."""
+
+from collections.abc import Generator
+from functools import cached_property
+
+import pytest
+
+from mcp_conformance.engine.run import SETUP, Run
+from mcp_conformance.engine.schedule import Job, Stage, stage_of
+from mcp_conformance.errors import InputError
+from mcp_conformance.plugin.closing import Closing
+from mcp_conformance.plugin.items import CheckItem, ServerChecks, item_name
+from mcp_conformance.plugin.plan import Plan
+from mcp_conformance.plugin.runner import Runner
+from mcp_conformance.plugin.workers import Workers
+from mcp_conformance.reports.model import Outcome, Result, Server
+from mcp_conformance.targets.secrets import printable
+from mcp_conformance.targets.target import Target
+
+NAME = "mcp-conformance-suite"
+
+
+def install(config: pytest.Config) -> None:
+    try:
+        suite = Suite(config, Plan(config))
+        closing = Closing(config, suite.plan, suite.servers, suite.narrowed)
+    except InputError as error:
+        raise pytest.UsageError(printable(str(error))) from None
+    config.pluginmanager.register(suite, NAME)
+    config.pluginmanager.register(closing)
+    if config.pluginmanager.hasplugin("xdist"):
+        config.pluginmanager.register(Workers(suite.survey_for_workers, closing))
+
+
+class Suite:
+    def __init__(self, config: pytest.Config, plan: Plan) -> None:
+        self.config, self.plan = config, plan
+        # The revisions that each server has items for; an empty one stands for a set-up that failed.
+        self._revisions: dict[str, list[str]] = getattr(config, "workerinput", {}).get(NAME, {})
+        self._selected: list[CheckItem] = []
+        self._collected = False
+        self._started: dict[str, Run] = {}
+
+    @cached_property
+    def runner(self) -> Runner:
+        runner = Runner(self.plan, self._say)
+        self.config.add_cleanup(runner.close)
+        return runner
+
+    def started(self, target: Target) -> Run:
+        """The server's run. Its checks start with its first item, so an xdist worker starts only what it was given."""
+        if target.name not in self._started:
+            run = self._started[target.name] = self.runner.run_for(target)
+            jobs = [(item.check, item.revision) for item in self._selected if item.target is target]
+            self.runner.call(run.start, jobs, self.plan.drivers)
+        return self._started[target.name]
+
+    def servers(self) -> list[Server]:
+        return [self.runner.call(run.server) for run in self._started.values()]
+
+    def narrowed(self) -> bool:
+        return self._collected and len(self._selected) < sum(len(self._jobs(target)) for target in self.plan.targets)
+
+    def survey_for_workers(self) -> dict[str, dict[str, list[str]]]:
+        """Probes once for all workers, which must collect the same items."""
+        for target in self.plan.targets:
+            if target.name not in self._revisions:
+                self._revisions_of(target)
+                self.runner.release(target.name)
+        return {NAME: self._revisions}
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection(self) -> Generator[None, object, object]:
+        if self.config.args_source is not pytest.Config.ArgsSource.ARGS:
+            self.config.args = []  # the user's own tests run only when a path is given
+        for target in self.plan.targets:
+            self._revisions_of(target)
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session):
+            ours = [
+                ServerChecks.from_parent(collector, target=target, jobs=self._jobs(target), judge=self._judge)
+                for target in self.plan.targets
+            ]
+            # After the user's Python tests, whose traffic the rules judge too.
+            report.result = [*(report.result or []), *ours]
+        return report
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._selected = [item for item in session.items if isinstance(item, CheckItem)]
+        self._collected = True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CheckItem):
+            item.fill(report, strict=self.plan.strict)
+        return report
+
+    def _revisions_of(self, target: Target) -> list[str]:
+        if target.name not in self._revisions:
+            run = self.runner.run_for(target)
+            self._revisions[target.name] = [*([""] if run.failure else []), *run.lanes]
+        return self._revisions[target.name]
+
+    def _jobs(self, target: Target) -> list[Job]:
+        revisions = self._revisions_of(target)
+        asked = self.plan.settings.revisions if self.plan.names_revisions and "" not in revisions else ()
+        setup = [(SETUP, name) for name in ("", *asked) if (name in revisions) == (name == "")]
+        return setup + [
+            (check, revision)
+            for stage in Stage
+            for revision in filter(None, revisions)
+            for check in self.plan.checks
+            if stage_of(check) is stage and (revision in check.revisions or not check.id.startswith("official/"))
+        ]
+
+    def _judge(self, item: CheckItem) -> Result:
+        run, plan = self.started(item.target), self.plan
+        result, origin = run.known_result(item.check, item.revision), ""
+        if not result:
+            result, origin = self.runner.call(run.result, item.check, item.revision)
+        if result.outcome in (Outcome.FAILED, Outcome.WARNED, Outcome.ERROR) and item.check is not SETUP:
+            # A rule runs the bundled scenarios for their traffic, but never the user's unasked.
+            names = dict.fromkeys([*([origin] if origin.startswith("user/") else []), item.check.id])
+            items = [item_name(name, item.revision) for name in names]
+            result.reproduce = plan.reproduction(item.target, item.revision, items)
+        if result.outcome in (Outcome.FAILED, Outcome.WARNED):
+            result.known = self._excuse(result)
+        return result
+
+    def _excuse(self, result: Result) -> str | None:
+        plan = self.plan
+        if plan.baseline and (reason := plan.baseline.excuse(result)) is not None:
+            return reason
+        if plan.updates_baseline and (plan.strict or result.outcome is Outcome.FAILED):
+            return "added to the baseline"
+        if plan.settings.tier and result.area not in ("official", "user", "hosts"):
+            return "not part of the tier"
+        return None
+
+    def _say(self, text: str) -> None:
+        if terminal := self.config.pluginmanager.get_plugin("terminalreporter"):
+            terminal.write_line(text)
+            terminal.flush()

@@ -1,0 +1,64 @@
+"""Runs the engine without pytest, which is quicker for the many tests that only need its results."""
+
+import shlex
+from contextlib import contextmanager
+from pathlib import Path
+
+import anyio
+
+from mcp_conformance.client.settings import Settings
+from mcp_conformance.engine import catalog, official
+from mcp_conformance.engine.run import SETUP, Run
+from mcp_conformance.engine.schedule import stage_of
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.targets.target import Command, Target
+from tests.planted.harness import serve
+
+FINDINGS = (Outcome.FAILED, Outcome.WARNED, Outcome.ERROR)
+
+
+def target_for(address, **fields):
+    """For what `serve` yields."""
+    if isinstance(address, str):
+        return Target("planted", url=address, **fields)
+    return Target("planted", command=Command(tuple(address), Path.cwd()), **fields)
+
+
+def option_for(address):
+    return "--mcp-server=" + (address if isinstance(address, str) else shlex.join(address))
+
+
+def judge(target, checks=None, drivers=None, inspect=None, **settings):
+    """The results of some checks, given as objects or ids, or of all. `inspect` sees the run before it ends."""
+    known = {check.id: check for check in catalog.bundled()}
+    checks = [known[check] if isinstance(check, str) else check for check in (known if checks is None else checks)]
+
+    async def run_all():
+        async with Run.open(target, Settings(**settings), clean=str) as run:
+            jobs = [(check, revision) for check in sorted(checks, key=stage_of) for revision in run.lanes]
+            jobs = [(SETUP, "")] * bool(run.failure) + jobs
+            await run.start(jobs, [*official.checks(), *known.values()] if drivers is None else drivers)
+            results = [(await run.result(*job))[0] for job in jobs]
+            if inspect:
+                inspect(run)
+        return results
+
+    return anyio.run(run_all)
+
+
+@contextmanager
+def planted(plant):
+    """The plant's server as a target."""
+    with serve(plant) as address:
+        yield target_for(address)
+
+
+def judge_plant(plant, checks=None, **settings):
+    with planted(plant) as target:
+        return judge(target, checks, revisions=(plant.revision,) if plant.revision else (), **settings)
+
+
+def findings(results):
+    return [
+        f"{each.outcome} {each.id}[{each.revision}]: {each.message}" for each in results if each.outcome in FINDINGS
+    ]

@@ -1,0 +1,49 @@
+"""The bundled checks and the ledger account for each other."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from mcp_conformance import yamlfile
+from mcp_conformance.engine import catalog, index, loader
+from mcp_conformance.engine.validation import validate
+from mcp_conformance.spec.requirements import ledger
+
+FILES = sorted(loader.BUNDLED.glob("*/*.yaml"))
+IDS = [check.id for check in catalog.bundled()]
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: f"{file.parent.name}/{file.name}")
+def test_a_bundled_file_is_as_valid_as_a_users_must_be(file):
+    validate(yamlfile.load(file), file.name, set(IDS))
+    assert loader.bundled(file)
+
+
+def test_ids_are_unique():
+    assert [name for name, count in Counter(IDS).items() if count > 1] == []
+
+
+def test_checks_name_only_what_exists():
+    assert {name for check in catalog.bundled() for name in check.requirements} <= set(ledger())
+    assert {name for check in catalog.bundled() for name in check.implied_by} <= set(IDS)
+
+
+def test_every_check_rests_on_a_requirement():
+    assert [check.id for check in catalog.bundled() if not check.requirements] == ["messages/within-limits"]
+
+
+@pytest.mark.parametrize("area", sorted({name.partition(".")[0] for name in ledger()}))
+def test_each_requirement_is_claimed_in_all_its_revisions_or_says_why_not(area):
+    wrong = []
+    for requirement in (each for each in ledger().values() if each.id.startswith(f"{area}.")):
+        checks = index.claims()[requirement.id]
+        unclaimed = set(requirement.clauses).difference(*(check.revisions for check in checks))
+        if checks if requirement.unseen else unclaimed:
+            wrong.append(f"{requirement.id}: {'claimed, yet unseen' if requirement.unseen else sorted(unclaimed)}")
+    assert wrong == []
+
+
+def test_the_coverage_page_is_current():
+    page = Path(__file__).parent.parent / "docs" / "coverage.md"
+    assert page.read_text(encoding="utf-8") == index.coverage_page() + "\n", "mcp-conformance list --markdown"
