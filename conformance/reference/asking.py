@@ -36,6 +36,17 @@ def sample(prompt: str) -> Object:
 
 def ask(call: Call, requests: Object, *, with_state: bool = True) -> Object:
     """The answers, under the keys of the requests. A stateless handler runs again from its start for each round."""
+    require_capabilities(call, requests)
+    if not call.stateless:
+        return {key: _request(call, request) for key, request in requests.items()}
+    _take_answers(call, requests)
+    if unanswered := {key: request for key, request in requests.items() if key not in call.answers}:
+        state = {"requestState": request_state.seal(call)} if with_state else {}
+        raise EarlyResult({"resultType": "input_required", "inputRequests": unanswered} | state)
+    return {key: call.answers[key] for key in requests}
+
+
+def require_capabilities(call: Call, requests: Object) -> None:
     lacking: Object = {}
     for request in requests.values():
         lacking |= missing_capability(call, request)
@@ -44,13 +55,6 @@ def ask(call: Call, requests: Object, *, with_state: bool = True) -> Object:
         if call.stateless:
             raise RpcError(MISSING_CAPABILITY, message, {"requiredCapabilities": lacking})
         raise ToolError(message)
-    if not call.stateless:
-        return {key: _request(call, request) for key, request in requests.items()}
-    _take_answers(call, requests)
-    if unanswered := {key: request for key, request in requests.items() if key not in call.answers}:
-        state = {"requestState": request_state.seal(call)} if with_state else {}
-        raise EarlyResult({"resultType": "input_required", "inputRequests": unanswered} | state)
-    return {key: call.answers[key] for key in requests}
 
 
 def missing_capability(call: Call, request: Object) -> Object:

@@ -41,7 +41,7 @@ def load(server: Server, file: str, handlers: list[Callable[..., Object]]) -> No
 
 
 def fixed(call: Call, result: Object) -> Object:
-    """The result, with each <name> replaced by that argument, and <uri> by the URI that is read."""
+    """The result, with <name> replaced by the argument of that name, and <uri> by the URI that is read."""
     values = call.arguments | {"uri": call.params.get("uri")}
 
     def fill(value: Json) -> Json:
@@ -49,7 +49,9 @@ def fixed(call: Call, result: Object) -> Object:
             return {key: fill(member) for key, member in value.items()}
         if isinstance(value, list):
             return [fill(item) for item in value]
-        return re.sub(r"<(\w+)>", lambda name: str(values[name[1]]), value) if isinstance(value, str) else value
+        if isinstance(value, str):
+            return re.sub(r"<(\w+)>", lambda name: str(values.get(name[1], name[0])), value)
+        return value
 
     return dict(fill(result))
 

@@ -7,6 +7,7 @@ from mcp_conformance.reference.server import IMPLEMENTATION, Method, Server
 from mcp_conformance.reference.validation import OBJECT, STRING, shape
 
 INSTRUCTIONS = "A server for testing MCP clients and test suites. It holds no real data."
+ONLY_IN = {"tasks": "2025-11-25", "extensions": STATELESS}
 
 
 def install(server: Server) -> None:
@@ -31,7 +32,7 @@ def initialize(call: Call) -> Object:
     server.sessions.add(session)
     return {
         "protocolVersion": session.revision,
-        "capabilities": server.capabilities,
+        "capabilities": _capabilities(call),
         "serverInfo": server.info,
         "instructions": INSTRUCTIONS,
     }
@@ -42,7 +43,7 @@ def initialized(call: Call) -> None:
 
 
 def discover(call: Call) -> Object:
-    return {"supportedVersions": [STATELESS], "capabilities": call.server.capabilities, "instructions": INSTRUCTIONS}
+    return {"supportedVersions": [STATELESS], "capabilities": _capabilities(call), "instructions": INSTRUCTIONS}
 
 
 def set_level(call: Call) -> Object:
@@ -54,3 +55,8 @@ def cancel(call: Call) -> None:
     for running in list(call.session.calls):
         if equal(running.id, call.params.get("requestId")):
             running.finish()
+
+
+def _capabilities(call: Call) -> Object:
+    declared = call.server.capabilities.items()
+    return {name: value for name, value in declared if ONLY_IN.get(name, call.revision) == call.revision}

@@ -10,6 +10,7 @@ from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.reference import protocol
 from mcp_conformance.reference.calls import BatchOutlet, Call, Cancelled, Session
 from mcp_conformance.reference.protocol import INVALID_REQUEST, REVISIONS, STATELESS, EarlyResult, RpcError
+from mcp_conformance.reference.task_store import TaskStore
 from mcp_conformance.reference.validation import OBJECT, STRING, first_problem, require, shape
 
 IMPLEMENTATION = shape({"name": STRING, "version": STRING})
@@ -50,11 +51,13 @@ class Server:
         self.info: Object = {"name": "mcp-conformance-reference", "version": __version__}
         self.capabilities: Object = {}
         self.methods: dict[str, Method] = {}
+        self.methods_by_revision: dict[str, dict[str, Method]] = {}  # these come before `methods`
         self.notifications: dict[str, Callable[[Call], None]] = {}
         self.tools: dict[str, Subject] = {}
         self.prompts: dict[str, Subject] = {}
         self.resources: dict[str, Subject] = {}
         self.templates: dict[str, Subject] = {}
+        self.tasks = TaskStore()
         self.sessions: set[Session] = set()
         self.listeners: list[Call] = []
         self.listeners_lock = threading.RLock()
@@ -134,7 +137,7 @@ class Server:
     def _start(self, call: Call) -> None:
         if call.stateless:
             _check_stateless_meta(call)
-        method = self.methods.get(call.method)
+        method = self.methods_by_revision.get(call.revision, {}).get(call.method) or self.methods.get(call.method)
         if method is None or call.revision not in method.revisions:
             raise RpcError(protocol.METHOD_NOT_FOUND, f"Method not found: {call.method}")
         if not (call.stateless or call.session.revision or call.method in ("initialize", "ping")):

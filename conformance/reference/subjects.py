@@ -32,12 +32,12 @@ VARIABLE = re.compile(r"\{(\w+)\}")
 def install(server: Server) -> None:
     server.capabilities |= {"tools": {}, "prompts": {}, "resources": {}, "completions": {}}
     for name, key, subjects, page_size in (
-        ("tools/list", "tools", server.tools, 15),
+        ("tools/list", "tools", server.tools, 18),
         ("prompts/list", "prompts", server.prompts, 3),
         ("resources/list", "resources", server.resources, 3),
         ("resources/templates/list", "resourceTemplates", server.templates, 1),
     ):
-        run = partial(list_page, key, subjects, page_size)
+        run = partial(list_subjects, key, subjects, page_size)
         server.methods[name] = Method(run, shape(optional={"cursor": STRING}), cacheable=True)
     server.methods |= {
         "tools/call": Method(call_tool, shape({"name": STRING}, {"arguments": OBJECT}), waits=True, named_by="name"),
@@ -55,11 +55,14 @@ def text_result(words: str) -> Object:
     return {"content": [text(words)]}
 
 
-def list_page(key: str, subjects: dict[str, Subject], size: int, call: Call) -> Object:
+def list_subjects(key: str, subjects: dict[str, Subject], size: int, call: Call) -> Object:
+    return list_page(key, [subject.definition for subject in subjects.values()], size, call)
+
+
+def list_page(key: str, definitions: list[Object], size: int, call: Call) -> Object:
     def cursor_at(offset: int) -> str:
         return base64.urlsafe_b64encode(f"{key}:{offset}".encode()).decode()
 
-    definitions = [subject.definition for subject in subjects.values()]
     offsets = {None: 0} | {cursor_at(offset): offset for offset in range(size, len(definitions), size)}
     start = offsets.get(call.params.get("cursor"))
     if start is None:

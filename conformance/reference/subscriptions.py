@@ -35,11 +35,13 @@ def unsubscribe(call: Call) -> Object:
     return {}
 
 
-def listen(call: Call) -> None:
+def listen(call: Call, extra: Object | None = None) -> None:
+    """`extra` is what an extension has agreed to send."""
     agreed = {name: value for name, value in call.params["notifications"].items() if name in FILTERS and value}
+    agreed |= extra or {}
     # No change may come before the acknowledgement, or be missed after it.
     with call.server.listeners_lock:
-        _tell(call, "notifications/subscriptions/acknowledged", {"notifications": agreed})
+        tell(call, "notifications/subscriptions/acknowledged", {"notifications": agreed})
         call.server.listeners.append(call)
     if not agreed:
         _close(call)
@@ -49,7 +51,7 @@ def announce_list(cause: Call, kind: str) -> None:
     method = f"notifications/{kind}/list_changed"
     for listener in _listeners(cause.server):
         if listener.params["notifications"].get(f"{kind}ListChanged"):
-            _tell(listener, method, {})
+            tell(listener, method, {})
     for session in list(cause.server.sessions):
         if session.ready:
             cause.server.send(cause, notification(method, {}), session.push)
@@ -59,7 +61,7 @@ def announce_update(cause: Call, uri: str) -> None:
     method = "notifications/resources/updated"
     for listener in _listeners(cause.server):
         if uri in listener.params["notifications"].get("resourceSubscriptions", []):
-            _tell(listener, method, {"uri": uri})
+            tell(listener, method, {"uri": uri})
     for session in list(cause.server.sessions):
         if uri in session.subscribed:
             cause.server.send(cause, notification(method, {"uri": uri}), session.push)
@@ -77,10 +79,10 @@ def _listeners(server: Server) -> list[Call]:
         return list(server.listeners)
 
 
-def _tell(listener: Call, method: str, params: Object) -> None:
+def tell(listener: Call, method: str, params: Object) -> None:
     listener.notify(method, params | {"_meta": {SUBSCRIPTION_ID: listener.id}})
 
 
 def _close(listener: Call) -> None:
-    _tell(listener, "notifications/cancelled", {"requestId": listener.id})
+    tell(listener, "notifications/cancelled", {"requestId": listener.id})
     listener.server.succeed(listener, {"_meta": {SUBSCRIPTION_ID: listener.id}})
