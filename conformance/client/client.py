@@ -3,6 +3,7 @@
 import itertools
 import json
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -42,11 +43,13 @@ class Client:
     async def send(self, request: Request) -> Exchange:
         return await self.finish(self.begin(request))
 
-    async def complete(self, request: Request) -> list[Exchange]:
-        """Sends a request and the rounds that it asks for, up to a bound."""
+    async def complete(self, request: Request, others: Sequence["Client"] = ()) -> list[Exchange]:
+        """Sends a request and the rounds that it asks for, up to a bound. With `others`, all take turns."""
+        turns = itertools.cycle([*others, self])
         rounds = [await self.send(request)]
         while rounds[-1].asks and self.stateless and len(rounds) < MAX_ROUNDS:
-            rounds.append(await self.send(replace(request, params=retry_params(rounds[-1], request.answers))))
+            retry = replace(request, params=retry_params(rounds[-1], request.answers))
+            rounds.append(await next(turns).send(retry))
         return rounds
 
     def begin(self, request: Request) -> Exchange:
@@ -98,6 +101,7 @@ class Client:
             params = {"requestId": exchange.id, "reason": "The check has seen enough."}
             notice = self.begin(Request("notifications/cancelled", params, notification=True))
             notice.origin = exchange.origin
+            exchange.end = End.ABANDONED  # a stream that now ends without a response is not at fault
             if notice.http:
                 await self.channel.until(lambda: notice.end, self.endpoint.patience.short, notice)
         if not exchange.reply:

@@ -69,6 +69,11 @@ class Lane:
     def url(self) -> SplitResult:
         return urlsplit(self.endpoint.target.url or "")
 
+    @property
+    def peers(self) -> list[str]:
+        """The names of the other instances: the replicas, or else a second connection."""
+        return [f"replica-{index + 1}" for index in range(len(self.endpoint.target.replicas))] or ["second"]
+
     def items(self, method: str) -> list[Object]:
         return self.listings[method].items if method in self.listings else []
 

@@ -35,7 +35,7 @@ class Scenario(Check):
             require(self.needs, lane)
         except (NotApplicableError, NotTestableError):
             return set()
-        names = {"second" if step["via"].startswith("$") else step["via"] for step in self.steps if "via" in step}
+        names = {step["via"] if step["via"] in ("main", "restarted") else "second" for step in self.steps if "via" in step}
         return names - {"main"} | ({self.id} if self.connection == "fresh" else set())
 
     async def run(self, lane: Lane) -> Verdict:

@@ -50,6 +50,7 @@ class Frame:
     exchange: Exchange | None = None  # on whose response it came; on a shared stream, the one it seems to belong to
     answers: Exchange | None = None  # for a response: what it is the response to
     order: int = field(default_factory=_next_order)
+    arrived: float = field(default_factory=time.monotonic)
 
     @property
     def is_response(self) -> bool:

@@ -47,7 +47,8 @@ class Stdio(Channel):
             if healthy:
                 exited = await self._process.exits_within(EXIT_SECONDS)
                 # A server may finish its work first, and one that never spoke may still be starting.
-                busy = any(sent.method == "tools/call" and not sent.reply for sent in self.transcript.exchanges)
+                unfinished = [sent for sent in self.transcript.exchanges if sent.end_detail and not sent.reply]
+                busy = any(sent.method == "tools/call" and sent.end is not End.COMPLETE for sent in unfinished)
                 if self.transcript.frames and (exited or not busy):
                     self.transcript.outlived_stdin = not exited
                 with anyio.move_on_after(0.2):
