@@ -7,7 +7,7 @@ import jsonschema_rs
 from jsonschema_rs import ValidationError
 from jsonschema_rs import ValidationErrorKind as Kind
 
-from mcp_conformance.jsondata import Json, as_object, brief, type_of
+from mcp_conformance.jsondata import Json, as_object, brief, pointer, type_of
 from mcp_conformance.schemas.cost import can_explain, depth
 from mcp_conformance.schemas.dialects import Compiled, Dialect, dialects, meta_validator, portable, readings
 from mcp_conformance.schemas.walk import REFERENCES, Document, Path, subschemas
@@ -22,6 +22,11 @@ class Flaw:
 
     path: Path
     text: str
+    keyword: str = ""  # the one that a value breaks
+    lacks: str = ""  # for `required`: the member
+
+    def within(self, document: str) -> str:
+        return f"{document}{pointer(self.path)} {self.text}"
 
 
 def known_dialect(schema: Json) -> bool:
@@ -136,15 +141,18 @@ def _rules_out(error: ValidationError, union_depth: int) -> bool:
 
 
 def _value_flaws(error: ValidationError) -> list[Flaw]:
-    path = tuple(error.instance_path)
+    path, keyword = tuple(error.instance_path), error.kind.name
+    text = f"breaks `{keyword}`{_hint(error)}"
     match error.kind:
         case Kind.AdditionalProperties(names) | Kind.UnevaluatedProperties(names):
-            return [Flaw((*path, name), f"breaks `{error.kind.name}`: no such member is allowed") for name in names]
+            return [Flaw((*path, name), f"{text}: no such member is allowed", "false") for name in names]
         case Kind.Type():
-            return [Flaw(path, f"breaks `type`{_hint(error)}, not {type_of(error.instance)}")]
+            return [Flaw(path, f"{text}, not {type_of(error.instance)}", "type")]
+        case Kind.Required(name):
+            return [Flaw(path, text, "required", lacks=name)]
         case Kind.FalseSchema():
-            return [Flaw(path, "breaks `false`: no value is allowed here")]
-    return [Flaw(path, f"breaks `{error.kind.name}`{_hint(error)}")]
+            return [Flaw(path, "breaks `false`: no value is allowed here", "false")]
+    return [Flaw(path, text, keyword)]
 
 
 def _hint(error: ValidationError) -> str:

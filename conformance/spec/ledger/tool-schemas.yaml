@@ -40,10 +40,16 @@ tool-schemas.external-references:
     2026-07-28..: ADVICE basic#ref-resolution
 
 tool-schemas.recommended-dialect:
-  says: Schemas are written in JSON Schema 2020-12.
+  says: Schemas are written in JSON Schema 2020-12, or at least in another published draft.
   fix: Emit 2020-12, with that $schema or none.
   binds:
     2025-11-25..: SHOULD basic#schema-dialect
+
+tool-schemas.portable-patterns:
+  says: Patterns are ECMA-262 regular expressions, which are what clients compile.
+  fix: Rewrite the pattern without the syntax of your own language, such as (?P<name>...) or \Z.
+  binds:
+    2024-11-05..: SHOULD https://json-schema.org/draft/2020-12/json-schema-core#section-6.4
 
 tool-schemas.dialect-applied:
   says: Arguments are judged by the schema's declared dialect, or by 2020-12 when it declares none.
@@ -81,15 +87,9 @@ tool-schemas.satisfiable:
   binds:
     2024-11-05..: ADVICE server/tools#tool
 
-tool-schemas.name-length:
-  says: A tool's name has 1 to 128 characters.
-  fix: Rename the tool to fit.
-  binds:
-    2025-11-25..: SHOULD server/tools#tool-names
-
-tool-schemas.name-characters:
-  says: A tool's name has only ASCII letters, digits, underscores, hyphens and dots.
-  fix: Replace spaces and other characters with underscores.
+tool-schemas.name-form:
+  says: A tool's name is 1 to 128 ASCII letters, digits, underscores, hyphens and dots.
+  fix: Shorten the name, and replace spaces and other characters with underscores.
   binds:
     2025-11-25..: SHOULD server/tools#tool-names
 
@@ -100,29 +100,13 @@ tool-schemas.name-unique:
     2024-11-05..2025-06-18: ADVICE server/tools#tool
     2025-11-25..: SHOULD server/tools#tool-names
 
-tool-schemas.header-name:
-  says: An x-mcp-header value is an HTTP token of at least one character.
-  fix: Use letters, digits and hyphens.
+tool-schemas.header-annotation:
+  says: >-
+    Each x-mcp-header is an HTTP token that is unique in its tool whatever the letter case, and sits on a string,
+    boolean or safe integer that is reached from the root through properties alone.
+  fix: Correct or remove the annotation that the finding points to; clients drop the whole tool over it.
   binds:
     2026-07-28..: MUST server/tools#x-mcp-header
-
-tool-schemas.header-unique:
-  says: The x-mcp-header values of one tool differ, whatever their letter case.
-  fix: Give each mirrored parameter its own header name.
-  binds:
-    2026-07-28..: MUST server/tools#x-mcp-header
-
-tool-schemas.header-type:
-  says: x-mcp-header is only on string, boolean and integer parameters, the integers within 53 bits.
-  fix: Remove the annotation from numbers, arrays and objects.
-  binds:
-    2026-07-28..: MUST server/tools#x-mcp-header
-
-tool-schemas.header-reachable:
-  says: x-mcp-header is only on parameters that are reached from the root through properties alone.
-  fix: Move the parameter out of items, $ref, and composed or conditional schemas.
-  binds:
-    2026-07-28..: MUST basic/transports/streamable-http#schema-extension
 
 tool-schemas.header-not-sensitive:
   says: Secrets and personal data are not mirrored into headers.

@@ -18,8 +18,8 @@ tools.stable-order:
     2026-07-28..: SHOULD server/tools#capabilities
 
 tools.call:
-  says: A listed tool can be called, and its result has a content array.
-  fix: Route every listed name to a handler, and return content even beside structuredContent.
+  says: A call to a listed tool reaches that tool and is answered, whatever its arguments.
+  fix: Route every listed name to a handler, and turn what the handler throws into a result with isError.
   binds:
     2024-11-05..: MUST server/tools#calling-tools
 
@@ -29,11 +29,11 @@ tools.unknown-tool:
   binds:
     2024-11-05..: MUST server/tools#error-handling
 
-tools.unknown-tool-error:
-  says: An unknown tool draws a JSON-RPC error, not a result with isError.
-  fix: Answer an unknown name with error code -32602.
+tools.unknown-tool-code:
+  says: Where an unknown tool draws a JSON-RPC error, its code is -32602.
+  fix: Keep -32601 for unknown methods, and answer an unknown name with -32602.
   binds:
-    2024-11-05..: ADVICE server/tools#error-handling
+    2026-07-28..: ADVICE schema#invalidparamserror
 
 tools.name-case:
   says: Tool names are matched with their letter case.
@@ -47,11 +47,17 @@ tools.validates-input:
   binds:
     2024-11-05..: MUST server/tools#security-considerations
 
-tools.input-error-in-result:
-  says: Argument values that a tool refuses are reported with isError, where the model can see them.
-  fix: Return a result with isError true that says what was wrong.
+tools.no-silent-repair:
+  says: Arguments that break the inputSchema are refused even where they could be dropped, filled in or converted.
+  fix: Refuse them, so that the model learns of its mistake, or widen the schema to what the tool accepts.
   binds:
-    2025-11-25..: ADVICE server/tools#error-handling
+    2024-11-05..: ADVICE server/tools#security-considerations
+
+tools.arguments-optional:
+  says: A tool that needs no arguments can be called without the arguments member.
+  fix: Read a missing arguments member as an empty object.
+  binds:
+    2024-11-05..: ADVICE server/tools#calling-tools
 
 tools.execution-error:
   says: A tool's own failure is a result with isError, not a JSON-RPC error.
@@ -60,15 +66,9 @@ tools.execution-error:
     2024-11-05..2025-03-26: SHOULD server/tools#error-handling
     2025-06-18..: SHOULD schema#calltoolresult
 
-tools.structured-required:
-  says: A successful call to a tool with an outputSchema has structuredContent.
-  fix: Return structuredContent, or remove outputSchema.
-  binds:
-    2025-06-18..: MUST server/tools#output-schema
-
 tools.structured-conforms:
-  says: The structuredContent of a successful call fits the tool's outputSchema.
-  fix: Bring the result and the schema into line, and validate before sending.
+  says: A successful call to a tool with an outputSchema has structuredContent that fits it.
+  fix: Return structuredContent on every path, and validate it against the schema before sending.
   binds:
     2025-06-18..: MUST server/tools#output-schema
 

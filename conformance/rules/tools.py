@@ -1,0 +1,144 @@
+"""What tools return, and the order in which they are listed."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from mcp_conformance.client.obstacles import NotApplicableError
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
+from mcp_conformance.rules.rule import Offence, rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.subjects.tools import outcome_of_tool, output_flaws
+from mcp_conformance.transports.record import Exchange
+
+
+def _outcomes(traffic: Traffic) -> list[Exchange]:
+    return [call for call in traffic.results("tools/call") if outcome_of_tool(call) is not None]
+
+
+def _tool_of(call: Exchange, traffic: Traffic) -> Object:
+    return traffic.lane.gate.tools.get(str(call.params.get("name")), {})
+
+
+def _with_output_schema(traffic: Traffic, *, failed: bool) -> list[Exchange]:
+    if not any("outputSchema" in tool for tool in traffic.lane.gate.tools.values()):
+        raise NotApplicableError("no tool has an outputSchema")
+    calls = [call for call in _outcomes(traffic) if bool(dig(call.result, "isError")) == failed]
+    return [call for call in calls if "outputSchema" in _tool_of(call, traffic)]
+
+
+def _misfits(call: Exchange, traffic: Traffic) -> Iterator[str]:
+    flaws = output_flaws(as_object(call.result), _tool_of(call, traffic), traffic.revision) or []
+    return (flaw.within("/structuredContent") for flaw in flaws[:3])
+
+
+@rule(
+    "tools/results-fit-schema",
+    "Every successful result fits its tool's outputSchema",
+    checks="tools.structured-conforms",
+    over=lambda traffic: _with_output_schema(traffic, failed=False),
+)
+def results_fit_schema(call: Exchange, traffic: Traffic) -> Iterator[str]:
+    return _misfits(call, traffic)
+
+
+@rule(
+    "tools/errors-fit-schema",
+    "An error result has no structuredContent of another shape",
+    checks="tools.structured-on-error",
+    over=lambda traffic: _with_output_schema(traffic, failed=True),
+    absent="no tool with an outputSchema gave an error result",
+)
+def errors_fit_schema(call: Exchange, traffic: Traffic) -> Iterator[str]:
+    if dig(call.result, "structuredContent") is not None:
+        yield from _misfits(call, traffic)
+
+
+def _structured(traffic: Traffic) -> list[Exchange]:
+    calls = [call for call in _outcomes(traffic) if not dig(call.result, "isError")]
+    return [call for call in calls if dig(call.result, "structuredContent") is not None]
+
+
+@rule(
+    "tools/structured-as-text",
+    "Structured content is repeated in the content blocks",
+    checks="tools.structured-as-text",
+    over=_structured,
+    absent="no tool returned structured content",
+    implied_by=("tools/results-fit-schema",),
+)
+def structured_as_text(call: Exchange, traffic: Traffic) -> Iterator[str]:
+    """SDKs unwrap a lone value and the specification's own example is prose, so any rendering of the data passes."""
+    structured, content = dig(call.result, "structuredContent"), dig(call.result, "content")
+    documents = list(_json_in(content))
+    if not isinstance(content, list) or any(equal(document, structured) for document in documents):
+        return
+    if any(as_object(document).keys() == as_object(structured).keys() != set() for document in documents):
+        yield "the JSON in /content has the members of /structuredContent, but other values"
+    elif (words := _words(structured)) and words.isdisjoint(_words([content, documents])):
+        yield "/content shows nothing of /structuredContent, so a client that reads only text loses the result"
+
+
+def _json_in(content: Json) -> Iterator[Json]:
+    for block in objects(content):
+        with suppress(ValueError, TypeError, RecursionError):
+            yield json.loads(block.get("text", ""))
+
+
+def _words(value: Json) -> set[str]:
+    """Those in the values, however deep, but not in the keys."""
+    words, pending = set(), [value]
+    while pending:
+        current = pending.pop()
+        if isinstance(current, dict | list):
+            pending += current.values() if isinstance(current, dict) else current
+        elif current is not None:
+            words.update(re.findall(r"\w+", str(current).casefold()))
+    return words
+
+
+def _embedding(traffic: Traffic) -> list[Exchange]:
+    return [
+        call
+        for call in _outcomes(traffic)
+        if any(block.get("type") == "resource" for block in objects(dig(call.result, "content")))
+    ]
+
+
+@rule(
+    "tools/embedded-needs-resources",
+    "A server whose tools embed resources declares resources",
+    checks="tools.embedded-needs-resources",
+    over=_embedding,
+    absent="no tool embedded a resource",
+)
+def embedded_needs_resources(call: Exchange, traffic: Traffic) -> Iterator[str]:
+    if "tools" in traffic.lane.capabilities and "resources" not in traffic.lane.capabilities:
+        yield "it embeds a resource, but the server does not declare resources"
+
+
+def _names(page: Exchange) -> list[str]:
+    return [str(tool.get("name")) for tool in objects(dig(page.result, "tools"))]
+
+
+def _repeated_pages(traffic: Traffic) -> list[list[Exchange]]:
+    """Groups of pages that hold the same tools, from any connection."""
+    if not traffic.listed("tools/list"):
+        raise NotApplicableError("the server lists no tool")
+    alike = defaultdict(list)
+    for page in traffic.results("tools/list"):
+        alike[tuple(sorted(_names(page)))].append(page)
+    return [pages for pages in alike.values() if len(pages) > 1]
+
+
+@rule("tools/stable-order", "The same tools come in the same order", checks="tools.stable-order", over=_repeated_pages)
+def stable_order(pages: list[Exchange], traffic: Traffic) -> Iterator[Offence]:
+    usual = _names(pages[0])
+    for page in pages[1:]:
+        for index, (before, now) in enumerate(zip(usual, _names(page), strict=True)):
+            if before != now:
+                where = "" if page.transcript is pages[0].transcript else " on another connection"
+                yield Offence(f"/tools/{index} was {brief(before)}, and later{where} {brief(now)}", page)
+                return

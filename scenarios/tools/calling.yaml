@@ -1,0 +1,69 @@
+scenarios:
+  - id: list
+    title: A server that declares tools lists them, again and again
+    checks: tools.list
+    needs: {capabilities: {tools: {}}}
+    each: {time: [first, second, third]} # the repeats are for tools/stable-order
+    steps:
+      - send: tools/list
+        expect: {result: {}}
+
+  - id: unknown-tool
+    title: A call to a tool that does not exist is refused
+    checks: tools.unknown-tool
+    needs: {capabilities: {tools: {}}}
+    # Every JavaScript object has a `constructor`, so a careless lookup finds one.
+    each: {name: [mcp_conformance_no_such_tool, constructor]}
+    steps:
+      - send: tools/call
+        params: {name: $name, arguments: {}}
+        expect: &refused
+          $$anyOf: [{error: {}}, {result: {isError: true}}]
+
+  - id: unknown-tool-code
+    title: An error for an unknown tool has the code -32602
+    checks: tools.unknown-tool-code
+    needs: {capabilities: {tools: {}}}
+    implied-by: tools/unknown-tool
+    steps:
+      - send: tools/call
+        params: {name: mcp_conformance_no_such_tool, arguments: {}}
+        assume: {answered: true}
+        save: reply
+      - check: $reply
+        expect:
+          $$anyOf: [{error: {code: -32602}}, {error: {$$exists: false}}]
+
+  - id: name-case
+    title: A tool's name in another letter case is unknown
+    checks: tools.name-case
+    implied-by: tools/unknown-tool
+    each: {call: miscased-tools}
+    steps:
+      - send: tools/call
+        params: $call.params
+        answers: $call.answers
+        expect: *refused
+
+  - id: arguments-optional
+    title: A tool that needs no arguments works without that member
+    checks: tools.arguments-optional
+    each: {tool: tools-without-arguments}
+    steps:
+      - send: tools/call
+        params: {name: $tool.name}
+        answers: $tool.answers
+        expect:
+          result: {isError: {$$not: true}}
+
+  - id: failure-is-flagged
+    title: The result of a tool that fails has isError
+    checks: tools.execution-error
+    needs: {tool: test_error_handling}
+    steps:
+      - send: tools/call
+        params: {name: test_error_handling, arguments: {}}
+        assume: {result: {}}
+        save: reply
+      - check: $reply.result
+        expect: {isError: true}
