@@ -1,7 +1,6 @@
 """Runs the steps of one case of a scenario."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import anyio
@@ -15,11 +14,13 @@ from mcp_conformance.client.validity import message_flaw
 from mcp_conformance.engine import view
 from mcp_conformance.engine.matcher import Mismatch, mismatch
 from mcp_conformance.engine.values import MissingValueError, resolve
-from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
+from mcp_conformance.engine.waiting import wants_reply, watch
+from mcp_conformance.jsondata import Json, Object, brief, dig
 from mcp_conformance.transports.record import End, Exchange, Frame
 from mcp_conformance.yamlfile import Mapping
 
 _POLL_SECONDS = 0.05
+_ROUND_ROBIN = "round-robin"
 
 
 @dataclass
@@ -57,6 +58,7 @@ class Case:
         self.exchanges: list[Exchange] = []
         self.judged = False
         self._started: dict[str, tuple[Client, Exchange]] = {}
+        self._cancelled: set[Exchange] = set()
         self._frames_before = len(client.transcript.frames)
 
     async def run(self, steps: list[Mapping]) -> None:
@@ -78,6 +80,8 @@ class Case:
         deadline = time.monotonic() + self.lane.settings.reply_timeout
         while "until" in step and self._miss(step["until"], seen) and "result" in seen:
             if time.monotonic() > deadline:
+                if "expect" in step and self._miss(pattern, seen):
+                    break
                 raise NotTestableError(f"{self._miss(step['until'], seen)}, however often it was asked", exchange)
             await anyio.sleep(_POLL_SECONDS)
             seen, exchange = await self._act(step, pattern)
@@ -99,11 +103,12 @@ class Case:
         if "check" in step:
             return self._value(step["check"]), None
         if step.get("wait") == "connection":
-            frames = self.client.transcript.frames
-            return await self._watch(self.client, lambda: view.of_frames(frames[self._frames_before :]), pattern), None
+            await watch(self.client, lambda: not self._miss(pattern, self._view_connection()))
+            return self._view_connection(), None
         if name := step.get("wait", step.get("cancel")):
             client, exchange = self._started[name]
             if "cancel" in step:
+                self._cancelled.add(exchange)
                 await client.cancel(exchange)
                 return self._view(client, exchange), None
             return await self._await(client, exchange, pattern), exchange
@@ -114,7 +119,8 @@ class Case:
             self.exchanges += listing.pages[:1] + listing.pages[1:][-1:]
             return view.of_listing(listing), listing.pages[-1]
         if "answers" in step and "start" not in step:
-            self.exchanges += await client.complete(request)
+            peers = self.lane.peers if step.get("via") == _ROUND_ROBIN else []
+            self.exchanges += await client.complete(request, [await self.lane.named(name) for name in peers])
             return self._view(client, self.exchanges[-1], request.answers), self.exchanges[-1]
         self.exchanges.append(exchange := client.begin(request))
         if "start" in step:
@@ -127,33 +133,22 @@ class Case:
         return seen, exchange
 
     async def _await(self, client: Client, exchange: Exchange, pattern: Json) -> Json:
-        """Waits until something that was started looks as expected, or has its reply."""
-        if not pattern or {"result", "error"} & as_object(pattern).keys():
+        if wants_reply(pattern):
             await client.finish(exchange)
-            return self._view(client, exchange)
-        return await self._watch(client, lambda: self._view(client, exchange), pattern, exchange)
+        else:
+            await watch(client, lambda: not self._miss(pattern, self._view(client, exchange)), exchange)
+        return self._view(client, exchange)
 
-    async def _watch(
-        self, client: Client, look: Callable[[], Object], pattern: Json, exchange: Exchange | None = None
-    ) -> Object:
-        def settled() -> object:
-            over = exchange and (exchange.end or (exchange.reply and client.channel.one_stream))
-            return over or not client.channel.alive or not self._miss(pattern, look())
-
-        # The first sign of life is owed, and gets the full time. A later event may never come.
-        patience = self.lane.endpoint.patience
-        owed = exchange and exchange.is_request and not exchange.frames and not patience.worn
-        if not await client.channel.until(settled, patience.full if owed else patience.short) and exchange and owed:
-            patience.timed_out(exchange)
-        return look()
+    def _view_connection(self) -> Object:
+        return view.of_frames(self.client.transcript.frames[self._frames_before :])
 
     async def _client_for(self, step: Mapping) -> Client:
-        if "via" not in step:
+        if step.get("via", _ROUND_ROBIN) == _ROUND_ROBIN:
             return self.client
         name = self._value(step["via"])
         client = await (self.lane.restart() if name == "restarted" else self.lane.named(name))
         if name == "restarted":
-            self.client = client
+            self.client, self._frames_before = client, 0
         return client
 
     def _request(self, step: Mapping) -> Request:
@@ -191,7 +186,7 @@ class Case:
         if exchange.fatal and own:
             raise MissError(step, f"{exchange.subject}: {exchange.fatal}", exchange)
         unseen = exchange.end in (End.ABANDONED, End.THROTTLED, End.LIMIT, End.UNREACHABLE) and not exchange.reply
-        if exchange.fatal or (unseen and "wait" not in step):
+        if exchange.fatal or (unseen and exchange not in self._cancelled):
             raise NotTestableError(f"{exchange.subject} got {exchange.outcome}", exchange)
         if missed and not own and exchange.lawful and exchange.http and exchange.http.status in (401, 403):
             raise NotTestableError(f"{exchange.subject} got {exchange.outcome}; pass a token that allows it", exchange)

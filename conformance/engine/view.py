@@ -6,7 +6,6 @@ from mcp_conformance.jsondata import Object
 from mcp_conformance.transports.record import Exchange, Frame
 
 HTTP_KEYS = ("status", "headers", "media_type", "body", "events")
-SILENCE: Object = {"answered": False, "responses": [], "notifications": [], "requests": [], "messages": []}
 
 
 def of_frames(frames: list[Frame]) -> Object:
@@ -15,7 +14,12 @@ def of_frames(frames: list[Frame]) -> Object:
         "responses": [frame.message for frame in frames if frame.is_response],
         "notifications": [frame.message for frame in frames if frame.is_notification],
         "requests": [frame.message for frame in frames if frame.is_request],
+        "progress": [frame.params for frame in frames if frame.method == "notifications/progress"],
+        "logs": [frame.params for frame in frames if frame.method == "notifications/message"],
     }
+
+
+SILENCE: Object = of_frames([]) | {"answered": False}
 
 
 def of_exchange(exchange: Exchange, frames: list[Frame], answers: Object) -> Object:
