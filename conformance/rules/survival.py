@@ -17,7 +17,10 @@ def owed_an_answer(traffic: Traffic) -> list[Exchange]:
 
 
 @rule(
-    "errors/requests-answered", "Every request gets a response", checks="jsonrpc.response-required", over=owed_an_answer
+    "errors/requests-answered",
+    "Every request gets a response",
+    checks=("jsonrpc.response-required", "http.endpoint", "http.stream-has-response"),
+    over=owed_an_answer,
 )
 def requests_answered(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
@@ -35,6 +38,8 @@ def requests_answered(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
 def survives_bad_input(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     if exchange.fatal:
         yield exchange.fatal
+    elif exchange.http and exchange.http.status == 500 and not exchange.reply:
+        yield "got HTTP 500, as from an exception that nothing caught"
 
 
 @rule(

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.transports.record import Flaw, Frame
 
 MAX_MESSAGE_BYTES = 32_000_000
@@ -48,12 +48,13 @@ def decode(raw: bytes) -> list[Frame]:
 
 
 def is_message(value: Json) -> bool:
-    """Whether it is meant as JSON-RPC, however wrongly. A line of a JSON log is not."""
+    """Whether it is meant as JSON-RPC, however wrongly. A line of a JSON log is not, nor a gateway's error."""
     if not isinstance(value, dict):
         return False
     if "jsonrpc" in value or str(value.get("method")).startswith("notifications/"):
         return True
-    return "id" in value and ("result" in value or "error" in value or value.keys() <= {"id", "method", "params"})
+    is_response = "result" in value or isinstance(dig(value, "error", "code"), int)
+    return "id" in value and (is_response or value.keys() <= {"id", "method", "params"})
 
 
 def _parse(text: str, flaws: dict[Flaw, str], repeated: list[str]) -> Json:

@@ -3,8 +3,15 @@ scenarios:
     title: An unknown method is refused with -32601
     checks: jsonrpc.method-not-found
     each:
-      method: [no/such-method, tools/no-such-method]
+      # The ids vary too, since errors are often built apart from results.
+      case:
+        - {label: no/such-method, id: 91}
+        - {label: tools/no-such-method, id: "91"}
+        - {label: tools/list/no-such-method, id: -91}
+        - {label: Tools/List, id: "ошибка"}
+        - {label: constructor, id: 9007199254740990}  # found on every JavaScript object
     steps:
-      - send: $method
+      - send: $case.label
+        envelope: {id: $case.id}
         expect:
           error: {code: -32601}

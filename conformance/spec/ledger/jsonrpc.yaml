@@ -44,22 +44,50 @@ jsonrpc.method-not-found:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
 
 jsonrpc.parse-error:
-  says: Text that is not JSON is never served, and an error sent for it has code -32700.
+  says: Text that is not JSON is never served.
+  fix: Answer input that does not parse with error code -32700.
+  binds:
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.parse-error-code:
+  says: An error for text that is not JSON has code -32700.
   fix: Answer input that does not parse with error code -32700.
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
 
 jsonrpc.invalid-request:
-  says: JSON that is not a request is never served, and an error sent for it has code -32600.
+  says: JSON that is not a request is never served.
   fix: Check jsonrpc, method and id before dispatch, and answer a bad envelope with error code -32600.
   binds:
-    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+    2024-11-05..: MUST https://www.jsonrpc.org/specification#request_object
+
+# JSON-RPC lists these two codes without saying when one wins over another. The schema of 2026-07-28 does.
+jsonrpc.invalid-request-code:
+  says: An error for JSON that is not a request has code -32600.
+  fix: Answer a bad envelope with error code -32600, and keep -32700 for text that does not parse.
+  binds:
+    2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#error_object
+    2026-07-28..: MUST schema#invalidrequesterror
+
+jsonrpc.invalid-params-code:
+  says: An error for params that do not fit the method has code -32602.
+  fix: Validate params before the handler runs, and answer a misfit with error code -32602.
+  binds:
+    2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#error_object
+    2026-07-28..: MUST schema#invalidparamserror
 
 jsonrpc.invalid-params:
-  says: A request whose params do not fit its method is refused with -32602.
+  says: A request that lacks a required parameter, or gives it in the wrong type, is refused.
   fix: Validate params before the handler runs, and answer a misfit with error code -32602.
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+
+jsonrpc.any-id:
+  says: A request is served whatever string or integer it has for an id.
+  fix: Treat the id as opaque; 0, negative numbers and the empty string are ids too.
+  binds:
+    2024-11-05: MUST basic/messages#requests
+    2025-03-26..: MUST basic#requests
 
 jsonrpc.unreadable-id:
   says: An error for a message whose id could not be read has a null id, or none.
@@ -88,14 +116,7 @@ jsonrpc.notification-no-id:
     2025-03-26..: MUST basic#notifications
 
 jsonrpc.request-id:
-  says: A request from the server has a string or integer id.
-  fix: Give each request that you send a string or integer id, never null.
-  binds:
-    2024-11-05: MUST basic/messages#requests
-    2025-03-26..2025-11-25: MUST basic#requests
-
-jsonrpc.request-id-unique:
-  says: The server never uses one request id twice in a session.
+  says: A request from the server has a string or integer id that it has not used before in the session.
   fix: Draw request ids from one counter for the whole session.
   binds:
     2024-11-05: MUST basic/messages#requests
@@ -108,7 +129,7 @@ jsonrpc.batch:
     2025-03-26: MUST basic#batching
 
 jsonrpc.batch-empty:
-  says: An empty batch is not served, and no batch is answered with an empty array.
+  says: No batch is answered with an empty array.
   fix: Answer [] with a single -32600 error, and send nothing for a batch of notifications.
   binds:
     2025-03-26: MUST https://www.jsonrpc.org/specification#batch

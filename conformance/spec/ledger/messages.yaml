@@ -85,7 +85,7 @@ messages.extension-fallback:
     2026-07-28..: MUST basic/versioning#extension-negotiation
 
 messages.icon-source:
-  says: An icon's src is a URI, and a data URI holds base64.
+  says: An icon's src is a URI, and one that claims to hold base64 does.
   fix: Give src as an absolute URL or as data:image/png;base64 followed by the data.
   binds:
     2025-11-25..: MUST schema#icon

@@ -41,7 +41,11 @@ types:
   WithIcons:
     icons? 2025-11-25..: list of Icon
   Icon:
-    src: Uri
+    src:
+      $$is: Uri
+      $$prose:
+        $$json: {not: {type: string, pattern: '^data:[^,]*;base64,.*[^A-Za-z0-9+/=%]'}}
+        $$says: is a data URI whose base64 is not valid
     mimeType?: string
     sizes?: list of string
     theme?: [light, dark]
@@ -51,6 +55,12 @@ types:
     description?: string
 
   Fraction: {$$json: {type: number, minimum: 0, maximum: 1}}
+  # ISO 8601 allows what RFC 3339 does not, such as a time with no zone.
+  Timestamp:
+    $$is: string
+    $$prose:
+      $$json: {pattern: '^[0-9]{4}-?[0-9]{2}-?[0-9]{2}[Tt ][0-9]{2}[0-9:.,]*(?:[Zz]|[+-][0-9:]+)?$'}
+      $$says: is not an ISO 8601 timestamp
   Uri:
     $$is: string
     $$prose: {$$json: {format: uri}, $$says: is not a valid URI (RFC 3986)}

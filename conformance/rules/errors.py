@@ -1,0 +1,146 @@
+"""Which error codes the server uses, and for what."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from mcp_conformance.jsondata import Json, as_object, brief, dig, type_of
+from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.shapes import in_revision
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.transports.record import Exchange, Frame
+
+_HEADER_MISMATCH, _MISSING_CAPABILITY, _UNSUPPORTED_VERSION = _DEFINED = (-32020, -32021, -32022)
+_STANDARD = (-32700, -32600, -32601, -32602, -32603)
+_RETIRED = (-32002, -32042)
+# Python's, that of JavaScript, Java and .NET, and Go's.
+_STACK_TRACE = re.compile(r"Traceback \(most recent call last\)|(\n[ \t]+at [^\n]+){2}|goroutine \d+ \[")
+
+
+def _code(frame: Frame) -> Json:
+    return frame.message["error"].get("code")
+
+
+def _coded(traffic: Traffic) -> list[Frame]:
+    return [frame for frame in in_revision(traffic.errors, traffic.revision) if type_of(_code(frame)) == "integer"]
+
+
+def _refusals_in(scenario: str) -> Callable[[Traffic], list[Exchange]]:
+    def select(traffic: Traffic) -> list[Exchange]:
+        flawed = (sent for sent in traffic.exchanges if sent.origin == scenario and not sent.lawful)
+        return [sent for sent in flawed if type_of(dig(sent.error, "code")) == "integer"]
+
+    return select
+
+
+def _other_code(exchange: Exchange, expected: int, *also: int) -> Iterator[str]:
+    # What is wrong in the body also fails to match the headers, and nothing says which is checked first.
+    mirrored = exchange.http and "Mcp-Method" in exchange.http.sent_headers
+    if dig(exchange.error, "code") not in (expected, *also, *([_HEADER_MISMATCH] if mirrored else [])):
+        yield f"expected error {expected}, got {exchange.outcome}"
+
+
+@rule(
+    "errors/parse-error-code",
+    "An error for text that is not JSON has code -32700",
+    checks="jsonrpc.parse-error-code",
+    over=_refusals_in("errors/parse-error"),
+    absent="the server sent no JSON-RPC error for such text",
+)
+def parse_error_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    return _other_code(exchange, -32700)
+
+
+@rule(
+    "errors/invalid-request-code",
+    "An error for JSON that is not a request has code -32600",
+    checks="jsonrpc.invalid-request-code",
+    over=_refusals_in("errors/invalid-request"),
+    absent="the server sent no JSON-RPC error for such JSON",
+)
+def invalid_request_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    has_params = isinstance(as_object(exchange.message).get("params", {}), dict)
+    return _other_code(exchange, -32600, *([] if has_params else [-32602]))
+
+
+@rule(
+    "errors/invalid-params-code",
+    "An error for params that do not fit the method has code -32602",
+    checks="jsonrpc.invalid-params-code",
+    over=_refusals_in("errors/invalid-params"),
+    absent="the server sent no JSON-RPC error for such params",
+)
+def invalid_params_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    # A server may hold a request to its method's schema as a whole, or look for a resource of no name.
+    return _other_code(exchange, -32602, -32600, *([-32002] if exchange.method == "resources/read" else []))
+
+
+@rule("errors/reserved-range", "No undefined code is in MCP's range", checks="errors.reserved-range", over=_coded)
+def reserved_range(frame: Frame, traffic: Traffic) -> Iterator[str]:
+    if -32099 <= _code(frame) <= -32020 and _code(frame) not in _DEFINED + _RETIRED:
+        yield f"the specification defines no error {_code(frame)}"
+
+
+@rule("errors/retired-codes", "No retired code is sent", checks="errors.retired-codes", over=_coded)
+def retired_codes(frame: Frame, traffic: Traffic) -> Iterator[str]:
+    if _code(frame) in _RETIRED:
+        yield f"error {_code(frame)} is retired"
+
+
+@rule("errors/legacy-range", "No code is in the legacy range", checks="errors.legacy-range", over=_coded)
+def legacy_range(frame: Frame, traffic: Traffic) -> Iterator[str]:
+    if -32019 <= _code(frame) <= -32000 and _code(frame) not in _RETIRED:
+        yield f"error {_code(frame)} is in the legacy range"
+
+
+@rule(
+    "errors/application-range",
+    "No code of the server's own is in JSON-RPC's range",
+    checks="errors.application-range",
+    over=_coded,
+)
+def application_range(frame: Frame, traffic: Traffic) -> Iterator[str]:
+    if -32768 <= _code(frame) <= -32100 and _code(frame) not in _STANDARD:
+        yield f"error {_code(frame)} is in the range that JSON-RPC keeps"
+
+
+@rule(
+    "errors/defined-meaning",
+    "MCP's own codes are sent only for what they stand for",
+    checks="errors.defined-meaning",
+    over=_coded,
+)
+def defined_meaning(frame: Frame, traffic: Traffic) -> Iterator[str]:
+    request, code = frame.answers, _code(frame)
+    if not request or not request.lawful:
+        return
+    if code == _UNSUPPORTED_VERSION:
+        yield f"error {code}, although the request is in a version that the server serves"
+    if code == _HEADER_MISMATCH and not _has_intricate_headers(request, traffic):
+        yield f"error {code}, although " + ("the headers match the body" if request.http else "stdio has no headers")
+    required = as_object(dig(request.error, "data", "requiredCapabilities"))
+    if code == _MISSING_CAPABILITY and required and _declares(request.meta("clientCapabilities"), required):
+        yield f"error {code}, although the request declares {brief(required)}"
+
+
+def _has_intricate_headers(request: Exchange, traffic: Traffic) -> bool:
+    """Whether the server could honestly see a mismatch in them, which the checks of headers judge."""
+    if not request.http:
+        return False
+    tool = traffic.lane.gate.tools.get(str(request.params.get("name")))
+    return "x-mcp-header" in str(tool) or "=?base64?" in str(request.http.sent_headers)
+
+
+def _declares(declared: Json, required: Json) -> bool:
+    return declared is not None and all(_declares(dig(declared, key), part) for key, part in as_object(required).items())
+
+
+@rule(
+    "errors/concise-message",
+    "No error message is a stack trace",
+    checks="errors.concise-message",
+    over=lambda traffic: traffic.errors,
+)
+def concise_message(frame: Frame, traffic: Traffic) -> Iterator[str]:
+    message = frame.message["error"].get("message")
+    if isinstance(message, str) and _STACK_TRACE.search(message):
+        yield "its message holds a stack trace"

@@ -1,0 +1,71 @@
+"""Requests that differ from working ones only in their ids, their size or their params."""
+
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.listings import LISTS
+from mcp_conformance.client.obstacles import NotApplicableError
+from mcp_conformance.client.requests import Request, encode, message_for
+from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.offered import named_requests, requests
+
+# A session may use an id only once, so these are shared out. The second row suits every method.
+_EDGE_IDS = (0, "", 2**53 - 1, "é ü 語 😀", ' "quoted\\" ')
+_TEXT_AND_NEGATIVE_IDS = ("7", -1, "007", -(2**31) - 1, "1e3", -2, "null", -3)
+_NAMED_BY = {
+    "tools/list": ("tools/call", "name"),
+    "prompts/list": ("prompts/get", "name"),
+    "resources/list": ("resources/read", "uri"),
+}
+
+
+@subject
+async def requests_with_ids(lane: Lane) -> list[Json]:
+    """A working request for each method, and the cheapest one several times, each with an unusual `id`."""
+    working = await lane.once(requests)
+    pairs = [(working[0], identifier) for identifier in _EDGE_IDS]
+    pairs += zip(working, _TEXT_AND_NEGATIVE_IDS, strict=False)
+    return [
+        request | {"id": identifier, "label": f"the id {encode(identifier).decode()}"} for request, identifier in pairs
+    ]
+
+
+@subject
+async def bare_requests(lane: Lane) -> list[Json]:
+    """Working requests, with their empty `arguments` left out."""
+    found = [
+        request | {"params": {"name": request["name"]}}
+        for request in await lane.once(named_requests)
+        if request["params"].get("arguments") == {}
+    ]
+    if not found:
+        raise NotApplicableError("the tool and the prompt that were tried take arguments")
+    return found
+
+
+@subject
+async def nameless_requests(lane: Lane) -> list[Json]:
+    """For each kind of thing that the server lists, requests that lack its name or give it in another type."""
+    found: list[Object] = []
+    for listing, (method, key) in _NAMED_BY.items():
+        if lane.items(listing):
+            found.append({"label": f"{method} without {key}", "method": method, "params": {}})
+            found.append({"label": f"{method} with a number for {key}", "method": method, "params": {key: 5}})
+    if not found:
+        raise NotApplicableError(f"the server lists no {' or '.join(LISTS[name].key for name in _NAMED_BY)}")
+    return found
+
+
+@subject
+async def awkward_lines(lane: Lane) -> list[Json]:
+    """Lawful input that a reader gets wrong unless it splits at newlines, and only there. `id` is the last in it."""
+
+    def line(identifier: str, text: str = "") -> str:
+        request = Request(lane.probe_method, meta={"com.example/text": text})
+        return encode(message_for(request, lane.revision, 0) | {"id": identifier}).decode()
+
+    return [
+        {"label": "two lines in one write", "id": "line-2", "text": line("line-1") + "\n" + line("line-2")},
+        {"label": "Unicode's line separators", "id": "line-3", "text": line("line-3", "a\u2028b\u2029c\x85d")},
+        # More than a pipe holds, so it takes several reads, which end inside a character.
+        {"label": "a line of 100 kB", "id": "line-4", "text": line("line-4", "語" * 33_333)},
+    ]

@@ -1,0 +1,74 @@
+# These ask only that nothing malformed is served; rules judge the codes of the errors. The steps of a scenario are one
+# case, so that a server which dies of them is started again only once.
+
+scenarios:
+  - id: parse-error
+    title: Text that is not JSON is not served
+    checks: jsonrpc.parse-error
+    needs: {alone: true}
+    steps:
+      - raw: this is not JSON
+        expect: &not-served
+          result: {$$exists: false}
+      - raw: '{"jsonrpc":"2.0","id":"cut-short","method":"ping"'
+        expect: *not-served
+      - bytes: 7b22ff227d  # {"?"}, around a byte that UTF-8 never has
+        expect: *not-served
+
+  - id: invalid-request
+    title: JSON that is not a request is not served
+    checks: jsonrpc.invalid-request
+    needs: {alone: true}
+    steps:
+      - send: $server.probe
+        envelope: {jsonrpc: "1.0"}
+        expect: *not-served
+      - send: $server.probe
+        envelope: {jsonrpc: $$omit}
+        expect: *not-served
+      - send: $server.probe
+        envelope: {method: $$omit}
+        expect: *not-served
+      - send: $server.probe
+        envelope: {method: 5}
+        expect: *not-served
+      - send: $server.probe
+        envelope: {id: {nested: 1}}
+        expect: *not-served
+      - send: $server.probe
+        params: not an object
+        expect: *not-served
+      - raw: "42"
+        expect: *not-served
+
+  - id: null-id
+    title: A request with a null id is not served
+    checks: jsonrpc.null-id
+    needs: {alone: true}
+    implied-by: errors/invalid-request
+    steps:
+      - send: $server.probe
+        envelope: {id: null}
+        expect: *not-served
+
+  - id: invalid-params
+    title: A request without a proper name or URI is refused
+    checks: jsonrpc.invalid-params
+    needs: {alone: true}
+    each: {request: nameless-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        expect:
+          $$anyOf:
+            - error: {$$exists: true}
+            - result: {isError: true}
+            - status: {$$min: 400}
+
+  - id: blank-line
+    title: A blank line does not stop the server
+    checks: jsonrpc.survives-bad-input
+    needs: {transport: stdio, alone: true}
+    steps:
+      - raw: ""
+        expect: *not-served

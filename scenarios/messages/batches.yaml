@@ -1,0 +1,30 @@
+scenarios:
+  - id: batch
+    title: Each request in a batch is answered
+    checks: jsonrpc.batch
+    needs: {alone: true}
+    steps:
+      - raw:
+          - {jsonrpc: "2.0", id: batch-1, method: $server.probe}
+          - {jsonrpc: "2.0", method: notifications/roots/list_changed}
+          - {jsonrpc: "2.0", id: 92, method: $server.probe}
+      - wait: connection
+        expect:
+          responses:
+            $$allOf:
+              - $$contains: {id: batch-1, result: {}}
+              - $$contains: {id: 92, result: {}}
+
+  - id: batch-without-requests
+    title: A batch without requests gets no result, and no empty array
+    checks: jsonrpc.batch-empty
+    needs: {alone: true}
+    implied-by: messages/batch
+    steps:
+      - raw:
+          - {jsonrpc: "2.0", method: notifications/roots/list_changed}
+        expect: &nothing
+          result: {$$exists: false}
+          body: {$$not: []}
+      - raw: []
+        expect: *nothing

@@ -1,0 +1,75 @@
+# Rules judge the ids that come back, and whether a notification was answered.
+
+scenarios:
+  - id: any-id
+    title: A request is served whatever its id
+    checks: jsonrpc.any-id
+    each: {request: requests-with-ids}
+    steps:
+      - send: $request.method
+        params: $request.params
+        envelope: {id: $request.id}
+        expect: {result: {}}
+
+  - id: extra-members
+    title: Unknown keys in _meta are ignored
+    checks: messages.extra-members
+    each: {request: requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        meta:
+          com.example/unknown: {nested: [1, null, "é"]}
+          traceparent: 00-5f1c2a7be3d94c608a1b2c3d4e5f6071-1a2b3c4d5e6f7081-01
+        expect: {result: {}}
+
+  - id: unknown-capabilities
+    title: Unknown client capabilities and extensions are ignored
+    checks: messages.extra-members
+    needs: {revisions: stateless}
+    steps:
+      - send: $server.probe
+        assume: {result: {}}
+      - send: $server.probe
+        meta:
+          clientCapabilities:
+            extensions: {com.example/unknown: {}}
+            experimental: {unknown: {}}
+            com.example/unknown: {}
+        expect: {result: {}}
+
+  - id: optional-arguments
+    title: A tool or prompt that needs no arguments is served without that member
+    checks: messages.optional-members
+    each: {request: bare-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        expect:
+          result: {isError: {$$not: true}}
+
+  - id: unknown-notifications
+    title: The server goes on after notifications that it has no use for
+    checks: jsonrpc.survives-bad-input
+    needs: {alone: true}
+    steps:
+      - send: $server.probe
+        assume: {result: {}}
+      - notify: notifications/no-such-thing
+      - notify: no/such-method
+        params: {some: value}
+      - notify: $server.probe
+        meta: $server.meta
+      - send: $server.probe
+        expect: {result: {}}
+
+  - id: roots-changed
+    title: The server goes on after the client's roots have changed
+    checks: jsonrpc.survives-bad-input
+    needs: {revisions: handshake, alone: true}
+    steps:
+      - send: $server.probe
+        assume: {result: {}}
+      - notify: notifications/roots/list_changed
+      - send: $server.probe
+        expect: {result: {}}
