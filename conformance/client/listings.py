@@ -1,5 +1,6 @@
 """Reads a server's lists, through all their pages."""
 
+import json
 import time
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from mcp_conformance.jsondata import Json, Object, as_object, dig, objects
 from mcp_conformance.transports.record import Exchange
 
 MAX_PAGES = 2_000
+MAX_IDLE_PAGES = 100  # empty ones in a row
 
 
 class Kind(NamedTuple):
@@ -32,6 +34,8 @@ class Listing:
     method: str
     pages: list[Exchange] = field(default_factory=list)
     complete: bool = False  # a last page was reached
+    endless: str = ""  # why following its cursors would never reach one
+    replay: Exchange | None = None  # the page on which it started over, whose items do not count again
 
     @property
     def kind(self) -> Kind:
@@ -46,18 +50,42 @@ class Listing:
         return [item.get(self.kind.name) for item in self.items]
 
     def items_of(self, page: Exchange) -> list[Object]:
-        return objects(dig(page.result, self.kind.key))
+        return [] if page is self.replay else objects(dig(page.result, self.kind.key))
 
 
 async def read_list(client: Client, request: Request) -> Listing:
-    listing, cursors = Listing(request.method), set()
+    listing, loops = Listing(request.method), _LoopFinder()
     deadline = time.monotonic() + 2 * client.endpoint.settings.reply_timeout
-    while len(listing.pages) < MAX_PAGES and time.monotonic() < deadline:
+    while not listing.endless and time.monotonic() < deadline:
         listing.pages.append(page := await client.send(request))
         cursor = dig(page.result, "nextCursor")
         listing.complete = page.result is not None and not isinstance(cursor, str)
-        if not isinstance(cursor, str) or cursor in cursors:
+        if not isinstance(cursor, str):
             break
-        cursors.add(cursor)
+        listing.endless = loops.look(listing, cursor)
         request = replace(request, params=as_object(request.params) | {"cursor": cursor})
     return listing
+
+
+class _LoopFinder:
+    def __init__(self) -> None:
+        self._cursors: set[str] = set()
+        self._pages: set[str] = set()
+        self._idle = 0
+
+    def look(self, listing: Listing, cursor: str) -> str:
+        """Why it is pointless to go on after the newest page; empty where it is not."""
+        page = listing.pages[-1]
+        items = listing.items_of(page) if listing.method in LISTS else []
+        content = json.dumps(items)
+        if items and content in self._pages:
+            listing.replay = page
+            return f"page {len(listing.pages):,} repeats an earlier page, and again has a nextCursor"
+        if cursor in self._cursors:
+            return f"page {len(listing.pages):,} repeats the nextCursor of an earlier page"
+        self._cursors.add(cursor)
+        self._pages.add(content)
+        self._idle = 0 if items else self._idle + 1
+        if self._idle == MAX_IDLE_PAGES:
+            return f"{MAX_IDLE_PAGES} empty pages in a row each have a nextCursor"
+        return f"there is still a nextCursor after {MAX_PAGES:,} pages" if len(listing.pages) == MAX_PAGES else ""

@@ -5,7 +5,7 @@ completion.capability:
     2025-03-26..: MUST server/utilities/completion#capabilities
 
 completion.complete:
-  says: A server that offers completion answers completion/complete with a list of strings.
+  says: A server that declares completions serves completion/complete, with or without the optional context.
   fix: Return completion.values, empty when you have nothing to suggest, or drop the capability.
   binds:
     2024-11-05..: MUST server/utilities/completion#requesting-completions
@@ -35,13 +35,13 @@ completion.unknown-prompt:
     2025-03-26..: SHOULD server/utilities/completion#error-handling
 
 completion.missing-argument:
-  says: A completion request that lacks a required part is refused with -32602.
-  fix: Answer with error code -32602 when ref or argument is missing.
+  says: A completion request whose reference or argument is missing or malformed is refused with -32602.
+  fix: Answer with error code -32602 unless ref and argument have all their members.
   binds:
     2025-03-26..: SHOULD server/utilities/completion#error-handling
 
 completion.validates-input:
-  says: A malformed completion request is refused.
+  says: A malformed completion request gets no suggestions.
   fix: Check the reference's type and the argument's name and value.
   binds:
     2024-11-05..: MUST server/utilities/completion#security

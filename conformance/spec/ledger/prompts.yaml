@@ -12,10 +12,16 @@ prompts.list:
     2026-07-28..: MUST server/prompts#capabilities
 
 prompts.get:
-  says: A prompt is returned as messages, each with a user or assistant role and one content block.
-  fix: Route every listed name to a handler, and return messages with role and content.
+  says: A server that lists prompts serves prompts/get.
+  fix: Implement prompts/get for the names that you list.
   binds:
     2024-11-05..: MUST server/prompts#getting-a-prompt
+
+prompts.listed-usable:
+  says: A listed prompt that requires no argument is served without any.
+  fix: Route every listed name to a handler, mark needed arguments as required, and read absent arguments as empty.
+  binds:
+    2024-11-05..: ADVICE server/prompts#getting-a-prompt
 
 prompts.name-unique:
   says: No two prompts share a name, nor do two arguments of one prompt.
@@ -42,7 +48,7 @@ prompts.validates-arguments:
     2024-11-05..: SHOULD server/prompts#implementation-considerations
 
 prompts.embedded-mime-type:
-  says: A resource embedded in a prompt states its media type.
+  says: A resource embedded in a prompt states a well-formed media type.
   fix: Set mimeType on the embedded resource.
   binds:
     2024-11-05..: MUST server/prompts#embedded-resources

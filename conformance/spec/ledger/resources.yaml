@@ -18,8 +18,8 @@ resources.templates-list:
     2024-11-05..: ADVICE server/resources#resource-templates
 
 resources.read:
-  says: A resource is read as contents whose items each have a URI, and text or a blob.
-  fix: Return a contents array, with uri and one of text and blob in each item.
+  says: A server that lists resources serves resources/read.
+  fix: Implement resources/read for the URIs that you list.
   binds:
     2024-11-05..: MUST server/resources#reading-resources
 
@@ -29,6 +29,18 @@ resources.listed-readable:
   binds:
     2024-11-05..: ADVICE server/resources#reading-resources
 
+resources.read-uri:
+  says: A single item that is read has the URI that was asked for, by which clients find it.
+  fix: Copy the request's uri into the item.
+  binds:
+    2024-11-05..: ADVICE server/resources#reading-resources
+
+resources.one-body:
+  says: An item that is read has text or a blob, not both, since a client keeps only one.
+  fix: Send text for text and blob for anything else, and leave the other out.
+  binds:
+    2024-11-05..: ADVICE server/resources#resource-contents
+
 resources.uri:
   says: Resource URIs follow RFC 3986.
   fix: Include a scheme, and percent-encode spaces and other characters that URIs exclude.
@@ -37,7 +49,7 @@ resources.uri:
     2025-06-18..: MUST server/resources#custom-uri-schemes
 
 resources.uri-unique:
-  says: No two listed resources share a URI.
+  says: No two listed resources share a URI, nor two templates a URI template.
   fix: List each URI once.
   binds:
     2024-11-05..: ADVICE server/resources#resource
@@ -74,14 +86,8 @@ resources.not-found-legacy:
     2024-11-05..2025-11-25: SHOULD server/resources#error-handling
 
 resources.not-found:
-  says: Reading a resource that does not exist draws error -32602.
+  says: Reading a resource that does not exist draws error -32602, and never an empty contents array.
   fix: Answer an unknown URI with error code -32602.
-  binds:
-    2026-07-28..: MUST server/resources#error-handling
-
-resources.no-empty-contents:
-  says: A resource that does not exist is never read as an empty contents array.
-  fix: Send an error in place of the empty result.
   binds:
     2026-07-28..: MUST server/resources#error-handling
 

@@ -1,0 +1,77 @@
+"""How the pages of each list follow one another."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.client.listings import LISTS, Listing
+from mcp_conformance.jsondata import dig
+from mcp_conformance.rules.rule import Offence, rule
+from mcp_conformance.rules.traffic import Listed, Traffic
+from mcp_conformance.transports.record import Exchange
+
+ONE_PAGE = "no list has a second page"
+
+
+def paged(traffic: Traffic) -> list[Listing]:
+    return [listing for listing in traffic.lane.listings.values() if len(listing.pages) > 1]
+
+
+def repeated(traffic: Traffic, method: str) -> Iterator[tuple[Listed, Listed]]:
+    """Each item whose name or URI came before in its list, after that earlier one."""
+    firsts: dict[str, Listed] = {}
+    for listed in traffic.listed(method):
+        name = listed.item.get(LISTS[method].name)
+        if isinstance(name, str) and firsts.setdefault(name, listed) is not listed:
+            yield firsts[name], listed
+
+
+@rule(
+    "pagination/cursor-accepted",
+    "A cursor that the server issued leads to a page",
+    checks="pagination.cursor-accepted",
+    over=paged,
+    absent=ONE_PAGE,
+    implied_by=("pagination/empty-cursor",),
+)
+def cursor_accepted(listing: Listing, traffic: Traffic) -> Iterator[Offence]:
+    if (last := listing.pages[-1]).error is not None:
+        yield Offence(f"the nextCursor of page {len(listing.pages) - 1:,} got {last.outcome}", last)
+
+
+@rule(
+    "pagination/terminates",
+    "Following nextCursor reaches a last page",
+    checks="pagination.terminates",
+    over=paged,
+    absent=ONE_PAGE,
+    implied_by=("pagination/empty-cursor",),
+)
+def terminates(listing: Listing, traffic: Traffic) -> Iterator[Offence]:
+    if listing.endless:
+        yield Offence(listing.endless, listing.pages[-1])
+
+
+@rule(
+    "pagination/empty-cursor",
+    "nextCursor is not an empty string",
+    checks="pagination.empty-cursor",
+    over=lambda traffic: traffic.results(*LISTS),
+    absent="the server serves no list",
+)
+def empty_cursor(page: Exchange, traffic: Traffic) -> Iterator[str]:
+    if dig(page.result, "nextCursor") == "":
+        yield "its nextCursor is an empty string"
+
+
+@rule(
+    "pagination/no-duplicates",
+    "No item is on two pages",
+    checks="pagination.no-duplicates",
+    over=paged,
+    absent=ONE_PAGE,
+    implied_by=("pagination/terminates",),
+)
+def no_duplicates(listing: Listing, traffic: Traffic) -> Iterator[Offence]:
+    # Two different items of one name are a fault of the list, not of its paging.
+    for first, again in repeated(traffic, listing.method):
+        if first.page is not again.page and first.item == again.item:
+            yield Offence(f"it is on two pages of {listing.method}", again)

@@ -1,0 +1,51 @@
+"""The arguments of prompts and the variables of templates, as things to complete."""
+
+import re
+
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.client.requests import Request
+from mcp_conformance.jsondata import Json, Object, objects
+from mcp_conformance.subjects import subject
+
+_MOST_OF_A_KIND = 10
+_VARIABLE = re.compile(r"\{[+#./;?&]?([\w.%]+)")
+
+
+@subject
+async def completions(lane: Lane) -> list[Json]:
+    """Prompt arguments, then template variables. Each has `params` with an empty value, which matches the most."""
+    if "completions" not in lane.capabilities:
+        raise NotApplicableError("the server does not declare completions")
+    arguments = [
+        _completion({"type": "ref/prompt", "name": prompt["name"]}, argument["name"])
+        for prompt in lane.items("prompts/list")
+        for argument in objects(prompt.get("arguments"))
+        if isinstance(prompt.get("name"), str) and isinstance(argument.get("name"), str)
+    ]
+    variables = [
+        _completion({"type": "ref/resource", "uri": template["uriTemplate"]}, name)
+        for template in lane.items("resources/templates/list")
+        if isinstance(template.get("uriTemplate"), str)
+        for name in _VARIABLE.findall(template["uriTemplate"])
+    ]
+    if not arguments and not variables:
+        raise NotApplicableError("no prompt has an argument, and no template has a variable")
+    return [*arguments[:_MOST_OF_A_KIND], *variables[:_MOST_OF_A_KIND]]
+
+
+@subject
+async def working_completion(lane: Lane) -> list[Json]:
+    """The first of `completions` that gets a result."""
+    for completion in await lane.once(completions):
+        reply = await (await lane.main()).send(Request("completion/complete", completion["params"], origin="trial"))
+        if reply.result is not None:
+            return [completion]
+        if not reply.reply:
+            break
+    raise NotTestableError(f"completion/complete got {reply.outcome}, and no other worked", reply)
+
+
+def _completion(reference: Object, name: str) -> Object:
+    params = {"ref": reference, "argument": {"name": name, "value": ""}}
+    return {"label": f"{name} of {reference.get('name', reference.get('uri'))}", "params": params}

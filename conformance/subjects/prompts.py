@@ -1,0 +1,60 @@
+"""Requests for prompts, with and without the arguments that they require."""
+
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError
+from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.offered import prompts
+from mcp_conformance.subjects.trials import listed, prompt_trials
+
+
+@subject
+async def usable_prompt(lane: Lane) -> list[Json]:
+    """The params for one listed prompt: a working one, if there is any."""
+    trials = sorted(await lane.once(prompt_trials), key=lambda trial: not trial.succeeded)
+    params = trials[0].request.params if trials else {"name": listed(lane, "prompts/list")[0]["name"]}
+    return [{"label": params["name"], "params": params}]
+
+
+@subject
+async def plain_prompts(lane: Lane) -> list[Json]:
+    """Working prompts that require nothing: one with optional arguments, and one with none."""
+    plain = [prompt for prompt in await lane.once(prompts) if not prompt["params"]["arguments"]]
+    if not plain:
+        raise NotApplicableError("every prompt that works requires an argument")
+    return list({bool(prompt["listed"].get("arguments")): prompt for prompt in reversed(plain)}.values())
+
+
+@subject
+async def incomplete_prompts(lane: Lane) -> list[Json]:
+    """Each working prompt without its last required argument; one also without its first, and without any."""
+    demanding = await _demanding(lane)
+    name, arguments = demanding[0]["name"], demanding[0]["params"]["arguments"]
+    cases = [_without(prompt, -1) for prompt in demanding]
+    cases += [_without(demanding[0], 0)] if len(arguments) > 1 else []
+    return [*cases, {"label": f"{name}, no arguments", "params": {"name": name}}]
+
+
+@subject
+async def mistyped_prompts(lane: Lane) -> list[Json]:
+    """A working prompt, with an argument that is no string."""
+    prompt = (await _demanding(lane))[0]
+    arguments = prompt["params"]["arguments"]
+    first = next(iter(arguments))
+    return [
+        {"label": f"{first} as {kind}", "params": prompt["params"] | {"arguments": arguments | {first: value}}}
+        for kind, value in (("a number", 1), ("an object", {"text": "1"}))
+    ]
+
+
+async def _demanding(lane: Lane) -> list[Object]:
+    """The working prompts that require arguments, the one with most first."""
+    if demanding := [prompt for prompt in await lane.once(prompts) if prompt["params"]["arguments"]]:
+        return sorted(demanding, key=lambda prompt: -len(prompt["params"]["arguments"]))
+    raise NotApplicableError("no prompt that works requires an argument")
+
+
+def _without(prompt: Object, index: int) -> Object:
+    arguments = dict(prompt["params"]["arguments"])
+    del arguments[dropped := list(arguments)[index]]
+    return {"label": f"{prompt['name']}, no {dropped}", "params": prompt["params"] | {"arguments": arguments}}

@@ -1,0 +1,85 @@
+scenarios:
+  - id: complete
+    title: A server that declares completions serves completion/complete
+    checks: completion.complete
+    each: {completion: completions}
+    steps:
+      # A server may refuse to complete a particular argument, with another error.
+      - send: completion/complete
+        params: $completion.params
+        expect:
+          answered: true
+          error: {$$not: {code: -32601}}
+
+  - id: context
+    title: A completion request may carry a context
+    checks: completion.complete
+    needs: {revisions: 2025-06-18..}
+    each:
+      completion: working-completion
+      context: [{}, {arguments: {}}]
+    steps:
+      - send: completion/complete
+        params: {$$merge: [$completion.params, {context: $context}]}
+        expect: {result: {}}
+
+  - id: unsupported
+    title: A server without completions refuses the method with -32601
+    checks: completion.unsupported
+    implied-by: errors/unknown-method
+    needs: {capabilities: {completions: {$$exists: false}}}
+    steps:
+      - send: completion/complete
+        params:
+          ref: {type: ref/prompt, name: mcp-conformance-no-such-prompt}
+          argument: {name: topic, value: a}
+        save: reply
+        assume: {error: {}} # serving it undeclared is a fault of the declaration
+      - check: $reply.error
+        expect: {code: -32601}
+
+  - id: unknown-prompt
+    title: Completion for an unknown prompt is refused with -32602
+    checks: completion.unknown-prompt
+    each: {completion: working-completion}
+    steps:
+      - send: completion/complete
+        params:
+          ref: {type: ref/prompt, name: mcp-conformance-no-such-prompt}
+          argument: $completion.params.argument
+        expect:
+          error: {code: -32602}
+
+  - id: malformed-gets-nothing
+    title: A malformed completion request gets no suggestions
+    checks: completion.validates-input
+    needs: {alone: true}
+    each:
+      completion: working-completion
+      flaw:
+        - {label: an unknown type of reference, ref: {type: ref/no-such-type}, argument: {}}
+        - {label: a value that is an object, ref: {}, argument: {value: {text: ""}}}
+    steps:
+      - send: completion/complete
+        params: &flawed
+          ref: {$$merge: [$completion.params.ref, $flaw.ref]}
+          argument: {$$merge: [$completion.params.argument, $flaw.argument]}
+        expect:
+          $$not: {result: {completion: {values: {$$size: {$$min: 1}}}}}
+
+  - id: incomplete
+    title: A completion request that lacks a part is refused with -32602
+    checks: completion.missing-argument
+    implied-by: completion/malformed-gets-nothing
+    needs: {alone: true}
+    each:
+      completion: working-completion
+      flaw:
+        - {label: a reference without its name or URI, ref: {name: $$omit, uri: $$omit}, argument: {}}
+        - {label: an argument without its name, ref: {}, argument: {name: $$omit}}
+        - {label: an argument without its value, ref: {}, argument: {value: $$omit}}
+    steps:
+      - send: completion/complete
+        params: *flawed
+        expect:
+          error: {code: -32602}

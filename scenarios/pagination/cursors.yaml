@@ -1,0 +1,29 @@
+scenarios:
+  - id: stable-cursors
+    title: A cursor that is used again gives the same page
+    checks: pagination.stable-cursors
+    each: {list: paged-lists}
+    steps:
+      - list: $list.method
+        save: whole
+        assume: {names: $list.names}
+      - list: $list.method
+        params: {cursor: $whole.pages.-2.nextCursor}
+        expect:
+          result: {}
+          names: $list.last_names
+
+  - id: invalid-cursor
+    title: A cursor that the server never issued is refused with -32602
+    checks: pagination.invalid-cursor
+    each: {list: opaque-lists}
+    steps:
+      - send: $list.method
+        params: {cursor: "mcp-conformance: not a cursor!"}
+        expect:
+          error: {code: -32602}
+      # This one is base64, and where cursors are encoded names it is a position.
+      - send: $list.method
+        params: {cursor: bm90IGEgY3Vyc29y}
+        expect:
+          error: {$$anyOf: [{$$exists: false}, {code: -32602}]}

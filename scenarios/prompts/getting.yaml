@@ -1,0 +1,32 @@
+scenarios:
+  - id: list
+    title: A server that declares prompts lists them
+    checks: prompts.list
+    needs: {capabilities: {prompts: {}}}
+    steps:
+      - send: prompts/list
+        expect: {result: {}}
+      - send: prompts/list
+        params: {}
+        expect: {result: {}}
+
+  - id: get
+    title: A server that lists prompts serves prompts/get
+    checks: prompts.get
+    each: {prompt: usable-prompt}
+    steps:
+      # Another error may come from the values that the suite made up.
+      - send: prompts/get
+        params: $prompt.params
+        expect:
+          answered: true
+          error: {$$not: {code: -32601}}
+
+  - id: arguments-optional
+    title: A prompt that requires no argument is served without the arguments member
+    checks: prompts.listed-usable
+    each: {prompt: plain-prompts}
+    steps:
+      - send: prompts/get
+        params: {name: $prompt.name}
+        expect: {result: {}}

@@ -1,0 +1,54 @@
+scenarios:
+  - id: read
+    title: A server that lists resources serves resources/read
+    checks: resources.read
+    each: {uri: readable-uri}
+    steps:
+      # Another error may come from whatever stands behind the resource.
+      - send: resources/read
+        params: {uri: $uri}
+        expect:
+          answered: true
+          error: {$$not: {code: -32601}}
+
+  - id: not-found
+    title: A resource that does not exist draws -32602
+    checks: resources.not-found
+    implied-by: [resources/read, resources/list]
+    each: {uri: missing-uris}
+    steps:
+      - send: resources/read
+        params: {uri: $uri}
+        answers: {}
+        expect:
+          error: {code: -32602}
+
+  - id: not-found-legacy
+    title: A resource that does not exist draws -32002
+    checks: resources.not-found-legacy
+    implied-by: [resources/read, resources/list]
+    each: {uri: missing-uris}
+    steps:
+      - send: resources/read
+        params: {uri: $uri}
+        expect:
+          error: {code: -32002}
+
+  - id: invalid-uri
+    title: Text that is no URI is not read as a resource
+    checks: resources.validates-uri
+    implied-by: resources/not-found
+    each:
+      readable: readable-uri
+      text: ["not a URI %zz", ""]
+    needs: {alone: true}
+    steps:
+      - send: resources/read
+        params: {uri: $text}
+        expect:
+          $$anyOf:
+            - result: {$$exists: false}
+            - result: {contents: []}
+      - send: resources/read
+        params: {uri: $readable}
+        assume: {result: {}}

@@ -1,0 +1,17 @@
+from tests.planted.harness import fault
+
+
+@fault("caching/same-scope-across-pages")
+def last_page_is_private(server):
+    @server.on_result("resources/templates/list")
+    def _(result):
+        if "nextCursor" not in result:
+            result["cacheScope"] = "private"
+
+
+@fault("caching/none-on-input-required")
+def request_for_input_is_cacheable(server):
+    @server.on_result()
+    def _(result):
+        if result.get("resultType") == "input_required":
+            result.update(ttlMs=60_000, cacheScope="public")

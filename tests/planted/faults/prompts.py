@@ -1,0 +1,95 @@
+from mcp_conformance.jsondata import dig
+from tests.planted.harness import error, fault, result
+
+WITH_ARGUMENTS = "test_prompt_with_arguments"
+
+
+@fault("prompts/list")
+def declared_but_not_listed(server):
+    del server.methods["prompts/list"]
+
+
+@fault("prompts/get")
+def listed_but_never_served(server):
+    del server.methods["prompts/get"]
+
+
+@fault("prompts/listed-usable")
+def required_argument_is_listed_as_optional(server):
+    @server.on_listed(WITH_ARGUMENTS)
+    def _(entry):
+        for argument in entry["arguments"]:
+            del argument["required"]
+
+
+@fault("prompts/arguments-optional")
+def absent_arguments_are_an_internal_error(server):
+    @server.on_result("prompts/get")
+    def _(result, request):
+        return None if "arguments" in request.params else error(-32603)
+
+
+def on_unknown(server, answer):
+    @server.on_reply("prompts/get")
+    def _(reply):
+        return answer if str(dig(reply, "error", "message")).startswith("Unknown prompt") else None
+
+
+@fault("prompts/unknown-prompt")
+def unknown_prompt_is_an_internal_error(server):
+    on_unknown(server, error(-32603))
+
+
+@fault("prompts/unknown-prompt", transport="stdio", revision="2025-11-25")
+def unknown_prompt_has_no_messages(server):
+    on_unknown(server, result({"messages": []}))
+
+
+@fault("prompts/missing-argument")
+def second_argument_is_not_checked(server):
+    @server.on_request("prompts/get")
+    def _(request):
+        if request.name == WITH_ARGUMENTS and "arg1" in request.arguments:
+            request.arguments.setdefault("arg2", "undefined")
+
+
+@fault("prompts/missing-argument")
+def absent_arguments_are_not_checked(server):
+    @server.on_request("prompts/get")
+    def _(request):
+        if request.name == WITH_ARGUMENTS:
+            request.params.setdefault("arguments", {"arg1": "", "arg2": ""})
+
+
+@fault("prompts/mistyped-argument")
+def any_value_becomes_text(server):
+    @server.on_request("prompts/get")
+    def _(request):
+        request.arguments.update({name: str(value) for name, value in request.arguments.items()})
+
+
+@fault("prompts/unique-names")
+def two_prompts_share_a_name(server):
+    @server.on_listed("test_prompt_with_image")
+    def _(entry):
+        entry["name"] = "test_simple_prompt"
+
+
+@fault("prompts/unique-names")
+def two_arguments_share_a_name(server):
+    server.add_prompt("compare", arguments=[{"name": "text"}, {"name": "text"}])
+
+
+def embed(server, **fields):
+    content = {"type": "resource", "resource": {"uri": "test://static-text", "text": "A.", **fields}}
+    server.add_prompt("embeds", {"messages": [{"role": "user", "content": content}]})
+
+
+@fault("prompts/embedded-mime-type")
+def embedded_resource_has_no_type(server):
+    embed(server)
+
+
+@fault("prompts/embedded-mime-type")
+def embedded_resource_has_half_a_type(server):
+    embed(server, mimeType="text")

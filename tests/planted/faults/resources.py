@@ -1,0 +1,120 @@
+from mcp_conformance.jsondata import dig
+from tests.planted.harness import error, fault, result
+
+LEGACY = "2025-11-25"
+
+
+def on_missing(server, answer, applies=lambda uri: True):
+    @server.on_reply("resources/read")
+    def _(reply, request):
+        if dig(reply, "error", "message") == "Resource not found" and applies(request.name):
+            return answer(request.name)
+        return None
+
+
+def contents(*items):
+    return result({"contents": list(items), "ttlMs": 0, "cacheScope": "private"})
+
+
+@fault("resources/list")
+@fault("resources/list", transport="stdio", revision=LEGACY)
+def declared_but_not_listed(server):
+    del server.methods["resources/list"]
+
+
+@fault("resources/list", revision=LEGACY)
+def list_needs_params(server):
+    server.on_request("resources/list")(lambda request: None if "params" in request else error(-32602))
+
+
+@fault("resources/templates-list")
+def templates_are_not_listed(server):
+    del server.methods["resources/templates/list"]
+
+
+@fault("resources/read")
+def listed_but_never_read(server):
+    del server.methods["resources/read"]
+
+
+@fault("resources/listed-readable")
+@fault("resources/listed-readable", revision=LEGACY)
+def last_listed_resource_is_missing(server):
+    @server.on_listed("test://notes")
+    def _(entry):
+        entry["uri"] = "test://moved"
+
+
+@fault("resources/not-found")
+def missing_resource_is_an_internal_error(server):
+    on_missing(server, lambda uri: error(-32603))
+
+
+@fault("resources/not-found")
+def missing_resource_is_empty(server):
+    on_missing(server, lambda uri: contents())
+
+
+@fault("resources/not-found")
+def missing_resource_of_its_own_scheme_is_a_placeholder(server):
+    on_missing(server, lambda uri: contents({"uri": uri, "text": "Not found"}), lambda uri: uri.startswith("test:"))
+
+
+@fault("resources/not-found-legacy", revision=LEGACY)
+def missing_resource_has_the_newer_code(server):
+    on_missing(server, lambda uri: error(-32602))
+
+
+@fault("resources/invalid-uri")
+def any_text_without_a_scheme_is_a_file_name(server):
+    on_missing(server, lambda uri: contents({"uri": "test://file", "text": "A file."}), lambda uri: ":" not in uri)
+
+
+@fault("resources/unique-uris")
+def two_resources_share_a_uri(server):
+    @server.on_listed("test://notes")
+    def _(entry):
+        entry["uri"] = "test://static-text"
+
+
+@fault("resources/read-uri")
+def contents_have_another_uri(server):
+    @server.on_result("resources/read")
+    def _(result, request):
+        if request.name == "test://static-binary":
+            result["contents"][0]["uri"] = "file:///cache/0001.png"
+
+
+@fault("resources/one-body")
+def blob_comes_with_text(server):
+    @server.on_result("resources/read")
+    def _(result):
+        for item in result.get("contents", []):
+            item.setdefault("text", "")
+
+
+@fault("resources/mime-type")
+def listed_type_is_a_file_extension(server):
+    @server.on_listed("test://notes/{topic}")
+    def _(entry):
+        entry["mimeType"] = "txt"
+
+
+@fault("resources/mime-type")
+def read_type_has_no_subtype(server):
+    server.add_resource("test://plain", {"contents": [{"uri": "test://plain", "mimeType": "text", "text": "A."}]})
+
+
+@fault("resources/size")
+def size_counts_characters(server):
+    server.add_resource("test://cafe", {"contents": [{"uri": "test://cafe", "text": "Café"}]}, size=4)
+
+
+@fault("resources/size")
+def size_counts_base64(server):
+    server.add_resource("test://bytes", {"contents": [{"uri": "test://bytes", "blob": "AAAA"}]}, size=4)
+
+
+@fault("resources/size")
+def unknown_size_is_minus_one(server):
+    server.add_resource("test://unmeasured", size=-1)
