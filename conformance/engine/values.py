@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import reduce
 
 from mcp_conformance.client.requests import base64_form, overlay
-from mcp_conformance.jsondata import Json, Object, as_object
+from mcp_conformance.jsondata import Json, Object, as_object, dig
 
 VARIABLE = re.compile(r"\$([A-Za-z_][\w-]*)((?:\.[^.\s]+)*)")
 LITERAL = "$$literal"
@@ -15,10 +15,23 @@ class MissingValueError(Exception):
     """A path into a saved value leads nowhere."""
 
 
+def altered(text: str, how: str) -> str:
+    """Changes what the text decodes to, be it base64, hexadecimal or plain."""
+    if how == "halved":
+        return text[: len(text) // 2]
+    if how == "unsigned":
+        return text[: text.rfind(".") + 1] or text[:-8]
+    # The last character of a run of base64 has spare bits, and hexadecimal ignores case.
+    places = [found.start() for found in re.finditer("[A-Za-z0-9](?=[A-Za-z0-9])", text)] or [0]
+    place = places[{"start": 0, "middle": len(places) // 2}.get(how, -1)]
+    return text[:place] + ("2" if text[place : place + 1] == "1" else "1") + text[place + 1 :]
+
+
 BUILDERS: dict[str, Callable[[Json], Json]] = {
     "$$merge": lambda parts: reduce(overlay, map(as_object, parts), dict[str, Json]()),
     "$$join": lambda parts: "".join(map(str, parts)),
     "$$base64": lambda text: base64_form(str(text)),
+    "$$altered": lambda parts: altered(str(dig(parts, 0)), str(dig(parts, 1))),
 }
 
 

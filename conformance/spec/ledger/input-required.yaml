@@ -40,6 +40,13 @@ input-required.state-untrusted:
   binds:
     2026-07-28..: MUST basic/patterns/mrtr#server-requirements-basic-workflow
 
+input-required.state-verified:
+  says: State that is signed, or whose contents reach the result, is refused once it is altered.
+  fix: Sign or encrypt the state, and verify it before you read it.
+  binds:
+    # The MUST of the entry above, where the suite can only suspect that the state matters.
+    2026-07-28..: ADVICE basic/patterns/mrtr#server-requirements-basic-workflow
+
 input-required.state-bound-to-request:
   says: State issued for one request is refused on a different one.
   fix: Seal the method and a digest of its params into the state, and compare on retry.
@@ -48,10 +55,10 @@ input-required.state-bound-to-request:
 
 input-required.state-bound-to-principal:
   says: State issued to one user is refused from another.
-  fix: Seal the authenticated user into the state, and compare on retry.
   binds:
     2026-07-28..: SHOULD basic/patterns/mrtr#server-requirements-basic-workflow
   transports: [http]
+  unseen: A run has the credentials of one user at most.
 
 input-required.state-expires:
   says: State stops being accepted after a short time.
@@ -67,13 +74,15 @@ input-required.state-single-use:
 
 input-required.retry-completes:
   says: A client that answers every input request reaches a final result.
-  fix: Carry earlier answers forward in requestState, so that nothing is asked for twice.
+  fix: Carry earlier answers forward in requestState, and stop asking when the user cancels.
   binds:
     2026-07-28..: ADVICE basic/patterns/mrtr#basic-workflow
 
 input-required.retry-independent:
   says: A retry succeeds on another connection, process or instance.
-  fix: Keep what the retry needs in requestState, under a key that all instances share.
+  fix: >-
+    Share the key that seals requestState among all instances, and keep what the retry needs in that state, not in
+    memory. The Python SDK makes up a key for each process unless it is given RequestStateSecurity(keys=[...]).
   binds:
     2026-07-28..: SHOULD basic#statelessness
 

@@ -34,6 +34,13 @@ statelessness.missing-capability:
   binds:
     2026-07-28..: MUST basic#meta
 
+statelessness.missing-capability-tool-error:
+  says: A tool that lacks a client capability says so with -32021, not with a failed result.
+  fix: Answer with error code -32021, from which a client can tell what to declare.
+  binds:
+    # Not the MUST above, since a failed result may be the tool's own verdict on a request that it did process.
+    2026-07-28..: ADVICE basic#meta
+
 statelessness.missing-capability-data:
   says: A -32021 error names the capabilities that are missing.
   fix: Put them in data.requiredCapabilities, shaped like client capabilities.
@@ -47,8 +54,8 @@ statelessness.lists-do-not-vary:
     2026-07-28..: MUST server/tools#capabilities
 
 statelessness.interleaving:
-  says: Unrelated requests can be in flight together on one connection.
-  fix: Keep each request's context apart, and do not let one hold up the rest.
+  says: Unrelated conversations can share one connection.
+  fix: Keep each flow's progress and answers in its own requestState, not with the connection or the tool.
   binds:
     2026-07-28..: SHOULD basic#statelessness
 

@@ -1,0 +1,95 @@
+"""Requests for input in the stateless era: where they may appear, and what they may ask of this client."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.client.answers import declares, needed_capability
+from mcp_conformance.jsondata import as_object, brief, dig
+from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.transports.record import Exchange, Frame
+
+_MAY_ASK = ("tools/call", "prompts/get", "resources/read")
+_NOTHING_ASKED = "nothing asked for input"
+_MISSING_CAPABILITY = -32021
+
+
+def asking(traffic: Traffic) -> list[Exchange]:
+    return [exchange for exchange in traffic.results(*_MAY_ASK) if exchange.asks and exchange.lawful]
+
+
+def capability_refusals(traffic: Traffic) -> list[Exchange]:
+    return [sent for sent in traffic.exchanges if sent.lawful and dig(sent.error, "code") == _MISSING_CAPABILITY]
+
+
+@rule(
+    "input-required/supported-methods",
+    "Only tools/call, prompts/get and resources/read ask for input",
+    checks="input-required.supported-methods",
+    over=Traffic.results,
+)
+def supported_methods(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    if exchange.asks and exchange.method not in _MAY_ASK:
+        yield "was answered with input_required"
+
+
+@rule(
+    "input-required/unique-keys",
+    "No two input requests share a key",
+    checks="input-required.unique-keys",
+    over=asking,
+    absent=_NOTHING_ASKED,
+)
+def unique_keys(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    questions = as_object(dig(exchange.result, "inputRequests"))
+    for key in exchange.reply.repeated_keys if exchange.reply else ():
+        if key in questions:
+            yield f"inputRequests has the key {brief(key)} twice"
+
+
+@rule(
+    "input-required/declared-capability",
+    "Input is asked for only in ways that the request declares",
+    checks="input-required.declared-capability",
+    over=asking,
+    absent=_NOTHING_ASKED,
+)
+def declared_capability(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    for question in as_object(dig(exchange.result, "inputRequests")).values():
+        needed = needed_capability(question)
+        if not declares(exchange.meta("clientCapabilities"), needed):
+            yield f"asks for {question['method']}, though the request does not declare {'.'.join(needed)}"
+
+
+@rule(
+    "statelessness/missing-capability-data",
+    "A -32021 error names a capability that the request lacks",
+    checks="statelessness.missing-capability-data",
+    over=capability_refusals,
+    absent="no request was refused for a missing capability",
+)
+def missing_capability_data(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
+    required = dig(exchange.error, "data", "requiredCapabilities")
+    if not isinstance(required, dict):
+        yield "error -32021 has no object in data.requiredCapabilities"
+        return
+    if not all(isinstance(parts, dict) for parts in required.values()):
+        yield "data.requiredCapabilities is not shaped like client capabilities: each member must be an object"
+        return
+    paths: list[tuple[str, ...]] = [(name, part) for name, parts in required.items() for part in parts]
+    paths += [(name,) for name in required]
+    if required.get("elicitation") == {}:
+        paths.append(("elicitation", "form"))
+    if all(declares(exchange.meta("clientCapabilities"), path) for path in paths):
+        yield f"data.requiredCapabilities is {brief(required)}, which names nothing that the request lacks"
+
+
+@rule(
+    "statelessness/no-server-requests",
+    "The server sends no request of its own",
+    checks="statelessness.no-server-requests",
+    over=lambda traffic: traffic.messages,
+)
+def no_server_requests(frame: Frame, traffic: Traffic) -> Iterator[str]:
+    # A request without the revision in `_meta` may be taken for one of the handshake era.
+    if frame.is_request and (not frame.exchange or frame.exchange.meta("protocolVersion") == traffic.revision):
+        yield "was sent as a request"

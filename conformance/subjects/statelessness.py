@@ -1,0 +1,70 @@
+"""Other instances of the server, and requests that would show what it keeps from one to the next."""
+
+import json
+
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.requests import CLIENT_INFO
+from mcp_conformance.jsondata import Json, dig
+from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.flows import some
+from mcp_conformance.subjects.offered import lists, named_requests, requests
+from mcp_conformance.subjects.trials import all_trials
+
+
+@subject
+async def peers(lane: Lane) -> list[Json]:
+    """Each connection, beside the main one, that a load balancer or a restart could lead to. For `via: $peer.name`."""
+    second = {"name": "second", "label": "another process" if lane.transport == "stdio" else "another connection"}
+    numbers = range(1, len(lane.endpoint.target.replicas) + 1)
+    return [second, *({"name": f"replica-{number}", "label": f"replica {number}"} for number in numbers)]
+
+
+@subject
+async def used_lists(lane: Lane) -> list[Json]:
+    """The lists, once everything that may be used has been, on the main connection."""
+    await lane.once(all_trials)
+    return await lane.once(lists)
+
+
+@subject
+async def lists_with_requests(lane: Lane) -> list[Json]:
+    """The first list that has one, with a `request` that uses something on it."""
+    found = [
+        {"label": f"{method} after {request['label']}", "method": method, "request": request}
+        for request in await lane.once(named_requests)
+        if (method := request["method"].partition("/")[0] + "/list") in lane.listings
+    ]
+    return some(found[:1], "nothing that is listed could be used")
+
+
+@subject
+async def lists_with_cursors(lane: Lane) -> list[Json]:
+    paged = [method for method, listing in lane.listings.items() if listing.complete and len(listing.pages) > 1]
+    return some([{"label": method, "method": method} for method in paged], "no list has a second page")
+
+
+@subject
+async def first_requests(lane: Lane) -> list[Json]:
+    """One request for each method, led by the one that is least likely to be expected first."""
+    found = await lane.once(requests)
+    return sorted(reversed(found), key=lambda request: request["method"] != "tools/call")
+
+
+@subject
+async def likely_loggers(lane: Lane) -> list[Json]:
+    """Tools that work in one round, those named for logging first."""
+    trials = [trial for trial in await lane.once(all_trials) if trial.succeeded and len(trial.rounds) == 1]
+    tools = [trial.data for trial in trials if trial.request.method == "tools/call"]
+    named = [tool for tool in tools if "logging" in tool["name"]]
+    return (named or tools)[:3] or await lane.once(requests)
+
+
+@subject
+async def identity_tools(lane: Lane) -> list[Json]:
+    """Tools whose result names the client."""
+    found = [
+        trial.data | {"client": CLIENT_INFO["name"]}
+        for trial in await lane.once(all_trials)
+        if len(trial.rounds) == 1 and CLIENT_INFO["name"] in json.dumps(dig(trial.first.result, "content"))
+    ]
+    return some(found[:2], "no tool's result names the client")

@@ -1,0 +1,100 @@
+# Each case begins a flow of its own, since state may be good for one use. Kinds of outcome are compared, never bodies.
+scenarios:
+  - id: retry-completes
+    title: Answering every question leads to a final result
+    checks: input-required.retry-completes
+    each: {flow: flows-to-finish}
+    steps:
+      - send: $flow.method
+        params: $flow.params
+        answers: $flow.answers
+        expect:
+          $$not: {result: {resultType: input_required}}
+
+  - id: refusal-handled
+    title: A declined or cancelled elicitation does not break the request
+    checks: client-features.elicitation-refusal
+    needs: {revisions: stateless}
+    each: {flow: elicitation-flows, answers: [{action: decline}, {action: cancel}]}
+    steps:
+      - send: $flow.method
+        params: $flow.params
+        answers: $answers
+        expect:
+          answered: true
+          # An internal error is a crash, unless it shows that the server understood.
+          $$not:
+            error: {code: -32603, message: {$$not: {$$matches: "(?i)declin|cancel|refus|reject|denied|accept"}}}
+
+  - id: missing-answer
+    title: A retry without a needed answer is asked for it again
+    checks: input-required.asks-again
+    implied-by: input-required/interleaved-flows
+    each: {flow: missing-answers}
+    steps:
+      - &begin
+        send: $flow.method
+        params: $flow.params
+        assume: {result: {resultType: input_required}}
+        save: asked
+      - send: $flow.method
+        params: {$$merge: [$asked.retry, {inputResponses: $flow.responses}]}
+        expect:
+          result: {isError: {$$not: true}}
+
+  - id: extra-answer
+    title: An answer that was not asked for is ignored
+    checks: input-required.ignores-extra-responses
+    implied-by: input-required/interleaved-flows
+    each: {flow: question-flows}
+    steps:
+      - *begin
+      - send: $flow.method
+        params:
+          $$merge:
+            - $asked.retry
+            - inputResponses: {$$merge: [{never_asked: {action: accept, content: {a: b}}}, $asked.retry.inputResponses]}
+        expect: &goes-on
+          result: {isError: {$$not: true}, inputRequests: {$$not: $flow.stuck}}
+
+  - id: malformed-answer
+    title: A malformed answer is not taken for an answer
+    checks: input-required.validates-responses
+    needs: {alone: true}
+    each: {flow: malformed-answers}
+    steps:
+      - *begin
+      - send: $flow.method
+        params: {$$merge: [$asked.retry, {inputResponses: $flow.responses}]}
+        expect:
+          $$not: {result: {resultType: complete, isError: {$$not: true}}}
+
+  - id: abandoned-flow
+    title: A flow that is never continued does not hold up the next
+    checks: input-required.retry-not-assumed
+    each: {flow: question-flows}
+    steps:
+      - *begin
+      - send: $flow.method
+        params: $flow.params
+        answers: $flow.answers
+        expect:
+          result: {isError: {$$not: true}}
+
+  - id: interleaved-flows
+    title: Two flows of one tool can take turns
+    checks: statelessness.interleaving
+    implied-by: input-required/abandoned-flow
+    each: {flow: question-flows}
+    steps:
+      - *begin
+      - send: $flow.method
+        params: $flow.params
+        assume: {result: {resultType: input_required}}
+        save: other
+      - send: $flow.method
+        params: $asked.retry
+        expect: *goes-on
+      - send: $flow.method
+        params: $other.retry
+        expect: *goes-on

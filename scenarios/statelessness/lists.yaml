@@ -1,0 +1,54 @@
+# A list may change over time, so each reading that is compared lies between two that agree.
+scenarios:
+  - id: lists-agree
+    title: Lists are the same on a used connection, on a new one and on each replica
+    checks: statelessness.lists-do-not-vary
+    implied-by: statelessness/lists-unchanged-by-requests
+    each: {list: used-lists, peer: peers}
+    steps:
+      - {list: $list.method, via: $peer.name, assume: {result: {}}, save: before}
+      - {list: $list.method, assume: {result: {}}, save: main}
+      - {list: $list.method, via: $peer.name, assume: {names: {$$sameItems: $before.names}}}
+      - check: $main.names
+        expect: {$$sameItems: $before.names}
+
+  - id: lists-unchanged-by-requests
+    title: Using a tool, prompt or resource does not change their list each time
+    checks: statelessness.lists-do-not-vary
+    needs: {alone: true}
+    each: {list: lists-with-requests}
+    steps:
+      - {list: $list.method, assume: {result: {}}, save: before}
+      - &use {send: $list.request.method, params: $list.request.params}
+      - {list: $list.method, assume: {result: {}}, save: between}
+      - {list: $list.method, assume: {names: {$$sameItems: $between.names}}}
+      - *use
+      - {list: $list.method, assume: {result: {}}, save: after}
+      - check: [$before.names, $after.names]
+        expect: {$$contains: {$$sameItems: $between.names}}
+
+  - id: lists-ignore-client-info
+    title: Lists are the same whatever the client calls itself
+    checks: statelessness.client-info-ignored
+    implied-by: [statelessness/lists-agree, statelessness/lists-unchanged-by-requests]
+    each: {list: lists}
+    steps:
+      - list: $list.method
+        meta: {clientInfo: {name: claude-code, version: 2.1.0}}
+        assume: {result: {}}
+        save: other
+      - {list: $list.method, assume: {names: {$$sameItems: $list.names}}}
+      - check: $other.names
+        expect: {$$sameItems: $list.names}
+
+  - id: cursor-on-any-connection
+    title: A cursor works on another connection and on each replica
+    checks: statelessness.any-connection
+    implied-by: statelessness/lists-agree
+    each: {list: lists-with-cursors, peer: peers}
+    steps:
+      - {send: $list.method, assume: {result: {nextCursor: {$$type: string}}}, save: first}
+      - send: $list.method
+        params: {cursor: $first.result.nextCursor}
+        via: $peer.name
+        expect: {result: {}}

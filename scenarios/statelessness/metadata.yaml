@@ -1,0 +1,141 @@
+scenarios:
+  - id: any-request-first
+    title: Any request is served as the first on its connection
+    checks: statelessness.no-handshake
+    needs: {connection: fresh}
+    each: {request: first-requests}
+    steps:
+      - {send: $request.method, params: $request.params, expect: {result: {}}}
+
+  - id: client-info-optional
+    title: A request without clientInfo is served
+    checks: statelessness.client-info-optional
+    each: {request: requests}
+    steps:
+      - {send: $request.method, params: $request.params, meta: {clientInfo: $$omit}, expect: {result: {}}}
+
+  - id: capabilities-required
+    title: A request without client capabilities is refused with -32602, also after good ones
+    checks: statelessness.meta-required
+    each: {request: requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        meta: {clientCapabilities: $$omit}
+        expect: &invalid {error: {code: -32602}}
+
+  - id: meta-required-over-http
+    title: A request without a required field of _meta is refused, first and after a good one
+    checks: statelessness.meta-required
+    implied-by: statelessness/capabilities-required
+    needs: {transport: http, connection: fresh}
+    each:
+      meta: [$$omit, {protocolVersion: $$omit}, {clientCapabilities: $$omit}]
+    steps:
+      - &lacking
+        send: $server.probe
+        meta: $meta
+        # The version header then matches nothing in the body, and neither error is said to win.
+        expect: &refused {error: {code: {$$anyOf: [-32602, -32020]}}}
+      - &good {send: $server.probe, assume: {result: {}}}
+      - *lacking
+
+  - id: version-required-over-http
+    title: Each method refuses a request without a protocol version
+    checks: statelessness.meta-required
+    implied-by: [statelessness/capabilities-required, statelessness/meta-required-over-http]
+    needs: {transport: http}
+    each: {request: requests}
+    steps:
+      - {send: $request.method, params: $request.params, meta: {protocolVersion: $$omit}, expect: *refused}
+
+  - id: version-required-on-stdio
+    title: A server without a handshake refuses a request without a protocol version with -32602
+    checks: statelessness.meta-required
+    implied-by: statelessness/capabilities-required
+    needs: {transport: stdio, server: {handshakes: false}, alone: true}
+    each: {request: requests}
+    steps:
+      - {send: $request.method, params: $request.params, meta: {protocolVersion: $$omit}, expect: *invalid}
+      - {send: $request.method, params: $request.params, meta: $$omit, expect: *invalid}
+
+  - id: meta-not-carried
+    title: A request without a protocol version is not served in that of the one before it
+    checks: [statelessness.no-carried-context, statelessness.meta-required]
+    implied-by: statelessness/capabilities-required
+    needs: {transport: stdio, server: {handshakes: true}, alone: true}
+    each: {request: requests}
+    steps:
+      # It may be taken for a request of the handshake era, whose results have no type.
+      - send: $request.method
+        params: $request.params
+        meta: {protocolVersion: $$omit}
+        expect: &not-stateless
+          result: {$$anyOf: [{$$exists: false}, {resultType: {$$exists: false}}]}
+      - {send: $request.method, params: $request.params, meta: $$omit, expect: *not-stateless}
+
+  - id: version-not-carried
+    title: An unsupported version neither rides on the request before it nor spoils the one after
+    checks: statelessness.no-carried-context
+    needs: {alone: true}
+    steps:
+      - *good
+      - send: $server.probe
+        meta: {protocolVersion: "2099-01-01"}
+        expect: {error: {}}
+      - {send: $server.probe, expect: {result: {}}}
+
+  - id: log-level-not-carried
+    title: A log level holds for its own request alone
+    checks: statelessness.no-carried-context
+    implied-by: logging/opt-in
+    needs: {connection: own}
+    each: {request: likely-loggers}
+    steps:
+      - {send: $request.method, params: $request.params, meta: {logLevel: debug}, assume: {result: {}}}
+      - send: $request.method
+        params: $request.params
+        expect:
+          notifications: {$$every: {method: {$$not: notifications/message}}}
+
+  - id: identity-not-carried
+    title: A request does not inherit the clientInfo of the one before it
+    checks: statelessness.no-carried-context
+    needs: {alone: true}
+    each: {tool: identity-tools}
+    steps:
+      - send: tools/call
+        params: $tool.params
+        meta: {clientInfo: {name: earlier-client, version: "1"}}
+        assume: {result: {content: {$$contains: {text: {$$contains: earlier-client}}}}}
+        save: earlier
+      # A tool that reports on past clients is left out.
+      - check: $earlier.result.content
+        assume: {$$not: {$$contains: {text: {$$contains: $tool.client}}}}
+      - send: tools/call
+        params: $tool.params
+        meta: {clientInfo: $$omit}
+        expect:
+          $$not: {result: {content: {$$contains: {text: {$$contains: earlier-client}}}}}
+
+  - id: id-reuse
+    title: An id can be used again once its request is answered
+    checks: statelessness.id-reuse
+    needs: {connection: own}
+    steps:
+      - {send: $server.probe, envelope: {id: used-twice}, assume: {result: {}}}
+      - {send: $server.probe, envelope: {id: used-twice}, expect: {result: {}}}
+
+  - id: removed-methods
+    title: Methods of the handshake era are unknown to a stateless request
+    checks: statelessness.removed-methods
+    implied-by: errors/unknown-method
+    needs: {alone: true}
+    each:
+      request:
+        - {label: ping, params: {}}
+        - {label: logging/setLevel, params: {level: emergency}}
+        - {label: resources/subscribe, params: {uri: "test://example.invalid/1"}}
+        - {label: resources/unsubscribe, params: {uri: "test://example.invalid/1"}}
+    steps:
+      - {send: $request.label, params: $request.params, expect: {error: {code: -32601}}}
