@@ -4,7 +4,8 @@ Any key may end in a span of revisions (`title? 2025-06-18..`), and exists only 
 merge across files, so a new file can add to any of these sections, or to anything in them:
 
     methods      name: `from` (the senders), `params` or `params?`, `result` (which makes it a request), and
-                 `resultWith` (member: the type of a result in which that member is an object)
+                 `resultWith` (member: the type of a result in which that member is an object). `extension` names
+                 the extension of a method that the core protocol lacks
     resultTypes  a `resultType` other than "complete": the type of such a result, whatever the method
     errors       code: the type of such an error
     types        Name: type. A type may not contain itself

@@ -8,6 +8,7 @@ import jsonschema_rs
 import pytest
 
 from mcp_conformance.jsondata import dig
+from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.revisions import REVISIONS, is_stateless
 from mcp_conformance.spec.shapes import methods, problems
 
@@ -172,7 +173,8 @@ def error_cases(official):
 def test_each_side_has_the_official_methods(revision, sender):
     official = Official(revision)
     expected = {method: kind for kind in ("request", "notification") for method in official.calls(sender, kind)}
-    assert methods(revision, sender) == expected
+    core = {name for name, method in catalog(revision)["methods"].items() if "extension" not in method}
+    assert {name: kind for name, kind in methods(revision, sender).items() if name in core} == expected
 
 
 @pytest.mark.parametrize("revision", REVISIONS)

@@ -1,26 +1,14 @@
-tasks.capability:
-  says: A server that runs requests as tasks declares which ones under the tasks capability.
-  fix: Declare tasks.requests.tools.call.
+tasks.undeclared-ignored:
+  says: Where tasks are not declared, a request with a task member is served as usual.
+  fix: Ignore params.task on such requests, or declare tasks.requests.tools.call.
   binds:
-    2025-11-25: MUST basic/utilities/tasks#capabilities
-
-tasks.declared-methods:
-  says: tasks/list and tasks/cancel work when they are declared.
-  fix: Implement them, or remove tasks.list and tasks.cancel from the capabilities.
-  binds:
-    2025-11-25: MUST basic/utilities/tasks#server-capabilities
+    2025-11-25: MUST basic/utilities/tasks#task-support-and-handling
 
 tasks.client-capability:
   says: The server asks for a task only where the client declared support.
   fix: Check the client's tasks.requests before you add task to a request.
   binds:
     2025-11-25: SHOULD basic/utilities/tasks#capability-negotiation
-
-tasks.undeclared-ignored:
-  says: Where tasks are not declared, a request with a task member is served as usual.
-  fix: Ignore params.task on such requests.
-  binds:
-    2025-11-25: MUST basic/utilities/tasks#task-support-and-handling
 
 tasks.forbidden-tool:
   says: A tool that does not support tasks refuses a task call with -32601.
@@ -35,59 +23,47 @@ tasks.required-tool:
     2025-11-25: MUST basic/utilities/tasks#tool-level-negotiation
 
 tasks.create:
-  says: An accepted task request is answered with the task, not with the operation's result.
-  fix: Return a result with a task member.
+  says: An accepted task request is answered with a task that is working, not with the operation's result.
+  fix: Return a result with a task member, and run the work in the background.
   binds:
     2025-11-25: MUST basic/utilities/tasks#result-retrieval
 
 tasks.create-promptly:
   says: The task is returned without waiting for its work.
-  fix: Answer first, and run the work in the background.
   binds:
     2025-11-25: SHOULD basic/utilities/tasks#result-retrieval
+  unseen: No time is set. A task that has ended when it is returned breaks tasks.create.
 
-tasks.id-unique:
-  says: Each task has a string id of its own, chosen by the server.
-  fix: Generate a fresh id for each task.
+tasks.shapes:
+  says: A task has a string id, a status, both timestamps in ISO 8601, and its ttl or null.
+  fix: Correct the member that the finding points to.
   binds:
-    2025-11-25: MUST basic/utilities/tasks#task-id-requirements
+    2025-11-25: MUST basic/utilities/tasks#ttl-and-resource-management
 
-tasks.id-secure:
-  says: Without an authorization context, task ids cannot be guessed.
-  fix: Generate ids from a secure random source.
+tasks.readable:
+  says: A task that was not cancelled can be read until its ttl is over.
+  fix: Store the task before you answer, and keep it for as long as ttl says.
+  binds:
+    2025-11-25: MUST basic/utilities/tasks#ttl-and-resource-management
+
+tasks.ids:
+  says: Each task has an id of its own, which cannot be guessed unless it is bound to a user.
+  fix: Take each id from a secure random source.
   binds:
     2025-11-25: MUST basic/utilities/tasks#task-isolation-and-access-control
 
-tasks.starts-working:
-  says: A new task has the status working.
-  fix: Create each task as working.
-  binds:
-    2025-11-25: MUST basic/utilities/tasks#task-status-lifecycle
-
-tasks.transitions:
+tasks.final:
   says: A task that is completed, failed or cancelled keeps that status.
   fix: Ignore status changes once a task has ended.
   binds:
     2025-11-25: MUST basic/utilities/tasks#task-status-lifecycle
 
-tasks.get:
-  says: tasks/get returns the task's state, with its actual ttl or null.
-  fix: Return taskId, status, both timestamps and ttl.
-  binds:
-    2025-11-25: MUST basic/utilities/tasks#ttl-and-resource-management
-
-tasks.timestamps:
-  says: A task has createdAt and lastUpdatedAt in ISO 8601.
-  fix: Include both wherever a task is returned.
-  binds:
-    2025-11-25: MUST basic/utilities/tasks#ttl-and-resource-management
-
 tasks.get-without-stream:
   says: tasks/get is answered as plain JSON where that is possible.
-  fix: Do not open an event stream for a poll.
   binds:
     2025-11-25: SHOULD basic/utilities/tasks#input-required-status
   transports: [http]
+  unseen: Only the server knows whether it is possible.
 
 tasks.input-required:
   says: A task has the status input_required while it waits for the client, and leaves it afterwards.
@@ -96,19 +72,13 @@ tasks.input-required:
     2025-11-25: SHOULD basic/utilities/tasks#input-required-status
 
 tasks.result:
-  says: tasks/result gives the result or error that the plain request would have given.
-  fix: Store the outcome, and return it unchanged.
-  binds:
-    2025-11-25: MUST basic/utilities/tasks#result-retrieval
-
-tasks.result-blocks:
-  says: tasks/result is not answered until the task has ended.
-  fix: Hold the response while the task is working or needs input.
+  says: tasks/result waits until the task has ended, and gives what the plain request would have given.
+  fix: Hold the response until then, and return the stored outcome unchanged.
   binds:
     2025-11-25: MUST basic/utilities/tasks#result-retrieval
 
 tasks.related-task:
-  says: The reply to tasks/result, and messages sent on a task's behalf, name the task in _meta.
+  says: The reply to tasks/result, and requests sent on a task's behalf, name the task in _meta.
   fix: Set io.modelcontextprotocol/related-task to an object with the taskId.
   binds:
     2025-11-25: MUST basic/utilities/tasks#related-task-metadata
@@ -126,13 +96,13 @@ tasks.id-from-params:
     2025-11-25: MUST basic/utilities/tasks#associating-task-related-messages
 
 tasks.progress:
-  says: A task's progress uses its first request's token, and stops when the task ends.
+  says: A task's progress stops when the task ends.
   fix: Keep the token with the task, and drop it on a final status.
   binds:
     2025-11-25: MUST basic/utilities/progress#behavior-requirements
 
-tasks.list-complete:
-  says: Each task that can be fetched is on some page of tasks/list.
+tasks.list:
+  says: Where tasks/list is declared, each task that can be fetched is on some page of it.
   fix: List all of the caller's tasks, with nextCursor while more remain.
   binds:
     2025-11-25: MUST basic/utilities/tasks#task-listing
@@ -156,7 +126,7 @@ tasks.unknown-task:
     2025-11-25: MUST basic/utilities/tasks#protocol-errors
 
 tasks.cancel:
-  says: A task is cancelled by the time tasks/cancel is answered, and stays so.
+  says: Where tasks/cancel is declared, a task is cancelled by the time that it is answered.
   fix: Set the status to cancelled first, and discard any later outcome.
   binds:
     2025-11-25: MUST basic/utilities/tasks#task-cancellation
@@ -169,28 +139,22 @@ tasks.cancel-ended:
 
 tasks.cancel-by-request:
   says: The server cancels a client's task with tasks/cancel, not with a notification.
-  fix: Send tasks/cancel with the taskId.
   binds:
     2025-11-25: MUST basic/utilities/cancellation#behavior-requirements
-
-tasks.failed-status:
-  says: A task whose request ends in an error, or in isError, has the status failed.
-  fix: Mark the task failed in both cases.
-  binds:
-    2025-11-25: ADVICE basic/utilities/tasks#task-execution-errors
+  unseen: The suite's client runs no tasks, and a client cannot make a server cancel one.
 
 tasks.failure-message:
-  says: A failed task and a refused task request say what went wrong.
-  fix: Set statusMessage on failed tasks, and give errors a telling message.
+  says: A failed task says what went wrong.
+  fix: Set statusMessage when a task fails.
   binds:
     2025-11-25: SHOULD basic/utilities/tasks#task-execution-errors
 
 tasks.isolation:
   says: Under authorization, one user can neither list, read nor cancel another's tasks.
-  fix: Store the owner with each task, and check it on every task request.
   binds:
     2025-11-25: MUST basic/utilities/tasks#task-isolation-and-access-control
   transports: [http, sse]
+  unseen: It takes the credentials of two users, and the suite is given those of one.
 
 tasks.list-needs-identity:
   says: A server that cannot tell callers apart does not offer tasks/list.

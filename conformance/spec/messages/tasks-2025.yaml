@@ -43,12 +43,6 @@ types 2025-11-25:
   TaskCreated: {task: Task}
   TaskWish:
     ttl?: number
-  # ISO 8601 allows what RFC 3339 does not, such as a time with no zone.
-  Timestamp:
-    $$is: string
-    $$prose:
-      $$json: {pattern: '^[0-9]{4}-?[0-9]{2}-?[0-9]{2}[Tt ][0-9]{2}[0-9:.,]*(?:[Zz]|[+-][0-9:]+)?$'}
-      $$says: is not an ISO 8601 timestamp
 
   Sampling:
     task?: TaskWish

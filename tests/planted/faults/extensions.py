@@ -1,0 +1,369 @@
+import itertools
+
+from mcp_conformance.jsondata import dig
+from mcp_conformance.reference import tasks
+from mcp_conformance.reference.protocol import CAPABILITIES, EarlyResult, notification
+from mcp_conformance.reference.task_store import Job
+from tests.planted.harness import error, fault, result
+
+TASK_METHODS = ("tasks/get", "tasks/update", "tasks/cancel")
+VIEW = "ui://reference/card"
+
+
+def pretend_declared(request):
+    request.meta[CAPABILITIES]["extensions"] = {tasks.EXTENSION: {}}
+
+
+def on_state(server, status=None):
+    """Registers a change to each task that tasks/get shows, or to those of one status."""
+
+    def register(change):
+        @server.on_result("tasks/get")
+        def _(state, request):
+            if status in (None, state["status"]):
+                change(state)
+
+    return register
+
+
+def only_an_ordinary_task_tool(server):
+    """A small server with none of the official fixtures."""
+
+    def run(call):
+        tasks.require_declared(call)
+        raise EarlyResult(tasks.create(call, Job({"result": {"content": []}}, 0, {})))
+
+    server.tools.clear()
+    server.add_tool("export", run)
+
+
+@fault("extensions/tasks-negotiated")
+def task_for_any_client(server):
+    @server.on_request("tools/call")
+    def _(request):
+        if request.name == "failing_job" and request.stateless:
+            pretend_declared(request)
+
+
+@fault("extensions/tasks-negotiated", transport="stdio")
+def declaration_is_remembered(server):
+    only_an_ordinary_task_tool(server)
+
+    @server.on_request("tools/call")
+    def _(request):
+        if request.connection_state.get("declared") and request.stateless:
+            pretend_declared(request)
+        request.connection_state["declared"] = tasks.is_declared(request.call)
+
+
+@fault("extensions/tasks-negotiated")
+def task_from_a_server_that_declares_none(server):
+    del server.capabilities["extensions"][tasks.EXTENSION]
+    server.add_tool("export", lambda call: {"content": []})
+
+    @server.on_request("tools/call")
+    def _(request):
+        if request.name == "export":
+            return result(tasks.create(request.call, Job({"result": {"content": []}}, 0, {})))
+
+
+@fault("extensions/tasks-negotiated")
+def task_for_a_prompt(server):
+    @server.on_request("prompts/get")
+    def _(request):
+        if tasks.is_declared(request.call):
+            return result(tasks.create(request.call, Job({"result": {"content": []}}, 0, {})))
+
+
+@fault("extensions/tasks-required")
+def refusal_names_no_extension(server):
+    only_an_ordinary_task_tool(server)
+
+    @server.on_reply("tools/call")
+    def _(reply):
+        if dig(reply, "error", "code") == -32021:
+            reply["error"]["data"] = {"requiredCapabilities": {}}
+
+
+for method in TASK_METHODS:
+
+    @fault("extensions/tasks-methods-negotiated", name=f"{method[6:]}_served_to_any_client")
+    def _(server, method=method):
+        @server.on_request(method)
+        def _(request):
+            if CAPABILITIES in request.meta:
+                pretend_declared(request)
+
+    @fault("extensions/tasks-headers", name=f"{method[6:]}_ignores_its_name_header")
+    def _(server, method=method):
+        server.methods[method] = server.methods[method]._replace(named_by=None)
+
+    @fault(f"extensions/tasks-unknown-{'read' if method == 'tasks/get' else 'change'}", name=f"{method[6:]}_unknown")
+    def _(server, method=method):
+        @server.on_reply(method)
+        def _(reply):
+            if dig(reply, "error", "message") == "Task not found":
+                return error(-32603) if method == "tasks/get" else result({})
+
+
+@fault("extensions/tasks-listen-negotiated")
+def any_client_may_listen(server):
+    @server.on_request("subscriptions/listen")
+    def _(request):
+        if dig(request.params, "notifications", "taskIds"):
+            pretend_declared(request)
+
+
+@fault("extensions/tasks-shapes")
+def ttl_has_its_old_name(server):
+    on_state(server)(lambda state: state.update(ttl=state.pop("ttlMs")))
+
+
+@fault("extensions/tasks-shapes")
+def completed_without_result(server):
+    only_an_ordinary_task_tool(server)
+    on_state(server, "completed")(lambda state: state.pop("result"))
+
+
+@fault("extensions/tasks-shapes")
+def waiting_without_requests(server):
+    on_state(server, "input_required")(lambda state: state.pop("inputRequests"))
+
+
+@fault("extensions/tasks-shapes")
+def cancel_returns_the_task(server):
+    @server.on_result("tasks/cancel")
+    def _(acknowledgement, request):
+        acknowledgement |= {"taskId": request.params["taskId"], "status": "cancelled"}
+
+
+@fault("extensions/tasks-stray-members")
+def task_carries_request_state(server):
+    on_state(server)(lambda state: state.update(requestState="left over"))
+
+
+@fault("extensions/tasks-readable")
+def first_read_comes_too_early(server):
+    stored = set()
+
+    @server.on_result("tasks/get")
+    def _(state):
+        if state["taskId"] not in stored:
+            stored.add(state["taskId"])
+            return error(-32602)
+
+
+@fault("extensions/tasks-readable")
+def forgotten_once_its_result_was_read(server):
+    forgotten = set()
+
+    @server.on_result("tasks/get")
+    def _(state):
+        if state["taskId"] in forgotten:
+            return error(-32602)
+        if state["status"] == "completed":
+            forgotten.add(state["taskId"])
+
+
+@fault("extensions/tasks-any-connection")
+def task_is_tied_to_its_socket(server):
+    sockets = {}
+
+    @server.on_result("tasks/get")
+    def _(state, request):
+        if sockets.setdefault(state["taskId"], request.connection_state) is not request.connection_state:
+            return error(-32602)
+
+
+@fault("extensions/tasks-final")
+def cancel_overwrites_a_completed_task(server):
+    @server.on_result("tasks/cancel")
+    def _(acknowledgement, request):
+        server.tasks.find(request.params["taskId"]).status = "cancelled"
+
+
+def name_tasks(server, names):
+    add = server.tasks.add
+
+    def add_with_name(job, owner=None):
+        task = add(job, owner)
+        task.id = next(names)
+        return task
+
+    server.tasks.add = add_with_name
+
+
+@fault("extensions/tasks-ids")
+def ids_count_up(server):
+    name_tasks(server, (f"task-{number:032}" for number in itertools.count()))
+
+
+@fault("extensions/tasks-ids", transport="stdio")
+def one_id_for_all(server):
+    name_tasks(server, itertools.repeat("5b0e1f0c7a8d4e3f9c2b6a1d0e4f7c38"))
+
+
+@fault("extensions/tasks-outcome")
+def tool_error_fails_the_task(server):
+    @on_state(server, "completed")
+    def _(state):
+        if state["result"].get("isError"):
+            del state["result"]
+            state.update(status="failed", statusMessage="It failed.", error={"code": -32603, "message": "Failed"})
+
+
+@fault("extensions/tasks-failure-message")
+def failure_is_not_explained(server):
+    on_state(server, "failed")(lambda state: state.pop("statusMessage"))
+
+
+@fault("extensions/tasks-update")
+def answers_are_dropped(server):
+    @server.on_request("tasks/update")
+    def _(request):
+        request.params["inputResponses"] = {}
+
+
+@fault("extensions/tasks-partial-update")
+def one_answer_closes_every_request(server):
+    @server.on_result("tasks/update")
+    def _(acknowledgement, request):
+        task = server.tasks.find(request.params["taskId"])
+        if request.params["inputResponses"].keys() & task.job.questions.keys():
+            task.move("completed")
+
+
+@fault("extensions/tasks-input-keys")
+def key_is_used_for_another_question(server):
+    @on_state(server, "input_required")
+    def _(state):
+        if list(state["inputRequests"]) == ["sure"]:
+            state["inputRequests"] = {"who": state["inputRequests"]["sure"]}
+
+
+@fault("extensions/tasks-stray-answers")
+def stray_answer_is_refused(server):
+    @server.on_result("tasks/update")
+    def _(acknowledgement, request):
+        if request.params["inputResponses"].keys() - server.tasks.find(request.params["taskId"]).job.questions.keys():
+            return error(-32602)
+
+
+@fault("extensions/tasks-input-first")
+def task_loses_the_earlier_answer(server):
+    @on_state(server, "completed")
+    def _(state):
+        state["result"]["content"] = [{"type": "text", "text": "Hello!"}]
+
+
+@fault("extensions/tasks-cancel")
+def cancel_is_not_implemented(server):
+    @server.on_result("tasks/cancel")
+    def _():
+        return error(-32601)
+
+
+@fault("extensions/tasks-cancel-ended")
+def cancel_of_an_ended_task_is_refused(server):
+    @server.on_result("tasks/cancel")
+    def _(acknowledgement, request):
+        if server.tasks.find(request.params["taskId"]).status != "cancelled":
+            return error(-32602)
+
+
+@fault("extensions/tasks-notifications", transport="stdio")
+def listener_hears_of_another_task(server):
+    @server.on_send("notifications/tasks")
+    def _(message):
+        message["params"]["taskId"] = "another"
+
+
+@fault("extensions/tasks-notifications", transport="stdio")
+def listener_gets_logs(server):
+    @server.on_send("notifications/tasks")
+    def _(message):
+        log = {"level": "info", "data": "Stopping", "_meta": message["params"]["_meta"]}
+        return notification("notifications/message", log)
+
+
+@fault("extensions/tasks-old-capability")
+def old_capability_stays(server):
+    @server.on_result("server/discover")
+    def _(introduction):
+        introduction["capabilities"]["tasks"] = {"cancel": {}}
+
+
+@fault("extensions/tasks-old-methods")
+def tasks_are_still_listed(server):
+    @server.on_request("tasks/list")
+    def _():
+        return result({"tasks": []})
+
+
+@fault("extensions/tasks-old-parameter")
+def old_parameter_is_refused(server):
+    @server.on_request("tools/call")
+    def _(request):
+        if dig(request.params, "task", "ttl"):
+            return error(-32602)
+
+
+@fault("extensions/tasks-not-in-2025", revision="2025-11-25")
+def extension_works_in_2025(server):
+    @server.on_request("tools/call")
+    def _(request):
+        if "extensions" in request.session.capabilities:
+            return result(tasks.create(request.call, Job({"result": {"content": []}}, 0, {})))
+
+
+for name, check, ui in [
+    ("view_is_a_web_address", "tool-metadata", {"resourceUri": "https://example.invalid/card"}),
+    ("visibility_is_a_word", "tool-metadata", {"resourceUri": VIEW, "visibility": "model"}),
+    ("visibility_is_unknown", "tool-metadata", {"visibility": ["user"]}),
+    ("view_is_missing", "view-exists", {"resourceUri": "ui://reference/missing"}),
+]:
+
+    @fault(f"extensions/apps-{check}", name=name, revision="2025-11-25")
+    def _(server, ui=ui):
+        server.tool("show_card")["_meta"]["ui"] = ui
+
+
+@fault("extensions/apps-view-exists")
+def missing_view_is_shown_only_to_hosts_with_views(server):
+    @server.on_listed("show_card")
+    def _(tool, request):
+        shown = "extensions" in request.capabilities
+        tool["_meta"] = {"ui": {"resourceUri": "ui://reference/missing"}} if shown else {}
+
+
+for name, check, change in [
+    ("view_is_plain_html", "content", {"mimeType": "text/html"}),
+    ("view_is_an_address", "content", {"text": "https://example.invalid/card"}),
+    ("origins_are_one_string", "metadata", {"_meta": {"ui": {"csp": {"frameDomains": "https://example.invalid"}}}}),
+    ("permissions_are_flags", "metadata", {"_meta": {"ui": {"permissions": {"camera": True}}}}),
+]:
+
+    @fault(f"extensions/apps-view-{check}", name=name)
+    def _(server, change=change):
+        @server.on_result("resources/read")
+        def _(read, request):
+            if request.name == VIEW:
+                read["contents"][0] |= change
+
+
+@fault("extensions/apps-view-listed")
+def view_is_listed_without_its_type(server):
+    del server.resources[VIEW].definition["mimeType"]
+
+
+@fault("extensions/apps-content")
+def app_tool_returns_only_data(server):
+    server.tools["show_card"].run = lambda call: {"content": []}
+
+
+@fault("extensions/apps-fallback")
+def app_tool_demands_the_extension(server):
+    @server.on_result("tools/call")
+    def _(outcome, request):
+        if request.name == "show_card" and "extensions" not in request.capabilities:
+            return error(-32021, data={"requiredCapabilities": {"extensions": {"io.modelcontextprotocol/ui": {}}}})

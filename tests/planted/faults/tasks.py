@@ -1,0 +1,216 @@
+import itertools
+
+from mcp_conformance.jsondata import dig
+from mcp_conformance.reference.protocol import notification
+from mcp_conformance.reference.tasks_2025 import RELATED, REVISION
+from tests.planted.harness import error, fault, result
+
+DONE = {"content": [{"type": "text", "text": "Done."}]}
+
+
+def task_of(request):
+    return request.server.tasks.find(request.params["taskId"], request.session)
+
+
+@fault("tasks/undeclared-ignored", revision=REVISION)
+def task_member_is_refused(server):
+    del server.capabilities["tasks"]
+
+    @server.on_request("tools/call")
+    def _(request):
+        if "task" in request.params:
+            return error(-32602)
+
+
+@fault("tasks/client-capability", revision=REVISION)
+def client_is_asked_for_a_task(server):
+    @server.on_send("elicitation/create")
+    def _(message):
+        message["params"]["task"] = {}
+
+
+for check, support in [("forbidden-tool", "forbidden"), ("required-tool", "required")]:
+
+    @fault(f"tasks/{check}", revision=REVISION, name=f"{support}_is_not_enforced")
+    def _(server, support=support):
+        @server.on_reply("tools/call")
+        def _(reply):
+            if dig(reply, "error", "message") == f"For this tool, a task is {support}":
+                return result(DONE)
+
+
+@fault("tasks/create", revision=REVISION)
+def task_request_is_served_directly(server):
+    @server.on_result("tools/call")
+    def _(outcome):
+        return DONE if "task" in outcome else None
+
+
+@fault("tasks/create", revision=REVISION)
+def task_starts_as_waiting(server):
+    @server.on_result("tools/call")
+    def _(outcome):
+        if "task" in outcome:
+            outcome["task"]["status"] = "input_required"
+
+
+@fault("tasks/shapes", revision=REVISION)
+def timestamp_is_a_number(server):
+    @server.on_result("tasks/get")
+    def _(state):
+        state["createdAt"] = 1_700_000_000
+
+
+@fault("tasks/readable", revision=REVISION)
+def forgotten_once_its_result_was_fetched(server):
+    @server.on_result("tasks/result")
+    def _(outcome, request):
+        task_of(request).owner = "nobody"
+
+
+@fault("tasks/ids", revision=REVISION)
+def ids_are_numbers(server):
+    numbers, add = itertools.count(), server.tasks.add
+
+    def add_numbered(job, owner=None):
+        task = add(job, owner)
+        task.id = str(next(numbers))
+        return task
+
+    server.tasks.add = add_numbered
+
+
+@fault("tasks/final", revision=REVISION)
+def cancelled_task_completes(server):
+    @server.on_result("tasks/get")
+    def _(state):
+        if state["status"] == "cancelled":
+            state["status"] = "completed"
+
+
+@fault("tasks/input-required", revision=REVISION)
+def waiting_task_says_working(server):
+    @server.on_result("tasks/get")
+    def _(state):
+        if state["status"] == "input_required":
+            state["status"] = "working"
+
+
+@fault("tasks/result", revision=REVISION)
+def result_is_wrapped(server):
+    @server.on_result("tasks/result")
+    def _(outcome):
+        return {"_meta": outcome.pop("_meta"), "result": outcome}
+
+
+@fault("tasks/result-waits", revision=REVISION, transport="stdio")
+def result_does_not_wait(server):
+    @server.on_request("tasks/result")
+    def _(request):
+        task = server.tasks.owned_by(request.session).get(request.params["taskId"])
+        if task and task.status == "working":
+            return error(-32603, "Not ready")
+
+
+@fault("tasks/error-result", revision=REVISION)
+def error_becomes_a_result(server):
+    @server.on_reply("tasks/result")
+    def _(reply, request):
+        if dig(reply, "error", "code") == -32603:
+            return result(DONE | {"isError": True, "_meta": {RELATED: {"taskId": request.params["taskId"]}}})
+
+
+@fault("tasks/related-task", revision=REVISION)
+def result_names_no_task(server):
+    @server.on_result("tasks/result")
+    def _(outcome):
+        del outcome["_meta"]
+
+
+@fault("tasks/related-task", revision=REVISION)
+def question_names_no_task(server):
+    @server.on_send("elicitation/create")
+    def _(message):
+        message["params"].pop("_meta", None)
+
+
+@fault("tasks/related-task-omitted", revision=REVISION)
+def state_repeats_its_id(server):
+    @server.on_result("tasks/get")
+    def _(state):
+        state["_meta"] = {RELATED: {"taskId": state["taskId"]}}
+
+
+@fault("tasks/id-from-params", revision=REVISION)
+def metadata_picks_the_task(server):
+    @server.on_request("tasks/result")
+    def _(request):
+        request.params.update(request.meta.get(RELATED, {}))
+
+
+@fault("tasks/progress", revision=REVISION, transport="stdio")
+def progress_outlives_the_task(server):
+    tokens = {}
+
+    @server.on_result("tools/call")
+    def _(outcome, request):
+        tokens[dig(outcome, "task", "taskId")] = request.meta.get("progressToken")
+
+    @server.on_result("tasks/get")
+    def _(state, request):
+        if state["status"] == "completed" and (token := tokens.pop(state["taskId"], None)):
+            request.emit_after(notification("notifications/progress", {"progressToken": token, "progress": 1}))
+
+
+@fault("tasks/list", revision=REVISION)
+def ended_tasks_are_not_listed(server):
+    @server.on_result("tasks/list")
+    def _(page):
+        page["tasks"] = [task for task in page["tasks"] if task["status"] == "working"]
+
+
+@fault("tasks/invalid-cursor", revision=REVISION)
+def cursor_is_ignored(server):
+    @server.on_request("tasks/list")
+    def _(request):
+        request.params.pop("cursor", None)
+
+
+for check, method in [("unknown-task", "get"), ("unknown-task", "result"), ("cancel-unknown-task", "cancel")]:
+
+    @fault(f"tasks/{check}", revision=REVISION, name=f"{method}_of_unknown_task_is_an_internal_error")
+    def _(server, method=method):
+        @server.on_reply(f"tasks/{method}")
+        def _(reply):
+            if dig(reply, "error", "message") == "Task not found":
+                return error(-32603)
+
+
+@fault("tasks/cancel", revision=REVISION)
+def cancel_answers_before_it_acts(server):
+    @server.on_result("tasks/cancel")
+    def _(state):
+        state["status"] = "working"
+
+
+@fault("tasks/cancel-ended", revision=REVISION)
+def ended_task_may_be_cancelled(server):
+    @server.on_reply("tasks/cancel")
+    def _(reply, request):
+        if dig(reply, "error", "message") == "The task has already ended":
+            return result(task_of(request).summary() | {"ttl": None})
+
+
+@fault("tasks/failure-message", revision=REVISION)
+def failure_is_not_explained(server):
+    @server.on_result("tasks/get")
+    def _(state):
+        state.pop("statusMessage", None)
+
+
+@fault("tasks/list-needs-identity", revision=REVISION)
+def everyone_sees_every_task(server):
+    @server.on_result("tasks/list")
+    def _(page):
+        every = [task for session in list(server.sessions) for task in server.tasks.owned_by(session).values()]
+        return {"tasks": [task.summary() | {"ttl": None} for task in every]}
