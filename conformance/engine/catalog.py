@@ -3,34 +3,26 @@
 import importlib
 import pkgutil
 from functools import cache
-from types import ModuleType
 
-from mcp_conformance import properties as properties_package
 from mcp_conformance import rules as rules_package
 from mcp_conformance.checks import REGISTERED, Check
 from mcp_conformance.engine import loader
-
-# These import Hypothesis, which is slow to load, and register nothing.
-_ON_DEMAND = ("strategies",)
+from mcp_conformance.properties import arguments, interleaving  # noqa: F401 (they register the properties)
 
 
 @cache
 def bundled() -> list[Check]:
     files = sorted(file for file in loader.BUNDLED.glob("*/*.yaml") if file.parent.name != "official")
     scenarios = [scenario for file in files for scenario in loader.bundled(file)]
-    return _by_area([*scenarios, *_registered_in(properties_package), *rules()])
+    properties = [check for check in REGISTERED if not check.reads_traffic]
+    return _by_area([*scenarios, *properties, *rules()])
 
 
 @cache
 def rules() -> list[Check]:
-    return _by_area(_registered_in(rules_package, reads_traffic=True))
-
-
-def _registered_in(package: ModuleType, *, reads_traffic: bool = False) -> list[Check]:
-    for module in pkgutil.iter_modules(package.__path__):
-        if module.name not in _ON_DEMAND:
-            importlib.import_module(f"{package.__name__}.{module.name}")
-    return [check for check in REGISTERED if check.reads_traffic == reads_traffic]
+    for module in pkgutil.iter_modules(rules_package.__path__):
+        importlib.import_module(f"{rules_package.__name__}.{module.name}")
+    return _by_area([check for check in REGISTERED if check.reads_traffic])
 
 
 def _by_area(checks: list[Check]) -> list[Check]:

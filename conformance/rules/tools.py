@@ -39,6 +39,7 @@ def _misfits(call: Exchange, traffic: Traffic) -> Iterator[str]:
     "Every successful result fits its tool's outputSchema",
     checks="tools.structured-conforms",
     over=lambda traffic: _with_output_schema(traffic, failed=False),
+    implied_by=("tools/generated-results-fit",),  # which shows the smallest arguments
 )
 def results_fit_schema(call: Exchange, traffic: Traffic) -> Iterator[str]:
     return _misfits(call, traffic)

@@ -1,0 +1,207 @@
+"""What must hold for any arguments of a tool. All these properties judge one set of generated calls."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from mcp_conformance.checks import Check, Verdict, register, summarize
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import Object, as_object, brief, dig, objects, pointer
+from mcp_conformance.properties import paste
+from mcp_conformance.properties.calls import Call, Exploration, Explorer, has_parameters, is_turned_away
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.subjects.tools import outcome_of_tool, output_flaws
+from mcp_conformance.transports.record import End
+
+_OBSTACLES_SHOWN = 3
+# These say that the request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
+_NOT_THE_TOOLS = (-32020, -32021, -32022, -32042)
+
+
+class Miss(NamedTuple):
+    text: str
+    expect: Object  # for the scenario to paste
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Property(Check):
+    covers: Callable[[Call], bool]
+    judge: Callable[[Call], Miss | None]
+    concerns: Callable[[Object], bool] = lambda tool: True  # the tools that could have such a call
+    absent: str = ""  # why it is skipped where there is none
+    alone: bool = True  # a generated value may kill the server
+
+    async def run(self, lane: Lane) -> Verdict:
+        tools = lane.gate.tools.values()
+        if tools and not any(map(self.concerns, tools)):
+            raise NotApplicableError(self.absent)
+        found = await lane.once(_explore)
+        calls = [call for call in found.calls if self.covers(call)]
+        notes = _notes(found)
+        if not calls:
+            raise NotTestableError("; ".join(["no call could show it", *(notes or ["--mcp-call allows more tools"])]))
+        smallest: dict[str, tuple[Call, Miss]] = {}
+        for call in sorted(calls, key=_size):
+            if call.item["name"] not in smallest and (miss := self.judge(call)):
+                smallest[call.item["name"]] = call, miss
+        tested = len({call.item["name"] for call in calls})
+        if not smallest:
+            return Verdict(Outcome.PASSED, "; ".join([f"{len(calls):,} calls to {tested:,} tools", *notes]))
+        verdict = summarize([_failure(*each) for each in smallest.values()], tested)
+        call, miss = next(iter(smallest.values()))
+        step = paste.sending(call.request)
+        if call.request.answers or len(call.rounds) > 1:
+            step["answers"] = call.request.answers
+        scenario = paste.scenario(self.id.partition("/")[2], lane.revision, [step | {"expect": miss.expect}])
+        return replace(verdict, message=f"{verdict.message}\n{scenario}")
+
+
+async def _explore(lane: Lane) -> Exploration:
+    return await Explorer(lane, lambda call: any(each.covers(call) and each.judge(call) for each in PROPERTIES)).run()
+
+
+def _size(call: Call) -> tuple[bool, int, str]:
+    text = json.dumps(call.request.params)
+    return "arguments" not in call.request.params, len(text), text
+
+
+def _notes(found: Exploration) -> list[str]:
+    notes = [f"{name}: {reason}" for name, reason in found.obstacles.items()]
+    if len(notes) > _OBSTACLES_SHOWN:
+        notes[_OBSTACLES_SHOWN:] = [f"{len(notes) - _OBSTACLES_SHOWN:,} more tools were cut short"]
+    if found.left_out:
+        notes.append(f"{found.left_out:,} tools were left out; name them in --mcp-call, or pass --mcp-examples")
+    return notes
+
+
+def _failure(call: Call, miss: Miss) -> Verdict:
+    last, params = call.rounds[-1], call.request.params
+    given = brief(params["arguments"], 120) if "arguments" in params else "no arguments"
+    text = f"{last.subject} with {given}: {miss.text}"
+    return Verdict(Outcome.FAILED, text, [last], [last.subject], unanswered=last if last.result is None else None)
+
+
+def _is_owed_an_answer(call: Call) -> bool:
+    last = call.rounds[-1]
+    excused = is_turned_away(last) or (last.http and last.http.status == 404)  # a session may end at any time
+    return bool(last.reply) or (last.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and not excused)
+
+
+def _unanswered(call: Call) -> Miss | None:
+    last = call.rounds[-1]
+    return None if last.reply else Miss(f"got {last.outcome}", {"answered": True})
+
+
+def _reached_the_tool(call: Call) -> bool:
+    """Whether valid arguments were answered, and nothing but the tool can explain how."""
+    last = call.rounds[-1]
+    wants_a_task = dig(call.item, "execution", "taskSupport") == "required"
+    elsewhere = wants_a_task or is_turned_away(last) or dig(last.error, "code") in _NOT_THE_TOOLS
+    return bool(last.reply) and last.lawful and not call.breach and not elsewhere
+
+
+def _disowned(call: Call) -> Miss | None:
+    last, name = call.rounds[-1], re.escape(call.item["name"])
+    blocks = objects(dig(last.result, "content")) if dig(last.result, "isError") is True else []
+    said = str(dig(last.error, "message") or dig(blocks, 0, "text") or "")[:500]
+    denial = rf"(unknown tool|no such tool|tool not found)\W+{name}\W*$|tool\W+{name}\W+(is |was )?not found\W*$"
+    if dig(last.error, "code") == -32601 or re.search(denial, said, re.IGNORECASE):
+        return Miss(
+            "it is listed, yet the server says that it does not exist", {"result": {"isError": {"$$not": True}}}
+        )
+    return None
+
+
+def _protocol_error(call: Call) -> Miss | None:
+    last = call.rounds[-1]
+    # Until 2025-11-25, arguments that a tool finds wrong are listed among the protocol errors.
+    excused = dig(last.error, "code") == -32602 and last.transcript.revision < "2025-11-25"
+    if last.error is None or excused or _disowned(call):
+        return None
+    return Miss(f"these fit the inputSchema, yet got {last.outcome} and not a result with isError", {"result": {}})
+
+
+def _has_output(call: Call) -> bool:
+    result = outcome_of_tool(call.rounds[-1])
+    return not call.breach and "outputSchema" in call.item and result is not None and not result.get("isError")
+
+
+def _misfit(call: Call) -> Miss | None:
+    result = as_object(call.rounds[-1].result)
+    if not (flaws := output_flaws(result, call.item, call.rounds[-1].transcript.revision)):
+        return None
+    faulty = {"structuredContent": paste.showing(flaws[0], result.get("structuredContent"))}
+    return Miss(flaws[0].within("/structuredContent"), {"result": {"$$not": faulty | {"isError": {"$$not": True}}}})
+
+
+def _is_breach(call: Call, *, coercible: bool) -> bool:
+    last = call.rounds[-1]
+    return bool(call.breach and call.breach.coercible == coercible and last.reply and not is_turned_away(last))
+
+
+def _accepted(call: Call) -> Miss | None:
+    assert call.breach
+    result = outcome_of_tool(call.rounds[-1])
+    if result is None or result.get("isError") or call.rounds[-1].error is not None:
+        return None
+    text = f"{pointer(call.breach.path)} breaks `{call.breach.keyword}`, yet the call succeeded"
+    return Miss(text, {"$$anyOf": [{"error": {}}, {"result": {"isError": True}}]})
+
+
+PROPERTIES = [
+    Property(
+        id="tools/any-arguments-answered",
+        title="A call is answered, whatever its arguments",
+        requirements=("tools.call",),
+        covers=_is_owed_an_answer,
+        judge=_unanswered,
+    ),
+    Property(
+        id="tools/listed-tools-exist",
+        title="A tool that is listed can be called",
+        requirements=("tools.call",),
+        covers=_reached_the_tool,
+        judge=_disowned,
+    ),
+    Property(
+        id="tools/failures-are-results",
+        title="Valid arguments get a result, with isError if the tool fails",
+        requirements=("tools.execution-error",),
+        covers=_reached_the_tool,
+        judge=_protocol_error,
+    ),
+    Property(
+        id="tools/generated-results-fit",
+        title="Any valid arguments give a result that fits the outputSchema",
+        requirements=("tools.structured-conforms",),
+        covers=_has_output,
+        judge=_misfit,
+        concerns=lambda tool: "outputSchema" in tool,
+        absent="no tool has an outputSchema",
+    ),
+    Property(
+        id="tools/invalid-arguments-refused",
+        title="Arguments that break the inputSchema are refused",
+        requirements=("tools.validates-input", "tool-schemas.dialect-applied"),
+        covers=partial(_is_breach, coercible=False),
+        judge=_accepted,
+        concerns=has_parameters,
+        absent="no tool has parameters",
+    ),
+    Property(
+        id="tools/no-silent-repair",
+        title="Invalid arguments are not quietly dropped, filled in or converted",
+        requirements=("tools.no-silent-repair",),
+        implied_by=("tools/invalid-arguments-refused",),
+        covers=partial(_is_breach, coercible=True),
+        judge=_accepted,
+        concerns=has_parameters,
+        absent="no tool has parameters",
+    ),
+]
+for each in PROPERTIES:
+    register(each)

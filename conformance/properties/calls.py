@@ -1,0 +1,183 @@
+"""Calls tools with generated arguments, within a budget, and keeps what came of each call."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from mcp_conformance.client.gate import fixtures
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotTestableError
+from mcp_conformance.client.requests import Request
+from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.schemas.examples import Breach, Unsatisfiable, boundaries, breaches, example
+from mcp_conformance.schemas.validity import violations
+from mcp_conformance.subjects.trials import Trial, tool_trials
+from mcp_conformance.transports.record import End, Exchange
+
+# The first five hold unless --mcp-examples asks for a deeper run.
+_CALLS_AN_ERA = 150
+_MOST_TOOLS = 30
+_MOST_DRAWS = 10
+_SECONDS_A_TOOL = 2
+_SECONDS_AN_ERA = 10
+_CALLS_TO_SHRINK = 60
+_TOOLS_TO_SHRINK = 3
+_MOST_DEATHS = 4  # each costs a process start
+_PARAMETER_KEYWORDS = ("properties", "required", "patternProperties", "$ref", "allOf", "anyOf", "oneOf", "if")
+_RATE_LIMITED = re.compile(r"rate.?limit|too many|throttl|quota|slow down", re.IGNORECASE)
+
+
+class EnoughError(Exception):
+    """Ends a search whose budget is spent."""
+
+
+@dataclass
+class Call(Trial):
+    breach: Breach | None = None  # how its arguments break the schema
+
+
+@dataclass
+class Exploration:
+    calls: list[Call] = field(default_factory=list)
+    left_out: int = 0  # tools that the budget did not reach
+    obstacles: dict[str, str] = field(default_factory=dict)  # why a tool got fewer calls than planned, by name
+
+
+class Explorer:
+    """One call at a time, so that a crash has one possible cause. `is_faulty` says which calls are worth shrinking."""
+
+    def __init__(self, lane: Lane, is_faulty: Callable[[Call], bool]) -> None:
+        self._lane, self._is_faulty = lane, is_faulty
+        self._deep = lane.settings.examples
+        self._found = Exploration()
+        self._made: dict[str, Call] = {}
+        self._deadline = math.inf
+        self._deaths = self._shrunk = 0
+
+    async def run(self) -> Exploration:
+        for trial in await self._lane.once(tool_trials):
+            self._keep(Call(trial.item, trial.request, trial.rounds))
+        tools = self._tools_with_parameters()
+        chosen = tools if self._deep else tools[:_MOST_TOOLS]
+        self._found.left_out = len(tools) - len(chosen)
+        end = time.monotonic() + _SECONDS_AN_ERA
+        for tool in chosen:
+            self._deadline = math.inf if self._deep else min(end, time.monotonic() + _SECONDS_A_TOOL)
+            try:
+                await self._explore(tool, share=_CALLS_AN_ERA // len(chosen))
+            except (Unsatisfiable, NotTestableError) as obstacle:
+                self._found.obstacles[tool["name"]] = str(obstacle)
+        return self._found
+
+    def _tools_with_parameters(self) -> list[Object]:
+        """The user's named tools first, then those whose trial worked, since only they can be seen to refuse."""
+        gate = self._lane.gate
+        special = gate.fixtures & fixtures("special")
+        tools = [gate.tools[name] for name in gate.allowed if name not in special]
+        working = {call.item["name"] for call in self._found.calls if call.succeeded}
+        ranked = sorted(tools, key=lambda tool: (tool["name"] not in gate.chosen, tool["name"] not in working))
+        return list(filter(has_parameters, ranked))
+
+    async def _explore(self, tool: Object, share: int) -> None:
+        schema = tool["inputSchema"]
+        plain = example(schema)
+        most = None if self._deep else share * 2 // 5
+        edges = [value for value in boundaries(schema)[1:] if isinstance(value, dict)][:most]
+        wrong = [breach for breach in breaches(schema) if not _sdks_accept(breach)][:most]
+        if not isinstance(plain, dict):
+            raise Unsatisfiable("its inputSchema does not describe an object")
+        first = await self._call(tool, plain)
+        if not first.rounds[-1].reply:
+            return
+        faulty = [arguments for arguments in edges if self._is_faulty(await self._call(tool, arguments))]
+        await self._break(tool, wrong)
+        draws = self._deep or min(_MOST_DRAWS, share - len(edges) - len(wrong))
+        if not self._is_faulty(first):
+            await self._draw(tool, draws, failing=bool(faulty))
+
+    async def _break(self, tool: Object, wrong: list[Breach]) -> None:
+        """A refusal means something only if the other arguments are known to work."""
+        worked = next((call for call in self._found.calls if call.item is tool and call.succeeded), None)
+        if not worked:
+            self._found.obstacles[tool["name"]] = "no call worked; give it arguments in a scenario file's `tools:`"
+            return
+        for breach in wrong:
+            member = breach.path[0] if breach.path else None
+            arguments = {name: value for name, value in worked.request.params["arguments"].items() if name != member}
+            arguments |= {name: value for name, value in as_object(breach.value).items() if name == member}
+            if violations(tool["inputSchema"], arguments, self._lane.revision):
+                await self._call(tool, arguments, breach)
+                if breach.keyword == "required" and not arguments:  # some servers validate only what is there
+                    await self._call(tool, None, breach)
+
+    async def _draw(self, tool: Object, draws: int, *, failing: bool) -> None:
+        # Hypothesis is slow to import.
+        from mcp_conformance.properties.search import search
+        from mcp_conformance.properties.strategies import values
+
+        shrinks = self._deep or self._shrunk < _TOOLS_TO_SHRINK
+        last_call = len(self._made) + draws + (_CALLS_TO_SHRINK if shrinks else 0)
+
+        async def fails(arguments: Json) -> bool:
+            nonlocal failing
+            if len(self._made) >= last_call:
+                raise EnoughError
+            faulty = isinstance(arguments, dict) and self._is_faulty(await self._call(tool, arguments))
+            failing |= faulty
+            return faulty
+
+        # Hypothesis shrinks only what it drew, so after a faulty edge it draws more, to meet that fault itself.
+        examples = draws + (_CALLS_TO_SHRINK // 2 if failing and shrinks else 0)
+        with suppress(EnoughError):
+            await search(values(tool["inputSchema"]), fails, examples=examples, seed=self._lane.settings.seed)
+        self._shrunk += failing
+
+    async def _call(self, tool: Object, arguments: Object | None, breach: Breach | None = None) -> Call:
+        params = {"name": tool["name"]} | ({} if arguments is None else {"arguments": arguments})
+        if made := self._made.get(_key(params)):
+            return made
+        if self._deaths >= _MOST_DEATHS:
+            raise NotTestableError("the server died too often to go on")
+        if time.monotonic() > self._deadline:
+            raise NotTestableError("its share of time ran out; --mcp-examples lifts that limit")
+        answers = dig(self._lane.settings.samples, tool["name"], "answers") or {}
+        request = Request("tools/call", params, answers=answers)
+        rounds = await (await self._lane.main()).complete(replace(request, origin="generated"))
+        last = rounds[-1]
+        if last.end in (End.UNREACHABLE, End.THROTTLED, End.LIMIT, End.ABANDONED) and not last.reply:
+            raise NotTestableError(f"a call got {last.outcome}", last)
+        self._keep(call := Call(tool, request, rounds, breach))
+        if not last.reply and last.end is not End.COMPLETE:
+            self._deaths += 1
+            await self._lane.recover()
+        return call
+
+    def _keep(self, call: Call) -> None:
+        self._made[_key(call.request.params)] = call
+        self._found.calls.append(call)
+
+
+def _key(params: Json) -> str:
+    return json.dumps(params, sort_keys=True)
+
+
+def is_turned_away(exchange: Exchange) -> bool:
+    """By access control or a rate limit, which servers must have and which say nothing about the request."""
+    if exchange.http and exchange.http.status in (401, 403, 429):
+        return True
+    return bool(_RATE_LIMITED.search(str(dig(exchange.error, "message"))))
+
+
+def has_parameters(tool: Object) -> bool:
+    schema = as_object(tool.get("inputSchema"))
+    return any(map(schema.get, _PARAMETER_KEYWORDS)) or bool(as_object(schema.get("additionalProperties")))
+
+
+def _sdks_accept(breach: Breach) -> bool:
+    """Mainstream SDKs read "1" as a number and a list as a set, so taking these says nothing about the server."""
+    is_spelt_out = breach.keyword == "type" and isinstance(dig(breach.value, *breach.path), str)
+    return breach.coercible and (is_spelt_out or breach.keyword == "uniqueItems")

@@ -1,0 +1,73 @@
+"""Runs Hypothesis for the engine: on a worker thread, seeded, silent, and leaving no trace on disk or in settings."""
+
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+import anyio.from_thread
+import anyio.lowlevel
+import anyio.to_thread
+import hypothesis
+from hypothesis import strategies as st
+
+Value = TypeVar("Value")
+
+
+class _Failure(Exception):
+    pass
+
+
+@dataclass
+class _Escape(BaseException):
+    """Carries an exception past Hypothesis, which would take it for a failure and shrink on."""
+
+    error: Exception
+
+
+async def search(
+    strategy: st.SearchStrategy[Value],
+    fails: Callable[[Value], Coroutine[None, None, bool]],
+    *,
+    examples: int,
+    seed: int,
+) -> None:
+    """Tries drawn values, and after a failure ever smaller ones. `fails` keeps the record, and raises to end early."""
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(  # all that matter, since the rest come from the user's profile
+        max_examples=examples,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        verbosity=hypothesis.Verbosity.quiet,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        backend="hypothesis",
+        database=None,
+        deadline=None,
+        derandomize=False,
+        print_blob=False,
+        report_multiple_bugs=False,
+    )
+    @hypothesis.given(st.data())
+    def attempt(data: st.DataObject) -> None:
+        _without_constants(data)
+        value = data.draw(strategy)
+        try:
+            anyio.from_thread.check_cancelled()
+            failed = anyio.from_thread.run(fails, value)
+        except Exception as error:
+            raise _Escape(error) from None
+        if failed:
+            raise _Failure
+
+    try:
+        with suppress(_Failure, hypothesis.errors.Flaky):
+            await anyio.to_thread.run_sync(attempt)
+    except _Escape as escape:
+        await anyio.lowlevel.checkpoint()  # a cancellation crosses the thread as an ordinary exception
+        raise escape.error from None
+
+
+def _without_constants(data: st.DataObject) -> None:
+    """Hypothesis mixes in constants from the source of all loaded modules, and caches them in `.hypothesis/`. That
+    would tie the draws to the user's code. It has no setting for this, so it is turned off for this one example."""
+    setattr(data.conjecture_data.provider, "_maybe_draw_constant", lambda *_, **__: None)  # noqa: B010
