@@ -131,7 +131,9 @@ def _has_intricate_headers(request: Exchange, traffic: Traffic) -> bool:
 
 
 def _declares(declared: Json, required: Json) -> bool:
-    return declared is not None and all(_declares(dig(declared, key), part) for key, part in as_object(required).items())
+    return declared is not None and all(
+        _declares(dig(declared, key), part) for key, part in as_object(required).items()
+    )
 
 
 @rule(

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from mcp_conformance import yamlfile
 from mcp_conformance.client.listings import LISTS
-from mcp_conformance.jsondata import Object, dig, pointer
+from mcp_conformance.jsondata import Object, as_object, dig, pointer
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.notation import catalog
@@ -74,9 +74,19 @@ def _row_for(problem: Problem, kind: str, revision: str) -> Object:
     )
 
 
+def _is_echoed_uri(frame: Frame, problem: Problem) -> bool:
+    """A bad URI that the request itself supplied is the suite's doing, or was reported where it was listed."""
+    if "valid URI" not in problem.text or not frame.answers:
+        return False
+    params = frame.answers.params
+    return dig(frame.message, *problem.path) in (params.get("uri"), *as_object(params.get("arguments")).values())
+
+
 def _judge(frame: Frame, revision: str) -> Judged:
     judged = Judged(frame, _kind_of(frame, revision), {})
     for problem in problems(frame.message, revision, sender="server", answers=frame.answers and frame.answers.method):
+        if _is_echoed_uri(frame, problem):
+            continue
         row = _row_for(problem, judged.kind, revision)
         judged.offences.setdefault(row["id"], []).append(offence_at(frame, problem.path, problem.text))
     return judged

@@ -37,7 +37,7 @@ def requests_answered(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
 )
 def survives_bad_input(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     if exchange.fatal:
-        yield exchange.fatal
+        yield exchange.fatal if exchange.lawful else f"after a flaw in it, {exchange.fatal}"
     elif exchange.http and exchange.http.status == 500 and not exchange.reply:
         yield "got HTTP 500, as from an exception that nothing caught"
 

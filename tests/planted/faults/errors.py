@@ -1,10 +1,99 @@
 from mcp_conformance.jsondata import dig
-from tests.planted.harness import fault
+from tests.planted.harness import DROP, Response, error, fault, result
+
+HANDSHAKE = "2025-11-25"
+
+
+def recoded(check, name, old, new, **where):
+    @fault(check, name=name, **where)
+    def plant(server):
+        @server.on_reply()
+        def _(reply):
+            if dig(reply, "error", "code") == old:
+                reply["error"]["code"] = new
+
+
+def tool_fails(check, name, *answer, **where):
+    @fault(check, name=name, **where)
+    def plant(server):
+        server.add_tool("planted")
+        server.on_request("tools/call")(lambda request: error(*answer) if request.name == "planted" else None)
+
+
+recoded("errors/unknown-method", "unknown_method_gets_invalid_params", -32601, -32602)
+recoded("errors/parse-error-code", "garbage_is_an_internal_error", -32700, -32603)
+recoded("errors/parse-error-code", "garbage_is_an_invalid_request", -32700, -32600, transport="stdio")
+recoded("errors/invalid-request-code", "bad_envelope_is_a_parse_error", -32600, -32700, revision=HANDSHAKE)
+recoded("errors/invalid-params-code", "bad_params_are_an_internal_error", -32602, -32603, revision=HANDSHAKE)
+
+tool_fails("errors/reserved-range", "code_in_reserved_range", -32050)
+tool_fails("errors/retired-codes", "retired_code", -32042)
+tool_fails("errors/legacy-range", "code_in_legacy_range", -32000)
+tool_fails("errors/application-range", "code_in_json_rpc_range", -32500)
+tool_fails("errors/defined-meaning", "header_mismatch_for_a_failure", -32020)
+tool_fails(
+    "errors/defined-meaning", "declared_capability_missing", -32021, "No", {"requiredCapabilities": {"roots": {}}}
+)
+tool_fails("errors/concise-message", "stack_trace", -32603, "Error: no\n    at run (a.js:1:2)\n    at main (a.js:9:2)")
+
+
+@fault("errors/unknown-method", transport="stdio")
+def unknown_method_is_ignored(server):
+    server.on_reply()(lambda reply: DROP if dig(reply, "error", "code") == -32601 else None)
 
 
 @fault("errors/unknown-method")
-def unknown_method_gets_invalid_params(server):
-    @server.on_reply()
-    def _(reply, request):
-        if dig(reply, "error", "code") == -32601:
-            reply["error"]["code"] = -32602
+def methods_match_in_any_case(server):
+    server.on_request("Tools/List")(lambda request: request | {"method": "tools/list"})
+
+
+@fault("errors/parse-error", transport="stdio", revision=HANDSHAKE)
+def broken_json_is_mended(server):
+    server.on_line()(lambda line: line.rstrip() + b"}" if line.rstrip().endswith(b'"') else line)
+
+
+@fault("errors/invalid-request")
+@fault("errors/invalid-request", transport="stdio")
+def any_json_rpc_version_is_served(server):
+    server.on_request()(lambda request: request | {"jsonrpc": "2.0"})
+
+
+@fault("errors/null-id")
+def null_id_is_served(server):
+    server.on_request()(lambda request: result({}) if request.get("id", 0) is None else None)
+
+
+@fault("errors/invalid-params", revision=HANDSHAKE)
+def read_without_uri_is_served(server):
+    server.on_request("resources/read")(lambda request: None if request.name else result({"contents": []}))
+
+
+@fault("errors/unreadable-id")
+def parse_error_has_a_made_up_id(server):
+    server.on_reply()(lambda reply: reply | {"id": 0} if dig(reply, "error", "code") == -32700 else None)
+
+
+@fault("errors/requests-answered", transport="stdio")
+def one_prompt_is_never_answered(server):
+    server.add_prompt("planted")
+    server.on_request("prompts/get")(lambda request: DROP if request.name == "planted" else None)
+
+
+@fault("errors/survives-bad-input", transport="stdio")
+def dies_of_garbage(server):
+    server.on_line()(lambda line: None if line.startswith(b"{") else server.crash())
+
+
+@fault("errors/survives-bad-input", transport="stdio", revision=HANDSHAKE)
+def dies_of_a_blank_line(server):
+    server.on_line()(lambda line: None if line.strip() else server.crash(0))
+
+
+@fault("errors/survives-bad-input", transport="stdio")
+def dies_of_an_unknown_notification(server):
+    server.on_request("notifications/no-such-thing")(lambda request: server.crash())
+
+
+@fault("errors/survives-bad-input")
+def garbage_raises_an_exception(server):
+    server.on_http_request()(lambda http: Response(500) if http.body.startswith(b"this") else None)

@@ -1,0 +1,185 @@
+from mcp_conformance.jsondata import dig
+from tests.planted.harness import DROP, Response, error, fault, result
+
+HANDSHAKE = "2025-11-25"
+BATCHING = "2025-03-26"
+UNKNOWN = {"jsonrpc": "2.0", "id": None, "error": {"code": -32601, "message": "Method not found"}}
+
+
+def rewritten(check, name, old, new, **where):
+    """Changes the bytes of one tool's result."""
+
+    @fault(check, name=name, **where)
+    def plant(server):
+        server.add_tool("planted")
+        server.on_bytes()(lambda data: data.replace(old, new))
+
+
+def listed(check, name, **members):
+    fault(check, name=name)(lambda server: server.add_tool("planted", **members))
+
+
+def ids_changed(name, change, **where):
+    @fault("messages/id-echo", name=name, **where)
+    def plant(server):
+        server.on_reply()(lambda reply: reply | {"id": change(reply["id"], reply)} if "id" in reply else None)
+
+
+rewritten("messages/utf-8", "latin_1", b'"Planted."', b'"Plant\xe9d."')
+rewritten("messages/utf-8", "latin_1", b'"Planted."', b'"Plant\xe9d."', transport="stdio")
+rewritten("messages/strict-json", "not_a_number", b'"Planted."', b'"Planted.","score":NaN')
+rewritten("messages/strict-json", "raw_tab", b'"Planted."', b'"Plan\tted."', transport="stdio")
+rewritten("messages/unique-keys", "repeated_key", b'"Planted."', b'"Planted.","text":"Again."')
+rewritten("messages/within-limits", "endless_nesting", b'"Planted."', b"[" * 500 + b"]" * 500)
+
+listed("messages/meta-keys", "key_starts_with_underscore", _meta={"_private": 1})
+listed("messages/meta-keys", "label_starts_with_digit", _meta={"com.1example/key": 1})
+listed("messages/meta-reserved", "coins_a_protocol_key", _meta={"io.modelcontextprotocol/colour": "red"})
+listed("messages/meta-reverse-dns", "forward_domain", _meta={"example.com/key": 1})
+listed("messages/trace-context", "bare_trace_id", _meta={"traceparent": "5f1c2a7be3d94c60"})
+listed("messages/icon-scheme", "icon_is_a_file", icons=[{"src": "file:///icon.png"}])
+listed("messages/icon-sizes", "size_is_one_number", icons=[{"src": "https://a.invalid/i.png", "sizes": ["48"]}])
+
+ids_changed("digits_become_numbers", lambda id, reply: int(id) if str(id).isdigit() else id)
+ids_changed("zero_becomes_null", lambda id, reply: id or None, transport="stdio")
+ids_changed("ids_are_32_bits", lambda id, reply: id % 2**32 if isinstance(id, int) and id > 0 else id)
+ids_changed("errors_lose_the_id", lambda id, reply: None if "error" in reply else id)
+ids_changed("input_is_read_as_latin_1", lambda id, reply: id.encode().decode("latin-1") if isinstance(id, str) else id)
+
+
+@fault("messages/meta-keys", revision=HANDSHAKE)
+def bad_key_on_a_content_block(server):
+    server.add_tool("planted", {"content": [{"type": "text", "text": "Planted.", "_meta": {"a b": 1}}]})
+
+
+@fault("messages/last-modified")
+def http_date(server):
+    server.add_resource("test://planted", annotations={"lastModified": "Sat, 01 Mar 2025 09:30:00 GMT"})
+
+
+@fault("messages/extension-keys")
+def extension_without_prefix(server):
+    server.capabilities.setdefault("extensions", {})["widgets"] = {}
+
+
+@fault("messages/extension-fallback")
+def task_for_a_client_without_tasks(server):
+    server.add_tool("planted")
+    times = {"createdAt": "2026-01-01T00:00:00Z", "lastUpdatedAt": "2026-01-01T00:00:00Z", "ttlMs": None}
+    task = {"resultType": "task", "taskId": "a", "status": "working"} | times
+    server.on_request("tools/call")(lambda request: result(task) if request.name == "planted" else None)
+
+
+@fault("messages/envelope")
+def null_error_beside_result(server):
+    server.on_reply()(lambda reply: {"error": None} | reply)
+
+
+@fault("messages/envelope", transport="stdio")
+def notifications_lack_jsonrpc(server):
+    server.on_send()(lambda message: {key: value for key, value in message.items() if key != "jsonrpc"})
+
+
+@fault("messages/no-batch-sent", transport="stdio")
+def reply_inside_an_array(server):
+    server.add_tool("planted")
+    server.on_bytes()(lambda data: b"[%s]\n" % data.strip() if b'"Planted."' in data else data)
+
+
+@fault("messages/one-response", transport="stdio")
+@fault("messages/one-response")
+def answers_twice(server):
+    server.always_stream = True
+    server.on_reply("prompts/get")(lambda reply, request: request.emit_after(reply))
+
+
+@fault("messages/one-response", transport="stdio")
+def answers_what_nobody_asked(server):
+    server.on_reply("prompts/list")(lambda reply, request: request.emit_after(reply | {"id": "nobody"}))
+
+
+def notification_answered(name, method, **where):
+    @fault("messages/notifications-unanswered", name=name, **where)
+    def plant(server):
+        server.on_request(method)(lambda request: None if "id" in request else request.emit(UNKNOWN))
+
+
+notification_answered("initialized_is_answered", "notifications/initialized", transport="stdio", revision=HANDSHAKE)
+notification_answered("roots_is_answered", "notifications/roots/list_changed", transport="stdio", revision=HANDSHAKE)
+notification_answered("unknown_one_is_answered", "notifications/no-such-thing", transport="stdio")
+notification_answered("unknown_one_is_answered", "notifications/no-such-thing", transport="sse")
+
+
+@fault("messages/notification-no-id")
+def progress_has_a_null_id(server):
+    server.on_send("notifications/progress")(lambda message: message | {"id": None})
+
+
+@fault("messages/request-ids", revision=HANDSHAKE, transport="stdio")
+def pings_with_one_id(server):
+    server.on_request("prompts/get")(lambda request: request.emit({"jsonrpc": "2.0", "id": "same", "method": "ping"}))
+
+
+@fault("messages/request-ids", revision=HANDSHAKE)
+def pings_without_an_id(server):
+    server.on_request("prompts/get")(lambda request: request.emit({"jsonrpc": "2.0", "method": "ping"}))
+
+
+@fault("messages/any-id", transport="stdio")
+@fault("messages/any-id", revision=HANDSHAKE)
+def id_zero_is_a_notification(server):
+    server.on_request()(lambda request: DROP if request.get("id") == 0 else None)
+
+
+@fault("messages/any-id")
+def one_method_needs_a_positive_number(server):
+    server.on_request("tools/list")(lambda request: None if str(request["id"]).isdigit() else error(-32600))
+
+
+@fault("messages/extra-members")
+def unknown_meta_is_refused(server):
+    server.on_request("resources/read")(
+        lambda request: error(-32602) if "com.example/unknown" in request.meta else None
+    )
+
+
+@fault("messages/unknown-capabilities")
+def unknown_extension_is_refused(server):
+    @server.on_request()
+    def _(request):
+        offered = dig(request.meta, "io.modelcontextprotocol/clientCapabilities", "extensions", "com.example/unknown")
+        return None if offered is None else error(-32602)
+
+
+@fault("messages/optional-arguments")
+def arguments_are_demanded(server):
+    server.on_request("tools/call")(lambda request: None if "arguments" in request.params else error(-32602))
+
+
+def wedged_by(check, method, **where):
+    """After one notification, the next request fails."""
+
+    @fault(check, name=f"wedged_by_{method.rpartition('/')[2]}", **where)
+    def plant(server):
+        @server.on_request()
+        def _(request):
+            wedged = request.session_state.pop("wedged", False) if "id" in request else None
+            if request.method == method:
+                request.session_state["wedged"] = True
+            return error(-32603) if wedged else None
+
+
+wedged_by("messages/unknown-notifications", "no/such-method", revision=HANDSHAKE)
+wedged_by("messages/roots-changed", "notifications/roots/list_changed", revision=HANDSHAKE)
+
+
+@fault("messages/batch", revision=BATCHING)
+@fault("messages/batch", revision=BATCHING, transport="stdio")
+def batches_are_refused(server):
+    server.batch_revisions = []
+
+
+@fault("messages/batch-without-requests", revision=BATCHING)
+def empty_batch_gets_an_empty_array(server):
+    json = {"Content-Type": "application/json"}
+    server.on_http_request()(lambda http: Response(200, json, b"[]") if http.body == b"[]" else None)

@@ -1,0 +1,92 @@
+import json
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mcp_conformance.transports.events import Events
+from mcp_conformance.transports.frames import MAX_DEPTH, LimitError, Lines, decode
+from mcp_conformance.transports.record import Event, Flaw
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+REPLY = b'{"jsonrpc":"2.0","id":1,"result":{}}'
+INDENTED = json.dumps(json.loads(REPLY), indent=2).encode()
+cuts = st.lists(st.integers(0, 300), max_size=12)
+
+
+def soup(*pieces):
+    return st.lists(st.sampled_from(pieces) | st.binary(max_size=3), max_size=14).map(b"".join)
+
+
+def chunks(data, places):
+    return [data[start:end] for start, end in pairwise([0, *sorted(places), max([len(data), *places])])]
+
+
+def frames_of(parts):
+    lines = Lines()
+    frames = [frame for part in parts for frame in lines.feed(part)] + lines.flush(final=True)
+    return [(frame.raw, frame.message, frame.flaws) for frame in frames]
+
+
+def events_of(parts):
+    events = Events()
+    return [event for part in parts for event in events.feed(part)] + list(events.finish())
+
+
+@seeded
+@given(soup(REPLY, INDENTED, b"\n", b"\r\n", b"{", b"}", b"log", "語\u2028".encode()), cuts)
+def test_any_chunking_gives_the_same_frames(data, places):
+    assert frames_of(chunks(data, places)) == frames_of([data])
+
+
+@seeded
+@given(st.lists(st.text(), max_size=5), cuts)
+def test_lawful_lines_come_back_whole_and_without_flaws(texts, places):
+    messages = [{"jsonrpc": "2.0", "id": text, "result": {}} for text in texts]
+    data = "".join(json.dumps(message, ensure_ascii=False) + "\n" for message in messages).encode()
+    assert [frame[1:] for frame in frames_of(chunks(data, places))] == [(message, {}) for message in messages]
+
+
+@seeded
+@given(soup(b"data: a", b"data", b"id: 1", b"event: x", b": note", b"\n", b"\r", b"\r\n", b"\xef\xbb\xbf"), cuts)
+def test_any_chunking_gives_the_same_events(data, places):
+    whole = events_of([data])
+    assert events_of(chunks(data, places)) == whole
+    assert events_of(chunks(data, range(len(data)))) == whole
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r", b"\r\n"])
+def test_events_are_read_as_a_browser_reads_them(end):
+    stream = end.join([b"\xef\xbb\xbfid:7", b": note", b"data:  a", b"data", b"", b"data: cut"])
+    assert events_of([stream]) == [Event(id="7", data=b" a\n"), Event(data=b"cut", finished=False)]
+
+
+@pytest.mark.parametrize(
+    ("data", "flaws"),
+    [
+        (REPLY + b"\r\n", []),
+        (REPLY, [Flaw.FRAMING]),
+        (INDENTED + b"\n", [Flaw.FRAMING]),
+        (b"..." + REPLY + b"\n", [Flaw.JUNK]),
+        (b"\xef\xbb\xbf" + REPLY + b"\n", [Flaw.JSON]),
+        (REPLY.replace(b"{}", b'{"a":NaN}') + b"\n", [Flaw.JSON]),
+        (REPLY.replace(b"{}", b'{"a":"\xe9"}') + b"\n", [Flaw.ENCODING]),
+    ],
+)
+def test_a_message_is_recovered_and_its_flaw_noted_once(data, flaws):
+    frames = frames_of([data])
+    assert [message["id"] for _, message, _ in frames if message] == [1]
+    assert [flaw for _, _, found in frames for flaw in found] == flaws
+
+
+@pytest.mark.parametrize("data", [b'{"level":"info"}', b'{"id":"req_1","error":"denied"}', b"[]", b"42"])
+def test_other_json_is_no_message(data):
+    assert [(frame.message, list(frame.flaws)) for frame in decode(data)] == [({}, [Flaw.JUNK])]
+
+
+def test_only_real_nesting_meets_the_limit():
+    brackets = b"[" * (MAX_DEPTH + 1)
+    assert decode(REPLY.replace(b"{}", b'"%s"' % brackets))[0].message
+    with pytest.raises(LimitError):
+        decode(brackets)
