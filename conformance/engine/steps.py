@@ -130,6 +130,7 @@ class Case:
         seen = self._view(client, exchange)
         if not exchange.sent and not exchange.end:
             await client.cancel(exchange)  # a stream that nothing will read
+            self._cancelled.add(exchange)
         return seen, exchange
 
     async def _await(self, client: Client, exchange: Exchange, pattern: Json) -> Json:
@@ -174,12 +175,14 @@ class Case:
             frames = sorted(frames + others, key=lambda frame: frame.order)
         elif client.channel.one_stream and not exchange.is_request and exchange.sent:
             frames = [frame for frame in client.transcript.frames[self._frames_before :] if frame.answers is exchange]
-        return view.of_exchange(exchange, frames, answers or {})
+        given = dig(self.lane.settings.samples, str(exchange.params.get("name")), "answers")
+        return view.of_exchange(exchange, frames, answers or given or {})
 
     def _rule_out_other_causes(self, step: Mapping, exchange: Exchange, missed: Mismatch | None) -> None:
         own = self.script.granted is not None
         overrides = step.keys() & {"raw", "bytes", "meta", "envelope"}
-        if missed and missed.path == ("result",) and not overrides and (flaw := message_flaw(exchange)):
+        lacks_result = missed and missed.path == ("result",) and missed.found == "nothing"
+        if lacks_result and not overrides and (flaw := message_flaw(exchange)):
             if own:
                 raise MistakeError(step, f"the step expects a result, but its request is invalid: {flaw}")
             raise NotTestableError(f"what the server listed makes no valid request: {flaw}")

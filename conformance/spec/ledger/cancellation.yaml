@@ -3,11 +3,12 @@ cancellation.no-response:
   fix: Stop the handler, and send neither a result nor an error.
   binds:
     2024-11-05..2025-11-25: SHOULD basic/utilities/cancellation#behavior-requirements
-    2026-07-28..: SHOULD basic/patterns/cancellation#behavior-requirements
+    2026-07-28..: MUST basic/transports/stdio#cancellation
+  transports: [stdio, sse]
 
-cancellation.silence:
-  says: Once a cancellation has been taken in, nothing more is sent for that request.
-  fix: Drop the response, progress and logs of a cancelled request.
+cancellation.no-notifications:
+  says: Once a cancellation has been taken in, no more notifications are sent for that request.
+  fix: Drop the progress and logs of a cancelled request.
   binds:
     2026-07-28..: MUST basic/transports/stdio#cancellation
   transports: [stdio]
@@ -40,17 +41,17 @@ cancellation.only-subscriptions:
 
 cancellation.disconnect-cancels:
   says: Closing a response stream cancels its request, and nothing more is sent for it.
-  fix: Abort the handler when the client disconnects.
   binds:
     2026-07-28..: MUST basic/transports/streamable-http#cancellation
   transports: [http]
+  unseen: Once the stream is closed, nothing shows whether the work goes on.
 
 cancellation.disconnect-is-not-cancel:
   says: A dropped connection does not cancel its request.
-  fix: Keep working until notifications/cancelled arrives.
   binds:
     2025-03-26..2025-11-25: SHOULD basic/transports#sending-messages-to-the-server
   transports: [http]
+  unseen: Only a resumed stream would show that the work went on, and a server need not resume one.
 
 cancellation.housekeeping:
   says: The server frees what a cancelled request held, and logs the reason.

@@ -16,6 +16,12 @@ logging.set-level:
   binds:
     2024-11-05..2025-11-25: MUST server/utilities/logging#setting-log-level
 
+logging.level-accepted:
+  says: A request that sets one of the eight log levels is served like any other.
+  fix: Accept each level in io.modelcontextprotocol/logLevel; you need not send logs.
+  binds:
+    2026-07-28..: MUST server/utilities/logging#per-request-log-level
+
 logging.level-respected:
   says: No log notification is below the level that the client asked for.
   fix: Compare each message's severity with the requested level before you send it.

@@ -19,13 +19,6 @@ progress.stops:
     2024-11-05..2025-11-25: MUST basic/utilities/progress#implementation-notes
     2026-07-28..: MUST basic/patterns/progress#implementation-notes
 
-progress.within-total:
-  says: Progress does not pass the stated total.
-  fix: Raise total, or leave it out when it is unknown.
-  binds:
-    2024-11-05..2025-11-25: ADVICE basic/utilities/progress#progress-flow
-    2026-07-28..: ADVICE basic/patterns/progress#progress-flow
-
 progress.token-accepted:
   says: A request with a string or integer progress token is served like any other.
   fix: Accept both types of token; you need not send progress.
@@ -34,10 +27,10 @@ progress.token-accepted:
     2026-07-28..: MUST basic/patterns/progress#progress-flow
 
 progress.own-tokens:
-  says: Tokens on the server's own requests are strings or integers, distinct among those in flight.
-  fix: Use a fresh token for each request.
+  says: Tokens on the server's own requests are distinct among those in flight.
   binds:
     2024-11-05..2025-11-25: MUST basic/utilities/progress#progress-flow
+  unseen: The suite answers each request at once, so no two are in flight.
 
 progress.housekeeping:
   says: The server tracks its tokens, limits its rate, and words progress messages for people.

@@ -75,9 +75,10 @@ subscriptions.concurrent:
 
 subscriptions.cancelled:
   says: A cancelled subscription delivers nothing more.
-  fix: Remove the subscription on notifications/cancelled, or when its stream closes.
+  fix: Remove the subscription on notifications/cancelled.
   binds:
-    2026-07-28..: MUST basic/patterns/subscriptions#cancellation
+    2026-07-28..: MUST basic/transports/stdio#cancellation
+  transports: [stdio]
 
 subscriptions.graceful-close:
   says: A server that ends a subscription first answers its listen request.
@@ -97,3 +98,4 @@ subscriptions.empty-filter:
   fix: After acknowledging an empty filter, send the final result.
   binds:
     2026-07-28..: ADVICE basic/patterns/subscriptions#acknowledgment
+  transports: [http]

@@ -1,0 +1,87 @@
+"""What can be subscribed to, and the fixtures that change it."""
+
+from mcp_conformance.client.client import Client
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.client.requests import Request
+from mcp_conformance.jsondata import Json, Object, dig
+from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.logging import logged_requests
+from mcp_conformance.subjects.trials import listed
+from mcp_conformance.transports.channel import LISTEN
+
+_WATCHED = "test://watched-resource"
+_TRIGGERS = {
+    "tools": "test_trigger_tool_change",
+    "prompts": "test_trigger_prompt_change",
+    "resources": "test_trigger_resource_change",
+}
+
+
+@subject
+async def filters(lane: Lane) -> list[Json]:
+    """One item, on a server that announces changes: a filter for `everything`, one for a single `declared` kind, and
+    a `bystander` request that may log.
+    """
+    everything: Object = {f"{kind}ListChanged": True for kind in _TRIGGERS}
+    declared = [{f"{kind}ListChanged": True} for kind in _TRIGGERS if _announces(lane, kind)]
+    uris = [item["uri"] for item in lane.items("resources/list")[:1] if isinstance(item.get("uri"), str)]
+    if uris and dig(lane.capabilities, "resources", "subscribe") is True:
+        declared.append({"resourceSubscriptions": uris})
+        everything |= declared[-1]
+    if not declared:
+        raise NotApplicableError("the server declares neither listChanged nor subscribe")
+    bystander = (await lane.once(logged_requests))[0]
+    return [{"label": LISTEN, "everything": everything, "declared": declared[0], "bystander": bystander}]
+
+
+@subject
+async def watched_resources(lane: Lane) -> list[Json]:
+    """The URI of one resource."""
+    uris = [item["uri"] for item in listed(lane, "resources/list")]
+    return [_WATCHED if _WATCHED in uris else uris[0]]
+
+
+@subject
+async def triggers(lane: Lane) -> list[Json]:
+    """Each fixture that changes a list with listChanged: its `params`, the `method` that announces the change, a
+    `filter` that asks for that and one for all the `others`. It calls tools, so use it only in a check that runs alone.
+    """
+    present = {kind: name for kind, name in _TRIGGERS.items() if name in lane.gate.fixtures}
+    main = await lane.main()
+    found = []
+    for kind, name in present.items():
+        params = {"name": name, "arguments": {}}
+        if not _announces(lane, kind):
+            await _change_undeclared(main, kind, params)
+            continue
+        found.append(
+            {
+                "label": kind,
+                "params": params,
+                "method": f"notifications/{kind}/list_changed",
+                "filter": {f"{kind}ListChanged": True},
+                "others": {f"{other}ListChanged": other != kind for other in _TRIGGERS},
+            }
+        )
+    if not found:
+        raise NotApplicableError("the server has no fixture that changes a list with listChanged")
+    if main.stream and main.stream.end:
+        raise NotTestableError("the server keeps no GET stream open on which to announce a change")
+    return found
+
+
+async def _change_undeclared(client: Client, kind: str, params: Object) -> None:
+    """Lets a rule see whether the change is announced all the same."""
+    listen = None
+    if client.stateless:
+        listen = client.begin(Request(LISTEN, {"notifications": {f"{kind}ListChanged": True}}, origin="trial"))
+        await client.channel.until(lambda: listen.frames or listen.end, client.endpoint.patience.short, listen)
+    await client.send(Request("tools/call", params, origin="trial"))
+    if listen:
+        await client.responsive()
+        await client.cancel(listen)
+
+
+def _announces(lane: Lane, kind: str) -> bool:
+    return dig(lane.capabilities, kind, "listChanged") is True

@@ -1,0 +1,120 @@
+# These also bring out the traffic that conformance/rules/subscriptions.py and changes.py judge.
+scenarios:
+  - id: listen
+    title: subscriptions/listen is acknowledged
+    checks: subscriptions.listen
+    implied-by: subscriptions/acknowledged-first
+    each: {filter: filters}
+    steps:
+      - send: subscriptions/listen
+        params: {notifications: $filter.everything}
+        start: listen
+        expect: &acknowledged
+          notifications: {$$contains: {method: notifications/subscriptions/acknowledged}}
+      - send: $server.probe
+
+  - id: concurrent
+    title: Several subscriptions can be open beside other requests
+    checks: subscriptions.concurrent
+    needs: {alone: true}
+    implied-by: [subscriptions/listen, subscriptions/acknowledged-first, subscriptions/subscription-id]
+    each: {filter: filters}
+    steps:
+      - send: subscriptions/listen
+        envelope: {id: "écoute ✓"}
+        params: {notifications: $filter.everything}
+        start: text
+        assume: *acknowledged
+      - send: subscriptions/listen
+        envelope: {id: "0071"}
+        params: {notifications: $filter.declared}
+        start: digits
+        expect: *acknowledged
+      - send: subscriptions/listen
+        envelope: {id: 0}
+        params:
+          notifications: {$$merge: [{toolsListChanged: false, promptsListChanged: false}, $filter.declared]}
+        start: zero
+        expect: *acknowledged
+      # A server may well end this one at once.
+      - send: subscriptions/listen
+        params: {notifications: {}}
+        start: empty
+        expect:
+          $$anyOf: [*acknowledged, {answered: true}]
+      # Its logs and progress must stay off the subscriptions.
+      - send: $filter.bystander.method
+        params: $filter.bystander.params
+        meta: {logLevel: debug, progressToken: beside-subscriptions}
+        expect: {answered: true}
+
+  - id: nothing-to-deliver
+    title: A subscription that can deliver nothing is not held open
+    checks: subscriptions.empty-filter
+    needs:
+      capabilities:
+        tools: {$$not: {listChanged: true}}
+        prompts: {$$not: {listChanged: true}}
+        resources: {$$not: {listChanged: true}}
+    steps:
+      - send: subscriptions/listen
+        params:
+          notifications: {toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true}
+        start: listen
+        expect:
+          $$anyOf:
+            - ended: true
+            - answered: true
+            - notifications: {$$contains: {params: {notifications: {$$contains: true}}}}
+
+  - id: list-changed
+    title: A change to a list reaches each subscription that asked for it
+    checks: subscriptions.list-changed
+    needs: {revisions: stateless, alone: true}
+    implied-by: [subscriptions/subscription-id, subscriptions/only-when-listening]
+    each: {trigger: triggers}
+    steps:
+      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: first, assume: *acknowledged}
+      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: cancelled, assume: *acknowledged}
+      - {send: subscriptions/listen, params: {notifications: $trigger.others}, start: others, assume: *acknowledged}
+      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: last, assume: *acknowledged}
+      - cancel: cancelled
+      - send: $server.probe
+      - send: tools/call
+        params: $trigger.params
+        assume:
+          result: {isError: {$$not: true}}
+      - wait: first
+        expect: &announced
+          notifications: {$$contains: {method: $trigger.method}}
+      - {wait: last, expect: *announced}
+      # Gives what went to the wrong subscription time to arrive.
+      - send: $server.probe
+
+  - id: updated
+    title: A change to a resource reaches the subscription that names it
+    checks: subscriptions.updated
+    needs:
+      revisions: stateless
+      capabilities: {resources: {subscribe: true}}
+      tool: test_trigger_resource_change
+      resource: test://watched-resource
+      alone: true
+    implied-by: [subscriptions/subscription-id, subscriptions/only-when-listening]
+    steps:
+      - send: subscriptions/listen
+        params: {notifications: {resourceSubscriptions: ["test://static-text"]}}
+        start: elsewhere
+        assume: *acknowledged
+      - send: subscriptions/listen
+        params: {notifications: {resourceSubscriptions: ["test://static-binary", "test://watched-resource"]}}
+        start: watching
+        assume: *acknowledged
+      - send: tools/call
+        params: {name: test_trigger_resource_change, arguments: {}}
+        assume: {result: {}}
+      - wait: watching
+        expect:
+          notifications:
+            $$contains: {method: notifications/resources/updated, params: {uri: "test://watched-resource"}}
+      - send: $server.probe
