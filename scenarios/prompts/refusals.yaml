@@ -21,9 +21,9 @@ scenarios:
       - send: prompts/get
         params: $prompt.params
         expect:
-          answered: true
-          result: {$$anyOf: [{$$exists: false}, {resultType: input_required}]} # it may ask for what is missing
-          error: {$$anyOf: [{$$exists: false}, {code: -32602}]}
+          $$anyOf:
+            - error: {code: -32602}
+            - result: {resultType: input_required} # it may ask for what is missing
 
   - id: mistyped-argument
     title: A prompt argument that is no string is refused

@@ -7,11 +7,11 @@ def cursors_are_names_and_a_page_is_empty(server):
     def _(request):
         after = request.params.get("cursor", "")
         if not isinstance(after, str):
-            return None
+            return
         names = sorted(name for name in server.prompts if name > after)
         request.params.pop("cursor", None)
         request.session_state["page"] = names[:2], {"nextCursor": names[1]} if names[2:] else {}
-        return None
+        return
 
     @server.on_result("prompts/list")
     def _(page, request):

@@ -1,0 +1,96 @@
+# The official checks that only warn. A miss in this file never costs a point.
+scenarios:
+  - id: tools-list:tools-name-format
+    steps:
+      - send: tools/list
+        save: page
+        assume: {result: {tools: {$$type: array}}}
+      - check: $page.result.tools
+        expect: {$$every: {name: {$$matches: '^[A-Za-z0-9_.-]{1,128}\Z'}}}
+
+  - id: tools-list:tools-list-deterministic-order
+    needs: &stateless {revisions: stateless}
+    steps:
+      - {list: tools/list, save: before}
+      - list: tools/list
+        expect: {names: $before.names}
+
+  - id: sep-2164-resource-not-found:error
+    needs: *stateless
+    steps:
+      - send: resources/read
+        params: &missing {uri: "test://nonexistent-resource-for-conformance-testing"}
+        save: sep-2164-error-code
+        expect: {error: {code: -32602}}
+      - check: $sep-2164-error-code
+        save: sep-2164-data-uri
+        expect: {error: {data: *missing}}
+
+  - id: server-stateless:sep-2575-server-identifies-in-result-meta
+    needs: *stateless
+    steps:
+      - check: $server.introduction
+        expect:
+          _meta: {io.modelcontextprotocol/serverInfo: {name: &text {$$size: {$$min: 1}}, version: *text}}
+
+  - id: server-stateless:sep-2575-server-sends-tools-list-changed-on-subscription
+    needs: {revisions: stateless, capabilities: {tools: {listChanged: true}}, alone: true}
+    steps:
+      - send: subscriptions/listen
+        params: {notifications: {toolsListChanged: true}}
+        start: stream
+        expect: &open {notifications: {$$size: {$$min: 1}}}
+      - {send: tools/call, params: {name: test_trigger_tool_change, arguments: {}}}
+      - wait: stream
+        expect:
+          notifications: {$$contains: {method: notifications/tools/list_changed}}
+
+  - id: server-stateless:sep-2575-server-sends-prompts-list-changed-on-subscription
+    needs: {revisions: stateless, capabilities: {prompts: {listChanged: true}}, alone: true}
+    steps:
+      - send: subscriptions/listen
+        params: {notifications: {promptsListChanged: true}}
+        start: stream
+        expect: *open
+      - {send: tools/call, params: {name: test_trigger_prompt_change, arguments: {}}}
+      - wait: stream
+        expect:
+          notifications: {$$contains: {method: notifications/prompts/list_changed}}
+
+  - id: input-required-result-missing-input-response:sep-2322-missing-response-rerequests
+    title: An answer under the wrong key makes the tool ask again
+    needs: &elicitation {revisions: stateless, tool: test_input_required_result_elicitation}
+    steps:
+      - send: tools/call
+        params:
+          <<: &call {name: test_input_required_result_elicitation, arguments: {}}
+          inputResponses: {wrong_key: &stray {action: accept, content: {other: value}}}
+        expect:
+          result: {resultType: input_required}
+
+  - id: input-required-result-ignore-extra-params:sep-2322-ignore-unexpected-params
+    title: Answers that were not asked for are ignored
+    needs: *elicitation
+    steps:
+      - send: tools/call
+        params:
+          <<: *call
+          inputResponses: {user_name: {action: accept, content: {name: Alice}}, extra: *stray, another: *stray}
+        expect:
+          result: {resultType: {$$not: input_required}}
+
+  - id: input-required-result-validate-input:sep-2322-validate-input-responses
+    title: A malformed answer does not finish the call
+    needs: &malformed {<<: *elicitation, alone: true}
+    steps:
+      - send: tools/call
+        params: {<<: *call, inputResponses: {user_name: 12345}}
+        expect: &unfinished
+          $$not: {result: {resultType: {$$not: input_required}}}
+
+  - id: input-required-result-validate-input:sep-2322-error-on-protocol-error
+    needs: *malformed
+    steps:
+      - send: tools/call
+        params: {<<: *call, inputResponses: null}
+        expect: *unfinished
