@@ -5,8 +5,18 @@ from collections.abc import Iterator
 
 from mcp_conformance.transports.record import Event
 
+EVENT_STREAM = "text/event-stream"
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _BOM = b"\xef\xbb\xbf"
+
+
+def has_default_type(event: Event) -> bool:
+    """Clients look for messages in these alone."""
+    return event.name in (None, "", "message")
+
+
+def retry_seconds(event: Event) -> float | None:
+    return float(event.retry) / 1000 if event.retry and re.fullmatch("[0-9]+", event.retry) else None
 
 
 class Events:
@@ -16,6 +26,7 @@ class Events:
         self._after_carriage_return = False
         self._event = Event()
         self._data: list[bytes] = []
+        self.unfinished_size = 0  # the bytes since the last blank line
 
     def feed(self, chunk: bytes) -> Iterator[Event]:
         if not chunk:
@@ -26,10 +37,12 @@ class Events:
         *ends, rest = _LINE_END.split(body)
         for end in ends:
             if line := self._take_line(end):
+                self.unfinished_size += len(end)
                 self._read(line)
             elif event := self._take_event():
                 yield event
         self._line += rest
+        self.unfinished_size += len(rest)
 
     def finish(self) -> Iterator[Event]:
         """What the end of the stream cut off."""
@@ -49,7 +62,7 @@ class Events:
         value = value.removeprefix(b" ")
         match name:
             case b"":
-                pass  # a comment
+                self.unfinished_size -= len(line)  # a comment, which is not kept
             case b"data":
                 self._data.append(value)
             case b"event":
@@ -62,7 +75,7 @@ class Events:
                 self._event.strays.append(line)
 
     def _take_event(self) -> Event | None:
-        event, self._event = self._event, Event()
+        event, self._event, self.unfinished_size = self._event, Event(), 0
         if self._data:
             event.data, self._data = b"\n".join(self._data), []
-        return None if event == self._event else event
+        return None if event == Event() else event

@@ -8,26 +8,28 @@ from anyio.abc import TaskGroup
 
 from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.transports.channel import Allowance, Channel
-from mcp_conformance.transports.events import Events
+from mcp_conformance.transports.events import EVENT_STREAM, Events, has_default_type, retry_seconds
 from mcp_conformance.transports.frames import LimitError, check_size, decode
 from mcp_conformance.transports.record import End, Event, Exchange, Frame, Http, Transcript
 from mcp_conformance.transports.web import Sockets, WebError
 
 LINGER_SECONDS = 2.0
-EVENT_STREAM = "text/event-stream"
+_ELSEWHERE_SECONDS = 0.5
 _MAX_RESUMPTIONS = 100
+_DEFAULT_RETRY_SECONDS = 0.05
+_MAX_RETRY_SECONDS = 30.0
 _LOOKS_LIKE_EVENTS = re.compile(rb"(event|data|id|retry)?:")
 
 
 class StreamableHttp(Channel):
     one_stream = False
-    _answers_in_body = True
 
     def __init__(
         self, url: str, moved: dict[str, str], transcript: Transcript, tasks: TaskGroup, allowance: Allowance
     ) -> None:
         super().__init__(transcript, tasks, allowance)
         self.url = url
+        self._moved = moved
         self._sockets = Sockets(moved)
         self._open: dict[Exchange, anyio.CancelScope] = {}
         self._closed = anyio.Event()
@@ -44,6 +46,7 @@ class StreamableHttp(Channel):
         super().end(exchange, end, detail)
 
     def pair(self, request: Exchange, response: Frame) -> None:
+        """From its response on, a stream has only so long to end."""
         if request.reply is None and request in self._open and response.exchange:
             for exchange in {request, response.exchange} & self._open.keys():
                 if exchange.sent or exchange.resumes:
@@ -75,8 +78,8 @@ class StreamableHttp(Channel):
             except LimitError as error:
                 end, detail = End.LIMIT, str(error)
                 self.transcript.overflow = detail
-            if end in (End.COMPLETE, End.DIED):
-                await self._resume(exchange, exchange.http)
+            if end in (End.COMPLETE, End.DIED) and exchange.is_request and not exchange.reply:
+                await self._seek_response(exchange, exchange.http)
         exchange.http.lingered = scope.cancelled_caught and exchange.end is None and exchange.reply is not None
         self._open.pop(exchange, None)
         self._response_ended(exchange, end, detail)
@@ -93,10 +96,10 @@ class StreamableHttp(Channel):
             if not http.body:
                 http.streamed = _is_stream(http, chunk)
             http.body += chunk
-            check_size(len(http.body))
             self.allowance.spend(size=len(chunk))
             for event in events.feed(chunk) if http.streamed else ():
                 self._take_event(event, exchange, http)
+            check_size(events.unfinished_size if http.streamed else len(http.body))
             self._announce(exchange)
 
         def on_wait(seconds: float) -> None:
@@ -106,50 +109,66 @@ class StreamableHttp(Channel):
         for event in events.finish():
             self._take_event(event, exchange, http)
         if not http.streamed and http.body.strip() and exchange.sent:
-            # Only a success in answer to a request has to be a message; the body of a refusal can be anything.
-            for frame in decode(bytes(http.body)):
-                if frame.message or (http.succeeded and exchange.is_request and self._answers_in_body):
-                    self.receive(frame, exchange)
+            await self._take_body(decode(bytes(http.body)), exchange, http)
+
+    async def _take_body(self, frames: list[Frame], exchange: Exchange, http: Http) -> None:
+        # Only a success in answer to a request has to be a message; the body of a refusal can be anything.
+        for frame in frames:
+            if frame.message or (http.succeeded and exchange.is_request):
+                self.receive(frame, exchange)
 
     def _take_event(self, event: Event, exchange: Exchange, http: Http) -> None:
-        self.allowance.spend(frames=not event.data)
+        data = event.data if event.data and event.data.strip() else b""
+        # Clients drop an event that was cut off or is of another type, so only a message in one is of interest.
+        dispatched = event.finished and has_default_type(event)
+        frames = [frame for frame in decode(data) if frame.message or dispatched] if data else []
+        self.allowance.spend(frames=0 if frames else 1)
         http.events.append(event)
-        if event.data and event.data.strip():
-            for frame in decode(event.data):
-                # Clients drop events of other types, so only a message in one is of interest.
-                if frame.message or event.name in (None, "", "message"):
-                    self._receive_event(frame, exchange)
+        for frame in frames:
+            self.receive(frame, None if self.one_stream else exchange)
 
-    def _receive_event(self, frame: Frame, exchange: Exchange) -> None:
-        self.receive(frame, exchange)
-
-    async def _resume(self, exchange: Exchange, http: Http) -> None:
-        """In the handshake era a server may hang up and deliver the rest on a GET."""
-        if is_stateless(self.transcript.revision) or not exchange.is_request:
+    async def _seek_response(self, exchange: Exchange, http: Http) -> None:
+        """In the handshake era a response may yet come on a GET, after the POST has ended without it."""
+        if is_stateless(self.transcript.revision) or self.one_stream:
             return
+        if http.status == 202 and any(not other.sent for other in self._open):
+            # Sending it on the listening stream is a fault, which is better named than taken for silence.
+            await self.until(lambda: exchange.reply, _ELSEWHERE_SECONDS, exchange)
         events = list(http.events)
-        for _ in range(_MAX_RESUMPTIONS):
-            last_id = next((event.id for event in reversed(events) if event.id), None)
-            if exchange.reply or not last_id or self.unclaimed(exchange):
+        for attempt in range(_MAX_RESUMPTIONS):
+            if exchange.reply or self.unclaimed(exchange) or not (last_id := _last_event_id(events)):
                 return
-            retry = next((event.retry for event in reversed(events) if event.retry), "")
-            pause = min(int(retry) / 1000, 30) if re.fullmatch("[0-9]{1,9}", retry) else 0.05
-            exchange.started += pause if events == http.events else 0
+            pause = _reconnection_time(events)
+            if attempt == 0:  # only once, or a server could put the deadline off for ever
+                exchange.started += pause
             await anyio.sleep(pause)
-            headers = {name: value for name, value in http.sent_headers.items() if name != "Content-Type"}
-            headers |= {"Accept": EVENT_STREAM, "Last-Event-ID": last_id}
-            if session := http.headers.get("mcp-session-id"):
-                headers["Mcp-Session-Id"] = session
-            get = Http("GET", http.url, headers)
-            resumption = Exchange(self.transcript, b"", None, get, exchange.origin, resumes=exchange)
-            self.send(resumption)
-            try:
-                await self.until(lambda: exchange.reply or resumption.end, math.inf)  # noqa: B023
-            finally:
-                self.end(resumption, End.ABANDONED)
-            if not get.streamed:
+            resumed = await self._resume(exchange, http, last_id)
+            if not (resumed.streamed and resumed.succeeded):
                 return
-            events += get.events
+            events += resumed.events
+
+    async def _resume(self, exchange: Exchange, http: Http, last_id: str) -> Http:
+        headers = {name: value for name, value in http.sent_headers.items() if name.lower() != "content-type"}
+        headers |= {"Accept": EVENT_STREAM, "Last-Event-ID": last_id}
+        if exchange.method == "initialize" and (session := http.headers.get("mcp-session-id")):
+            headers["Mcp-Session-Id"] = session
+        get = Http("GET", http.url, headers)
+        resumption = Exchange(self.transcript, b"", None, get, exchange.origin, resumes=exchange)
+        self.send(resumption)
+        try:
+            await self.until(lambda: exchange.reply or resumption.end, math.inf)
+        finally:
+            self.end(resumption, End.ABANDONED)
+        return get
+
+
+def _last_event_id(events: list[Event]) -> str:
+    return next((event.id for event in reversed(events) if event.id is not None and event.finished), "")
+
+
+def _reconnection_time(events: list[Event]) -> float:
+    asked = [seconds for seconds in map(retry_seconds, events) if seconds is not None]
+    return min(asked[-1], _MAX_RETRY_SECONDS) if asked else _DEFAULT_RETRY_SECONDS
 
 
 def _is_stream(http: Http, start: bytes) -> bool:

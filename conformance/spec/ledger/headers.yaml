@@ -56,10 +56,10 @@ headers.names-ignore-case:
 
 headers.whitespace:
   says: Spaces around a header's value are no part of it.
-  fix: Trim the value before you compare it.
   binds:
     2026-07-28..: MUST https://www.rfc-editor.org/rfc/rfc9110#section-5.5
   transports: [http]
+  unseen: HTTP libraries, the suite's included, do not send a value with spaces around it.
 
 headers.base64-decoded:
   says: Mcp-Name and Mcp-Param values in the base64 form are decoded before they are compared.

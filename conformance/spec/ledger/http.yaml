@@ -8,7 +8,7 @@ http.endpoint:
 
 http.origin:
   says: A request from a foreign Origin is not served.
-  fix: Compare Origin with a list of allowed origins on every request.
+  fix: On every request, compare the whole Origin with a list of allowed origins, and not with Host.
   binds:
     2025-03-26..2025-11-25: MUST basic/transports#security-warning
     2026-07-28..: MUST basic/transports/streamable-http#security-%26-endpoint
@@ -22,9 +22,9 @@ http.origin-status:
     2026-07-28..: MUST basic/transports/streamable-http#security-%26-endpoint
   transports: [http]
 
-http.host:
-  says: A local server refuses a foreign Host, as sent under DNS rebinding.
-  fix: Accept only localhost names and addresses in Host.
+http.origin-null:
+  says: A local server refuses the Origin null, which any web page can send from a sandboxed frame.
+  fix: Treat null like any other origin that is not on your list.
   binds:
     2025-03-26..2025-11-25: ADVICE basic/transports#security-warning
     2026-07-28..: ADVICE basic/transports/streamable-http#security-%26-endpoint
@@ -55,7 +55,7 @@ http.content-type:
   transports: [http]
 
 http.success-status:
-  says: A result comes under a success status that allows a body.
+  says: A result comes under a success status other than 202, which means that it is not ready.
   fix: Send results with status 200.
   binds:
     2025-03-26..: MUST https://www.rfc-editor.org/rfc/rfc9110#section-15.3
@@ -77,7 +77,7 @@ http.response-accepted:
   transports: [http]
 
 http.refusal-status:
-  says: A POST that holds no request and cannot be accepted gets an error status.
+  says: A notification or response that cannot be accepted gets an error status.
   fix: Answer it with 400 or another error status.
   binds:
     2025-03-26..2025-11-25: MUST basic/transports#sending-messages-to-the-server
@@ -193,14 +193,14 @@ http.get-delete-refused:
   transports: [http]
 
 http.session-id-ignored:
-  says: A server with only stateless revisions ignores Mcp-Session-Id, and never sends one.
+  says: No stateless request is given a session id, and a server with no older revision ignores one.
   fix: Neither read, issue nor echo session ids.
   binds:
     2026-07-28..: SHOULD basic/transports/streamable-http#earlier-streamable-http-revisions
   transports: [http]
 
 http.last-event-id-ignored:
-  says: A server with only stateless revisions ignores Last-Event-ID.
+  says: Last-Event-ID on a stateless request is ignored.
   fix: Serve the request as if the header were absent.
   binds:
     2026-07-28..: SHOULD basic/transports/streamable-http#earlier-streamable-http-revisions

@@ -97,7 +97,7 @@ sessions.replay-same-stream:
   transports: [http]
 
 sessions.priming-event:
-  says: A request's stream opens with an event that has an id and empty data.
+  says: A request's stream, if it can be resumed, opens with an event that has an id and empty data.
   fix: Send such an event first, so that the client can resume.
   binds:
     2025-11-25: SHOULD basic/transports#sending-messages-to-the-server

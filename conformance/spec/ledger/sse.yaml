@@ -12,13 +12,6 @@ sse.endpoint-event:
     2024-11-05..2025-11-25: MUST https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
   transports: [sse]
 
-sse.endpoint-same-origin:
-  says: The announced endpoint has the stream's origin, since clients refuse any other.
-  fix: Announce a relative URI.
-  binds:
-    2024-11-05..2025-11-25: ADVICE https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
-  transports: [sse]
-
 sse.post-accepted:
   says: The announced endpoint takes messages by POST.
   fix: Answer each valid POST with a success status, such as 202.

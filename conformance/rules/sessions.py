@@ -1,0 +1,224 @@
+"""Sessions of the handshake era: their ids, their GET streams, and the ids of events."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from mcp_conformance.rules.rule import Offence, rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.wire import NO_STREAM, Trip, progress_token, request_streams, streams, trips
+from mcp_conformance.transports.events import EVENT_STREAM, has_default_type, retry_seconds
+from mcp_conformance.transports.record import End, Exchange, Frame
+
+_NO_SESSION = "the server issues no session ids"
+_NO_GET_STREAM = "the server offers no GET stream"
+_NO_EVENT_IDS = "the server gives its events no ids"
+# Even in base64, fewer characters than this hold under 48 bits; so do fewer digits.
+_FEW_CHARACTERS, _FEW_DIGITS = 8, 14
+
+
+def session_ids(traffic: Traffic) -> list[str]:
+    return [transcript.session for transcript in traffic.transcripts if transcript.session is not None]
+
+
+@rule(
+    "sessions/id-characters",
+    "A session id has only visible ASCII characters",
+    checks="sessions.id-characters",
+    over=session_ids,
+    absent=_NO_SESSION,
+)
+def id_characters(session: str, traffic: Traffic) -> Iterator[str]:
+    if found := re.search("[^!-~]", session):
+        yield f"a session id holds the byte 0x{ord(found[0]):02X}"
+
+
+@rule(
+    "sessions/id-secure",
+    "Session ids are unique and hard to guess",
+    checks="sessions.id-secure",
+    over=lambda traffic: [ids] if len(ids := session_ids(traffic)) > 1 else [],
+    absent=f"{_NO_SESSION}, or only one was seen",
+)
+def id_secure(ids: list[str], traffic: Traffic) -> Iterator[str]:
+    varying = ["".join(column) for column in zip_longest(*ids, fillvalue="") if len(set(column)) > 1]
+    if len(set(ids)) < len(ids):
+        yield "two sessions got the same id"
+    elif len(varying) < (_FEW_DIGITS if all(map(str.isdigit, varying)) else _FEW_CHARACTERS):
+        yield f"the ids of {len(ids)} sessions differ in only {len(varying)} of their characters"
+
+
+def first_get(traffic: Traffic) -> list[Trip]:
+    """The first that the suite sent as any client would, which no check can have disturbed."""
+    plain = [trip for trip in trips(traffic) if not trip.exchange.origin and not trip.exchange.resumes]
+    return [trip for trip in plain if trip.http.verb == "GET" and trip.http.status not in (401, 403)][:1]
+
+
+@rule(
+    "sessions/get",
+    "GET opens an event stream or gets 405",
+    checks="sessions.get",
+    over=first_get,
+)
+def get(trip: Trip, traffic: Traffic) -> Iterator[str]:
+    http = trip.http
+    if http.status != 405 and not (http.succeeded and http.media_type == EVENT_STREAM):
+        yield f"got HTTP {http.status}" + (" with no event stream" if http.succeeded else "")
+
+
+def first_deletion(traffic: Traffic) -> list[Trip]:
+    return [trip for trip in trips(traffic) if trip.http.verb == "DELETE" and trip.exchange.origin == "sessions/ended"]
+
+
+@rule(
+    "sessions/delete", "DELETE succeeds or gets 405", checks="sessions.delete", over=first_deletion, absent=_NO_SESSION
+)
+def delete(trip: Trip, traffic: Traffic) -> Iterator[str]:
+    if not trip.http.succeeded and trip.http.status not in (401, 403, 405):
+        yield f"got HTTP {trip.http.status}"
+
+
+def get_streams(traffic: Traffic) -> list[Trip]:
+    return [trip for trip in streams(traffic) if trip.is_listening]
+
+
+@rule(
+    "sessions/get-no-responses",
+    "A GET stream carries no response, except that of a request whose stream it resumes",
+    checks="sessions.get-no-responses",
+    over=lambda traffic: [trip for trip in streams(traffic) if trip.is_listening or trip.exchange.resumes],
+    absent=_NO_GET_STREAM,
+    implied_by=("sessions/replay-same-stream",),
+)
+def get_no_responses(trip: Trip, traffic: Traffic) -> Iterator[Offence]:
+    resumed = trip.exchange.resumes
+    for frame in trip.exchange.frames:
+        if frame.is_response and not (resumed and frame.message.get("id") in (resumed.id, None)):
+            yield Offence("a response came on a GET stream that was not its own", frame)
+
+
+@rule(
+    "sessions/get-unrelated",
+    "What belongs to a running request stays off the GET stream",
+    checks="sessions.get-unrelated",
+    over=get_streams,
+    absent=_NO_GET_STREAM,
+    implied_by=("sessions/no-broadcast",),
+)
+def get_unrelated(trip: Trip, traffic: Traffic) -> Iterator[Offence]:
+    watched = {str(sent.progress_token): sent for sent in trip.exchange.transcript.exchanges if sent.progress_token}
+    for frame in trip.exchange.frames:
+        request = watched.get(str(progress_token(frame)))
+        if request and _was_running(request, frame):
+            yield Offence("its progress came on the GET stream", frame, request.subject)
+
+
+def _was_running(request: Exchange, frame: Frame) -> bool:
+    # A task goes on after its request has been answered, and the two streams may overtake each other.
+    return bool(request.reply and frame.order < request.reply.order and "task" not in request.params)
+
+
+def streams_by_session(traffic: Traffic) -> list[list[Trip]]:
+    """Without the resumed ones, which may repeat what was sent before."""
+    sessions = defaultdict(list)
+    for trip in streams(traffic):
+        if trip.sent_header("last-event-id") is None:
+            session = trip.http.headers.get("mcp-session-id") or trip.sent_header("mcp-session-id")
+            sessions[trip.exchange.transcript, session].append(trip)
+    return list(sessions.values())
+
+
+@rule(
+    "sessions/no-broadcast",
+    "No request or progress notification is sent on two streams",
+    checks="sessions.no-broadcast",
+    over=streams_by_session,
+    absent=NO_STREAM,
+)
+def no_broadcast(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
+    # Other notifications have nothing that tells a copy from a lawful repetition.
+    uses = Counter(str(sent.progress_token) for sent in session[0].exchange.transcript.exchanges)
+    first_streams: dict[bytes, Trip] = {}
+    for trip in session:
+        for frame in trip.exchange.frames:
+            is_unique = (frame.is_request and trip.sent_header("mcp-session-id")) or uses[
+                str(progress_token(frame))
+            ] == 1
+            if is_unique and first_streams.setdefault(frame.raw, trip) is not trip:
+                yield Offence("the same message came on two streams", frame)
+
+
+def has_event_ids(trip: Trip) -> bool:
+    return any(event.id for event in trip.http.events)
+
+
+@rule(
+    "sessions/event-id-unique",
+    "No event id is used twice in a session",
+    checks="sessions.event-id-unique",
+    over=lambda traffic: [session for session in streams_by_session(traffic) if any(map(has_event_ids, session))],
+    absent=_NO_EVENT_IDS,
+)
+def event_id_unique(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
+    first_streams: dict[str, Trip] = {}
+    for trip in session:
+        for event in trip.http.events:
+            if not event.id or not event.finished:
+                continue
+            # A block without data only restates how far its own stream has come.
+            if event.id in first_streams and (event.data or first_streams[event.id] is not trip):
+                yield Offence("an event has the id of an earlier one in its session", trip.exchange)
+            first_streams.setdefault(event.id, trip)
+
+
+def resumable_streams(traffic: Traffic) -> list[Trip]:
+    # Until `initialize` is answered, the client may be of a revision that cannot read such an event.
+    agreed = [
+        trip for trip in request_streams(traffic) if trip.exchange.lawful and trip.exchange.method != "initialize"
+    ]
+    return list(filter(has_event_ids, agreed))
+
+
+@rule(
+    "sessions/priming-event",
+    "A stream that can be resumed opens with an event that has an id and empty data",
+    checks="sessions.priming-event",
+    over=resumable_streams,
+    absent=_NO_EVENT_IDS,
+)
+def priming_event(trip: Trip, traffic: Traffic) -> Iterator[str]:
+    first = next(event for event in trip.http.events if event.id or (event.data and has_default_type(event)))
+    if first.data and first.data.strip():
+        yield "its stream opened with a message, and no priming event"
+
+
+@rule(
+    "sessions/no-early-priming",
+    "Clients of older revisions get no event with empty data",
+    checks="sessions.no-early-priming",
+    over=lambda traffic: [
+        trip for trip in streams(traffic) if trip.exchange.lawful and trip.exchange.method != "initialize"
+    ],
+    absent=NO_STREAM,
+)
+def no_early_priming(trip: Trip, traffic: Traffic) -> Iterator[str]:
+    if any(event.data == b"" and has_default_type(event) and event.finished for event in trip.http.events):
+        yield "its stream has an event with empty data"
+
+
+def closed_early(traffic: Traffic) -> list[Trip]:
+    resumed = {sent.resumes for sent in traffic.exchanges if sent.resumes and sent.frames}
+    return [trip for trip in request_streams(traffic) if trip.exchange in resumed and trip.exchange.end is End.COMPLETE]
+
+
+@rule(
+    "sessions/retry-before-close",
+    "A connection that is closed before its response first gets a retry field",
+    checks="sessions.retry-before-close",
+    over=closed_early,
+    absent="the server closed no stream before its response",
+)
+def retry_before_close(trip: Trip, traffic: Traffic) -> Iterator[str]:
+    if not any(retry_seconds(event) is not None for event in trip.http.events):
+        yield "the connection was closed with no retry field of whole milliseconds"

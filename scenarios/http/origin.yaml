@@ -1,0 +1,74 @@
+# These ask only for a refusal. The rule http/origin-status judges its status.
+scenarios:
+  - id: origin
+    title: No request from a foreign Origin is served
+    checks: http.origin
+    each: {origin: foreign-origin, request: requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        headers: {Origin: $origin}
+        expect: &refusal
+          result: {$$exists: false}
+
+  - id: origin-lookalikes
+    title: A foreign Origin that resembles the server's own is not served
+    checks: http.origin
+    implied-by: http/origin
+    each: {foreign: lookalike-origins}
+    steps:
+      - send: $server.probe
+        headers: $foreign.headers
+        expect: *refusal
+
+  - id: origin-null
+    title: A local server does not serve the Origin null
+    checks: http.origin-null
+    implied-by: [http/origin, http/origin-lookalikes]
+    needs: {server: {local: true}}
+    steps:
+      - send: $server.probe
+        headers: {Origin: "null"}
+        expect: *refusal
+
+  - id: origin-in-session
+    title: A foreign Origin is refused on initialize, notifications, GET and DELETE
+    checks: http.origin
+    implied-by: http/origin
+    needs: {revisions: handshake, connection: fresh}
+    each: {origin: foreign-origin}
+    steps:
+      - send: initialize
+        headers: {Origin: $origin}
+        expect: *refusal
+      - send: initialize
+        assume: {result: {}}
+      - notify: notifications/initialized
+        headers: {Origin: $origin}
+        expect: &error-status
+          status: {$$min: 400}
+      - notify: notifications/initialized
+      - http: GET
+        headers: {Origin: $origin}
+        expect: *error-status
+      - http: DELETE
+        headers: {Origin: $origin}
+        expect: *error-status
+
+  - id: origin-on-listen
+    title: No subscription is opened for a foreign Origin
+    checks: http.origin
+    implied-by: http/origin
+    needs:
+      revisions: stateless
+      capabilities: {$$contains: {listChanged: true}}
+    each: {origin: foreign-origin}
+    steps:
+      - send: subscriptions/listen
+        params: {notifications: {toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true}}
+        headers: {Origin: $origin}
+        start: listen
+        assume: {$$anyOf: [{ended: true}, {messages: {$$size: {$$min: 1}}}]}
+        save: reply
+      - check: $reply
+        expect: {notifications: []}

@@ -1,0 +1,55 @@
+scenarios:
+  - id: id-accepted
+    title: A new session's id works at once, under a header name in any letter case
+    checks: sessions.id-accepted
+    needs: {server: {session: true}, connection: fresh}
+    steps:
+      - send: initialize
+        assume: &session
+          result: {}
+          headers: {Mcp-Session-Id: {$$exists: true}}
+        save: opened
+      - notify: notifications/initialized
+      - send: $server.probe
+        headers: {mcp-session-id: $opened.headers.mcp-session-id}
+        expect: {result: {}}
+      - send: $server.probe
+        headers: {MCP-SESSION-ID: $opened.headers.mcp-session-id}
+        expect: {result: {}}
+
+  - id: id-required
+    title: A request without the session id is served, or gets status 400
+    checks: sessions.id-required
+    needs: {server: {session: true}}
+    steps:
+      - send: $server.probe
+        headers: {Mcp-Session-Id: $$omit}
+        expect:
+          $$anyOf: [{status: 400}, {result: {}}]
+
+  - id: ended
+    title: Every request in a deleted session gets status 404
+    checks: sessions.ended
+    needs: {server: {session: true}, connection: fresh}
+    steps:
+      - send: initialize
+        assume: *session
+      - notify: notifications/initialized
+      - http: DELETE
+        assume: {status: {$$anyOf: [200, 204]}}
+      - send: $server.probe
+        expect: {status: 404}
+      - notify: notifications/roots/list_changed
+        expect: {status: 404}
+      - http: GET
+        expect: {status: {$$anyOf: [404, 405]}}
+
+  - id: unknown
+    title: A session id that was never issued gets status 404
+    checks: sessions.unknown
+    implied-by: sessions/ended
+    needs: {server: {session: true}}
+    steps:
+      - send: $server.probe
+        headers: {Mcp-Session-Id: 6f1c2a90-53be-4d07-9a44-0c8e7b21d5f3}
+        expect: {status: 404}

@@ -1,0 +1,66 @@
+scenarios:
+  - id: replay-same-stream
+    title: Resuming one request's stream brings nothing of another's
+    checks: sessions.replay-same-stream
+    needs: {connection: own}
+    each: {request: resumable-request}
+    steps:
+      - send: $request.method
+        params: $request.params
+        meta: {progressToken: first-stream}
+        save: first
+      - send: $request.method
+        params: $request.params
+        meta: {progressToken: second-stream}
+        assume: {result: {}}
+        save: second
+      - http: GET
+        headers: {Last-Event-ID: $first.events.-1.id}
+        start: resumed
+      - send: $server.probe
+      - send: $server.probe
+      - wait: resumed
+        save: replay
+      - check: $replay.responses
+        expect: {$$not: {$$contains: {id: $second.id}}}
+
+  - id: resume-after-close
+    title: A stream that the server closed early can be resumed to get the response
+    checks: sessions.resume-after-close
+    needs: {tool: test_reconnection}
+    steps:
+      - send: tools/call
+        params: {name: test_reconnection, arguments: {}}
+        expect: {answered: true}
+
+  - id: one-get-stream
+    title: With two GET streams open, a change is announced on only one
+    checks: sessions.no-broadcast
+    implied-by: sessions/no-broadcast
+    needs:
+      tool: test_trigger_tool_change
+      capabilities: {tools: {listChanged: true}}
+      connection: fresh
+      alone: true
+    steps:
+      - send: initialize
+        assume: {result: {}}
+      - notify: notifications/initialized
+      - http: GET
+        start: first
+        assume: {status: 200}
+      - http: GET
+        start: second
+        assume: {status: {$$exists: true}}
+      - send: tools/call
+        params: {name: test_trigger_tool_change, arguments: {}}
+      - wait: connection
+        assume: &announced
+          notifications: {$$contains: {method: notifications/tools/list_changed}}
+      - send: $server.probe
+      - wait: first
+        save: one
+      - wait: second
+        save: other
+      - check: [$one, $other]
+        expect: {$$not: {$$every: *announced}}

@@ -1,0 +1,213 @@
+from mcp_conformance.jsondata import dig
+from mcp_conformance.spec.revisions import STATELESS
+from tests.planted.harness import DROP, Response, fault, keep_open, notification
+
+SESSIONS = "2025-11-25"
+VERSION = "mcp-protocol-version"
+
+
+def method_of(http):
+    return dig(http.message, "method")
+
+
+def overlooks(check, name, header, when, **keywords):
+    """The server does not look at a header where `when(value, http)` holds."""
+
+    @fault(check, name=name, **keywords)
+    def _(server):
+        @server.on_http_request()
+        def _(http):
+            if header in http.headers and when(http.headers[header], http):
+                del http.headers[header]
+
+
+overlooks("http/origin", "any_origin", "origin", lambda value, http: True)
+overlooks("http/origin", "any_origin", "origin", lambda value, http: True, revision="2025-03-26")
+overlooks("http/origin", "any_origin_on_calls", "origin", lambda value, http: method_of(http) == "tools/call")
+overlooks("http/origin-lookalikes", "origin_by_prefix", "origin", lambda value, _: value.startswith("http://localhost"))
+overlooks("http/origin-null", "origin_null", "origin", lambda value, http: value == "null")
+overlooks("http/origin-on-listen", "any_origin_on_listen", "origin", lambda _, http: "listen" in str(method_of(http)))
+for step in ("initialize", "notifications/initialized", "GET", "DELETE"):
+    overlooks(
+        "http/origin-in-session",
+        f"any_origin_on_{step.rpartition('/')[2]}",
+        "origin",
+        lambda value, http, step=step: step in (http.method, method_of(http)),
+        revision=SESSIONS,
+    )
+overlooks("http/version-header", "any_version", VERSION, lambda value, http: True, revision=SESSIONS)
+overlooks("http/version-header", "any_later_version", VERSION, lambda value, _: value > "2030", revision="2025-06-18")
+overlooks(
+    "http/version-header-everywhere", "any_version_on_get", VERSION, lambda _, http: not http.body, revision=SESSIONS
+)
+
+
+@fault("http/origin-lookalikes")
+def origin_compared_with_host(server):
+    @server.on_http_request()
+    def _(http):
+        if http.headers.get("origin") == f"http://{http.headers['host']}":
+            http.headers |= {"origin": "http://localhost", "host": "localhost"}
+
+
+def turns_away(check, name, status, when, **keywords):
+    @fault(check, name=name, **keywords)
+    def _(server):
+        @server.on_http_request()
+        def _(http):
+            return Response(status) if when(http) else None
+
+
+turns_away("http/content-type-forms", "charset_refused", 415, lambda http: ";" in http.headers.get("content-type", ""))
+turns_away("http/accept-forms", "weights_refused", 406, lambda http: "q=" in http.headers["accept"])
+turns_away("http/last-event-id-ignored", "last_event_id_refused", 400, lambda http: "last-event-id" in http.headers)
+turns_away("http/get-delete-refused", "get_not_found", 404, lambda http: http.method == "GET", speaks=STATELESS)
+turns_away(
+    "http/session-id-ignored", "session_refused", 404, lambda http: "mcp-session-id" in http.headers, speaks=STATELESS
+)
+turns_away(
+    "http/version-header-absent",
+    "version_demanded",
+    400,
+    lambda http: method_of(http) == "ping" and VERSION not in http.headers,
+    revision=SESSIONS,
+)
+
+
+@fault("http/version-header-assumed", revision=SESSIONS)
+def version_demanded_without_sessions(server):
+    sessions = []
+
+    @server.on_http_request()
+    def _(http):
+        if method_of(http) == "ping" and VERSION not in http.headers:
+            return Response(400)
+        if method_of(http) != "initialize" and sessions:
+            http.headers["mcp-session-id"] = sessions[0]
+        return None
+
+    @server.on_http_response()
+    def _(response):
+        if session := response.headers.pop("mcp-session-id", None):
+            sessions.append(session)
+
+
+def wrong_status(check, name, status, when, **keywords):
+    @fault(check, name=name, **keywords)
+    def _(server):
+        @server.on_http_response()
+        def _(response, http):
+            if when(response, http):
+                response.status = status
+
+
+def has_code(code):
+    return lambda response, http: b'"code":%d' % code in response.body.replace(b" ", b"")
+
+
+wrong_status("http/origin-status", "origin_gets_400", 400, lambda response, http: response.status == 403)
+wrong_status(
+    "http/origin-status",
+    "origin_on_delete_gets_400",
+    400,
+    lambda response, http: (response.status, http.method) == (403, "DELETE"),
+    revision=SESSIONS,
+)
+wrong_status("http/unknown-method-status", "unknown_method_gets_200", 200, has_code(-32601))
+wrong_status("http/missing-meta-status", "invalid_params_get_200", 200, has_code(-32602))
+wrong_status("http/missing-capability-status", "missing_capability_gets_200", 200, has_code(-32021))
+wrong_status("http/unsupported-version-status", "unsupported_version_gets_200", 200, has_code(-32022))
+wrong_status(
+    "http/result-status",
+    "result_gets_202",
+    202,
+    lambda response, http: method_of(http) == "prompts/get" and response.status == 200,
+)
+wrong_status("http/accepted-status", "accepted_gets_204", 204, lambda response, _: response.status == 202)
+wrong_status(
+    "http/accepted-status",
+    "response_gets_200",
+    200,
+    lambda response, http: response.status == 202 and not method_of(http),
+    revision=SESSIONS,
+)
+
+
+@fault("http/accepted-status", revision=SESSIONS, name="notification_gets_null")
+def notification_gets_null(server):
+    @server.on_http_response()
+    def _(response):
+        return Response(200, {"content-type": "application/json"}, b"null") if response.status == 202 else None
+
+
+@fault("http/accepted-status", revision="2025-03-26")
+def accepted_has_a_body(server):
+    @server.on_http_response()
+    def _(response):
+        if response.status == 202:
+            response.body = b"Accepted"
+
+
+def wrong_header(check, name, header, value, when, **keywords):
+    @fault(check, name=name, **keywords)
+    def _(server):
+        @server.on_http_response()
+        def _(response):
+            if response.status == 200 and when(response):
+                response.headers[header] = value
+
+
+wrong_header("http/content-type", "json_as_text", "content-type", "text/plain", lambda response: response.body)
+wrong_header("http/content-type", "json_as_stream", "content-type", "text/event-stream", lambda response: response.body)
+wrong_header(
+    "http/content-type", "stream_as_json", "content-type", "application/json", lambda response: response.events
+)
+wrong_header("http/no-buffering", "buffering_on", "x-accel-buffering", "yes", lambda response: response.events)
+wrong_header("http/no-session-id", "session_minted", "mcp-session-id", "abc", lambda response: True, speaks=STATELESS)
+
+
+@fault("http/event-format")
+def last_event_is_not_ended(server):
+    @server.on_bytes()
+    def _(data):
+        return data[:-1] if data.startswith(b"event:") and b'"result"' in data else data
+
+
+@fault("http/event-format")
+def notification_lacks_its_field_name(server):
+    @server.on_bytes()
+    def _(data):
+        return data.replace(b"data: ", b"", 1) if b"notifications/progress" in data else data
+
+
+@fault("http/event-type")
+def events_have_their_own_type(server):
+    @server.on_bytes()
+    def _(data):
+        return data.replace(b"event: message", b"event: rpc")
+
+
+@fault("http/stream-ends")
+def stream_stays_open(server):
+    @server.on_http_response()
+    def _(response, http):
+        if dig(http.message, "params", "name") == "test_tool_with_progress":
+            keep_open(response)
+
+
+@fault("http/stream-related")
+def progress_goes_to_a_later_stream(server):
+    held = []
+
+    @server.on_send("notifications/progress")
+    def _(message):
+        if not held:
+            held.append(message["params"])
+            return DROP
+        return None
+
+    @server.on_request("prompts/get")
+    def _(request):
+        if len(held) == 1:
+            held.append(None)
+            request.emit(notification("notifications/progress", held[0]))

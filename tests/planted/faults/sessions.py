@@ -1,0 +1,175 @@
+import itertools
+import json
+import re
+import time
+
+from mcp_conformance.jsondata import dig
+from tests.planted.harness import DROP, Response, fault
+
+SESSIONS = "2025-11-25"
+HEADER = "mcp-session-id"
+
+
+def renames_sessions(check, name, rename):
+    """The server issues `rename(id, number)` in place of each id."""
+
+    @fault(check, name=name, revision=SESSIONS)
+    def _(server):
+        real_ids, numbers = {}, itertools.count(1)
+
+        @server.on_http_request()
+        def _(http):
+            if http.headers.get(HEADER) in real_ids:
+                http.headers[HEADER] = real_ids[http.headers[HEADER]]
+
+        @server.on_http_response()
+        def _(response):
+            if real := response.headers.get(HEADER):
+                response.headers[HEADER] = issued = rename(real, next(numbers))
+                real_ids[issued] = real
+
+
+renames_sessions("sessions/id-characters", "id_with_a_space", lambda real, number: f"session {real}")
+renames_sessions("sessions/id-characters", "id_outside_ascii", lambda real, number: f"é{real}")
+renames_sessions("sessions/id-secure", "ids_count_up", lambda real, number: f"{number:08}-0000-4000-8000-000000000000")
+renames_sessions("sessions/id-secure", "ids_tell_the_time", lambda real, number: f"session-{time.time_ns()}")
+
+
+@fault("sessions/id-accepted", revision=SESSIONS)
+def one_spelling_of_the_header(server):
+    @server.on_http_request()
+    def _(http):
+        if "Mcp-Session-Id" not in list(http.connection.headers):
+            http.headers.pop(HEADER, None)
+
+
+def wrong_status(check, name, old, new, when=lambda http: True):
+    @fault(check, name=name, revision=SESSIONS)
+    def _(server):
+        @server.on_http_response()
+        def _(response, http):
+            return Response(new, body=b"No") if response.status == old and when(http) else None
+
+
+wrong_status(
+    "sessions/id-required",
+    "missing_id_gets_404",
+    400,
+    404,
+    lambda http: http.body and HEADER not in http.headers and dig(http.message, "method") == "ping",
+)
+wrong_status("sessions/ended", "ended_gets_400", 404, 400)
+wrong_status("sessions/ended", "ended_gets_400_on_get", 404, 400, lambda http: http.method == "GET")
+wrong_status("sessions/unknown", "unknown_gets_400", 404, 400, lambda http: "-" in http.headers.get(HEADER, ""))
+wrong_status("sessions/delete", "delete_gets_500", 200, 500, lambda http: http.method == "DELETE")
+
+
+def answers(check, name, verb, *response):
+    @fault(check, name=name, revision=SESSIONS)
+    def _(server):
+        @server.on_http_request()
+        def _(http):
+            plain = not {"origin", "last-event-id"} & http.headers.keys()
+            supported = http.headers.get("mcp-protocol-version") == SESSIONS
+            return Response(*response) if http.method == verb and plain and supported else None
+
+
+answers("sessions/ended", "delete_does_nothing", "DELETE", 200)
+answers("sessions/get", "get_not_found", "GET", 404)
+answers("sessions/get", "get_gives_a_page", "GET", 200, {"content-type": "text/html"}, b"<p>It works.</p>")
+
+
+@fault("sessions/get-no-responses", revision=SESSIONS)
+def response_copied_to_get(server):
+    @server.on_reply("prompts/get")
+    def _(reply, request):
+        request.push(reply)
+
+
+@fault("sessions/get-no-responses", revision=SESSIONS)
+def response_only_on_get(server):
+    @server.on_reply("prompts/get")
+    def _(reply, request):
+        if request.session.standalone:
+            request.push(reply)
+            request.connection_state["diverted"] = True
+
+    @server.on_http_response()
+    def _(response, http):
+        return Response(202) if server.states[http.connection].pop("diverted", False) else None
+
+
+@fault("sessions/get-unrelated", revision=SESSIONS)
+def progress_on_get(server):
+    @server.on_send("notifications/progress")
+    def _(message, request):
+        request.push(message)
+        time.sleep(0.05)  # so that the response does not overtake it
+        return DROP
+
+
+@fault("sessions/no-broadcast", revision=SESSIONS)
+def progress_on_both_streams(server):
+    @server.on_send("notifications/progress")
+    def _(message, request):
+        request.push(message)
+
+
+@fault("sessions/one-get-stream", revision=SESSIONS)
+def change_on_every_get_stream(server):
+    @server.on_request("tools/call")
+    def _(request):
+        session = request.session
+        session.push = lambda message: [stream.send(message) for stream in session.standalone]
+
+
+def rewrites(check, name, pattern, replacement, revision=SESSIONS):
+    @fault(check, name=name, revision=revision)
+    def _(server):
+        @server.on_bytes()
+        def _(data):
+            return re.sub(pattern, replacement, data) or DROP
+
+
+rewrites("sessions/event-id-unique", "ids_restart_on_each_stream", rb"^id: \d+-(?=[1-9])", b"id: ")
+rewrites("sessions/retry-before-close", "no_retry", rb"retry: \d+\n", b"")
+rewrites("sessions/retry-before-close", "retry_with_a_unit", rb"retry: \d+\n", b"retry: 20ms\n")
+rewrites("sessions/no-early-priming", "early_priming", rb"^(id: \d+)-1\n", rb"\1-0\ndata: \n\n\g<0>", "2025-06-18")
+
+
+@fault("sessions/priming-event", revision=SESSIONS)
+def no_priming(server):
+    @server.on_http_response()
+    def _(response, http):
+        if response.events and dig(http.message, "params", "name") == "test_tool_with_progress":
+            next(response.events)
+
+
+@fault("sessions/resume-after-close", revision=SESSIONS)
+def no_resumption(server):
+    @server.on_http_request()
+    def _(http):
+        return Response(405) if "last-event-id" in http.headers else None
+
+
+@fault("sessions/replay-same-stream", revision=SESSIONS)
+def replay_of_later_streams(server):
+    sessions = {}
+
+    @server.on_request()
+    def _(request):
+        sessions[request.http.headers.get(HEADER)] = request.session
+
+    @server.on_http_response()
+    def _(response, http):
+        if not (response.events and (last := http.headers.get("last-event-id"))):
+            return
+        streams = sessions[http.headers[HEADER]].streams
+        later = [stream for name, stream in streams.items() if int(name) > int(last.partition("-")[0])]
+        replies = [message for stream in later for message in stream.messages if "result" in message]
+
+        def replay(own):
+            yield from own
+            yield from (f"data: {json.dumps(reply)}\n\n".encode() for reply in replies)
+
+        response.events = replay(response.events)
