@@ -15,6 +15,7 @@ from mcp_conformance.jsondata import Json
 MAX_BYTES = 5_000_000
 MAX_DEPTH = 100
 MAX_VALUES = 1_000_000  # with aliases expanded
+_ALWAYS_SHALLOW_ENOUGH = 10_000  # characters
 _TAG = "tag:yaml.org,2002:"
 
 
@@ -60,6 +61,8 @@ def load(path: Path) -> Json:
 
 def parse(text: str, source: str) -> Json:
     try:
+        if len(text) > _ALWAYS_SHALLOW_ENOUGH:
+            _refuse_deep_nesting(text, source)
         node = yaml.compose(text, Loader=_Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -68,6 +71,15 @@ def parse(text: str, source: str) -> Json:
     except yaml.YAMLError as error:
         raise InputError(f"{source}: not valid YAML: {str(error).splitlines()[0]}") from None
     return None if node is None else _Builder(source).build(node, 0)
+
+
+def _refuse_deep_nesting(text: str, source: str) -> None:
+    """libyaml composes by recursion, and would overflow the stack."""
+    depth = 0
+    for event in yaml.parse(text, Loader=_Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise InputError(f"{source}:{event.start_mark.line + 1}: past the limit of {MAX_DEPTH} levels")
 
 
 class _Builder:

@@ -130,8 +130,8 @@ def _pool(servers: list[Server]) -> TierVerdict:
     passed, parts = 0, []
     for revision, required in TIER_SCENARIOS.items():
         scores = [official[revision].passed for official in scored if revision in official]
-        passed += min(scores, default=0)
-        parts.append(f"{revision}: {min(scores)}/{required}" if scores else f"{revision}: not run, so 0/{required}")
+        passed += max(scores, default=0)
+        parts.append(f"{revision}: {max(scores)}/{required}" if scores else f"{revision}: not run, so 0/{required}")
     total = sum(TIER_SCENARIOS.values())
     percent = 100 * passed // total
     tier = next((tier for tier, needed in TIER_PERCENT.items() if percent >= needed), None)

@@ -79,7 +79,8 @@ class Client:
             await self._wait_for_http(exchange, exchange.http)
         else:
             await self._wait_behind_probe(exchange)
-        if exchange.method == "initialize" and exchange.result is not None and not self.stateless:
+        accepted = exchange.reply and exchange.reply.message.get("error") is None
+        if exchange.method == "initialize" and accepted and not self.stateless:
             self._agree(exchange)
         return exchange
 
@@ -107,9 +108,9 @@ class Client:
         if not exchange.reply:
             self.channel.end(exchange, End.ABANDONED)
 
-    async def greet(self) -> Exchange:
+    async def greet(self, params: Json = None) -> Exchange:
         """Opens the conversation: the handshake, or `server/discover`."""
-        opening = await self.send(Request("server/discover" if self.stateless else "initialize"))
+        opening = await self.send(Request("server/discover" if self.stateless else "initialize", params))
         await self.finish_handshake()
         return opening
 

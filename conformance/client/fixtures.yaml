@@ -25,6 +25,7 @@ ordinary:
   - test_missing_capability
   - test_streaming_elicitation
   - test_logging_tool
+  - test_x_mcp_header
 
 # Called only by scenarios that name them, because they change the server, take long or hang up.
 special:

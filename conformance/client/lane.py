@@ -24,6 +24,8 @@ Item = TypeVar("Item")
 Found = TypeVar("Found")
 MAX_RESTARTS = 12
 _SPARES_AT_ONCE = 3
+# Lasting connections whose handshake declares less than the usual one.
+_MODEST_CLIENTS: Object = {"bare": {"capabilities": {}}, "forms": {"capabilities": {"elicitation": {}}}}
 
 
 class Lane:
@@ -34,7 +36,7 @@ class Lane:
         main = found.clients[revision]
         self.serial = main.channel.one_stream  # checks take turns, so that each frame has one possible cause
         self.transcripts = [main.transcript]
-        self.died_of_discover = found.died_of_discover
+        self.found = found
         self.opening: Exchange | None = main.transcript.handshake or next(iter(main.transcript.exchanges), None)
         self.listings: dict[str, Listing] = {}
         self.gate = main.gate
@@ -130,7 +132,8 @@ class Lane:
             if not client or not client.channel.alive:
                 replica = name.removeprefix("replica-")
                 url = self.endpoint.target.replicas[int(replica) - 1] if replica.isdigit() else None
-                client = self._named[name] = await self._connect(greeted=True, url=url)
+                client = await self._connect(greeted=True, url=url, params=_MODEST_CLIENTS.get(name))
+                self._named[name] = client
         return client
 
     async def restart(self) -> Client:
@@ -189,7 +192,7 @@ class Lane:
                 spare.alive = False
                 closing.start_soon(spare.close)
 
-    async def _connect(self, *, greeted: bool, url: str | None = None) -> Client:
+    async def _connect(self, *, greeted: bool, url: str | None = None, params: Json = None) -> Client:
         channel = self._spares.pop(0) if self._spares else await self.endpoint.open(self.revision, url)
         await self.start_ahead(0)
         client = Client(channel, self.endpoint)
@@ -197,7 +200,7 @@ class Lane:
         self._clients.append(client)
         self.transcripts.append(client.transcript)
         if greeted and not self.stateless:
-            opening = await client.greet()
+            opening = await client.greet(params)
             if not client.transcript.handshake:
                 channel.alive = False
                 raise NotTestableError(f"a new connection's initialize got {opening.outcome}", opening)

@@ -36,7 +36,7 @@ class HostCheck(Check):
         misses = [
             Verdict(
                 Outcome.FAILED,
-                f"{found.tool or 'the server'}: {found.message} {found.fix}",
+                f"{found.tool or 'the server'}: {found.message}. {found.fix}",
                 offenders=[f"{found.rule} {found.tool}".strip()],
             )
             for found in findings[self.host]

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 
 import anyio
@@ -61,6 +61,10 @@ class Run:
         unreported = applicable([(check, name) for name in ruled for check in drivers if not check.reads_traffic])
         self._schedule = Schedule(self.endpoint, self.lanes, list(dict.fromkeys(jobs + unreported)))
         self._causes = Causes(self._schedule, jobs)
+
+    def own_turn(self) -> AbstractAsyncContextManager[None]:
+        assert self._schedule
+        return self._schedule.own_turn()
 
     def known_result(self, check: Check, revision: str) -> Result | None:
         """The result, where it takes no waiting."""

@@ -6,7 +6,8 @@ Only the first runs ahead. Each later one starts when one of its verdicts is ask
 
 import time
 import traceback
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
 from enum import IntEnum
 
 import anyio
@@ -55,13 +56,19 @@ class Schedule:
         stage = stage_of(job[0])
         if stage is Stage.OWN:
             # One at a time and only when asked for, so that -x stops before the next one changes anything.
-            await self.finish(Stage.SHARED)
-            async with self._own_turn:
+            async with self.own_turn():
                 await self._run(job)
         else:
             self._begin(stage)
         await self._done[job].wait()
         return self.verdicts[job]
+
+    @asynccontextmanager
+    async def own_turn(self) -> AsyncIterator[None]:
+        """The user's traffic may change the server, so it waits for the shared checks and for its like."""
+        await self.finish(Stage.SHARED)
+        async with self._own_turn:
+            yield
 
     async def finish(self, stage: Stage) -> None:
         await self._begin(stage).wait()

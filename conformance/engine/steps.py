@@ -94,6 +94,9 @@ class Case:
         if not missed:
             return
         text = _explain(missed, exchange) if exchange else f"{step.get('check', 'the connection')}: {missed}"
+        if "otherwise" in step:
+            text = f"{exchange.subject} got {_got(exchange)}" if exchange else str(missed)
+            text += f": {step['otherwise']}"
         if "assume" in step:
             raise NotTestableError(f"it builds on this, which did not hold: {text}", exchange)
         refused = bool(exchange and (not exchange.reply or (exchange.lawful and missed.path == ("result",))))
@@ -213,10 +216,15 @@ class Case:
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
 
 
+def _got(exchange: Exchange) -> str:
+    said = dig(exchange.error, "message")
+    return exchange.outcome + (f" {brief(said)}" if isinstance(said, str) else "")
+
+
 def _explain(missed: Mismatch, exchange: Exchange) -> str:
-    got = exchange.outcome
-    if isinstance(said := dig(exchange.error, "message"), str):
-        got += f" {brief(said)}"
+    got = _got(exchange)
+    if missed.path == ("result",) and missed.expected == "nothing":
+        return f"{exchange.subject}: expected a refusal, got {got}"
     if missed.path in (("result",), ("error",)) and missed.found == "nothing":
         return f"{exchange.subject}: expected {'a result' if missed.path == ('result',) else 'an error'}, got {got}"
     if not missed.path or (missed.path[0] in view.HTTP_KEYS and missed.found == "nothing" and len(missed.path) == 1):

@@ -21,7 +21,7 @@ from mcp_conformance.spec.revisions import ERAS, REVISIONS
 from mcp_conformance.subjects import finders
 from mcp_conformance.yamlfile import Mapping
 
-_JUDGING = {"expect", "assume", "save"}
+_JUDGING = {"expect", "assume", "otherwise", "save"}
 _SENDING = _JUDGING | {"headers", "via", "start"}
 _MESSAGE = _SENDING | {"params", "meta", "envelope"}
 # The keys that may stand beside each action.

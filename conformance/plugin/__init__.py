@@ -1,10 +1,14 @@
 """The pytest plugin. Until an option switches the suite on, it imports nothing else of it."""
 
 from collections.abc import Generator
+from typing import TYPE_CHECKING
 
 import pytest
 
 from mcp_conformance.plugin import options
+
+if TYPE_CHECKING:
+    from mcp_conformance.plugin.fixture import ConformanceClient
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,3 +31,12 @@ def pytest_configure(config: pytest.Config) -> None:
         install(config)
     else:
         options.refuse_strays(config)
+
+
+@pytest.fixture
+def conformance_client(request: pytest.FixtureRequest) -> "ConformanceClient":
+    """A client for the server under test. The test runs once for each server and revision."""
+    if not options.switched_on(request.config):
+        pytest.skip("needs --mcp-server or --mcp-config")
+    client: ConformanceClient = request.param()
+    return client

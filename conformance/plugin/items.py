@@ -34,7 +34,9 @@ class CheckItem(pytest.Item):
     result: Result | None = None
 
     def __init__(self, *, target: Target, check: Check, revision: str, **keywords: Any) -> None:
-        super().__init__(name=item_name(check.id, revision), **keywords)
+        name = item_name(check.id, revision)
+        # Given as text, the id is parsed just as --lf parses the ones that it saved.
+        super().__init__(name=name, nodeid=f"{PREFIX}{target.name}::{name}", **keywords)
         self.target, self.check, self.revision = target, check, revision
 
     def setup(self) -> None:

@@ -1,7 +1,7 @@
 """The suite as pytest sees it: collects the checks of each server, and gets each item its result."""
 
 from collections.abc import Generator
-from functools import cached_property
+from functools import cached_property, partial
 
 import pytest
 
@@ -9,7 +9,8 @@ from mcp_conformance.engine.run import SETUP, Run
 from mcp_conformance.engine.schedule import Job, Stage, stage_of
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin.closing import Closing
-from mcp_conformance.plugin.items import CheckItem, ServerChecks, item_name
+from mcp_conformance.plugin.fixture import ConformanceClient
+from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_name
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.runner import Runner
 from mcp_conformance.plugin.workers import Workers
@@ -29,7 +30,7 @@ def install(config: pytest.Config) -> None:
     config.pluginmanager.register(suite, NAME)
     config.pluginmanager.register(closing)
     if config.pluginmanager.hasplugin("xdist"):
-        config.pluginmanager.register(Workers(suite.survey_for_workers, closing))
+        config.pluginmanager.register(Workers(suite.plan.targets, suite.survey_for_workers, closing))
 
 
 class Suite:
@@ -91,6 +92,15 @@ class Suite:
             report.result = [*(report.result or []), *ours]
         return report
 
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if "conformance_client" in metafunc.fixturenames:
+            clients = [
+                pytest.param(partial(self._client, target, revision), id=f"{revision}@{PREFIX}{target.name}")
+                for target in self.plan.targets
+                for revision in filter(None, self._revisions_of(target))
+            ]
+            metafunc.parametrize("conformance_client", clients, indirect=True)
+
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._selected = [item for item in session.items if isinstance(item, CheckItem)]
         self._collected = True
@@ -101,6 +111,9 @@ class Suite:
         if isinstance(item, CheckItem):
             item.fill(report, strict=self.plan.strict)
         return report
+
+    def _client(self, target: Target, revision: str) -> ConformanceClient:
+        return ConformanceClient(self.runner, self.started(target), revision)
 
     def _revisions_of(self, target: Target) -> list[str]:
         if target.name not in self._revisions:

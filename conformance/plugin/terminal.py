@@ -120,7 +120,7 @@ class Summary:
                 by_rule[finding.rule].append(finding)
             for first, *others in by_rule.values():
                 tools_named = self._some([finding.tool for finding in (first, *others) if finding.tool], 3)
-                self._line(f"      {tools_named or 'the server'}: {one_line(first.message)} {first.fix}")
+                self._line(f"      {tools_named or 'the server'}: {one_line(first.message)}. {first.fix}")
 
     def _some(self, names: list[str], most: int = _NAMES_SHOWN) -> str:
         shown = names if self._verbose else names[:most]

@@ -91,7 +91,11 @@ class Sockets:
 
 
 def _request(http: Http, url: str, body: bytes) -> httpx.Request:
-    headers = [(name.encode(), value.encode(errors="replace")) for name, value in http.sent_headers.items()]
+    # Latin-1, as they are read, so that a session id comes back as it was given.
+    headers = [
+        (name.encode(), value.encode("latin-1" if max(value, default="") <= "\xff" else "utf-8", errors="replace"))
+        for name, value in http.sent_headers.items()
+    ]
     return httpx.Request(http.verb, url, headers=headers, content=body or None)
 
 

@@ -15,7 +15,7 @@ export function quotingServer(name, { save, restore }) {
   const server = new McpServer({ name, version: "1.0.0" }, { requestState: { verify: codec.verify } });
   server.registerTool("quote", tool, async ({ item }, { mcpReq }) => {
     const state = mcpReq.requestState();
-    if (!state || !mcpReq.inputResponses?.destination) {
+    if (!state || !mcpReq.inputResponses?.destination || restore(state) !== item) {
       return inputRequired({ inputRequests: { destination: question }, requestState: await codec.mint(save(item)) });
     }
     const answer = acceptedContent(mcpReq.inputResponses, "destination", form);

@@ -1,0 +1,82 @@
+"""The client behind the `conformance_client` fixture, for users' own Python tests."""
+
+from typing import Any
+
+from mcp_conformance.client.listings import read_list
+from mcp_conformance.client.obstacles import NotTestableError
+from mcp_conformance.client.requests import Request
+from mcp_conformance.engine.run import Run
+from mcp_conformance.engine.schedule import LOCKED
+from mcp_conformance.jsondata import Object, brief
+from mcp_conformance.plugin.runner import Runner
+from mcp_conformance.transports.record import Exchange
+
+
+class McpError(Exception):
+    """The server answered with a JSON-RPC error."""
+
+    def __init__(self, text: str, error: Object) -> None:
+        super().__init__(text)
+        self.code: int | None = error.get("code")
+        self.message: str = error.get("message", "")
+        self.data: Any = error.get("data")
+
+
+class ConformanceClient:
+    """A synchronous client for one server in one revision. Methods return the `result`, or raise McpError for an
+    error and ConnectionError for no response. Requests for input are answered as a scenario's `answers` are."""
+
+    def __init__(self, runner: Runner, run: Run, revision: str) -> None:
+        self._runner, self._run, self._lane = runner, run, run.lanes[revision]
+        self.revision: str = revision
+        self.transport: str = self._lane.transport
+        self.capabilities: Object = self._lane.capabilities
+
+    def request(self, method: str, params: Object | None = None, *, answers: Object | None = None) -> Object:
+        __tracebackhide__ = True
+        named = frozenset([str((params or {}).get("name"))])
+        request = Request(method, params, answers=answers or {}, origin="python", granted=named)
+        return self._result(self._runner.call(self._send, request))
+
+    def call_tool(self, name: str, arguments: Object | None = None, *, answers: Object | None = None) -> Object:
+        __tracebackhide__ = True
+        return self.request("tools/call", {"name": name, "arguments": arguments or {}}, answers=answers)
+
+    def get_prompt(self, name: str, arguments: Object | None = None, *, answers: Object | None = None) -> Object:
+        __tracebackhide__ = True
+        return self.request("prompts/get", {"name": name, "arguments": arguments or {}}, answers=answers)
+
+    def read_resource(self, uri: str, *, answers: Object | None = None) -> Object:
+        __tracebackhide__ = True
+        return self.request("resources/read", {"uri": uri}, answers=answers)
+
+    def list_all(self, method: str) -> list[Object]:
+        """The items on all pages of a list, such as `tools/list`."""
+        __tracebackhide__ = True
+
+        async def read() -> tuple[Exchange, list[Object]]:
+            async with self._run.own_turn():
+                listing = await read_list(await self._lane.main(), Request(method, origin="python"))
+            return listing.pages[-1], listing.items
+
+        last, items = self._runner.call(read)
+        self._result(last)
+        return items
+
+    async def _send(self, request: Request) -> Exchange:
+        async with self._run.own_turn():
+            try:
+                return (await (await self._lane.main()).complete(request))[-1]
+            except NotTestableError as obstacle:
+                raise ConnectionError(self._run.clean(str(obstacle))) from None
+            finally:
+                await self._lane.recover()
+
+    def _result(self, exchange: Exchange) -> Object:
+        __tracebackhide__ = True
+        if exchange.result is not None:
+            return exchange.result
+        text = LOCKED if self._lane.endpoint.locked else f"{exchange.subject} got {exchange.outcome}"
+        if exchange.error is None:
+            raise ConnectionError(self._run.clean(text))
+        raise McpError(self._run.clean(f"{text}: {brief(exchange.error.get('message'), 200)}"), exchange.error)
