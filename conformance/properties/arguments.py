@@ -14,6 +14,7 @@ from mcp_conformance.jsondata import Object, as_object, brief, dig, objects, poi
 from mcp_conformance.properties import paste
 from mcp_conformance.properties.calls import Call, Exploration, Explorer, has_parameters, is_turned_away
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.subjects.tools import outcome_of_tool, output_flaws
 from mcp_conformance.transports.record import End
 
@@ -33,6 +34,7 @@ class Property(Check):
     judge: Callable[[Call], Miss | None]
     concerns: Callable[[Object], bool] = lambda tool: True  # the tools that could have such a call
     absent: str = ""  # why it is skipped where there is none
+    rare: bool = False  # ordinary schemas may give rise to no such call
     alone: bool = True  # a generated value may kill the server
 
     async def run(self, lane: Lane) -> Verdict:
@@ -42,6 +44,8 @@ class Property(Check):
         found = await lane.once(_explore)
         calls = [call for call in found.calls if self.covers(call)]
         notes = _notes(found)
+        if not calls and not notes and self.rare:
+            raise NotApplicableError(self.absent)
         if not calls:
             raise NotTestableError("; ".join(["no call could show it", *(notes or ["--mcp-call allows more tools"])]))
         smallest: dict[str, tuple[Call, Miss]] = {}
@@ -100,7 +104,9 @@ def _reached_the_tool(call: Call) -> bool:
     """Whether valid arguments were answered, and nothing but the tool can explain how."""
     last = call.rounds[-1]
     wants_a_task = dig(call.item, "execution", "taskSupport") == "required"
-    elsewhere = wants_a_task or is_turned_away(last) or dig(last.error, "code") in _NOT_THE_TOOLS
+    # These official fixtures are defined for the stateless era only.
+    out_of_era = call.item["name"].startswith("test_input_required_") and not is_stateless(last.transcript.revision)
+    elsewhere = wants_a_task or out_of_era or is_turned_away(last) or dig(last.error, "code") in _NOT_THE_TOOLS
     return bool(last.reply) and last.lawful and not call.breach and not elsewhere
 
 
@@ -122,7 +128,7 @@ def _protocol_error(call: Call) -> Miss | None:
     excused = dig(last.error, "code") == -32602 and last.transcript.revision < "2025-11-25"
     if last.error is None or excused or _disowned(call):
         return None
-    return Miss(f"these fit the inputSchema, yet got {last.outcome} and not a result with isError", {"result": {}})
+    return Miss(f"the arguments are valid, yet it got {last.outcome}, not a result with isError", {"result": {}})
 
 
 def _has_output(call: Call) -> bool:
@@ -200,7 +206,8 @@ PROPERTIES = [
         covers=partial(_is_breach, coercible=True),
         judge=_accepted,
         concerns=has_parameters,
-        absent="no tool has parameters",
+        absent="no tool that may be called has arguments that invite repair",
+        rare=True,
     ),
 ]
 for each in PROPERTIES:

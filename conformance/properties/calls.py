@@ -1,9 +1,9 @@
 """Calls tools with generated arguments, within a budget, and keeps what came of each call."""
 
 import json
-import math
 import re
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -55,7 +55,7 @@ class Explorer:
         self._deep = lane.settings.examples
         self._found = Exploration()
         self._made: dict[str, Call] = {}
-        self._deadline = math.inf
+        self._seconds = defaultdict[str, float](float)  # spent waiting, by tool
         self._deaths = self._shrunk = 0
 
     async def run(self) -> Exploration:
@@ -64,9 +64,7 @@ class Explorer:
         tools = self._tools_with_parameters()
         chosen = tools if self._deep else tools[:_MOST_TOOLS]
         self._found.left_out = len(tools) - len(chosen)
-        end = time.monotonic() + _SECONDS_AN_ERA
         for tool in chosen:
-            self._deadline = math.inf if self._deep else min(end, time.monotonic() + _SECONDS_A_TOOL)
             try:
                 await self._explore(tool, share=_CALLS_AN_ERA // len(chosen))
             except (Unsatisfiable, NotTestableError) as obstacle:
@@ -142,12 +140,13 @@ class Explorer:
             return made
         if self._deaths >= _MOST_DEATHS:
             raise NotTestableError("the server died too often to go on")
-        if time.monotonic() > self._deadline:
+        if not self._deep and self._is_out_of_time(tool["name"]):
             raise NotTestableError("its share of time ran out; --mcp-examples lifts that limit")
         answers = dig(self._lane.settings.samples, tool["name"], "answers") or {}
         request = Request("tools/call", params, answers=answers)
         rounds = await (await self._lane.main()).complete(replace(request, origin="generated"))
         last = rounds[-1]
+        self._seconds[tool["name"]] += time.monotonic() - rounds[0].started
         if last.end in (End.UNREACHABLE, End.THROTTLED, End.LIMIT, End.ABANDONED) and not last.reply:
             raise NotTestableError(f"a call got {last.outcome}", last)
         self._keep(call := Call(tool, request, rounds, breach))
@@ -155,6 +154,9 @@ class Explorer:
             self._deaths += 1
             await self._lane.recover()
         return call
+
+    def _is_out_of_time(self, name: str) -> bool:
+        return self._seconds[name] > _SECONDS_A_TOOL or sum(self._seconds.values()) > _SECONDS_AN_ERA
 
     def _keep(self, call: Call) -> None:
         self._made[_key(call.request.params)] = call

@@ -242,5 +242,10 @@ register(
         id=_ID,
         title="A request is treated as if it were alone, whatever the metadata of those around it",
         requirements=("statelessness.no-carried-context", "statelessness.interleaving"),
+        implied_by=(
+            "statelessness/capabilities-not-carried",
+            "statelessness/version-not-carried",
+            "statelessness/log-level-not-carried",
+        ),
     )
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -10,8 +11,10 @@ import anyio.lowlevel
 import anyio.to_thread
 import hypothesis
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 Value = TypeVar("Value")
+_searching = ContextVar("searching", default=False)
 
 
 class _Failure(Exception):
@@ -47,10 +50,8 @@ async def search(
         print_blob=False,
         report_multiple_bugs=False,
     )
-    @hypothesis.given(st.data())
-    def attempt(data: st.DataObject) -> None:
-        _without_constants(data)
-        value = data.draw(strategy)
+    @hypothesis.given(strategy)
+    def attempt(value: Value) -> None:
         try:
             anyio.from_thread.check_cancelled()
             failed = anyio.from_thread.run(fails, value)
@@ -59,15 +60,23 @@ async def search(
         if failed:
             raise _Failure
 
-    try:
+    def run() -> None:
+        _searching.set(True)  # a worker thread has a copy of the context
         with suppress(_Failure, hypothesis.errors.Flaky):
-            await anyio.to_thread.run_sync(attempt)
+            attempt()
+
+    try:
+        await anyio.to_thread.run_sync(run)
     except _Escape as escape:
         await anyio.lowlevel.checkpoint()  # a cancellation crosses the thread as an ordinary exception
         raise escape.error from None
 
 
-def _without_constants(data: st.DataObject) -> None:
-    """Hypothesis mixes in constants from the source of all loaded modules, and caches them in `.hypothesis/`. That
-    would tie the draws to the user's code. It has no setting for this, so it is turned off for this one example."""
-    setattr(data.conjecture_data.provider, "_maybe_draw_constant", lambda *_, **__: None)  # noqa: B010
+def _without_constants_in_searches(draw_constant: Callable[..., object]) -> Callable[..., object]:
+    return lambda *arguments, **options: None if _searching.get() else draw_constant(*arguments, **options)
+
+
+# Hypothesis mixes in constants from the source of all loaded modules, and caches them in `.hypothesis/`, which would
+# tie the draws to the user's code. No setting turns that off. The user's own tests keep the behaviour.
+if _draw_constant := getattr(HypothesisProvider, "_maybe_draw_constant", None):
+    HypothesisProvider._maybe_draw_constant = _without_constants_in_searches(_draw_constant)  # type: ignore

@@ -74,7 +74,7 @@ def _kind(breach: Breach) -> tuple[Path, str, bool]:
 
 
 def _breaks_one_rule(reader: Reader, breach: Breach) -> bool:
-    flaws = compiled_violations(reader.readings, breach.value) or []
+    flaws = compiled_violations(reader.readings[:1], breach.value) or []
     # A wrong type cannot help breaking an `enum` as well.
     return len({flaw.path for flaw in flaws} if breach.keyword == "type" else flaws) == 1
 

@@ -1,0 +1,121 @@
+import subprocess
+import sys
+
+import pytest
+
+from mcp_conformance.engine import catalog, loader
+from mcp_conformance.properties import paste
+from mcp_conformance.properties.arguments import PROPERTIES
+from mcp_conformance.reports.model import Outcome
+from tests.judging import findings, judge, judge_plant, option_for, target_for
+from tests.planted.faults import tools as faults
+from tests.planted.harness import plants_of, serve
+
+REVISION = "2026-07-28"
+IDS = [check.id for check in PROPERTIES]
+GENERATED = {*IDS, "statelessness/interleaved-metadata"}
+FAULTS = [fault for fault in plants_of(faults.__name__) if fault.checks[0] in GENERATED]
+QUICK = {fault.checks[0]: fault for fault in FAULTS}.values()  # one for each check
+
+
+def run(install, checks=IDS, **settings):
+    """The results by id, and the params of each call, on a server that has only the tools that `install` adds."""
+    calls = []
+
+    def plant(server):
+        server.tools.clear()
+        install(server)
+        server.on_request("tools/call")(lambda request: calls.append(request.params))
+
+    with serve(plant, "http", speaks=(REVISION,)) as url:
+        results = judge(target_for(url), checks, drivers=[], **settings)
+    return {each.id: each for each in results}, [(call["name"], call.get("arguments")) for call in calls]
+
+
+def tally(server):
+    server.add_tool("tally", inputSchema=faults.COUNT)
+
+
+def many(server):
+    for number in range(200):
+        server.add_tool(f"tool{number}", inputSchema=faults.COUNT)
+
+
+@pytest.mark.parametrize(
+    "fault", [pytest.param(each, id=each.id, marks=[] if each in QUICK else pytest.mark.slow) for each in FAULTS]
+)
+def test_the_pasted_scenario_fails_on_the_fault(fault, tmp_path):
+    [result] = judge_plant(fault, fault.checks[:1], drivers=[])
+    file = tmp_path / "pasted.yaml"
+    file.write_text(result.message.partition(paste.INVITATION)[2], encoding="utf-8")
+    pasted = loader.users([file], {check.id for check in catalog.bundled()}).scenarios
+    assert [each.outcome for each in judge_plant(fault, pasted, drivers=[])] == [Outcome.FAILED]
+
+
+def test_the_pasted_scenario_passes_once_the_fault_is_mended(tmp_path):
+    results, _ = run(faults.item_lacks_a_member)
+    file = tmp_path / "pasted.yaml"
+    file.write_text(results["tools/generated-results-fit"].message.partition(paste.INVITATION)[2], encoding="utf-8")
+    results, _ = run(
+        lambda server: faults.tally_gives(server, lambda _: faults.structured({"rows": [{"total": 1}]})),
+        loader.users([file], set()).scenarios,
+    )
+    assert [each.outcome for each in results.values()] == [Outcome.PASSED]
+
+
+def test_one_fault_is_one_finding_with_the_smallest_arguments():
+    results, _ = run(faults.large_totals_become_text, [*IDS, "tools/results-fit-schema"])
+    [finding] = findings(results.values())
+    assert 'tools/call tally with {"count": 6}: /structuredContent/total breaks `type`' in finding
+    assert results["tools/results-fit-schema"].blocked_by == "tools/generated-results-fit"
+
+
+def test_runs_repeat_until_the_seed_changes():
+    calls = run(tally)[1]
+    assert calls == run(tally)[1]
+    assert calls != run(tally, seed=1)[1]
+    assert len(run(tally, examples=60)[1]) > len(calls) + 20
+
+
+def test_many_tools_share_one_budget_and_the_named_come_first():
+    results, calls = run(many, calls=("safe", "tool199"))
+    generated = calls[100:]  # after one trial each for a sample
+    assert generated[0][0] == "tool199"
+    assert len(generated) <= 200
+    assert "170 tools were left out" in results["tools/invalid-arguments-refused"].message
+
+
+def test_a_tool_that_is_not_declared_safe_is_never_called():
+    def install(server):
+        tally(server)
+        server.add_tool("erase", inputSchema=faults.COUNT, annotations=None)
+
+    assert {name for name, _ in run(install)[1]} == {"tally"}
+
+
+def test_a_schema_that_cannot_be_satisfied_is_untested_with_the_reason():
+    schema = faults.shape(["text"], text={"type": "string", "minLength": 10**9})
+    results, calls = run(lambda server: server.add_tool("huge", inputSchema=schema))
+    result = results["tools/invalid-arguments-refused"]
+    assert (result.outcome, calls) == (Outcome.UNTESTED, [])
+    assert "huge: found no valid value of modest size" in result.message
+
+
+def test_a_tool_that_refuses_everything_proves_no_validation():
+    refusal = faults.DONE | {"isError": True}
+    results, _ = run(lambda server: server.add_tool("tally", refusal, inputSchema=faults.COUNT))
+    assert results["tools/invalid-arguments-refused"].outcome is Outcome.UNTESTED
+
+
+def test_hypothesis_leaves_no_trace(pytester):
+    with serve(faults.large_totals_become_text, speaks=(REVISION,)) as url:
+        outcome = pytester.runpytest_subprocess(option_for(url), "-k", "generated-results-fit", "-s")
+    output = outcome.stdout.str() + outcome.stderr.str()
+    assert paste.INVITATION in output
+    assert "Falsifying" not in output
+    assert not (pytester.path / ".hypothesis").exists()
+
+
+def test_collecting_does_not_import_hypothesis():
+    code = "import sys; from mcp_conformance.engine import catalog; catalog.bundled(); print(*sys.modules)"
+    assert "hypothesis" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
