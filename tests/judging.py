@@ -1,7 +1,7 @@
 """Runs the engine without pytest, which is quicker for the many tests that only need its results."""
 
 import shlex
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import anyio
@@ -49,8 +49,9 @@ def judge(target, checks=None, drivers=None, inspect=None, **settings):
 @contextmanager
 def planted(plant):
     """The plant's server as a target."""
-    with serve(plant) as address:
-        yield target_for(address)
+    with ExitStack() as stack:
+        address, *replicas = (stack.enter_context(serve(plant)) for _ in range(1 + plant.replicas))
+        yield target_for(address, replicas=tuple(replicas))
 
 
 def judge_plant(plant, checks=None, **settings):

@@ -141,7 +141,8 @@ class Lane:
         if self.endpoint.launches:
             await self.endpoint.launch()
         await self._named.pop("main", self._clients[0]).close()
-        return await self.main()
+        self._named["main"] = await self._connect(greeted=True, spare=False)
+        return self._named["main"]
 
     @asynccontextmanager
     async def connection(self, kind: str) -> AsyncIterator[Client]:
@@ -192,8 +193,10 @@ class Lane:
                 spare.alive = False
                 closing.start_soon(spare.close)
 
-    async def _connect(self, *, greeted: bool, url: str | None = None, params: Json = None) -> Client:
-        channel = self._spares.pop(0) if self._spares else await self.endpoint.open(self.revision, url)
+    async def _connect(
+        self, *, greeted: bool, url: str | None = None, params: Json = None, spare: bool = True
+    ) -> Client:
+        channel = self._spares.pop(0) if self._spares and spare else await self.endpoint.open(self.revision, url)
         await self.start_ahead(0)
         client = Client(channel, self.endpoint)
         self._equip(client)

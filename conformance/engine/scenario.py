@@ -16,6 +16,9 @@ from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.subjects import finders
 from mcp_conformance.yamlfile import Mapping
 
+# Any other value of `via` may turn out to be the second connection.
+NAMED_CONNECTIONS = ("main", "restarted", "bare", "forms")
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Scenario(Check):
@@ -35,8 +38,8 @@ class Scenario(Check):
             require(self.needs, lane)
         except (NotApplicableError, NotTestableError):
             return set()
-        names = {step["via"] if step["via"] in ("main", "restarted") else "second" for step in self.steps if "via" in step}
-        return names - {"main"} | ({self.id} if self.connection == "fresh" else set())
+        names = {step["via"] if step["via"] in NAMED_CONNECTIONS else "second" for step in self.steps if "via" in step}
+        return names - {"main", "restarted"} | ({self.id} if self.connection == "fresh" else set())
 
     async def run(self, lane: Lane) -> Verdict:
         require(self.needs, lane)

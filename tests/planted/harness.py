@@ -6,7 +6,8 @@
         def _(reply, request): ...
 
 Keywords of both: transport ("http", "stdio" or "sse"), revision, speaks (the server's only revisions), name (for plants
-made in a loop). A plant runs once for each instance, so its local variables are that instance's memory.
+made in a loop); of a fault also replicas (how many more instances the suite is given).
+A plant runs once for each instance, so its local variables are that instance's memory.
 
 A hook changes its first argument in place or returns a replacement, and may leave out its later parameters. It sees
 copies, so nothing leaks. An exception in it is raised when `serve` ends. No methods means every method.
@@ -72,6 +73,7 @@ class Plant(NamedTuple):
     transport: str
     revision: str | None  # None: the newest of each era
     speaks: tuple[str, ...]
+    replicas: int = 0
 
     @property
     def id(self):
@@ -81,18 +83,19 @@ class Plant(NamedTuple):
         self.install(server)
 
 
-def fault(*checks, transport="http", revision=None, speaks=REVISIONS, name=None):
+def fault(*checks, transport="http", revision=None, speaks=REVISIONS, name=None, replicas=0):
     """The revision defaults to the newest that the server speaks, and to 2024-11-05 on "sse"."""
     if not checks or not all(isinstance(check, str) for check in checks):
         raise TypeError("@fault needs the id of a check")
-    return _register(checks, transport, revision or ("2024-11-05" if transport == "sse" else max(speaks)), speaks, name)
+    revision = revision or ("2024-11-05" if transport == "sse" else max(speaks))
+    return _register(checks, transport, revision, speaks, name, replicas)
 
 
 def oddity(*, transport="http", revision=None, speaks=REVISIONS, name=None):
     return _register((), transport, revision, speaks, name)
 
 
-def _register(checks, transport, revision, speaks, name):
+def _register(checks, transport, revision, speaks, name, replicas=0):
     if transport not in ("stdio", *PATHS) or not {*speaks, revision or STATELESS} <= set(REVISIONS):
         raise ValueError(f"unknown transport or revision in {transport}, {revision}, {speaks}")
 
@@ -100,7 +103,7 @@ def _register(checks, transport, revision, speaks, name):
         if isinstance(install, Plant):  # stacked decorators
             install = install.install
         module = sys._getframe(1).f_globals["__name__"]
-        plant = Plant(install, name or install.__name__, module, checks, transport, revision, tuple(speaks))
+        plant = Plant(install, name or install.__name__, module, checks, transport, revision, tuple(speaks), replicas)
         if (module, plant.id) in _plants:
             raise ValueError(f"two plants are called {plant.id}")
         _plants[module, plant.id] = plant

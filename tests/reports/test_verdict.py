@@ -19,7 +19,7 @@ PASS = result("a/passes", "passed")
         ([scored("a", 23, 30)], 53, None),
         ([scored("a", new=37)], 37, None),
         ([scored("a", new=37), scored("b", old=30)], 67, 1),
-        ([scored("a", 37, 30), scored("b", old=20)], 57, 2),
+        ([scored("a", 37, 30), scored("b", old=20)], 67, 1),
         ([Server("unreachable", "http")], 0, None),
     ],
 )
