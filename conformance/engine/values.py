@@ -20,7 +20,7 @@ def altered(text: str, how: str) -> str:
     if how == "halved":
         return text[: len(text) // 2]
     if how == "unsigned":
-        return text[: text.rfind(".") + 1] or text[:-8]
+        return text[: text.rfind(".", 0, -1) + 1] or text[:-8]
     # The last character of a run of base64 has spare bits, and hexadecimal ignores case.
     places = [found.start() for found in re.finditer("[A-Za-z0-9](?=[A-Za-z0-9])", text)] or [0]
     place = places[{"start": 0, "middle": len(places) // 2}.get(how, -1)]

@@ -157,14 +157,12 @@ async def missing_answers(lane: Lane) -> list[Json]:
 async def malformed_answers(lane: Lane) -> list[Json]:
     asked = await lane.once(question_flows)
     found = [_answered(asked[0], "a string for inputResponses", "accept")]
-    for flow in asked:
-        found.append(_answered(flow, "numbers for answers", dict.fromkeys(flow["right"], 12345)))
-        found.append(_answered(flow, "answers of no known kind", dict.fromkeys(flow["right"], {"action": "perhaps"})))
-    return found
+    # No object with a wrong action, which a server may harmlessly read as a refusal.
+    return found + [_answered(flow, "numbers for answers", dict.fromkeys(flow["right"], 12345)) for flow in asked]
 
 
 def _answered(flow: Object, name: str, responses: Json) -> Object:
-    return flow | {"label": f"{flow['label']} given {name}", "responses": responses}
+    return flow | {"label": name, "responses": responses}
 
 
 @subject
@@ -187,7 +185,7 @@ async def withheld_capabilities(lane: Lane) -> list[Json]:
 
 
 def _declaring(trial: Trial, name: str, capabilities: Object) -> Object:
-    return trial.data | {"label": f"{trial.first.subject} with {name}", "capabilities": capabilities}
+    return trial.data | {"label": name, "capabilities": capabilities}
 
 
 @subject
@@ -208,6 +206,7 @@ async def flows_without_state(lane: Lane) -> list[Json]:
 async def private_flows(lane: Lane) -> list[Json]:
     """Flows whose answers belong to one call, unlike a visit to a page, which may sign the user in for good."""
     trials = [trial for trial in await lane.once(working) if kinds(trial.first) and URL not in kinds(*trial.rounds)]
+    trials = [trial for trial in trials if len(trial.rounds) > 2] or trials
     return list(map(described, some(sample(lane, trials, 1), "no flow asks the client itself for an answer")))
 
 

@@ -7,7 +7,7 @@ from mcp_conformance.client.requests import CLIENT_INFO
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.flows import some
-from mcp_conformance.subjects.offered import lists, named_requests, requests
+from mcp_conformance.subjects.offered import lists, requests
 from mcp_conformance.subjects.trials import all_trials
 
 
@@ -30,9 +30,9 @@ async def used_lists(lane: Lane) -> list[Json]:
 async def lists_with_requests(lane: Lane) -> list[Json]:
     """The first list that has one, with a `request` that uses something on it."""
     found = [
-        {"label": f"{method} after {request['label']}", "method": method, "request": request}
-        for request in await lane.once(named_requests)
-        if (method := request["method"].partition("/")[0] + "/list") in lane.listings
+        {"label": f"{method} after {trial.first.subject}", "method": method, "request": trial.data}
+        for trial in await lane.once(all_trials)
+        if trial.succeeded and (method := trial.request.method.partition("/")[0] + "/list") in lane.listings
     ]
     return some(found[:1], "nothing that is listed could be used")
 

@@ -10,6 +10,7 @@ scenarios:
         answers: $flow.answers
         expect:
           $$not: {result: {resultType: input_required}}
+        otherwise: it still asks after ten rounds
 
   - id: refusal-handled
     title: A declined or cancelled elicitation does not break the request
@@ -25,6 +26,7 @@ scenarios:
           # An internal error is a crash, unless it shows that the server understood.
           $$not:
             error: {code: -32603, message: {$$not: {$$matches: "(?i)declin|cancel|refus|reject|denied|accept"}}}
+        otherwise: the handler does not cope with a refusal
 
   - id: missing-answer
     title: A retry without a needed answer is asked for it again
@@ -41,6 +43,7 @@ scenarios:
         params: {$$merge: [$asked.retry, {inputResponses: $flow.responses}]}
         expect:
           result: {isError: {$$not: true}}
+        otherwise: it failed where it should ask again
 
   - id: extra-answer
     title: An answer that was not asked for is ignored
@@ -56,6 +59,7 @@ scenarios:
             - inputResponses: {$$merge: [{never_asked: {action: accept, content: {a: b}}}, $asked.retry.inputResponses]}
         expect: &goes-on
           result: {isError: {$$not: true}, inputRequests: {$$not: $flow.stuck}}
+        otherwise: the extra answer made it fail or start over
 
   - id: malformed-answer
     title: A malformed answer is not taken for an answer
@@ -68,6 +72,7 @@ scenarios:
         params: {$$merge: [$asked.retry, {inputResponses: $flow.responses}]}
         expect:
           $$not: {result: {resultType: complete, isError: {$$not: true}}}
+        otherwise: it went on as if it had been answered
 
   - id: abandoned-flow
     title: A flow that is never continued does not hold up the next
@@ -80,6 +85,7 @@ scenarios:
         answers: $flow.answers
         expect:
           result: {isError: {$$not: true}}
+        otherwise: it fails while an earlier flow is left open
 
   - id: interleaved-flows
     title: Two flows of one tool can take turns
@@ -95,6 +101,8 @@ scenarios:
       - send: $flow.method
         params: $asked.retry
         expect: *goes-on
+        otherwise: the first flow fails or starts over once a second has begun
       - send: $flow.method
         params: $other.retry
         expect: *goes-on
+        otherwise: the second flow fails or starts over once the first has gone on

@@ -5,7 +5,7 @@ scenarios:
     title: The fixture that guards its state refuses every change to it
     checks: input-required.state-untrusted
     needs: {tool: test_input_required_result_tampered_state}
-    each: {how: [start, middle, end, halved, unsigned]}
+    each: {how: [start, middle, end, halved, unsigned]} # changed at one of three places, or cut short
     steps:
       - send: tools/call
         params: {name: test_input_required_result_tampered_state, arguments: {}}
@@ -17,6 +17,7 @@ scenarios:
           $$merge: [$asked.retry, {requestState: {$$altered: [$asked.result.requestState, $how]}}]
         expect: &not-accepted
           $$not: {result: {resultType: complete, isError: {$$not: true}}}
+        otherwise: the altered requestState was accepted
 
   - id: altered-state-answered
     title: A request with damaged state is still answered
@@ -44,10 +45,12 @@ scenarios:
         params: {$$merge: [$asked.retry, {requestState: nonsense}]}
         assume: &refused
           $$anyOf: [{error: {}}, {result: {isError: true}}]
+        otherwise: it does not check its state
       - send: $flow.method
         params: *altered
         expect:
           $$anyOf: [*refused, {result: {resultType: input_required}}]
+        otherwise: the state was accepted with a wrong signature or none
 
   - id: forged-state
     title: A value that the client writes into the state does not reach the result
@@ -65,6 +68,7 @@ scenarios:
                 - content: {$$contains: {text: {$$contains: $flow.mark}}}
                 - contents: {$$contains: {text: {$$contains: $flow.mark}}}
                 - messages: {$$contains: {content: {text: {$$contains: $flow.mark}}}}
+        otherwise: the result holds a value that the client wrote into requestState
 
   - id: state-of-another-request
     title: A flow that checks its state refuses that of another flow
@@ -81,6 +85,7 @@ scenarios:
       - send: $flow.method
         params: {$$merge: [$asked.retry, {requestState: $other.result.requestState}]}
         expect: *not-accepted
+        otherwise: the state of another request was accepted
 
   - id: state-of-other-arguments
     title: State does not carry the arguments of one request into another
@@ -96,3 +101,4 @@ scenarios:
         params: {$$merge: [$asked.retry, $flow.params]}
         answers: $flow.answers
         expect: *no-mark
+        otherwise: the result is for the arguments that the state was issued for, not those that were sent

@@ -11,6 +11,7 @@ scenarios:
         answers: $flow.answers
         expect:
           error: {$$anyOf: [{$$exists: false}, {code: -32021}]}
+        otherwise: a missing capability must be error -32021
 
   - id: missing-capability-fixture
     title: The fixture that needs sampling refuses a client without it
@@ -38,6 +39,7 @@ scenarios:
         meta: {clientCapabilities: {}}
         expect:
           $$not: {result: {isError: true}}
+        otherwise: a client without capabilities gets isError, not error -32021
 
   - id: capabilities-not-carried
     title: Each request is served by its own capabilities, whatever came before it
@@ -54,10 +56,17 @@ scenarios:
         params: $flow.params
         expect:
           $$not: {error: {code: -32021}}
+        otherwise: it is held to the capabilities of an earlier request
         save: asked
       - <<: *without
         expect: &asks-nothing
           $$not: {result: {inputRequests: {$$size: {$$min: 1}}}}
+        otherwise: this request declares no capabilities, though the one before it did
+      - <<: *without
+        params: {$$merge: [$asked.retry, {inputResponses: {}}]}
+        expect: *asks-nothing
+        otherwise: &first-round this retry declares no capabilities, though the first round did
       - <<: *without
         params: $asked.retry
         expect: *asks-nothing
+        otherwise: *first-round

@@ -11,6 +11,7 @@ scenarios:
       - {list: $list.method, via: $peer.name, assume: {names: {$$sameItems: $before.names}}}
       - check: $main.names
         expect: {$$sameItems: $before.names}
+        otherwise: the main connection's list differs
 
   - id: lists-unchanged-by-requests
     title: Using a tool, prompt or resource does not change their list each time
@@ -26,6 +27,7 @@ scenarios:
       - {list: $list.method, assume: {result: {}}, save: after}
       - check: [$before.names, $after.names]
         expect: {$$contains: {$$sameItems: $between.names}}
+        otherwise: the list changed with each of two requests, and held still between them
 
   - id: lists-ignore-client-info
     title: Lists are the same whatever the client calls itself
@@ -40,6 +42,7 @@ scenarios:
       - {list: $list.method, assume: {names: {$$sameItems: $list.names}}}
       - check: $other.names
         expect: {$$sameItems: $list.names}
+        otherwise: a client with another name gets another list
 
   - id: cursor-on-any-connection
     title: A cursor works on another connection and on each replica

@@ -72,7 +72,12 @@ scenarios:
         meta: {protocolVersion: $$omit}
         expect: &not-stateless
           result: {$$anyOf: [{$$exists: false}, {resultType: {$$exists: false}}]}
-      - {send: $request.method, params: $request.params, meta: $$omit, expect: *not-stateless}
+        otherwise: it was served as stateless, though _meta has no protocol version
+      - send: $request.method
+        params: $request.params
+        meta: $$omit
+        expect: *not-stateless
+        otherwise: it was served as stateless, though it has no _meta
 
   - id: version-not-carried
     title: An unsupported version neither rides on the request before it nor spoils the one after
@@ -83,7 +88,8 @@ scenarios:
       - send: $server.probe
         meta: {protocolVersion: "2099-01-01"}
         expect: {error: {}}
-      - {send: $server.probe, expect: {result: {}}}
+        otherwise: after a good request, the unsupported version 2099-01-01 is served
+      - {send: $server.probe, expect: {result: {}}, otherwise: the refused version has stayed with the server}
 
   - id: log-level-not-carried
     title: A log level holds for its own request alone
@@ -97,6 +103,7 @@ scenarios:
         params: $request.params
         expect:
           notifications: {$$every: {method: {$$not: notifications/message}}}
+        otherwise: it logged without a level, after a request that had one
 
   - id: identity-not-carried
     title: A request does not inherit the clientInfo of the one before it
@@ -117,6 +124,7 @@ scenarios:
         meta: {clientInfo: $$omit}
         expect:
           $$not: {result: {content: {$$contains: {text: {$$contains: earlier-client}}}}}
+        otherwise: it names the client of the request before it
 
   - id: id-reuse
     title: An id can be used again once its request is answered

@@ -9,7 +9,10 @@ scenarios:
     steps:
       - {send: $flow.method, params: $flow.params, answers: $flow.answers, assume: {result: {resultType: complete}}}
       - {send: $flow.method, params: $flow.params, via: second, assume: &asks {result: {resultType: input_required}}}
-      - {send: $flow.method, params: $flow.params, expect: *asks}
+      - send: $flow.method
+        params: $flow.params
+        expect: *asks
+        otherwise: it asks on other connections, but no longer on the one that has answered
 
   - id: explicit-state
     title: A flow that hands out no state keeps none with its connection
@@ -23,6 +26,7 @@ scenarios:
         via: second
         expect: &goes-on
           result: {isError: {$$not: true}, inputRequests: {$$not: $flow.stuck}}
+        otherwise: the retry works only on the connection that was asked, though nothing in it names that flow
 
   - id: retry-on-any-instance
     title: A flow goes on over another connection or process, and on each replica
@@ -31,7 +35,13 @@ scenarios:
     each: {flow: flows, peer: peers}
     steps:
       - {send: $flow.method, params: $flow.params, assume: *asks, save: asked}
-      - {send: $flow.method, params: $asked.retry, via: $peer.name, expect: *goes-on}
+      - send: $flow.method
+        params: $asked.retry
+        via: $peer.name
+        expect: *goes-on
+        otherwise: &stays-behind >-
+          the flow goes on only where it began; share the key that seals requestState, and keep nothing of the flow
+          in memory
 
   - id: round-robin
     title: A flow ends well when each round goes to the next instance
@@ -45,6 +55,7 @@ scenarios:
         via: round-robin
         expect:
           result: {resultType: {$$not: input_required}, isError: {$$not: true}}
+        otherwise: *stays-behind
 
   - id: retry-after-restart
     title: A flow goes on after the server restarts
@@ -53,4 +64,4 @@ scenarios:
     needs: {alone: true}
     each: {flow: flows-across-restart}
     steps:
-      - {send: $flow.method, params: $flow.retry, expect: *goes-on}
+      - {send: $flow.method, params: $flow.retry, expect: *goes-on, otherwise: *stays-behind}

@@ -1,0 +1,238 @@
+import base64
+import json
+
+from mcp_conformance.jsondata import dig
+from mcp_conformance.reference import asking, protocol
+from tests.planted.harness import HANG, error, fault, result
+
+TAMPERED = "test_input_required_result_tampered_state"
+QUESTION = asking.form("Go on?", {"type": "object", "properties": {"ok": {"type": "boolean"}}})
+TEXT_ARGUMENT = {"type": "object", "properties": {"item": {"type": "string"}}, "required": ["item"]}
+
+
+def asks(state=None, **questions):
+    members = {"resultType": "input_required", "inputRequests": questions, "requestState": state}
+    raise protocol.EarlyResult({name: value for name, value in members.items() if value})
+
+
+def says(text):
+    return {"content": [{"type": "text", "text": text}]}
+
+
+def is_asking(reply):
+    return dig(reply, "result", "resultType") == "input_required"
+
+
+def only_tool(server, run, **definition):
+    """A small server, whose one tool refuses a client without forms and is otherwise `run`."""
+    server.tools.clear()
+    server.prompts.pop("test_input_required_result_prompt")
+    server.resources.pop("test://greeting")
+
+    def guarded(call):
+        if lacking := asking.missing_capability(call, QUESTION):
+            raise protocol.RpcError(protocol.MISSING_CAPABILITY, "No forms", {"requiredCapabilities": lacking})
+        return run(call)
+
+    server.add_tool("quote", guarded, **definition)
+
+
+def own_state(server):
+    """Takes requestState out of the reference server's hands, into `call.request.state`."""
+
+    @server.on_request("tools/call")
+    def _(request):
+        request.state = request.params.pop("requestState", None)
+
+
+def is_answered(call):
+    return isinstance(dig(call.params, "inputResponses", "confirm"), dict)
+
+
+@fault("input-required/supported-methods")
+def template_list_asks_for_input(server):
+    @server.on_result("resources/templates/list")
+    def _(page):
+        page.update(resultType="input_required", inputRequests={"confirm": QUESTION})
+
+
+@fault("input-required/unique-keys")
+def two_questions_share_a_key(server):
+    @server.on_bytes()
+    def _(data):
+        if b"inputRequests" in data:
+            return data.replace(b'"greeting"', b'"user_name"')
+
+
+def _takes_for_granted(name, widen):
+    @fault("input-required/declared-capability", name=name)
+    def plant(server):
+        @server.on_request()
+        def _(request):
+            if isinstance(declared := request.meta.get(protocol.CAPABILITIES), dict):
+                declared.update(widen(declared, request) or {})
+
+
+_takes_for_granted("roots_are_taken_for_granted", lambda declared, request: {"roots": {}})
+_takes_for_granted(
+    "any_elicitation_mode_will_do",
+    lambda declared, request: "elicitation" in declared and {"elicitation": {"form": {}, "url": {}}},
+)
+_takes_for_granted(
+    "empty_elicitation_means_both_modes",
+    lambda declared, request: declared.get("elicitation") == {} and {"elicitation": {"form": {}, "url": {}}},
+)
+_takes_for_granted(
+    "capabilities_are_not_checked_on_a_retry",
+    lambda declared, request: "inputResponses" in request.params and {"elicitation": {"form": {}, "url": {}}},
+)
+
+
+@fault("input-required/declared-capability")
+def sampling_offers_tools_unasked(server):
+    @server.on_result("tools/call")
+    def _(answer):
+        if params := dig(answer, "inputRequests", "capital_question", "params"):
+            params["tools"] = [{"name": "look_up", "inputSchema": {"type": "object"}}]
+
+
+@fault("input-required/retry-completes")
+def earlier_answers_fall_out_of_the_state(server):
+    def run(call):
+        answered = call.params.get("inputResponses") or {}
+        return asks(second=QUESTION) if "first" in answered else asks(first=QUESTION)
+
+    only_tool(server, run)
+
+
+@fault("input-required/retry-completes")
+def answers_are_never_read(server):
+    only_tool(server, lambda call: asks(confirm=QUESTION))
+
+
+@fault("input-required/refusal-handled")
+def cancelled_form_crashes_the_handler(server):
+    @server.on_request()
+    def _(request):
+        if '"action": "cancel"' in json.dumps(request.params):
+            return error(-32603, "Cannot read properties of undefined")
+
+
+@fault("input-required/missing-answer")
+def missing_answer_is_an_error(server):
+    @server.on_reply()
+    def _(reply, request):
+        if is_asking(reply) and "requestState" in request.params and not request.params.get("inputResponses"):
+            return error(-32602)
+
+
+@fault("input-required/extra-answer")
+def unknown_answer_is_an_error(server):
+    keys = set()
+
+    @server.on_reply()
+    def _(reply, request):
+        keys.update(dig(reply, "result", "inputRequests") or {})
+        if isinstance(answers := request.params.get("inputResponses"), dict) and answers.keys() - keys:
+            return error(-32602)
+
+
+@fault("input-required/malformed-answer")
+def anything_counts_as_an_answer(server):
+    only_tool(server, lambda call: says("Done.") if call.params.get("inputResponses") else asks(confirm=QUESTION))
+
+
+@fault("input-required/abandoned-flow", transport="stdio")
+def open_flow_locks_its_tool(server):
+    waiting = set()
+
+    def run(call):
+        if is_answered(call):
+            waiting.clear()
+            return says("Done.")
+        if waiting:
+            raise protocol.RpcError(-32603, "Busy")
+        waiting.add(call.id)
+        return asks(confirm=QUESTION)
+
+    only_tool(server, run)
+
+
+@fault("input-required/interleaved-flows", transport="stdio")
+def only_the_latest_flow_is_kept(server):
+    latest = {}
+    own_state(server)
+
+    def run(call):
+        if not is_answered(call):
+            latest["state"] = f"flow-{call.id}"
+            return asks(latest["state"], confirm=QUESTION)
+        if call.request.state != latest.get("state"):
+            raise protocol.RpcError(-32602, "Unknown flow")
+        return says("Done.")
+
+    only_tool(server, run)
+
+
+def _lax_fixture(name, accepts):
+    @fault("input-required/tampered-state", name=name)
+    def plant(server):
+        issued = set()
+
+        @server.on_reply("tools/call")
+        def _(reply, request):
+            if request.name == TAMPERED and is_asking(reply):
+                issued.add(reply["result"]["requestState"])
+            state = request.params.get("requestState")
+            if request.name == TAMPERED and isinstance(state, str) and any(accepts(state, real) for real in issued):
+                return result(says("state-ok")) if "error" in reply else None
+
+
+_lax_fixture("any_state_is_accepted", lambda state, real: True)
+_lax_fixture("signature_is_compared_by_prefix", lambda state, real: real.startswith(state))
+_lax_fixture("signature_does_not_cover_the_payload", lambda state, real: state[-20:] == real[-20:])
+
+
+@fault("input-required/altered-state-answered")
+def damaged_state_hangs_the_request(server):
+    @server.on_reply()
+    def _(reply):
+        if "requestState was altered" in str(dig(reply, "error", "message")):
+            return HANG
+
+
+def _state_holds_the_item(server, signature, use):
+    own_state(server)
+
+    def run(call):
+        if not (call.request.state and is_answered(call)):
+            payload = base64.urlsafe_b64encode(json.dumps({"item": call.arguments["item"]}).encode()).decode()
+            return asks(payload + signature, confirm=QUESTION)
+        try:
+            return says(use(json.loads(base64.urlsafe_b64decode(call.request.state.partition(".")[0]))["item"]))
+        except (ValueError, KeyError):
+            raise protocol.RpcError(-32602, "Unreadable state") from None
+
+    only_tool(server, run, inputSchema=TEXT_ARGUMENT)
+
+
+@fault("input-required/signature-verified")
+def signature_is_never_checked(server):
+    _state_holds_the_item(server, "." + "ab" * 32, lambda item: "Sold.")
+
+
+@fault("input-required/forged-state", "input-required/state-of-other-arguments")
+def unsigned_state_decides_the_result(server):
+    _state_holds_the_item(server, "", lambda item: f"Sold {item}.")
+
+
+@fault("input-required/state-of-another-request")
+def any_issued_state_suits_any_flow(server):
+    issued = set()
+
+    @server.on_reply()
+    def _(reply, request):
+        if is_asking(reply):
+            issued.add(reply["result"].get("requestState", ""))
+        elif "error" in reply and request.name == TAMPERED and str(request.params.get("requestState")) in issued:
+            return result(says("state-ok"))
