@@ -1,192 +1,216 @@
 """Finds the transport and the revisions that a server speaks, or says why it cannot be judged."""
 
+import re
 import time
 from dataclasses import dataclass, field
 
 from mcp_conformance.client.client import Client
 from mcp_conformance.client.endpoint import Endpoint, output_of
-from mcp_conformance.client.requests import Request, encode, message_for
+from mcp_conformance.client.requests import Request
 from mcp_conformance.errors import SetupError
-from mcp_conformance.jsondata import brief, dig
-from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
-from mcp_conformance.transports.record import End, Exchange, Flaw, Transcript
+from mcp_conformance.jsondata import Json, brief, dig
+from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
+from mcp_conformance.transports.record import End, Exchange, Flaw
 
 _NEWEST = STATELESS[-1]
-_STATELESS_CODES = (-32020, -32021, -32022)
-_QUIET_SECONDS = 3.0
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MEMBERS_OF_DISCOVERY = {"supportedVersions", "cacheScope", "resultType"}
 
 
 @dataclass
 class Findings:
     clients: dict[str, Client] = field(default_factory=dict)  # by revision, each past its opening request
     spoken: set[str] = field(default_factory=set)  # also those that were not asked for
+    offered: set[str] = field(default_factory=set)  # the versions that the server said it supports
+    handshakes: list[Exchange] = field(default_factory=list)  # each `initialize`, whatever came of it
     died_of_discover: Exchange | None = None
 
 
 class Probe:
     """The handshake goes first, since few servers die of it. Each era gets its own connection, because the first
-    request can lock a process into one."""
+    request can lock a process into one. On stdio the second also shows whether the server can run twice at once."""
 
     def __init__(self, endpoint: Endpoint) -> None:
-        self.endpoint = endpoint
+        self.endpoint, self.wanted = endpoint, endpoint.settings.revisions
         self.found = Findings()
-        self._attempts: list[Exchange] = []
         self._start_seconds = 0.0
-        self._offered: list[str] = []  # versions that the server named
 
     async def run(self) -> Findings:
-        endpoint, wanted = self.endpoint, self.endpoint.settings.revisions
+        endpoint, found = self.endpoint, self.found
         if endpoint.target.problem:
             raise SetupError(endpoint.target.problem)
         if endpoint.launches:
             await endpoint.launch()
-        await self._both_eras()
-        if not self.found.spoken and self._statuses() & {401, 403} and not self._statuses() - {401, 403}:
+        newest, *older = [revision for revision in reversed(HANDSHAKE) if revision in self.wanted] or HANDSHAKE[-1:]
+        await self._both_eras(newest)
+        first = found.handshakes[0]
+        status = first.http.status if first.http and not found.spoken else 0
+        if status in (401, 403):
             return await self._locked()
-        if not self.found.spoken and self._statuses() & {400, 404, 405}:
-            await self._old_transport()
-        for revision in reversed(HANDSHAKE):
-            if revision in wanted and revision < max(self.found.spoken & set(HANDSHAKE), default=""):
-                await self._handshake(revision, exactly=True)
-        for revision in [revision for revision in self.found.clients if wanted and revision not in wanted]:
-            endpoint.tasks.start_soon(self.found.clients.pop(revision).close)
-        if not self.found.clients:
+        if status in (400, 404, 405) or (status and not first.reply):
+            await self._old_transport(newest)
+        for revision in older:
+            if found.spoken & set(HANDSHAKE) and revision not in found.spoken:
+                await self._handshake(revision, or_older=False)
+        for revision in [revision for revision in found.clients if self.wanted and revision not in self.wanted]:
+            self._drop(found.clients.pop(revision))
+        if all(map(_speaks_unknown_revision, found.clients.values())):
             raise SetupError(self._explain())
-        return self.found
+        return found
 
-    async def _both_eras(self) -> None:
-        wanted = self.endpoint.settings.revisions
-        handshakes = [revision for revision in HANDSHAKE if revision in wanted] or HANDSHAKE
-        await self._handshake(handshakes[-1])
-        first = self._attempts[0]
-        if first.end in (End.UNREACHABLE, End.TIMEOUT, End.LIMIT, End.THROTTLED) and not first.transcript.frames:
-            return
-        if not wanted or _NEWEST in wanted or not self.found.clients:
-            await self._stateless()
+    async def _both_eras(self, handshake: str) -> None:
+        started = time.monotonic()
+        client = await self._handshake(handshake)
+        first = self.found.handshakes[0]
+        if first.reply:
+            self._start_seconds = time.monotonic() - started
+        if first.end not in (End.UNREACHABLE, End.LIMIT, End.THROTTLED):
+            await self._stateless(first)
+        if client not in self.found.clients.values():
+            self._drop(client)
 
-    async def _handshake(self, revision: str, *, exactly: bool = False) -> None:
-        client = Client(await self.endpoint.open(revision), self.endpoint)
-        if exactly and self.endpoint.transport == "stdio" and not self.endpoint.single:
-            opening = await self._open(client, "initialize", None, self.endpoint.patience.full)
-            if not opening.reply:
-                self.endpoint.single = True
-                await self._handshake(revision, exactly=True)
-                return
-        else:
-            quiet = self.endpoint.settings.start_timeout / 2
-            opening = await self._open(client, "initialize", "server/discover", quiet)
-        # Some servers refuse a version instead of offering their own.
-        for older in reversed(HANDSHAKE[: HANDSHAKE.index(revision)]):
-            if opening.error is not None and client.channel.alive and not exactly:
-                client.transcript.revision = older
-                opening = await client.send(Request("initialize"))
-        agreed = dig(opening.result, "protocolVersion")
-        self._offered += [agreed] if isinstance(agreed, str) else []
-        usable = client.transcript.handshake and (agreed in HANDSHAKE or not isinstance(agreed, str))
-        if usable and client.transcript.revision not in self.found.spoken:
+    async def _handshake(self, revision: str, *, or_older: bool = True) -> Client:
+        client = await self._connect(revision)
+        opening = await self._initialize(client)
+        # Some servers refuse a version instead of offering their own, and some of those then exit.
+        for older in reversed(HANDSHAKE[: HANDSHAKE.index(revision)] if or_older else ()):
+            if opening.error is None:
+                break
+            client.transcript.revision = older
+            opening = await self._initialize(client)
+            if opening.end is End.DIED and not opening.reply:
+                return await self._handshake(older)
+        # A malformed result still opens a lane, whose checks report it.
+        if client.transcript.handshake and dig(opening.result, "protocolVersion") not in STATELESS:
             await client.finish_handshake()
             self._keep(client)
-        elif usable:
-            self.endpoint.tasks.start_soon(client.close)
+        return client
 
-    async def _stateless(self) -> None:
+    async def _initialize(self, client: Client) -> Exchange:
+        opening = await client.send(Request("initialize"))
+        self.found.handshakes.append(opening)
+        self.found.offered |= _versions_in(opening)
+        return opening
+
+    async def _stateless(self, first: Exchange) -> None:
         endpoint = self.endpoint
-        client = Client(await endpoint.open(_NEWEST), endpoint)
-        opening = await self._open(client, "server/discover", "initialize", _QUIET_SECONDS + self._start_seconds)
-        if endpoint.transport == "stdio" and not endpoint.single and not _answered(client.transcript):
-            # Either the request killed it or it cannot run beside the first. Running it alone tells which.
+        client = await self._connect(_NEWEST)
+        opening = client.begin(Request("server/discover"))
+        if not await _stirs(client, self._start_seconds + endpoint.patience.short) and not opening.end:
+            # It may be starting, blocked by the first process, or deaf to this one method.
+            client.begin(Request("tools/list")).owed = False
+        if opening.http or not first.reply or endpoint.single:
+            await _stirs(client, 0 if first.end is End.TIMEOUT else self._longest_start)
+        elif not _has_answered(client) and await self._is_blocked(client, first):
             endpoint.single = True
-            await client.channel.close()
-            if self.found.spoken or self._attempts[0].end:
-                await self._stateless()
-                return
-        if len(client.transcript.exchanges) > 1 and opening.reply and endpoint.transport == "stdio":
-            await client.channel.close()  # it was slow, and has now seen both eras
-            client = Client(await endpoint.open(_NEWEST), endpoint)
-            opening = await client.greet()
-        if await self._is_stateless(client, opening):
-            self._keep(client)
-            return None
-        if opening.end is End.DIED and not opening.reply and endpoint.transport == "stdio":
+            return await self._stateless(first)
+        if (_has_answered(client) or (opening.http and opening.end)) and await self._is_stateless(client, opening):
+            await client.finish(opening)
+            return self._keep(client)
+        if opening.end is End.DIED and not opening.reply and not opening.http:
             self.found.died_of_discover = opening
-        endpoint.tasks.start_soon(client.close)
+        return self._drop(client)
+
+    async def _is_blocked(self, second: Client, first: Exchange) -> bool:
+        """Whether a second process was silent because the first is running. A third, which gets the request that
+        the first answered, tells."""
+        third = await self._connect(first.transcript.revision)
+        third.begin(Request("initialize"))
+        await _stirs(third, self._longest_start)
+        blocked = not _has_answered(third)
+        self._drop(third)
+        await _stirs(second, 0 if blocked else self._start_seconds)
+        return blocked and not _has_answered(second)
 
     async def _is_stateless(self, client: Client, opening: Exchange) -> bool:
-        versions = dig(opening.result, "supportedVersions") or dig(opening.error, "data", "supported")
-        versions = [version for version in versions if isinstance(version, str)] if isinstance(versions, list) else []
-        self._offered += versions
-        if dig(opening.error, "code") == -32022 or (versions and set(versions) <= set(HANDSHAKE)):
-            return _NEWEST in versions
-        if _shows_stateless(opening) or {"supportedVersions", "cacheScope"} & (opening.result or {}).keys():
+        if len(client.transcript.exchanges) == 1:
+            await client.finish(opening)
+        versions = _versions_in(opening)
+        self.found.offered |= versions
+        if _NEWEST in versions:
             return True
         # `server/discover` itself may be what is broken. Handshake servers answer lists too, but with no resultType.
         for method in ("tools/list", "prompts/list", "resources/list"):
-            if not client.channel.alive or client.transcript.handshake or not _answered(client.transcript):
-                break
-            listing = client.begin(Request(method))
-            await client.channel.until(lambda: listing.reply or listing.end, self.endpoint.patience.short)  # noqa: B023
-            if _shows_stateless(listing):
+            listing = await _ask_briefly(client, method)
+            if "resultType" in (listing.result or {}):
                 return True
             if dig(listing.error, "code") != -32601:
                 break
-        return False
+        return not versions and bool(_MEMBERS_OF_DISCOVERY & (opening.result or {}).keys())
 
-    async def _open(self, client: Client, method: str, follow_up: str | None, quiet: float) -> Exchange:
-        """Sends an opening request. A process that stays quiet gets the other era's too, which tells a server that
-        ignores the first from one that is still starting."""
-        opening = client.begin(Request(method))
-        self._attempts.append(opening)
-        channel = client.channel
-        if not opening.http and not await channel.until(lambda: _answered(client.transcript) or opening.end, quiet):
-            if follow_up:
-                other_era = HANDSHAKE[-1] if follow_up == "initialize" else _NEWEST
-                client.begin(Request(raw=encode(message_for(Request(follow_up), other_era, 1)))).owed = False
-            first = len(self._attempts) == 1
-            left = self.endpoint.settings.start_timeout - quiet if first else self.endpoint.patience.full
-            await channel.until(lambda: _answered(client.transcript) or opening.end, left)
-            if not await channel.until(lambda: opening.reply or channel.unclaimed(opening) or opening.end, 1):
-                channel.end(opening, End.TIMEOUT, f"none came within {quiet + left:g} s (--mcp-start-timeout)")
-        await client.finish(opening)
-        if len(self._attempts) == 1:
-            self._start_seconds = time.monotonic() - opening.started
-        return opening
-
-    async def _old_transport(self) -> None:
-        endpoint = self.endpoint
-        endpoint.transport = "sse"
+    async def _old_transport(self, revision: str) -> None:
+        explanation, handshakes = self._explain(), self.found.handshakes
+        self.endpoint.transport, self.found.handshakes = "sse", []
         try:
-            wanted = [revision for revision in HANDSHAKE if revision in endpoint.settings.revisions]
-            await self._handshake((wanted or HANDSHAKE)[-1])
+            await self._handshake(revision)
         except SetupError as error:
-            endpoint.transport = "http"
-            raise SetupError(f"{self._explain()} (as for HTTP+SSE, {error})") from None
+            self.endpoint.transport = "http"
+            raise SetupError(explanation + ("" if handshakes[0].reply else f" (as for HTTP+SSE, {error})")) from None
 
     async def _locked(self) -> Findings:
         self.endpoint.locked = True
-        for revision in self.endpoint.settings.revisions or (HANDSHAKE[-1], _NEWEST):
-            self.found.clients[revision] = Client(await self.endpoint.open(revision), self.endpoint)
+        for revision in self.wanted or (HANDSHAKE[-1], _NEWEST):
+            self.found.clients[revision] = await self._connect(revision)
         return self.found
+
+    @property
+    def _longest_start(self) -> float:
+        return 2 * self._start_seconds + self.endpoint.patience.full
+
+    async def _connect(self, revision: str) -> Client:
+        return Client(await self.endpoint.open(revision), self.endpoint)
 
     def _keep(self, client: Client) -> None:
         self.found.spoken.add(client.transcript.revision)
-        self.found.clients[client.transcript.revision] = client
+        if self.found.clients.setdefault(client.transcript.revision, client) is not client:
+            self._drop(client)
 
-    def _statuses(self) -> set[int]:
-        return {attempt.http.status for attempt in self._attempts if attempt.http}
+    def _drop(self, client: Client) -> None:
+        self.endpoint.tasks.start_soon(client.close)
 
     def _explain(self) -> str:
-        first = self._attempts[0]
-        if offered := sorted(self.found.spoken | set(self._offered), reverse=True):
-            wanted = ", ".join(self.endpoint.settings.revisions or reversed(HANDSHAKE + STATELESS))
-            return f"no revision in common: the server offers {brief(offered)}, and the suite asked for {wanted}"
+        first = self.found.handshakes[0]
+        if offered := sorted(self.found.offered or self.found.spoken, reverse=True):
+            asked = ", ".join(self.wanted or reversed(REVISIONS))
+            return f"no revision in common: the server offers {brief(offered)}, and the suite asked for {asked}"
         if first.error is not None:
             said = brief(first.error.get("message"), 200)
             return f"no revision in common: initialize got {first.outcome} {said}, and server/discover was not served"
         if first.http and first.http.status and first.end is End.COMPLETE:
             return _not_an_endpoint(first)
         if first.end is End.TIMEOUT:
-            return f"the server did not answer initialize: {first.end_detail}{_stdout(first)}"
-        return (first.end_detail or first.outcome) + ("" if first.http else " before it answered" + _stdout(first))
+            return f"the server did not answer initialize: {first.end_detail}{_output(first)}"
+        return (first.end_detail or first.outcome) + ("" if first.http else " before it answered" + _output(first))
+
+
+async def _stirs(client: Client, seconds: float) -> bool:
+    """Waits for a response to anything, or for the end of the opening request."""
+    opening = client.transcript.exchanges[0]
+    return await client.channel.until(lambda: _has_answered(client) or opening.end, seconds)
+
+
+def _has_answered(client: Client) -> bool:
+    return any(frame.is_response for frame in client.transcript.frames[-50:])
+
+
+async def _ask_briefly(client: Client, method: str) -> Exchange:
+    exchange = client.begin(Request(method))
+    exchange.owed = False
+    await client.channel.until(lambda: exchange.reply or exchange.end, client.endpoint.patience.short)
+    return exchange
+
+
+def _versions_in(opening: Exchange) -> set[str]:
+    result = opening.result or {}
+    named: Json = result.get("supportedVersions") or dig(opening.error, "data", "supported")
+    named = named if isinstance(named, list) else [result.get("protocolVersion")]
+    return {version for version in named if isinstance(version, str)}
+
+
+def _speaks_unknown_revision(client: Client) -> bool:
+    handshake = client.transcript.handshake
+    agreed = dig(handshake.result, "protocolVersion") if handshake else None
+    return agreed not in HANDSHAKE and bool(_DATE.fullmatch(str(agreed)))
 
 
 def _not_an_endpoint(opening: Exchange) -> str:
@@ -199,15 +223,7 @@ def _not_an_endpoint(opening: Exchange) -> str:
     return f"not an MCP endpoint: a POST of initialize got {got} with no JSON-RPC response; {advice}"
 
 
-def _stdout(opening: Exchange) -> str:
+def _output(opening: Exchange) -> str:
     junk = [frame.raw for frame in opening.transcript.frames if Flaw.JUNK in frame.flaws]
     shown = f"\nIts stdout holds no message, but: {brief(junk[0].decode(errors='replace'), 200)}" if junk else ""
     return shown + output_of(opening.transcript)
-
-
-def _answered(transcript: Transcript) -> bool:
-    return any(frame.is_response for frame in transcript.frames[-50:])
-
-
-def _shows_stateless(exchange: Exchange) -> bool:
-    return "resultType" in (exchange.result or {}) or dig(exchange.error, "code") in _STATELESS_CODES
