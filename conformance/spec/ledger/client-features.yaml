@@ -55,9 +55,9 @@ client-features.sampling-data:
 
 client-features.sampling-validates:
   says: The content of a sampling result is validated.
-  fix: Check the result's shape, and fail that one request if it is wrong.
   binds:
     2024-11-05..: SHOULD client/sampling#security-considerations
+  unseen: What counts as valid content is left to the server, so no answer shows that it was not checked.
 
 client-features.sampling-not-retained:
   says: Sampling messages are not kept from one request to another.
@@ -84,18 +84,11 @@ client-features.elicitation-mode:
     2025-11-25..: MUST client/elicitation#capabilities
 
 client-features.elicitation-request:
-  says: An elicitation has a message, and the members that its mode needs.
-  fix: Send requestedSchema for a form; for a URL send mode and url, and in 2025-11-25 elicitationId.
+  says: An elicitation has a message, and either a flat form of the allowed field types or a valid URL.
+  fix: Give a form a requestedSchema without nesting; for a URL send mode, url and, in 2025-11-25, elicitationId.
   binds:
     2025-06-18: MUST client/elicitation#creating-elicitation-requests
     2025-11-25..: MUST client/elicitation#elicitation-requests
-
-client-features.elicitation-schema:
-  says: A form's schema is a flat object of the field types that the revision allows.
-  fix: Use only string, number, boolean and enum fields, without nesting.
-  binds:
-    2025-06-18: MUST client/elicitation#request-schema
-    2025-11-25..: MUST client/elicitation#requested-schema
 
 client-features.elicitation-no-secrets:
   says: A form does not ask for passwords, keys, tokens or payment details.
@@ -122,12 +115,6 @@ client-features.elicitation-refusal:
   binds:
     2025-06-18..2025-11-25: ADVICE client/elicitation#response-actions
     2026-07-28..: MUST client/elicitation#error-handling
-
-client-features.elicitation-url:
-  says: An elicitation's url is a valid URL.
-  fix: Send an absolute, percent-encoded URL.
-  binds:
-    2025-11-25..: MUST client/elicitation#url-mode-elicitation-requests
 
 client-features.elicitation-https:
   says: Outside development, an elicitation's url uses HTTPS.

@@ -35,20 +35,6 @@ handshake.quiet-before-initialized:
   binds:
     2024-11-05..2025-11-25: SHOULD basic/lifecycle#initialization
 
-handshake.capabilities-respected:
-  says: The server uses only features that the handshake settled on.
-  fix: Declare each feature that you use, and check the client's capabilities before you use one of its features.
-  binds:
-    2024-11-05..2025-03-26: SHOULD basic/lifecycle#operation
-    2025-06-18..2025-11-25: MUST basic/lifecycle#operation
-
-handshake.undeclared-feature:
-  says: A method of a feature that the server lacks is refused with -32601.
-  fix: Answer methods behind a capability that you do not declare with error code -32601.
-  binds:
-    2024-11-05..2025-11-25: ADVICE basic/lifecycle#capability-negotiation
-    2026-07-28..: ADVICE schema#methodnotfounderror
-
 handshake.ping:
   says: ping is answered without delay, with an empty result.
   fix: Answer ping with {}, also while other requests are running.

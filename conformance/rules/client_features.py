@@ -1,0 +1,61 @@
+"""What a server asks of the client: in requests of its own in the handshake era, and in `inputRequests` after it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from mcp_conformance.jsondata import Object, as_object, dig, objects
+from mcp_conformance.rules.rule import Offence, rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.transports.record import Frame
+
+SAMPLE, ELICIT, ROOTS = "sampling/createMessage", "elicitation/create", "roots/list"
+URL_REQUIRED = -32042
+
+
+@dataclass
+class Question:
+    method: str
+    params: Object
+    declared: Object  # the client's capabilities when it was asked
+    frame: Frame
+
+    def offence(self, text: str) -> Offence:
+        cause = self.frame.exchange
+        during = f" during {cause.subject}" if cause and cause.is_request else ""
+        return Offence(text, self.frame, self.method + during)
+
+
+def questions(*methods: str) -> Callable[[Traffic], list[Question]]:
+    return lambda traffic: [question for question in _all_questions(traffic) if question.method in methods]
+
+
+def _all_questions(traffic: Traffic) -> Iterator[Question]:
+    for transcript in traffic.transcripts:
+        for frame in transcript.frames if transcript.handshake else ():
+            if frame.is_request:
+                yield Question(frame.method, frame.params, transcript.client_capabilities, frame)
+            for params in _demanded_visits(frame):
+                yield Question(ELICIT, params, transcript.client_capabilities, frame)
+    for sent in traffic.results() if traffic.lane.stateless else ():
+        for request in as_object(dig(sent.result, "inputRequests")).values():
+            if sent.reply and isinstance(method := dig(request, "method"), str):
+                declared = as_object(sent.meta("clientCapabilities"))
+                yield Question(method, as_object(request.get("params")), declared, sent.reply)
+
+
+def _demanded_visits(frame: Frame) -> list[Object]:
+    error = frame.message.get("error")
+    return objects(dig(error, "data", "elicitations")) if dig(error, "code") == URL_REQUIRED else []
+
+
+@rule(
+    "client-features/declared-capability",
+    "Sampling, roots and elicitation are asked only of a client that declared them",
+    checks="client-features.declared-capability",
+    over=lambda traffic: [each for each in questions(SAMPLE, ELICIT, ROOTS)(traffic) if each.frame.is_request],
+    absent="the server asked the client for nothing",
+    implied_by=("handshake/version-respected",),
+)
+def declared_capability(question: Question, traffic: Traffic) -> Iterator[Offence]:
+    if (capability := question.method.partition("/")[0]) not in question.declared:
+        yield question.offence(f"the client did not declare {capability}")

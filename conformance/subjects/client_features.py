@@ -1,0 +1,83 @@
+"""The requests during which the server asks the client for sampling, roots or elicitation."""
+
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError
+from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.trials import Trial, all_trials
+
+ELICIT = "elicitation/create"
+_MOST = 8
+_MARKER = "x918273645"
+
+
+@subject
+async def probe_and_asking_requests(lane: Lane) -> list[Json]:
+    """The probe comes first and last, because some servers ask for roots right after the handshake."""
+    probe = {"label": lane.probe_method, "method": lane.probe_method, "params": {}}
+    asking = [trial.data for trial in await lane.once(all_trials) if _questions(trial, lane)]
+    return [probe, *asking[: 2 * _MOST], probe]
+
+
+@subject
+async def eliciting_requests(lane: Lane) -> list[Json]:
+    """`other_mode` holds client capabilities that lack only the mode that it uses."""
+    return [
+        trial.data | {"other_mode": {"sampling": {}, "roots": {}, "elicitation": {} if _is_url(asked) else {"url": {}}}}
+        for trial, asked in (await _asking(lane, ELICIT))[:_MOST]
+    ]
+
+
+@subject
+async def url_requests(lane: Lane) -> list[Json]:
+    if found := [trial.data for trial, asked in await _asking(lane, ELICIT) if _is_url(asked)]:
+        return found[:_MOST]
+    raise NotApplicableError("nothing that the suite may use asks the user to visit a page")
+
+
+@subject
+async def roots_requests(lane: Lane) -> list[Json]:
+    return [trial.data for trial, _ in (await _asking(lane, "roots/list"))[:_MOST]]
+
+
+@subject
+async def mistyped_forms(lane: Lane) -> list[Json]:
+    """Tool calls, with `answers` that put `marker` in a field of their form whose type it does not have."""
+    found = []
+    for trial, asked in await _asking(lane, ELICIT):
+        fields = as_object(dig(asked, "requestedSchema", "properties"))
+        # Text for a number or a boolean cannot be converted. A number for text can, so it proves nothing.
+        names = [name for name, field in fields.items() if dig(field, "type") in ("integer", "number", "boolean")]
+        if names and trial.succeeded and trial.request.method == "tools/call":
+            found.append(trial.data | {"answers": {"content": {names[0]: _MARKER}}, "marker": _MARKER})
+    if not found:
+        raise NotApplicableError("no tool that the suite may call has a form with a number or a boolean")
+    return found[:_MOST]
+
+
+async def _asking(lane: Lane, method: str) -> list[tuple[Trial, Object]]:
+    """Each trial that asked with this method, and the params with which it first did."""
+    found = []
+    for trial in await lane.once(all_trials):
+        asked = [question for question in _questions(trial, lane) if dig(question, "method") == method]
+        if asked and trial.rounds[-1].reply:
+            found.append((trial, as_object(asked[0].get("params"))))
+    if not found:
+        raise NotApplicableError(f"nothing that the suite may use led to {method}")
+    return found
+
+
+def _questions(trial: Trial, lane: Lane) -> list[Json]:
+    if lane.stateless:
+        return [each for sent in trial.rounds for each in as_object(dig(sent.result, "inputRequests")).values()]
+    call = trial.first
+    frames = call.frames
+    if not any(frame.is_request for frame in frames) and call.reply:
+        # A session's server may ask on its GET stream, where only timing ties the question to a call.
+        streams = [sent for sent in call.transcript.exchanges if sent.http and not sent.sent]
+        frames = [frame for sent in streams for frame in sent.frames if call.order < frame.order < call.reply.order]
+    return [frame.message for frame in frames if frame.is_request and frame.method != "ping"]
+
+
+def _is_url(params: Object) -> bool:
+    return params.get("mode") == "url"

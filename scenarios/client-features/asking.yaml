@@ -1,0 +1,88 @@
+# What a server does when a client cannot or will not give what it asks for.
+scenarios:
+  - id: no-capabilities
+    title: A client that declares no capabilities is served, and asked for nothing
+    checks: client-features.declared-capability
+    implied-by: client-features/declared-capability
+    each: {request: probe-and-asking-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        via: bare
+        expect: {answered: true}
+
+  - id: forms-only
+    title: A client that takes only forms gets an answer where a page would be shown
+    checks: client-features.elicitation-mode
+    implied-by: client-features/elicitation-mode
+    needs: {revisions: handshake, transport: [http, sse]}
+    each: {request: url-requests}
+    steps:
+      # A second elicitation, whose id must differ from that of the first.
+      - send: $request.method
+        params: $request.params
+        assume: {answered: true}
+      - send: $request.method
+        params: $request.params
+        via: forms
+        expect: {answered: true}
+
+  - id: other-mode-only
+    title: A client that lacks the mode of an elicitation gets an answer
+    checks: client-features.elicitation-mode
+    implied-by: client-features/elicitation-mode
+    needs: {revisions: stateless}
+    each: {request: eliciting-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        meta: {clientCapabilities: $request.other_mode}
+        expect: {answered: true}
+
+  - id: elicitation-refused
+    title: A request ends in an orderly way when its elicitation is declined or cancelled
+    checks: client-features.elicitation-refusal
+    needs: {revisions: handshake}  # input-required/refusal-handled has the stateless era
+    each:
+      request: eliciting-requests
+      refusal: [{action: decline}, {action: cancel}]
+    steps:
+      - send: $request.method
+        params: $request.params
+        answers: $refusal
+        expect:
+          answered: true
+          # SDKs also give this code to an error that a handler raises on purpose, so the text must show a crash.
+          $$not:
+            error:
+              code: -32603
+              message: {$$matches: '(?i)^internal (server )?error\W*$|undefined|NoneType|KeyError|null ?pointer|nil pointer'}
+        otherwise: the request crashed or was never answered
+
+  - id: form-data-validated
+    title: A form value of the wrong type does not end up in a successful result
+    checks: client-features.elicitation-validates
+    each: {request: mistyped-forms}
+    steps:
+      - send: $request.method
+        params: $request.params
+        answers: $request.answers
+        expect:
+          $$not:
+            result:
+              isError: {$$not: true}
+              content: {$$contains: {text: {$$contains: $request.marker, $$not: {$$matches: '(?i)invalid|error|must|expected'}}}}
+        otherwise: text that was given for a number or a boolean was taken and used
+
+  - id: no-roots
+    title: A request is answered when the client has no roots
+    checks: client-features.roots-unavailable
+    each: {request: roots-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        answers: {roots: []}
+        expect:
+          answered: true
+          $$not: {error: {code: -32603}}
+        otherwise: an empty list of roots led to an internal error or to no answer

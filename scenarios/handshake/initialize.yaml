@@ -1,0 +1,64 @@
+# The handshake. The rules of conformance/rules/handshake.py judge the versions that these bring out.
+scenarios:
+  - id: initialize
+    title: initialize is accepted from any lawful client
+    checks: handshake.initialize
+    needs: {connection: fresh, transport: [http, sse]}
+    each:
+      client:
+        - label: no capabilities
+          params: {capabilities: {}}
+        - label: capabilities of its own
+          params: {capabilities: {experimental: {com.example/trial: {depth: 1}}, com.example/custom: {}}}
+        - label: a title and non-ASCII text in clientInfo
+          params: {clientInfo: {name: Klient för prov, title: 試験, version: nightly}}
+        - label: _meta
+          params: {_meta: {com.example/trace: abc}}
+    steps:
+      - send: initialize
+        params: $client.params
+        expect: {$$not: {error: {}}, answered: true}
+        otherwise: a lawful client was refused
+      - notify: notifications/initialized
+
+  - id: unknown-version
+    title: initialize does not agree to a made-up version
+    checks: handshake.version-fallback
+    needs: {connection: fresh}
+    each:
+      version: [2099-01-01, 1999-01-01, 2025-08-15, "1.0.0"]
+    steps:
+      - send: initialize
+        params: {protocolVersion: $version}
+        expect: {$$not: {result: {protocolVersion: $version}}, answered: true}
+        otherwise: a version that does not exist must get one that the server supports, or an error
+
+  - id: ping-before-initialized
+    title: ping is answered between initialize and notifications/initialized, in whichever revision is agreed
+    checks: handshake.ping
+    implied-by: handshake/ping
+    needs: {connection: fresh}
+    each:
+      version: [2025-06-18, 2025-03-26, 2024-11-05, 2025-11-25]
+    steps:
+      - send: initialize
+        params: {protocolVersion: $version}
+        assume: {result: {}}
+      # Twice, which also gives a server that asks too early the time to do so.
+      - send: ping
+        expect: {result: {}}
+      - send: ping
+        expect: {result: {}}
+
+  - id: ping
+    title: ping is answered, with or without params
+    checks: handshake.ping
+    steps:
+      - send: ping
+        expect: {result: {}}
+      - send: ping
+        params: {}
+        expect: {result: {}}
+      - send: ping
+        meta: {com.example/trace: abc}
+        expect: {result: {}}
