@@ -17,7 +17,9 @@ _SAYS_CANCELLED = re.compile(r"\bcancell?ed\b", re.IGNORECASE)
 
 
 def cancelled(traffic: Traffic) -> list[Cancellation]:
-    return [each for transcript in traffic.transcripts for each in cancellations(transcript)]
+    found = [each for transcript in traffic.transcripts for each in cancellations(transcript)]
+    # The answer to a request about a task may say that the task was cancelled.
+    return [each for each in found if not each.request.method.startswith("tasks/")]
 
 
 def _is_overdue(frame: Frame, cancellation: Cancellation) -> bool:

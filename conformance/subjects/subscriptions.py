@@ -66,9 +66,20 @@ async def triggers(lane: Lane) -> list[Json]:
         )
     if not found:
         raise NotApplicableError("the server has no fixture that changes a list with listChanged")
-    if main.stream and main.stream.end:
-        raise NotTestableError("the server keeps no GET stream open on which to announce a change")
+    _require_outlet(main)
     return found
+
+
+@subject
+async def changing_resources(lane: Lane) -> list[Json]:
+    """The URI of the resource that a fixture changes, where a session can hear of it."""
+    _require_outlet(await lane.main())
+    return [_WATCHED]
+
+
+def _require_outlet(client: Client) -> None:
+    if client.stream and (client.stream.end or not client.transcript.session):
+        raise NotTestableError("the server keeps no session with a GET stream on which to announce a change")
 
 
 async def _change_undeclared(client: Client, kind: str, params: Object) -> None:

@@ -54,5 +54,6 @@ scenarios:
         expect:
           answered: true
           error: {$$not: {message: {$$matches: "(?i)\\bcancell?ed\\b"}}}
+        otherwise: it ran beside a cancelled call, and was lost with it
       - send: $server.probe
         expect: {result: {}}

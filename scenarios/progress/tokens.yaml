@@ -26,7 +26,8 @@ scenarios:
       - wait: zero
         expect: &accepted
           error: {$$not: {code: {$$anyOf: [-32600, -32602, -32603]}}}
-      - {wait: digits, expect: *accepted}
-      - {wait: text, expect: *accepted}
-      - {wait: large, expect: *accepted}
+        otherwise: its progress token was 0
+      - {wait: digits, expect: *accepted, otherwise: its progress token was a string of digits}
+      - {wait: text, expect: *accepted, otherwise: its progress token was not ASCII}
+      - {wait: large, expect: *accepted, otherwise: its progress token was a large negative integer}
       - wait: none

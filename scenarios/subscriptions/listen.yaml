@@ -11,6 +11,7 @@ scenarios:
         start: listen
         expect: &acknowledged
           notifications: {$$contains: {method: notifications/subscriptions/acknowledged}}
+        otherwise: it was not acknowledged
       - send: $server.probe
 
   - id: concurrent
@@ -30,18 +31,21 @@ scenarios:
         params: {notifications: $filter.declared}
         start: digits
         expect: *acknowledged
+        otherwise: a second subscription was not acknowledged
       - send: subscriptions/listen
         envelope: {id: 0}
         params:
           notifications: {$$merge: [{toolsListChanged: false, promptsListChanged: false}, $filter.declared]}
         start: zero
         expect: *acknowledged
+        otherwise: a third subscription, with the id 0, was not acknowledged
       # A server may well end this one at once.
       - send: subscriptions/listen
         params: {notifications: {}}
         start: empty
         expect:
           $$anyOf: [*acknowledged, {answered: true}]
+        otherwise: a subscription with an empty filter was neither acknowledged nor answered
       # Its logs and progress must stay off the subscriptions.
       - send: $filter.bystander.method
         params: $filter.bystander.params
@@ -66,6 +70,7 @@ scenarios:
             - ended: true
             - answered: true
             - notifications: {$$contains: {params: {notifications: {$$contains: true}}}}
+        otherwise: the server agreed to send nothing, and held the stream open
 
   - id: list-changed
     title: A change to a list reaches each subscription that asked for it
@@ -87,7 +92,10 @@ scenarios:
       - wait: first
         expect: &announced
           notifications: {$$contains: {method: $trigger.method}}
-      - {wait: last, expect: *announced}
+        otherwise: the change did not reach the first of two subscriptions that asked for it
+      - wait: last
+        expect: *announced
+        otherwise: the change did not reach the last of two subscriptions that asked for it
       # Gives what went to the wrong subscription time to arrive.
       - send: $server.probe
 
@@ -117,4 +125,5 @@ scenarios:
         expect:
           notifications:
             $$contains: {method: notifications/resources/updated, params: {uri: "test://watched-resource"}}
+        otherwise: the update did not reach it
       - send: $server.probe

@@ -11,6 +11,7 @@ scenarios:
         params: {uri: $uri}
         expect:
           error: {$$not: {code: {$$anyOf: [-32601, -32603]}}}
+        otherwise: the server declares resources.subscribe
         save: subscribed
       - check: $subscribed
         assume: {result: {}}
@@ -31,6 +32,7 @@ scenarios:
       - wait: connection
         expect:
           notifications: {$$contains: {method: $trigger.method}}
+        otherwise: the change was not announced
 
   - id: session-updated
     title: A change to a subscribed resource is announced to the session
@@ -42,9 +44,10 @@ scenarios:
       resource: test://watched-resource
       alone: true
       connection: shared
+    each: {uri: changing-resources}
     steps:
       - send: resources/subscribe
-        params: &watched {uri: "test://watched-resource"}
+        params: &watched {uri: $uri}
         assume: {result: {}}
       - send: tools/call
         params: &trigger {name: test_trigger_resource_change, arguments: {}}
@@ -52,6 +55,7 @@ scenarios:
       - wait: connection
         expect:
           notifications: {$$contains: {method: notifications/resources/updated, params: *watched}}
+        otherwise: the update was not announced
       # No update may follow this change.
       - {send: resources/unsubscribe, params: *watched}
       - {send: tools/call, params: *trigger}

@@ -1,5 +1,3 @@
-import time
-
 from mcp_conformance.reference.subjects import text_result
 from tests.planted.harness import DROP, error, fault, notification
 
@@ -69,14 +67,16 @@ def cancelling_a_call_kills_the_server(server):
 
 
 @fault("cancellation/running-request", revision=SESSION)
-def cancellation_ends_every_call(server):
+def cancellation_aborts_other_calls(server):
     slow_down(server)
 
     @server.on_request(CANCELLED)
     def _(notice):
-        time.sleep(0.05)  # until both calls have arrived
-        for call in list(notice.session.calls):
-            call.finish()
+        notice.session_state["aborted"] = bool(named_by(notice))
+
+    @server.on_reply("tools/call")
+    def _(reply, request):
+        return error(-32800, "Request cancelled") if request.session_state.get("aborted") else None
 
 
 @fault("cancellation/survived", transport="stdio", revision=SESSION)

@@ -2,11 +2,14 @@ from tests.planted.harness import DROP, oddity
 
 
 @oddity(transport="stdio")
-def sparse_progress_and_blocking_calls(server):
-    """Calls hold up all input, so a cancellation always comes too late. Progress is fractional, or not sent."""
-    server.methods["tools/call"] = server.methods["tools/call"]._replace(waits=False)
-    for name in [name for name in server.tools if "sampling" in name or "elicitation" in name or "input" in name]:
-        del server.tools[name]  # they would wait for an answer that is never read
+def sparse_progress_and_late_cancellations(server):
+    """Progress is fractional, or not sent. A cancellation is read only once its call has been answered."""
+
+    @server.on_request("notifications/cancelled")
+    def _(notice):
+        for call in list(notice.session.calls):
+            if call.params.get("name") == "test_slow":
+                call.finished.wait(1)
 
     @server.on_send("notifications/progress")
     def _(message):
