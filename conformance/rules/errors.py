@@ -7,6 +7,7 @@ from mcp_conformance.jsondata import Json, as_object, brief, dig, type_of
 from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.shapes import in_revision
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.spec.shapes import methods
 from mcp_conformance.transports.record import Exchange, Frame
 
 _HEADER_MISMATCH, _MISSING_CAPABILITY, _UNSUPPORTED_VERSION = _DEFINED = (-32020, -32021, -32022)
@@ -24,9 +25,9 @@ def _coded(traffic: Traffic) -> list[Frame]:
     return [frame for frame in in_revision(traffic.errors, traffic.revision) if type_of(_code(frame)) == "integer"]
 
 
-def _refusals_in(scenario: str) -> Callable[[Traffic], list[Exchange]]:
+def _refusals_in(*scenarios: str) -> Callable[[Traffic], list[Exchange]]:
     def select(traffic: Traffic) -> list[Exchange]:
-        flawed = (sent for sent in traffic.exchanges if sent.origin == scenario and not sent.lawful)
+        flawed = (sent for sent in traffic.exchanges if sent.origin in scenarios and not sent.lawful)
         return [sent for sent in flawed if type_of(dig(sent.error, "code")) == "integer"]
 
     return select
@@ -54,7 +55,7 @@ def parse_error_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     "errors/invalid-request-code",
     "An error for JSON that is not a request has code -32600",
     checks="jsonrpc.invalid-request-code",
-    over=_refusals_in("errors/invalid-request"),
+    over=_refusals_in("errors/invalid-request", "errors/strict-envelope"),
     absent="the server sent no JSON-RPC error for such JSON",
 )
 def invalid_request_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
@@ -126,6 +127,8 @@ def _has_intricate_headers(request: Exchange, traffic: Traffic) -> bool:
     """Whether the server could honestly see a mismatch in them, which the checks of headers judge."""
     if not request.http:
         return False
+    if request.method not in methods(traffic.revision, "client") and request.params.keys() & {"name", "uri"}:
+        return True  # nothing says whether another method mirrors its name
     tool = traffic.lane.gate.tools.get(str(request.params.get("name")))
     return "x-mcp-header" in str(tool) or "=?base64?" in str(request.http.sent_headers)
 

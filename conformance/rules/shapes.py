@@ -84,7 +84,8 @@ def _is_echoed_uri(frame: Frame, problem: Problem) -> bool:
 
 def _judge(frame: Frame, revision: str) -> Judged:
     judged = Judged(frame, _kind_of(frame, revision), {})
-    for problem in problems(frame.message, revision, sender="server", answers=frame.answers and frame.answers.method):
+    answers = frame.answers.method if frame.answers else None
+    for problem in problems(frame.message, revision, sender="server", answers=answers):
         if _is_echoed_uri(frame, problem):
             continue
         row = _row_for(problem, judged.kind, revision)

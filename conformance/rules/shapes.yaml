@@ -6,6 +6,7 @@
 #   holds       a pattern that a message must contain for the row to have anything to judge
 #   at, text    patterns for the JSON pointer and the text of a problem
 #   absent      why a server may send no such message; the rule is then skipped, not untested
+#   implied-by  checks whose failure explains this one's
 
 - id: errors/error-object
   title: Each error has an integer code and a string message
@@ -18,6 +19,7 @@
   checks: messages.schema
   over: [error]
   holds: '-320(21|22|42)'
+  implied-by: [statelessness/missing-capability-data]
   absent: the server sent no error whose data the protocol defines
 
 - id: messages/result-type
@@ -25,6 +27,20 @@
   checks: messages.result-type
   holds: '"result"'
   at: ^/result/resultType$
+
+- id: extensions/tasks-shapes
+  title: Tasks and their acknowledgements fit the extension's schema
+  checks: extensions.tasks-shapes
+  over: [task, tasks/get, tasks/update, tasks/cancel, notifications/tasks]
+  at: &payload ^(?!/result/_meta)  # a flaw there shows on every method, and is one finding
+  absent: &no-tasks the server showed no task
+
+- id: tasks/shapes
+  title: Tasks fit the schema
+  checks: tasks.shapes
+  over: [task, tasks/get, tasks/list, tasks/cancel, notifications/tasks/status]
+  at: *payload
+  absent: *no-tasks
 
 - id: caching/hints
   title: Cacheable results carry ttlMs and cacheScope
@@ -201,7 +217,7 @@
   title: The server's introduction fits the schema
   checks: messages.schema
   over: [initialize, server/discover]
-  at: &payload ^(?!/result/_meta)  # a flaw there shows on every method, and is one finding
+  at: *payload
 
 - id: tools/list-shape
   title: Tool lists fit the schema

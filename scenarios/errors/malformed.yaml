@@ -21,12 +21,6 @@ scenarios:
     needs: {alone: true}
     steps:
       - send: $server.probe
-        envelope: {jsonrpc: "1.0"}
-        expect: *not-served
-      - send: $server.probe
-        envelope: {jsonrpc: $$omit}
-        expect: *not-served
-      - send: $server.probe
         envelope: {method: $$omit}
         expect: *not-served
       - send: $server.probe
@@ -35,10 +29,23 @@ scenarios:
       - send: $server.probe
         envelope: {id: {nested: 1}}
         expect: *not-served
+      - raw: "42"
+        expect: *not-served
+
+  - id: strict-envelope
+    title: A request with a wrong jsonrpc, or with text for params, is not served
+    checks: jsonrpc.strict-envelope
+    needs: {alone: true}
+    implied-by: errors/invalid-request
+    steps:
+      - send: $server.probe
+        envelope: {jsonrpc: "1.0"}
+        expect: *not-served
+      - send: $server.probe
+        envelope: {jsonrpc: $$omit}
+        expect: *not-served
       - send: $server.probe
         params: not an object
-        expect: *not-served
-      - raw: "42"
         expect: *not-served
 
   - id: null-id

@@ -55,9 +55,17 @@ jsonrpc.parse-error-code:
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
 
+# JSON-RPC binds only the sender here, and even invites servers to take version 1.0. The schema of 2026-07-28 does not.
+jsonrpc.strict-envelope:
+  says: A request is not served unless its jsonrpc is "2.0" and its params are structured.
+  fix: Check jsonrpc and params before dispatch, and answer a bad envelope with error code -32600.
+  binds:
+    2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#request_object
+    2026-07-28..: MUST schema#invalidrequesterror
+
 jsonrpc.invalid-request:
-  says: JSON that is not a request is never served.
-  fix: Check jsonrpc, method and id before dispatch, and answer a bad envelope with error code -32600.
+  says: JSON without a method name, or with an id of another type, is never served.
+  fix: Check method and id before dispatch, and answer a bad envelope with error code -32600.
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#request_object
 

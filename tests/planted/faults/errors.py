@@ -54,6 +54,12 @@ def broken_json_is_mended(server):
 
 @fault("errors/invalid-request")
 @fault("errors/invalid-request", transport="stdio")
+def any_type_of_id_is_served(server):
+    server.on_request()(lambda request: result({}) if isinstance(request.get("id"), dict) else None)
+
+
+@fault("errors/strict-envelope")
+@fault("errors/strict-envelope", transport="stdio", revision=HANDSHAKE)
 def any_json_rpc_version_is_served(server):
     server.on_request()(lambda request: request | {"jsonrpc": "2.0"})
 
