@@ -23,9 +23,9 @@ scenarios:
         answers: $answers
         expect:
           answered: true
-          # An internal error is a crash, unless it shows that the server understood.
+          # A handler may raise this code on purpose, so the text must show a crash.
           $$not:
-            error: {code: -32603, message: {$$not: {$$matches: "(?i)declin|cancel|refus|reject|denied|accept"}}}
+            error: {code: -32603, message: {$$matches: '(?i)^internal (server )?error\W*$|undefined|NoneType|KeyError'}}
         otherwise: the handler does not cope with a refusal
 
   - id: missing-answer

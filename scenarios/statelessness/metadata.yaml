@@ -82,13 +82,14 @@ scenarios:
   - id: version-not-carried
     title: An unsupported version neither rides on the request before it nor spoils the one after
     checks: statelessness.no-carried-context
+    implied-by: handshake/unsupported-version
     needs: {alone: true}
     steps:
       - *good
       - send: $server.probe
         meta: {protocolVersion: "2099-01-01"}
-        expect: {error: {}}
-        otherwise: after a good request, the unsupported version 2099-01-01 is served
+        expect: {error: {code: -32022}}
+        otherwise: after a good request, the unsupported version 2099-01-01 is not refused with -32022
       - {send: $server.probe, expect: {result: {}}, otherwise: the refused version has stayed with the server}
 
   - id: log-level-not-carried
