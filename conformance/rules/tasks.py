@@ -9,7 +9,7 @@ from mcp_conformance.client.obstacles import NotApplicableError, NotTestableErro
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.subjects.tasks import EXTENSION, FINAL, NO_TASK, created_by, is_declared, support_of
+from mcp_conformance.subjects.tasks import EXTENSION, FINAL, NO_TASK, created_by, is_declared
 from mcp_conformance.transports.record import Exchange, Frame
 
 RELATED = "io.modelcontextprotocol/related-task"
@@ -42,16 +42,16 @@ def lives(traffic: Traffic) -> list[Life]:
     made = [sent for sent in traffic.results("tools/call") if created_by(sent)]
     if found := [Life(sent, about[sent.transcript, str(created_by(sent).get("taskId"))]) for sent in made]:
         return found
-    raise _nothing_seen(traffic)
+    raise nothing_seen(traffic)
 
 
 def task_results(traffic: Traffic) -> list[Exchange]:
     if found := [sent for sent in traffic.results() if dig(sent.result, "resultType") == "task"]:
         return found
-    raise _nothing_seen(traffic)
+    raise nothing_seen(traffic)
 
 
-def _nothing_seen(traffic: Traffic) -> Exception:
+def nothing_seen(traffic: Traffic) -> Exception:
     return NotTestableError(NO_TASK) if is_declared(traffic.lane) else NotApplicableError("the server uses no tasks")
 
 
@@ -104,13 +104,13 @@ def readable(task: Life, traffic: Traffic) -> Iterator[Offence]:
 @rule("extensions/tasks-final", "A task that has ended keeps its status", checks="extensions.tasks-final", over=lives)
 @rule("tasks/final", "A task that has ended keeps its status", checks="tasks.final", over=lives)
 def final(task: Life, traffic: Traffic) -> Iterator[Offence]:
-    ending, status = _ending(task)
+    ending, status = ending_of(task)
     for sent, state in task.states:
         if ending and sent.order > ending.order and state.get("status") != status:
             yield Offence(f"the task of {task.subject} went from {status} to {brief(state.get('status'))}", sent)
 
 
-def _ending(task: Life) -> tuple[Frame | None, Json]:
+def ending_of(task: Life) -> tuple[Frame | None, Json]:
     """The first reply that showed a final status, and that status."""
     ended = ((sent.reply, state["status"]) for sent, state in task.states if state.get("status") in FINAL)
     return next(ended, (None, None))
@@ -145,6 +145,7 @@ def failure_message(sent: Exchange, traffic: Traffic) -> Iterator[str]:
     "A task answers only a tool call that declares the extension",
     checks="extensions.tasks-negotiated",
     over=task_results,
+    implied_by=("messages/extension-fallback",),
 )
 def negotiated(sent: Exchange, traffic: Traffic) -> Iterator[str]:
     if sent.method != "tools/call":
@@ -193,90 +194,3 @@ def stray_members(task: Life, traffic: Traffic) -> Iterator[Offence]:
         strays += [f"result._meta.{RELATED}"] if dig(state, "result", "_meta", RELATED) else []
         if strays:
             yield Offence(f"the task has {', '.join(strays)}", sent)
-
-
-def task_calls(traffic: Traffic) -> list[Exchange]:
-    """Calls that rightly asked for a task of 2025-11-25, and were accepted."""
-    tools = traffic.lane.gate.tools
-    asked = [sent for sent in traffic.results("tools/call") if sent.lawful and "task" in sent.params]
-    supported = [sent for sent in asked if support_of(tools.get(sent.params["name"])) in ("optional", "required")]
-    if is_declared(traffic.lane) and (found := [sent for sent in supported if not dig(sent.result, "isError")]):
-        return found
-    raise _nothing_seen(traffic)
-
-
-@rule("tasks/create", "An accepted task request gets a task that is working", checks="tasks.create", over=task_calls)
-def create(sent: Exchange, traffic: Traffic) -> Iterator[str]:
-    if not (task := created_by(sent)):
-        yield "asked for a task, and got a result without one"
-    elif task.get("status") in (*FINAL, "input_required"):
-        yield f"the new task is {task['status']}, not working"
-
-
-def on_behalf_of_tasks(traffic: Traffic) -> list[tuple[Exchange, Frame]]:
-    lives(traffic)
-    fetches = [sent for sent in traffic.exchanges if sent.method == "tasks/result" and sent.lawful]
-    questions = ("elicitation/create", "sampling/createMessage")
-    frames = [(sent, frame) for sent in fetches for frame in sent.frames if frame.method in questions]
-    return frames + [(sent, sent.reply) for sent in fetches if sent.reply and sent.result is not None]
-
-
-@rule(
-    "tasks/related-task",
-    "What is sent for a task names it in _meta",
-    checks="tasks.related-task",
-    over=on_behalf_of_tasks,
-)
-def related_task(pair: tuple[Exchange, Frame], traffic: Traffic) -> Iterator[Offence]:
-    sent, frame = pair
-    named = dig(frame.params or frame.message.get("result"), "_meta", RELATED, "taskId")
-    # A request may be for another task, since they can share a stream.
-    if named is None or (frame.is_response and named != sent.params["taskId"]):
-        yield Offence(f"_meta does not name the task under {RELATED}", frame)
-
-
-def task_states(traffic: Traffic) -> list[Frame]:
-    replies = [sent.reply for sent in traffic.results("tasks/get", "tasks/list", "tasks/cancel") if sent.reply]
-    if found := replies + traffic.notifications("notifications/tasks/status"):
-        return found
-    raise _nothing_seen(traffic)
-
-
-@rule(
-    "tasks/related-task-omitted",
-    "A task's state does not repeat its id in _meta",
-    checks="tasks.related-task-omitted",
-    over=task_states,
-)
-def related_task_omitted(frame: Frame, traffic: Traffic) -> Iterator[str]:
-    if dig(frame.params or frame.message.get("result"), "_meta", RELATED):
-        yield f"_meta has {RELATED}"
-
-
-# Only a single stream shows which of two messages was sent first.
-@rule(
-    "tasks/progress",
-    "A task's progress stops when it ends",
-    checks="tasks.progress",
-    over=lives,
-    transports=("stdio", "sse"),
-)
-def progress(task: Life, traffic: Traffic) -> Iterator[Offence]:
-    ending, status = _ending(task)
-    if not ending or (token := task.made.progress_token) is None:
-        return
-    for frame in traffic.notifications("notifications/progress"):
-        if frame.params.get("progressToken") == token and frame.order > ending.order:
-            yield Offence(f"came after the task of {task.subject} was {status}", frame)
-
-
-@rule(
-    "tasks/client-capability",
-    "The server asks for no task that the client did not offer",
-    checks="tasks.client-capability",
-    over=lambda traffic: traffic.requests("elicitation/create", "sampling/createMessage"),
-    absent="the server asked the client for nothing",
-)
-def client_capability(frame: Frame, traffic: Traffic) -> Iterator[str]:
-    if frame.params.get("task") is not None:
-        yield "asks for a task, and the client declared none"

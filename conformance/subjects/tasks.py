@@ -102,6 +102,9 @@ async def tasks_with_two_questions(lane: Lane) -> list[Json]:
     """The same, with the answer to the `first` request only, and the requests that are then `left`."""
     task = await _waiting(lane, _fixture(lane, "multi_input"))
     first, *others = task["requests"]
+    if not others:
+        await (await lane.main()).send(Request("tasks/cancel", {"taskId": task["id"]}, meta=_meta(lane)))
+        raise NotTestableError("multi_input asked only one question")
     return [task | {"first": {first: task["answers"][first]}, "left": {key: task["requests"][key] for key in others}}]
 
 

@@ -14,6 +14,7 @@ scenarios:
           ui:
             resourceUri: *uri
             visibility: {$$anyOf: [*absent, {$$type: array, $$every: {$$anyOf: [model, app]}}]}
+        otherwise: resourceUri must start with ui://, and visibility may list only model and app
 
   - id: apps-view-exists
     title: Each view can be read
@@ -26,6 +27,7 @@ scenarios:
         answers: {}
         expect:
           result: {contents: {$$contains: {uri: $view.uri}}}
+        otherwise: a host needs contents with that URI to show the view
 
   - id: apps-view-content
     title: Each view is HTML of type text/html;profile=mcp-app
@@ -45,6 +47,7 @@ scenarios:
           mimeType: text/html;profile=mcp-app
           # Any tag will do: a document that is shown from srcdoc may leave out even its doctype.
           $$anyOf: [{text: {$$matches: "<[A-Za-z!]"}}, {blob: {$$size: {$$min: 1}}}]
+        otherwise: the view is not an HTML document of that type
 
   - id: apps-view-metadata
     title: Each view's policy and settings are well formed
@@ -52,21 +55,25 @@ scenarios:
     each: {view: app-views}
     steps:
       - *reading
+      # Each member is optional, so each level is laid over lawful defaults.
       - check: {$$merge: [{_meta: {}}, $read.result.contents.0]}
         save: content
       - check: {$$merge: [{ui: {}}, $content._meta]}
+        save: meta
+        expect: {ui: {$$type: object}}
+      - check: {$$merge: [{domain: "", prefersBorder: true, permissions: {}, csp: {}}, $meta.ui]}
+        save: ui
         expect:
-          ui:
-            domain: {$$anyOf: [*absent, {$$type: string}]}
-            prefersBorder: {$$anyOf: [*absent, {$$type: boolean}]}
-            permissions: {$$anyOf: [*absent, {$$type: object, $$every: {$$type: object}}]}
-            csp:
-              $$anyOf:
-                - *absent
-                - connectDomains: &origins {$$anyOf: [*absent, {$$type: array, $$every: {$$type: string}}]}
-                  resourceDomains: *origins
-                  frameDomains: *origins
-                  baseUriDomains: *origins
+          domain: {$$type: string}
+          prefersBorder: {$$type: boolean}
+          permissions: {$$type: object, $$every: {$$type: object}}
+          csp: {$$type: object}
+      - check: {$$merge: [{connectDomains: [], resourceDomains: [], frameDomains: [], baseUriDomains: []}, $ui.csp]}
+        expect:
+          connectDomains: &origins {$$type: array, $$every: {$$type: string}}
+          resourceDomains: *origins
+          frameDomains: *origins
+          baseUriDomains: *origins
 
   - id: apps-view-listed
     title: A listed view has the type text/html;profile=mcp-app
@@ -106,3 +113,4 @@ scenarios:
         answers: $tool.answers
         expect:
           result: {isError: {$$not: true}, content: {$$contains: {type: text}}}
+        otherwise: without the extension, it gives no text

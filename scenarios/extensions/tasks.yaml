@@ -8,6 +8,8 @@ scenarios:
       capabilities: {extensions: &extension {io.modelcontextprotocol/tasks: {}}}
     each: {task: tasks}
     steps:
+      - check: $task.status
+        assume: {$$not: failed} # or else the direct call may rightly end in the same error
       # Neither an earlier declaration, another extension nor the ways of 2025-11-25 opt in.
       - send: tools/call
         params: {$$merge: [$task.params, {task: {}}]}
@@ -18,6 +20,7 @@ scenarios:
           $$anyOf:
             - result: {}
             - error: {code: -32021, data: {requiredCapabilities: {extensions: *extension}}}
+        otherwise: it needs a result, or -32021 with the extension under data.requiredCapabilities
 
   - id: tasks-methods-negotiated
     title: The task methods are refused with -32021 to a client without the extension
@@ -195,6 +198,7 @@ scenarios:
         expect:
           status: $job.ends
           $$anyOf: [{status: failed}, {result: {isError: true}}]
+        otherwise: the status does not follow from how the call ended
 
   - id: tasks-update
     title: A task takes the answers that it waits for
@@ -214,6 +218,7 @@ scenarios:
         until: &moved-on
           $$not: {result: {inputRequests: $task.requests}}
         expect: *moved-on
+        otherwise: the task still asks for what was answered and acknowledged
       - &end {send: tasks/cancel, params: {taskId: $task.id}, meta: *declaring}
 
   - id: tasks-partial-update
@@ -278,6 +283,7 @@ scenarios:
         expect:
           status: completed
           result: {content: {$$contains: {text: {$$contains: Alice}}}}
+        otherwise: the task did not complete with the name that was given before it began
 
   - id: tasks-notifications
     title: A stream that listens to a task carries only that task's states
@@ -300,6 +306,7 @@ scenarios:
               $$anyOf:
                 - {method: notifications/tasks, params: *made}
                 - method: {$$not: {$$anyOf: [notifications/tasks, notifications/progress, notifications/message]}}
+        otherwise: the stream carried progress, a log or another task
 
   - id: tasks-old-capability
     title: The tasks capability of 2025-11-25 is not declared beside the extension
@@ -352,3 +359,4 @@ scenarios:
         params: {name: failing_job, arguments: {}}
         expect:
           $$not: {result: {$$anyOf: [{taskId: {$$exists: true}}, {task: {$$exists: true}}]}}
+        otherwise: it is a task, though the request did not ask for one

@@ -53,6 +53,7 @@ scenarios:
         params: *made
         expect:
           $$not: {result: {status: {$$anyOf: [working, input_required]}}}
+        otherwise: the task has not ended, though tasks/result was answered
 
   - id: result-waits
     title: tasks/result is not answered while the task works
@@ -72,6 +73,7 @@ scenarios:
           result: {status: working}
       - check: $early
         expect: {answered: false}
+        otherwise: tasks/result was answered while the task was working
 
   - id: error-result
     title: tasks/result gives the error that the request ended in
@@ -98,11 +100,13 @@ scenarios:
         until: &not-working
           $$not: {result: {status: working}}
         expect: *not-working
+        otherwise: the task stays working while it waits for an answer
       - {send: tasks/result, params: *made}
       - send: tasks/get
         params: *made
         expect:
           $$not: {result: {status: input_required}}
+        otherwise: the task is still input_required after its answer
 
   - id: cancel
     title: A running task is cancelled by the time tasks/cancel is answered
@@ -142,6 +146,7 @@ scenarios:
       - check: $page.result
         expect:
           $$anyOf: [{tasks: {$$contains: *known}}, {nextCursor: {$$type: string}}]
+        otherwise: tasks/list leaves out a task that tasks/get returns
 
   - id: invalid-cursor
     title: tasks/list refuses an unknown cursor with -32602
@@ -161,3 +166,4 @@ scenarios:
         via: second
         expect:
           $$not: {result: {tasks: {$$contains: *known}}}
+        otherwise: it shows the task of another client

@@ -10,6 +10,7 @@ scenarios:
         params: {$$merge: [$request.params, {task: {ttl: 60000}}]}
         expect:
           result: {task: {$$exists: false}, isError: {$$not: true}}
+        otherwise: without the task member, the same request is served
 
   - id: forbidden-tool
     title: A tool without task support refuses a task call with -32601

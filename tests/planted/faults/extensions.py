@@ -175,6 +175,11 @@ def task_is_tied_to_its_socket(server):
             return error(-32602)
 
 
+@fault("extensions/tasks-any-replica", replicas=1)
+def each_instance_keeps_its_own_tasks(server):
+    """The reference server does so as it is."""
+
+
 @fault("extensions/tasks-final")
 def cancel_overwrites_a_completed_task(server):
     @server.on_result("tasks/cancel")
