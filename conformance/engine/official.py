@@ -84,7 +84,7 @@ class Official(Check):
         exchanges += [lane.opening] if lane.opening and not lane.stateless else []
         for exchange in exchanges if self.id not in _UNVALIDATED else ():
             for frame in exchange.frames:
-                for flaw in _schema_flaws(frame, lane.revision):
+                if flaw := _schema_flaw(frame, lane.revision):
                     yield Verdict(Outcome.FAILED, f"{frame.subject}: {flaw}", [exchange], [_SCHEMA_CHECK])
 
 
@@ -124,13 +124,17 @@ def _combine(verdicts: list[Verdict]) -> Verdict:
     return replace(misses[0], message="\n".join(lines), offenders=offenders)
 
 
-def _schema_flaws(frame: Frame, revision: str) -> Iterator[str]:
-    """The first way in which a message breaks the revision's schema.json."""
+def _schema_flaw(frame: Frame, revision: str) -> str:
+    """The first way in which a message breaks the revision's schema.json; empty where it does not."""
     message, request = frame.message, frame.answers
+    if not message:
+        return ""
+    if message.get("jsonrpc") != "2.0":
+        return '/jsonrpc must be "2.0"'
+    needs_id = "result" in message or shapes.methods(revision, "server").get(frame.method) == "request"
+    # The refusal of a malformed request is allowed a null id.
+    has_id = "id" in message and (not request or request.lawful)
+    if (needs_id or has_id) and type(message.get("id")) not in (str, int):
+        return "/id must be a string or an integer"
     problems = shapes.problems(message, revision, sender="server", answers=request.method if request else None)
-    if message and message.get("jsonrpc") != "2.0":
-        yield '/jsonrpc must be "2.0"'
-    elif request and "result" in message and type(message.get("id")) not in (str, int):
-        yield "/id must be a string or an integer"
-    else:
-        yield from [f"{pointer(problem.path)} {problem.text}" for problem in problems if not problem.prose][:1]
+    return next((f"{pointer(problem.path)} {problem.text}" for problem in problems if not problem.prose), "")

@@ -14,9 +14,13 @@ _VARIABLE = re.compile(r"\{[+#./;?&]?([\w.%]+)")
 
 @subject
 async def completions(lane: Lane) -> list[Json]:
-    """Prompt arguments, then template variables. Each has `params` with an empty value, which matches the most."""
     if "completions" not in lane.capabilities:
         raise NotApplicableError("the server does not declare completions")
+    return completable(lane)
+
+
+def completable(lane: Lane) -> list[Json]:
+    """Prompt arguments, then template variables. Each has `params` with an empty value, which matches the most."""
     arguments = [
         _completion({"type": "ref/prompt", "name": prompt["name"]}, argument["name"])
         for prompt in lane.items("prompts/list")

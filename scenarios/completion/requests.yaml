@@ -9,7 +9,8 @@ scenarios:
         params: $completion.params
         expect:
           answered: true
-          error: {$$not: {code: -32601}}
+          $$not: {error: {code: -32601}}
+        otherwise: the server declares completions, so it must serve this method
 
   - id: context
     title: A completion request may carry a context
@@ -66,6 +67,7 @@ scenarios:
           argument: {$$merge: [$completion.params.argument, $flaw.argument]}
         expect:
           $$not: {result: {completion: {values: {$$size: {$$min: 1}}}}}
+        otherwise: the request is malformed, yet it got suggestions
 
   - id: incomplete
     title: A completion request that lacks a part is refused with -32602

@@ -10,6 +10,7 @@ scenarios:
         expect:
           result: {content: {$$size: {$$min: 1}}}
           requests: &asked {$$contains: {method: elicitation/create}}
+        otherwise: it must send elicitation/create, and then return content
 
   - id: elicitation-sep1034-defaults
     title: A form has a default for each type of field
@@ -20,6 +21,7 @@ scenarios:
         answers: {content: {name: Jane Smith, age: 25, score: 88, status: inactive, verified: false}}
         save: elicitation-sep1034-general
         expect: {result: {}, requests: *asked}
+        otherwise: it must send elicitation/create, and then return a result
       - check: &defaults $elicitation-sep1034-general.requests.-1.params.requestedSchema.properties
         save: elicitation-sep1034-string-default
         expect: {name: {type: string, default: John Doe}}
@@ -51,6 +53,7 @@ scenarios:
             titledMulti: [value1, value2]
         save: elicitation-sep1330-general
         expect: {result: {}, requests: *asked}
+        otherwise: it must send elicitation/create, and then return a result
       - check: &choices $elicitation-sep1330-general.requests.-1.params.requestedSchema.properties
         save: elicitation-sep1330-untitled-single
         expect:

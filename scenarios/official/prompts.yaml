@@ -25,6 +25,7 @@ scenarios:
               $$allOf:
                 - $$contains: {content: {$$contains: {$$contains: testValue1}}}
                 - $$contains: {content: {$$contains: {$$contains: testValue2}}}
+        otherwise: its messages must hold both values
 
   - id: prompts-get-embedded-resource
     title: A prompt embeds a resource
@@ -34,6 +35,7 @@ scenarios:
         expect:
           result:
             messages: {$$contains: {content: {$$anyOf: [{type: resource}, {resource: {$$exists: true}}]}}}
+        otherwise: a message must embed a resource
 
   - id: prompts-get-with-image
     title: A prompt holds an image
@@ -42,6 +44,7 @@ scenarios:
         params: {name: test_prompt_with_image}
         expect:
           result: {messages: {$$contains: {content: {type: image, data: *text, mimeType: *text}}}}
+        otherwise: a message must hold an image with data and a mimeType
 
   - id: completion-complete
     title: A prompt's argument is completed with a list of values

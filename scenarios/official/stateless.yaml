@@ -20,7 +20,7 @@ scenarios:
       - &same-id
         check: $sep-2575-http-server-meta-invalid-400
         save: sep-2575-http-server-error-jsonrpc-id
-        expect: &echoed {id: $sep-2575-http-server-error-jsonrpc-id.sent.id}
+        expect: {id: $sep-2575-http-server-meta-invalid-400.sent.id}
 
   - id: server-stateless:missing-protocol-version
     needs: *over-http
@@ -88,7 +88,7 @@ scenarios:
         expect: *bad-request
       - check: $sep-2575-server-unsupported-version-error
         save: sep-2575-http-server-error-jsonrpc-id
-        expect: *echoed
+        expect: {id: $sep-2575-server-unsupported-version-error.sent.id}
 
   - id: server-stateless:sep-2575-http-server-header-mismatch-400
     needs: *over-http
@@ -112,7 +112,7 @@ scenarios:
         expect: *bad-request
       - check: $sep-2575-server-rejects-undeclared-capability
         save: sep-2575-http-server-error-jsonrpc-id
-        expect: *echoed
+        expect: {id: $sep-2575-server-rejects-undeclared-capability.sent.id}
 
   - id: server-stateless:sep-2575-http-server-method-not-found-404
     needs: *over-http
@@ -206,3 +206,4 @@ scenarios:
       - wait: stream
         expect:
           notifications: {$$not: {$$contains: {method: notifications/tools/list_changed}}}
+        otherwise: it asked only for prompts, and was told of a change to the tools

@@ -16,6 +16,7 @@ scenarios:
         params: {name: test_simple_text}
         expect:
           result: {content: {$$contains: {type: text, text: *text}}}
+        otherwise: it must return a text item that is not empty
 
   - id: tools-call-image
     title: A tool returns an image
@@ -25,6 +26,7 @@ scenarios:
         params: {name: test_image_content, arguments: {}}
         expect:
           result: {content: {$$contains: {type: image, data: *text, mimeType: *text}}}
+        otherwise: it must return an image with data and a mimeType
 
   - id: tools-call-audio
     title: A tool returns WAV audio
@@ -34,6 +36,7 @@ scenarios:
         params: {name: test_audio_content, arguments: {}}
         expect:
           result: {content: {$$contains: {type: audio, data: *text, mimeType: audio/wav}}}
+        otherwise: it must return audio with data and the mimeType audio/wav
 
   - id: tools-call-embedded-resource
     title: A tool returns an embedded resource
@@ -47,6 +50,7 @@ scenarios:
               $$contains:
                 type: resource
                 resource: {uri: *text, mimeType: *text, $$anyOf: [{text: *text}, {blob: *text}]}
+        otherwise: it must return a resource with a uri, a mimeType, and text or a blob
 
   - id: tools-call-mixed-content
     title: A tool returns text, an image and a resource together
@@ -58,6 +62,7 @@ scenarios:
           result:
             content:
               $$allOf: [{$$contains: {type: text}}, {$$contains: {type: image}}, {$$contains: {type: resource}}]
+        otherwise: it must return a text, an image and a resource item
 
   - id: tools-call-error
     title: A tool that fails says so in its result
@@ -108,3 +113,4 @@ scenarios:
         expect:
           result: {content: *text}
           requests: {$$contains: {method: sampling/createMessage}}
+        otherwise: it must send sampling/createMessage, and then return content

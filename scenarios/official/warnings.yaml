@@ -87,6 +87,7 @@ scenarios:
         params: {<<: *call, inputResponses: {user_name: 12345}}
         expect: &unfinished
           $$not: {result: {resultType: {$$not: input_required}}}
+        otherwise: it should refuse the answer, or ask again
 
   - id: input-required-result-validate-input:sep-2322-error-on-protocol-error
     needs: *malformed
@@ -94,3 +95,4 @@ scenarios:
       - send: tools/call
         params: {<<: *call, inputResponses: null}
         expect: *unfinished
+        otherwise: it should refuse the answer, or ask again

@@ -26,4 +26,5 @@ scenarios:
       - send: $list.method
         params: {cursor: bm90IGEgY3Vyc29y}
         expect:
-          error: {$$anyOf: [{$$exists: false}, {code: -32602}]}
+          $$anyOf: [{result: {}}, {error: {code: -32602}}]
+        otherwise: the code for an invalid cursor is -32602

@@ -20,7 +20,8 @@ scenarios:
         params: $prompt.params
         expect:
           answered: true
-          error: {$$not: {code: -32601}}
+          $$not: {error: {code: -32601}}
+        otherwise: the server lists prompts, so it must serve this method
 
   - id: arguments-optional
     title: A prompt that requires no argument is served without the arguments member

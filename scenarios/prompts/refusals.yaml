@@ -24,6 +24,7 @@ scenarios:
           $$anyOf:
             - error: {code: -32602}
             - result: {resultType: input_required} # it may ask for what is missing
+        otherwise: a required argument is missing, which calls for error -32602
 
   - id: mistyped-argument
     title: A prompt argument that is no string is refused
@@ -36,3 +37,4 @@ scenarios:
         params: $prompt.params
         expect:
           $$not: {result: {}}
+        otherwise: arguments are strings, so it should be refused

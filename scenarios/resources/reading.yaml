@@ -9,7 +9,8 @@ scenarios:
         params: {uri: $uri}
         expect:
           answered: true
-          error: {$$not: {code: -32601}}
+          $$not: {error: {code: -32601}}
+        otherwise: the server lists resources, so it must serve this method
 
   - id: not-found
     title: A resource that does not exist draws -32602
@@ -49,6 +50,7 @@ scenarios:
           $$anyOf:
             - result: {$$exists: false}
             - result: {contents: []}
+        otherwise: this is no URI, so it must be refused
       - send: resources/read
         params: {uri: $readable}
         assume: {result: {}}

@@ -27,7 +27,8 @@ def cursors_are_names_and_a_page_is_empty(server):
 
     @server.on_result("resources/list")
     def _(page):
-        page.setdefault("nextCursor", "après la fin \u2028")
+        if page["resources"]:
+            page.setdefault("nextCursor", "après la fin \u2028")
 
 
 @oddity(revision="2026-07-28")
