@@ -18,6 +18,7 @@ _PROBES = (
     "headers/malformed-value",
     "headers/param-required",
     "headers/param-matches",
+    "headers/param-characters",
 )
 
 

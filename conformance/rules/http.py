@@ -16,6 +16,7 @@ from mcp_conformance.rules.wire import (
     trips,
 )
 from mcp_conformance.transports.events import EVENT_STREAM
+from mcp_conformance.transports.record import End
 
 
 def foreign_refusals(traffic: Traffic) -> list[Trip]:
@@ -78,17 +79,20 @@ def result_status(trip: Trip, traffic: Traffic) -> Iterator[str]:
         yield f"a result came with HTTP {trip.http.status}"
 
 
+def one_way_posts(traffic: Traffic) -> list[Trip]:
+    posts = [Trip(sent, sent.http) for sent in traffic.exchanges if sent.http and sent.sent and sent.lawful]
+    return [trip for trip in posts if not trip.holds_request and (trip.http.status or trip.exchange.end is End.TIMEOUT)]
+
+
 @rule(
     "http/accepted-status",
     "A notification or response gets 202 and no body, or an error status",
     checks=("http.notification-accepted", "http.response-accepted", "http.refusal-status"),
-    over=lambda traffic: [
-        trip for trip in trips(traffic) if trip.exchange.sent and trip.exchange.lawful and not trip.holds_request
-    ],
+    over=one_way_posts,
 )
 def accepted_status(trip: Trip, traffic: Traffic) -> Iterator[str]:
     if trip.http.status < 400 and (trip.http.status != 202 or trip.http.body):
-        yield f"got HTTP {trip.http.status}" + (" with a body" if trip.http.body else "")
+        yield f"got {trip.exchange.outcome}" + (" and a body" if trip.http.body else "")
 
 
 def error_status_rule(name: str, cause: str, code: int, status: int, applies: Callable[[Trip, Traffic], bool]) -> None:
@@ -148,7 +152,7 @@ def no_session_id(trip: Trip, traffic: Traffic) -> Iterator[str]:
     absent=NO_STREAM,
 )
 def event_format(trip: Trip, traffic: Traffic) -> Iterator[str]:
-    yield from event_format_flaws(trip)
+    yield from event_format_flaws(trip, trip.exchange.frames)
 
 
 @rule(

@@ -5,15 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.rules.wire import NO_STREAM, Trip, progress_token, request_streams, streams, trips
+from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.transports.events import EVENT_STREAM, has_default_type, retry_seconds
-from mcp_conformance.transports.record import End, Exchange, Frame
+from mcp_conformance.transports.record import End, Frame
 
 _NO_SESSION = "the server issues no session ids"
 _NO_GET_STREAM = "the server offers no GET stream"
 _NO_EVENT_IDS = "the server gives its events no ids"
+_QUESTIONS = ("sampling/createMessage", "elicitation/create")
 # Even in base64, fewer characters than this hold under 48 bits; so do fewer digits.
 _FEW_CHARACTERS, _FEW_DIGITS = 8, 14
 
@@ -107,16 +110,19 @@ def get_no_responses(trip: Trip, traffic: Traffic) -> Iterator[Offence]:
     implied_by=("sessions/no-broadcast",),
 )
 def get_unrelated(trip: Trip, traffic: Traffic) -> Iterator[Offence]:
-    watched = {str(sent.progress_token): sent for sent in trip.exchange.transcript.exchanges if sent.progress_token}
+    # A task goes on after its request has been answered.
+    calls = [sent for sent in trip.exchange.transcript.exchanges if "task" not in sent.params]
+    watched = {str(sent.progress_token): sent for sent in calls if sent.progress_token is not None}
     for frame in trip.exchange.frames:
-        request = watched.get(str(progress_token(frame)))
-        if request and _was_running(request, frame):
+        if request := watched.get(str(progress_token(frame))):
             yield Offence("its progress came on the GET stream", frame, request.subject)
+        # Any other server may have reasons of its own to ask.
+        elif traffic.lane.gate.carries_fixtures and frame.method in _QUESTIONS and not _is_of_task(frame):
+            yield Offence("a tool's question came on the GET stream", frame)
 
 
-def _was_running(request: Exchange, frame: Frame) -> bool:
-    # A task goes on after its request has been answered, and the two streams may overtake each other.
-    return bool(request.reply and frame.order < request.reply.order and "task" not in request.params)
+def _is_of_task(frame: Frame) -> bool:
+    return dig(frame.params, "_meta", META_PREFIX + "related-task") is not None
 
 
 def streams_by_session(traffic: Traffic) -> list[list[Trip]]:
@@ -168,7 +174,9 @@ def event_id_unique(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
                 continue
             # A block without data only restates how far its own stream has come.
             if event.id in first_streams and (event.data or first_streams[event.id] is not trip):
-                yield Offence("an event has the id of an earlier one in its session", trip.exchange)
+                yield Offence(
+                    f"an event has the same id as one on the stream of {first_streams[event.id].subject}", trip.exchange
+                )
             first_streams.setdefault(event.id, trip)
 
 

@@ -29,7 +29,7 @@ def endpoint_event(trip: Trip, traffic: Traffic) -> Iterator[str]:
 
 @rule("sse/event-format", "Events are complete and well formed", checks="sse.event-format", over=connections)
 def event_format(trip: Trip, traffic: Traffic) -> Iterator[str]:
-    yield from event_format_flaws(trip)
+    yield from event_format_flaws(trip, trip.exchange.transcript.frames)
 
 
 @rule(

@@ -7,7 +7,7 @@ from mcp_conformance.jsondata import brief, dig
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.transports.events import has_default_type
 from mcp_conformance.transports.frames import decode
-from mcp_conformance.transports.record import End, Event, Exchange, Frame, Http
+from mcp_conformance.transports.record import End, Event, Exchange, Flaw, Frame, Http
 
 NO_STREAM = "the server answered nothing with an event stream"
 
@@ -59,7 +59,11 @@ def holds_message(event: Event) -> bool:
     return bool(event.data and decode(event.data)[0].message)
 
 
-def event_format_flaws(trip: Trip) -> Iterator[str]:
+def event_format_flaws(trip: Trip, frames: list[Frame]) -> Iterator[str]:
+    """`frames` are those that the stream carried."""
+    for frame in frames:
+        if Flaw.JUNK in frame.flaws:
+            yield f"an event's data is no message: {frame.flaws[Flaw.JUNK]}"
     for event in trip.http.events:
         # A stream may break off anywhere, so only a whole message shows that the blank line was forgotten.
         if not event.finished and trip.exchange.end is End.COMPLETE and holds_message(event):

@@ -89,8 +89,6 @@ async def malformed_headers(lane: Lane) -> list[Json]:
     with suppress(NotApplicableError, NotTestableError):
         for parameter in _first_of_type("string", await lane.once(_served_parameters)):
             found += [parameter.call(f"as {text}", text) for text in _broken_base64(parameter.value)]
-            if (accented := parameter.holding("café")).is_valid(lane):
-                found.append(accented.call("with a letter outside ASCII", "café"))
     with suppress(NotTestableError):
         named = (await lane.once(named_requests))[0]
         found += [_with_header(named, "Mcp-Name", text) for text in _broken_base64(named["name"])]
@@ -127,6 +125,16 @@ async def wrong_param_headers(lane: Lane) -> list[Json]:
         if (swapped := parameter.value.swapcase()) != parameter.value:
             found.append(parameter.call("in another case", header_value(swapped)))
     return found
+
+
+@subject
+async def unencoded_param_headers(lane: Lane) -> list[Json]:
+    """Text outside ASCII as it stands: the first goes as Latin-1, and the second as UTF-8."""
+    strings = _first_of_type("string", await lane.once(_served_parameters))
+    changed = [parameter.holding(text) for parameter in strings for text in ("café", "世界")]
+    if not (valid := [each for each in changed if each.is_valid(lane)]):
+        raise NotApplicableError("no mirrored argument takes text outside ASCII")
+    return [each.call(f"holding {each.value} without base64", each.value) for each in valid]
 
 
 @subject

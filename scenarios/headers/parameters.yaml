@@ -35,6 +35,13 @@ scenarios:
     each: {call: wrong-param-headers}
     steps: [*refused]
 
+  - id: param-characters
+    title: An Mcp-Param header with bytes outside ASCII is refused
+    checks: headers.invalid-value
+    implied-by: [headers/param-matches, headers/method-matches]
+    each: {call: unencoded-param-headers}
+    steps: [*refused]
+
   - id: param-absent
     title: No header is demanded for a mirrored argument that is null or absent
     checks: headers.param-absent

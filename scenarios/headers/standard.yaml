@@ -118,7 +118,7 @@ scenarios:
           $$not: {error: {code: {$$anyOf: [-32020, -32600]}}}
 
   - id: malformed-value
-    title: A header with broken base64, inexact markers or forbidden characters is refused
+    title: A header with broken base64 or inexact markers is refused
     checks: [headers.invalid-value, headers.base64-markers]
     implied-by: [headers/name-matches, headers/param-matches, headers/method-matches]
     each: {request: malformed-headers}

@@ -21,8 +21,9 @@ scenarios:
           result: {}
 
   - id: last-event-id-ignored
-    title: Last-Event-ID on a stateless request is ignored
+    title: A server with only stateless revisions ignores Last-Event-ID
     checks: http.last-event-id-ignored
+    needs: {server: {handshakes: false}}
     steps:
       - send: $server.probe
         headers: {Last-Event-ID: "1"}

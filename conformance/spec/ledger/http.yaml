@@ -200,7 +200,7 @@ http.session-id-ignored:
   transports: [http]
 
 http.last-event-id-ignored:
-  says: Last-Event-ID on a stateless request is ignored.
+  says: A server with only stateless revisions ignores Last-Event-ID.
   fix: Serve the request as if the header were absent.
   binds:
     2026-07-28..: SHOULD basic/transports/streamable-http#earlier-streamable-http-revisions

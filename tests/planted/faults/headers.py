@@ -94,7 +94,7 @@ tolerates(
     lambda value, http: str(value).replace("!", "") == region_of(http),
 )
 tolerates(
-    "headers/malformed-value",
+    "headers/param-characters",
     "bytes_outside_ascii_accepted",
     "mcp-param-region",
     region_of,

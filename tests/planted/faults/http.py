@@ -1,6 +1,6 @@
 from mcp_conformance.jsondata import dig
 from mcp_conformance.spec.revisions import STATELESS
-from tests.planted.harness import DROP, Response, fault, keep_open, notification
+from tests.planted.harness import DROP, HANG, Response, fault, keep_open, notification
 
 SESSIONS = "2025-11-25"
 VERSION = "mcp-protocol-version"
@@ -60,7 +60,13 @@ def turns_away(check, name, status, when, **keywords):
 
 turns_away("http/content-type-forms", "charset_refused", 415, lambda http: ";" in http.headers.get("content-type", ""))
 turns_away("http/accept-forms", "weights_refused", 406, lambda http: "q=" in http.headers["accept"])
-turns_away("http/last-event-id-ignored", "last_event_id_refused", 400, lambda http: "last-event-id" in http.headers)
+turns_away(
+    "http/last-event-id-ignored",
+    "last_event_id_refused",
+    400,
+    lambda http: "last-event-id" in http.headers,
+    speaks=STATELESS,
+)
 turns_away("http/get-delete-refused", "get_not_found", 404, lambda http: http.method == "GET", speaks=STATELESS)
 turns_away(
     "http/session-id-ignored", "session_refused", 404, lambda http: "mcp-session-id" in http.headers, speaks=STATELESS
@@ -133,7 +139,7 @@ wrong_status(
 )
 
 
-@fault("http/accepted-status", revision=SESSIONS, name="notification_gets_null")
+@fault("http/accepted-status", revision=SESSIONS)
 def notification_gets_null(server):
     @server.on_http_response()
     def _(response):
@@ -146,6 +152,14 @@ def accepted_has_a_body(server):
     def _(response):
         if response.status == 202:
             response.body = b"Accepted"
+
+
+@fault("http/accepted-status", revision=SESSIONS)
+def notification_is_left_hanging(server):
+    @server.on_http_response()
+    def _(response, http):
+        is_first = method_of(http) == "notifications/initialized" and len(server.sessions) == 1
+        return HANG if is_first else None
 
 
 def wrong_header(check, name, header, value, when, **keywords):
@@ -178,6 +192,13 @@ def notification_lacks_its_field_name(server):
     @server.on_bytes()
     def _(data):
         return data.replace(b"data: ", b"", 1) if b"notifications/progress" in data else data
+
+
+@fault("http/event-format")
+def stream_ends_with_a_word(server):
+    @server.on_bytes()
+    def _(data):
+        return data + b"data: [DONE]\n\n" if data.startswith(b"event:") and b'"result"' in data else data
 
 
 @fault("http/event-type")

@@ -88,15 +88,17 @@ def response_copied_to_get(server):
 
 @fault("sessions/get-no-responses", revision=SESSIONS)
 def response_only_on_get(server):
+    diverted = []
+
     @server.on_reply("prompts/get")
     def _(reply, request):
-        if request.session.standalone:
+        if request.session.standalone and request.name == "test_simple_prompt":
             request.push(reply)
-            request.connection_state["diverted"] = True
+            diverted.append(request.http)
 
     @server.on_http_response()
     def _(response, http):
-        return Response(202) if server.states[http.connection].pop("diverted", False) else None
+        return Response(202) if http in diverted else None
 
 
 @fault("sessions/get-unrelated", revision=SESSIONS)
@@ -104,7 +106,16 @@ def progress_on_get(server):
     @server.on_send("notifications/progress")
     def _(message, request):
         request.push(message)
-        time.sleep(0.05)  # so that the response does not overtake it
+        return DROP
+
+
+@fault("sessions/get-unrelated", revision=SESSIONS)
+def sampling_on_get(server):
+    @server.on_send("sampling/createMessage")
+    def _(message, request):
+        if not request.session.standalone:
+            return None
+        request.push(message)
         return DROP
 
 

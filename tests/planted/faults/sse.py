@@ -36,6 +36,7 @@ def rewrites(check, name, old, new):
 GREETING = b'{"jsonrpc":"2.0","id":"hello","method":"ping"}'
 rewrites("sse/message-events", "events_have_their_own_type", b"event: message", b"event: rpc")
 rewrites("sse/event-format", "json_outside_a_field", b"event: message\n", b"event: message\n" + GREETING + b"\n")
+rewrites("sse/event-format", "keep_alive_as_data", b"event: message\n", b"data: ping\n\nevent: message\n")
 rewrites(
     "sse/endpoint-event",
     "message_before_endpoint",

@@ -10,7 +10,7 @@ HEADER = "mcp-session-id"
 def no_session_ids(server):
     """Nor a GET stream, nor event ids: all clients share what the first one agreed."""
     sessions = []
-    del server.tools["test_reconnection"]
+    del server.tools["test_reconnection"], server.capabilities["tasks"]  # both need to tell clients apart
 
     @server.on_http_request()
     def _(http):

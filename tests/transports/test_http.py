@@ -1,0 +1,103 @@
+import json
+from contextlib import asynccontextmanager
+
+import anyio
+import pytest
+
+from mcp_conformance.errors import SetupError
+from mcp_conformance.transports import frames
+from mcp_conformance.transports.channel import Allowance
+from mcp_conformance.transports.http import StreamableHttp
+from mcp_conformance.transports.record import End, Exchange, Http, Transcript
+from mcp_conformance.transports.sse import HttpWithSse
+from tests.planted.harness import Response, serve
+
+PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+PONG = b'data: {"jsonrpc":"2.0","id":1,"result":{}}\n\n'
+
+
+def stream(*chunks):
+    response = Response(200, {"content-type": "text/event-stream"})
+    response.events = (chunk for chunk in chunks)
+    return response
+
+
+@asynccontextmanager
+async def channel_to(kind, responses, revision="2025-11-25"):
+    """A channel to a server that gives these responses in turn."""
+    script = iter(responses)
+    with serve(lambda server: server.on_http_request()(lambda: next(script)), "http", speaks=(revision,)) as url:
+        async with anyio.create_task_group() as tasks:
+            channel = kind(url, {}, Transcript("http", revision), tasks, Allowance())
+            yield channel
+            await channel.close()
+
+
+def ping(*responses, revision="2025-11-25"):
+    """The exchanges that one request leads to."""
+
+    async def run():
+        async with channel_to(StreamableHttp, responses, revision) as channel:
+            exchange = Exchange(channel.transcript, json.dumps(PING).encode(), PING, Http("POST", channel.url, {}))
+            channel.send(exchange)
+            await channel.until(lambda: exchange.end, 30)
+        return channel.transcript.exchanges
+
+    return anyio.run(run)
+
+
+def connect(*responses):
+    """The URL for messages, or why there is none."""
+
+    async def run():
+        async with channel_to(HttpWithSse, responses) as channel:
+            try:
+                await channel.connect({}, 30)
+            except SetupError as error:
+                return str(error)
+        return channel.url
+
+    return anyio.run(run)
+
+
+def test_a_stream_is_resumed_after_its_last_whole_event_as_often_as_it_breaks():
+    request, *resumptions = ping(stream(b'id: a\ndata:\n\nid: b\ndata: {"json'), stream(b"id: c\n\n"), stream(PONG))
+    assert request.result == {}
+    assert [each.http.sent_headers["Last-Event-ID"] for each in resumptions] == ["a", "c"]
+    assert request.transcript.frames == [request.reply]
+
+
+@pytest.mark.parametrize(
+    ("events", "revision"), [(b"id: a\n\n", "2026-07-28"), (b"id: a\n\nid\n\n", "2025-11-25"), (b":\n", "2025-11-25")]
+)
+def test_a_stream_is_not_resumed_without_a_session_era_and_an_id(events, revision):
+    [request] = ping(stream(events), revision=revision)
+    assert (request.reply, request.end) == (None, End.COMPLETE)
+
+
+def test_a_refused_resumption_is_not_tried_again():
+    request, resumption = ping(stream(b"id: a\n\n"), Response(405))
+    assert (request.reply, resumption.http.status) == (None, 405)
+
+
+def test_the_size_limit_is_for_one_event_and_not_for_the_stream(monkeypatch):
+    monkeypatch.setattr(frames, "MAX_MESSAGE_BYTES", 100)
+    assert ping(stream(*[b"event: ping\ndata: hello\n\n"] * 50, PONG))[0].result == {}
+    assert ping(stream(b"data: " + b"x" * 200))[0].end is End.LIMIT
+
+
+def test_a_relative_endpoint_is_resolved_against_where_the_stream_was_found():
+    moved = Response(307, {"location": "/v2/sse"})
+    assert connect(moved, stream(b"event: endpoint\ndata: messages?s=1\n\n")).endswith("/v2/messages?s=1")
+
+
+@pytest.mark.parametrize(
+    ("events", "cause"),
+    [
+        (b"event: endpoint\ndata: http://elsewhere.invalid/messages\n\n", "another origin"),
+        (b"event: endpoint\ndata: /mess", "no endpoint event"),
+        (b"data: /messages\n\n", "no endpoint event"),
+    ],
+)
+def test_an_unusable_endpoint_is_explained(events, cause):
+    assert cause in connect(stream(events))
