@@ -184,7 +184,7 @@ def _was_read(exchange: Exchange) -> bool:
         return False
     if exchange.error is None or exchange.error.get("code") in _CODES_AFTER_READING:
         return True
-    return exchange.lawful and not _is_http_refusal(exchange.reply)
+    return exchange.lawful and exchange.error.get("code") != -32700 and not _is_http_refusal(exchange.reply)
 
 
 def _own_requests(transcript: Transcript) -> list[Frame]:
