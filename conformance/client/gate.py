@@ -12,6 +12,7 @@ from mcp_conformance.transports.record import Exchange
 
 # A real server may have a tool called test_sampling, but hardly this many such names.
 _FIXTURES_OF_A_SET = 5
+_LEAST_BUDGET = 2.0
 
 
 @cache
@@ -55,7 +56,8 @@ class Gate:
         """The seconds after which a call is dropped with no blame; None where an answer is owed."""
         if not isinstance(name, str) or name not in self.tools or name in self.fixtures:
             return None
-        return self._reply_timeout if name in self.chosen else self._reply_timeout / 5
+        full = self._reply_timeout
+        return full if name in self.chosen else min(full, max(_LEAST_BUDGET, full / 5))
 
     def _names(self, exchange: Exchange) -> Iterator[str]:
         sent_headers = exchange.http.sent_headers if exchange.http else {}

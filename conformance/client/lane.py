@@ -125,6 +125,8 @@ class Lane:
 
     async def named(self, name: str) -> Client:
         """The lasting connection `main`, `second` or `replica-N`. A dead one is opened again."""
+        if name == "second" and self.endpoint.single:
+            raise NotTestableError("the server cannot run twice at once")
         async with self._locks.setdefault(name, anyio.Lock()):
             client = self._named.get(name)
             if client and not client.channel.alive and not self.endpoint.single:

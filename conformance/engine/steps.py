@@ -59,6 +59,7 @@ class Case:
         self.judged = False
         self._started: dict[str, tuple[Client, Exchange]] = {}
         self._cancelled: set[Exchange] = set()
+        self._left_main = False
         self._frames_before = len(client.transcript.frames)
 
     async def run(self, steps: list[Mapping]) -> None:
@@ -148,7 +149,10 @@ class Case:
 
     async def _client_for(self, step: Mapping) -> Client:
         if step.get("via", _ROUND_ROBIN) == _ROUND_ROBIN:
+            if self.lane.endpoint.single and self._left_main:  # its process had to make way
+                self.client, self._frames_before, self._left_main = await self.lane.main(), 0, False
             return self.client
+        self._left_main = True
         name = self._value(step["via"])
         client = await (self.lane.restart() if name == "restarted" else self.lane.named(name))
         if name == "restarted":
@@ -217,6 +221,8 @@ _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
 
 
 def _got(exchange: Exchange) -> str:
+    if dig(exchange.result, "isError") is True:
+        return "a result with isError"
     said = dig(exchange.error, "message")
     return exchange.outcome + (f" {brief(said)}" if isinstance(said, str) else "")
 
