@@ -64,6 +64,7 @@ def only_when_listening(notice: Notice, traffic: Traffic) -> Iterator[Offence]:
 )
 def updated_only_subscribed(notice: Notice, traffic: Traffic) -> Iterator[Offence]:
     uri = notice.frame.params.get("uri")
+    watched: Json
     if not traffic.lane.stateless:
         watched = _subscribed(notice)
     else:

@@ -40,6 +40,10 @@ def carried(traffic: Traffic, *methods: str) -> list[Notice]:
     return notices(traffic, [ACKNOWLEDGED, *CHANGES, *methods], lambda sent: sent.method == LISTEN)
 
 
+def messages(traffic: Traffic) -> list[Notice | Exchange]:
+    return [*carried(traffic), *traffic.results(LISTEN)]
+
+
 def subscriptions(traffic: Traffic) -> list[Subscription]:
     cancelled = {each.request: each for transcript in traffic.transcripts for each in cancellations(transcript)}
     listens = [sent for sent in traffic.exchanges if sent.method == LISTEN and sent.is_request and sent.lawful]
@@ -69,7 +73,7 @@ def _ended_first(subscription: Subscription) -> bool:
     "subscriptions/subscription-id",
     "Each message of a subscription bears the id of its request",
     checks="subscriptions.subscription-id",
-    over=lambda traffic: [*carried(traffic), *traffic.results(LISTEN)],
+    over=messages,
     absent=NONE_OPENED,
 )
 def bears_id(message: Notice | Exchange, traffic: Traffic) -> Iterator[Offence]:

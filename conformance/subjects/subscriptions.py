@@ -24,7 +24,7 @@ async def filters(lane: Lane) -> list[Json]:
     a `bystander` request that may log.
     """
     everything: Object = {f"{kind}ListChanged": True for kind in _TRIGGERS}
-    declared = [{f"{kind}ListChanged": True} for kind in _TRIGGERS if _announces(lane, kind)]
+    declared: list[Object] = [{f"{kind}ListChanged": True} for kind in _TRIGGERS if _announces(lane, kind)]
     uris = [item["uri"] for item in lane.items("resources/list")[:1] if isinstance(item.get("uri"), str)]
     if uris and dig(lane.capabilities, "resources", "subscribe") is True:
         declared.append({"resourceSubscriptions": uris})

@@ -72,7 +72,7 @@ def cancellation_aborts_other_calls(server):
 
     @server.on_request(CANCELLED)
     def _(notice):
-        notice.session_state["aborted"] = bool(named_by(notice))
+        notice.session_state["aborted"] = True
 
     @server.on_reply("tools/call")
     def _(reply, request):
