@@ -16,7 +16,8 @@ async def probe_and_asking_requests(lane: Lane) -> list[Json]:
     """The probe comes first and last, because some servers ask for roots right after the handshake."""
     probe = {"label": lane.probe_method, "method": lane.probe_method, "params": {}}
     asking = [trial.data for trial in await lane.once(all_trials) if _questions(trial, lane)]
-    return [probe, *asking[: 2 * _MOST], probe]
+    # Where the server cannot run twice at once, each case costs two starts.
+    return [probe, *asking[: 2 if lane.endpoint.single else 2 * _MOST], probe]
 
 
 @subject

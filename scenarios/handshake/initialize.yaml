@@ -28,13 +28,14 @@ scenarios:
     each:
       version: [2099-01-01, 1999-01-01, 2025-08-15, "1.0.0"]
     steps:
+      # The handshake is left unfinished, which shows a server that asks for something too early.
       - send: initialize
         params: {protocolVersion: $version}
         expect: {$$not: {result: {protocolVersion: $version}}, answered: true}
         otherwise: a version that does not exist must get one that the server supports, or an error
 
   - id: ping-before-initialized
-    title: ping is answered between initialize and notifications/initialized, in whichever revision is agreed
+    title: A ping that comes before notifications/initialized is answered, in whichever revision is agreed
     checks: handshake.ping
     implied-by: handshake/ping
     needs: {connection: fresh}
@@ -44,10 +45,11 @@ scenarios:
       - send: initialize
         params: {protocolVersion: $version}
         assume: {result: {}}
-      # Twice, which also gives a server that asks too early the time to do so.
+      # A server may hold the answer back until the handshake is over, but not refuse.
       - send: ping
-        expect: {result: {}}
-      - send: ping
+        start: early
+      - notify: notifications/initialized
+      - wait: early
         expect: {result: {}}
 
   - id: ping

@@ -176,11 +176,11 @@ def refuses_other_versions_and_exits(server):
     ("plant", "expected"),
     [
         (exits_on_discover, ["2025-11-25"]),
-        (deaf_until_initialize, ["2025-11-25"]),
+        pytest.param(deaf_until_initialize, ["2025-11-25"], marks=pytest.mark.slow),
         (ignores_discover, BOTH),
         (exits_on_initialize, ["2026-07-28"]),
         (one_era_a_process, BOTH),
-        (second_start_is_slow, BOTH),
+        pytest.param(second_start_is_slow, BOTH, marks=pytest.mark.slow),
         (refuses_other_versions, ["2025-03-26"]),
         (refuses_other_versions_and_exits, ["2025-06-18"]),
     ],
@@ -233,6 +233,7 @@ def test_a_lock_is_noticed_in_a_server_of_one_era(era, expected):
 
 
 @needs_flock
+@pytest.mark.slow
 def test_a_server_that_blocks_beside_another_runs_alone():
     seen = probe_plant(blocks_when_locked, reply_timeout=1)
     assert (seen.revisions, seen.endpoint.single) == (BOTH, True)

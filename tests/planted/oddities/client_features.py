@@ -8,9 +8,9 @@ HISTORY = [
 ]
 FIELDS = {
     "password_hint": {"type": "string"},
-    "remember_password": {"type": "boolean"},
+    "remember_password": {"type": "string", "description": "Yes or no"},
     "api_key": {"type": "string", "enum": ["staging", "production"]},
-    "max_tokens": {"type": "integer"},
+    "max_tokens": {"type": "string"},
     "homepage": {"type": "string", "description": "Such as https://example.invalid"},
 }
 

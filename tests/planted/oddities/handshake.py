@@ -20,10 +20,11 @@ def talkative_opening(server):
 
 
 @oddity(speaks=("2025-06-18", STATELESS))
-def empty_answers_for_features_that_it_lacks(server):
-    del server.capabilities["prompts"], server.capabilities["completions"]
+def empty_list_for_a_feature_that_it_lacks(server):
+    del server.capabilities["prompts"]
     server.prompts.clear()
+    del server.tools["test_trigger_prompt_change"]
 
-    @server.on_result("completion/complete")
-    def _(found):
-        found["completion"] = {"values": []}
+    @server.on_send("notifications/subscriptions/acknowledged")
+    def _(message):
+        message["params"]["notifications"].pop("promptsListChanged", None)
