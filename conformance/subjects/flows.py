@@ -14,6 +14,7 @@ from mcp_conformance.subjects.trials import Trial, all_trials
 from mcp_conformance.transports.record import Exchange
 
 FORM, URL = ("elicitation", "form"), ("elicitation", "url")
+_OTHER_MODE: dict[tuple[str, ...], Object] = {FORM: {"url": {}}, URL: {}}
 _MAX_FLOWS = 25
 _DISTINCT_FLOWS = 3
 # Only the first round of this fixture is defined, and servers are known to repeat it for ever.
@@ -172,8 +173,7 @@ async def withheld_capabilities(lane: Lane) -> list[Json]:
     found = [_declaring(trial, "no capabilities", {}) for trial in trials]
     everything = default_capabilities(lane.revision)
     for kind in sorted(kinds(*(each for trial in trials for each in trial.rounds))):
-        other_mode = {FORM: {"url": {}}, URL: {}}.get(kind, OMIT)
-        rest = overlay(everything, {kind[0]: other_mode})
+        rest = overlay(everything, {kind[0]: _OTHER_MODE.get(kind, OMIT)})
         users = [trial for trial in trials if kind in kinds(*trial.rounds)]
         found += [_declaring(trial, f"no {'.'.join(kind)}", rest) for trial in sample(lane, users, 2)]
         if kind == FORM:

@@ -47,7 +47,9 @@ async def lists_with_cursors(lane: Lane) -> list[Json]:
 async def first_requests(lane: Lane) -> list[Json]:
     """One request for each method, led by the one that is least likely to be expected first."""
     found = await lane.once(requests)
-    return sorted(found[::-1], key=lambda request: request["method"] != "tools/call")
+    return sorted(
+        found, key=lambda request: (request["method"] != "tools/call", request["method"] == "server/discover")
+    )
 
 
 @subject
