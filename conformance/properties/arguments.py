@@ -170,7 +170,8 @@ PROPERTIES = [
         id="tools/listed-tools-exist",
         title="A tool that is listed can be called",
         requirements=("tools.call",),
-        covers=_reached_the_tool,
+        # Only the first call: by the time of the later ones, the list may have changed.
+        covers=lambda call: call.first.origin == "trial" and _reached_the_tool(call),
         judge=_disowned,
     ),
     Property(

@@ -246,6 +246,8 @@ register(
             "statelessness/capabilities-not-carried",
             "statelessness/version-not-carried",
             "statelessness/log-level-not-carried",
+            "input-required/declared-capability",
+            "logging/opt-in",
         ),
     )
 )

@@ -63,11 +63,11 @@ def meta_validator(dialect: Dialect) -> jsonschema_rs.Validator:
 
 
 def pattern_validator(pattern: str) -> jsonschema_rs.Validator:
-    schema = {"pattern": _escape_dashes(portable(pattern))}
+    schema = {"pattern": escape_dashes(portable(pattern))}
     return DEFAULT.validator_class(schema, offline=True, pattern_options=_PATTERN_LIMITS)
 
 
-def _escape_dashes(pattern: str) -> str:
+def escape_dashes(pattern: str) -> str:
     r"""`[\w-.]` is common, and means `[\w\-.]` wherever it is allowed, but the validator refuses it."""
     return re.sub(r"(\\[wds])-|\\.", lambda found: found[1] + r"\-" if found[1] else found[0], pattern)
 
@@ -88,7 +88,7 @@ class Compiled:
                 uri, mark, fragment = subschema["$ref"].partition("#")
                 subschema["$ref"] = uri + mark + quote(fragment, safe="/%$")
             if isinstance(subschema.get("pattern"), str):
-                subschema["pattern"] = _escape_dashes(subschema["pattern"])
+                subschema["pattern"] = escape_dashes(subschema["pattern"])
         if isinstance(schema, dict):
             schema["$schema"] = dialect.uri
         self._registry = jsonschema_rs.Registry([(_DOCUMENT_URI, schema)], retriever=_refuse)

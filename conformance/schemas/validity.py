@@ -9,7 +9,15 @@ from jsonschema_rs import ValidationErrorKind as Kind
 
 from mcp_conformance.jsondata import Json, as_object, brief, pointer, type_of
 from mcp_conformance.schemas.cost import can_explain, depth
-from mcp_conformance.schemas.dialects import Compiled, Dialect, dialects, meta_validator, portable, readings
+from mcp_conformance.schemas.dialects import (
+    Compiled,
+    Dialect,
+    dialects,
+    escape_dashes,
+    meta_validator,
+    portable,
+    readings,
+)
 from mcp_conformance.schemas.walk import REFERENCES, Document, Path, subschemas
 from mcp_conformance.spec.revisions import REVISIONS
 
@@ -60,7 +68,7 @@ def pattern_flaws(schema: Json) -> list[Flaw]:
     return [
         Flaw(path, f"is not an ECMA-262 regular expression: {brief(pattern)}")
         for path, pattern in patterns
-        if isinstance(pattern, str) and not _REGEX_FORMAT.is_valid(portable(pattern))
+        if isinstance(pattern, str) and not _REGEX_FORMAT.is_valid(escape_dashes(portable(pattern)))
     ]
 
 

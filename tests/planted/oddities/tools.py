@@ -24,9 +24,13 @@ def schemas_of_every_style(server):
     server.add_tool("draft.07-TOOL", inputSchema=labelled, description=None)
     server.add_tool("t" * 128, inputSchema=shape(tree={"$ref": "#/$defs/Node"}) | {"$defs": {"Node": NODE}})
     server.add_tool("Echo", inputSchema=shape(word=STRING | {"pattern": r"^(?!\.)[\p{L}\-]+$"}, type=STRING))
-    server.add_tool("echo", inputSchema=shape(pattern=STRING, never={"not": {}}, unit={"enum": ["kg", None]}))
+    server.add_tool(
+        "echo",
+        inputSchema=shape(pattern=STRING, never={"not": {}}, unit={"enum": ["kg", None]}),
+    )
     server.add_tool("ECHO", inputSchema=shape(**{"$ref": STRING}, kind={"const": {"$ref": "#/nowhere"}}))
     server.add_tool("pages", inputSchema=shape(pageToken=STRING | {"x-mcp-header": "Page"}), annotations=None)
+    server.add_tool("slugs", inputSchema=shape(slug=STRING | {"pattern": r"^[\w-.]+$"}), annotations=None)
     server.add_tool("open", inputSchema={"type": "object", "required": ["undescribed"], "x-vendor": {"type": 1}})
 
 
