@@ -12,6 +12,10 @@ def no_session_ids(server):
     sessions = []
     del server.tools["test_reconnection"], server.capabilities["tasks"]  # both need to tell clients apart
 
+    @server.on_request("initialize")
+    def _(request):
+        request.params["capabilities"] = {}  # it cannot tell which client declared what, so it asks none
+
     @server.on_http_request()
     def _(http):
         if http.method != "POST":
