@@ -96,7 +96,7 @@ class Case:
             return
         text = _explain(missed, exchange) if exchange else f"{step.get('check', 'the connection')}: {missed}"
         if "otherwise" in step:
-            text = f"{exchange.subject} got {_got(exchange)}" if exchange else str(missed)
+            text = f"{exchange.subject} got {_got(exchange)}" if exchange and "wait" not in step else str(missed)
             text += f": {step['otherwise']}"
         if "assume" in step:
             raise NotTestableError(f"it builds on this, which did not hold: {text}", exchange)

@@ -69,6 +69,7 @@ def invalid_request_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     checks="jsonrpc.invalid-params-code",
     over=_refusals_in("errors/invalid-params"),
     absent="the server sent no JSON-RPC error for such params",
+    implied_by=("resources/read", "prompts/get"),
 )
 def invalid_params_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     # A server may hold a request to its method's schema as a whole, or look for a resource of no name.

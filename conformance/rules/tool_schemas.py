@@ -110,6 +110,7 @@ def _each_name_once(traffic: Traffic) -> list[tuple[Listed, int]]:
     "No two tools share a name",
     checks="tool-schemas.name-unique",
     over=_each_name_once,
+    implied_by=("pagination/no-duplicates",),
     absent="the server lists no tool",
 )
 def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Iterator[Offence]:

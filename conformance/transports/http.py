@@ -78,7 +78,7 @@ class StreamableHttp(Channel):
             except LimitError as error:
                 end, detail = End.LIMIT, str(error)
                 self.transcript.overflow = detail
-            if end in (End.COMPLETE, End.DIED) and exchange.is_request and not exchange.reply:
+            if end in (End.COMPLETE, End.DIED) and exchange.is_request and not (exchange.reply or exchange.end):
                 await self._seek_response(exchange, exchange.http)
         exchange.http.lingered = scope.cancelled_caught and exchange.end is None and exchange.reply is not None
         self._open.pop(exchange, None)

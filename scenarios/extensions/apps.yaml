@@ -19,6 +19,7 @@ scenarios:
   - id: apps-view-exists
     title: Each view can be read
     checks: extensions.apps-view-exists
+    implied-by: resources/read
     each: {view: app-views}
     steps:
       - send: resources/read

@@ -121,6 +121,7 @@ scenarios:
   - id: tasks-headers
     title: Routing headers that differ from a task request's body are refused with -32020
     checks: extensions.tasks-headers
+    implied-by: [headers/method-matches, headers/mismatch-error]
     needs: *declared
     each:
       task: tasks
