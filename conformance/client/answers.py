@@ -1,6 +1,7 @@
 """Answers a server's requests for input, from the requests themselves. No URL is opened."""
 
-from contextlib import suppress
+import json
+from functools import lru_cache
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.schemas.examples import Unsatisfiable, example
@@ -63,13 +64,19 @@ _OF_ONE_ROUND = ("_meta", "inputResponses", "requestState")
 
 
 def _fill(form: Json, given: Object) -> Object:
-    content: Object = {}
-    with suppress(Unsatisfiable):
-        content = as_object(example(form, full=True))
     fields = as_object(dig(form, "properties"))
-    content |= {name: value for name, value in given.items() if name in fields}
+    content = _made_up(json.dumps(form)) | {name: value for name, value in given.items() if name in fields}
     # A form that asks for more than an answer can hold is the server's fault, and must not make ours invalid.
     return {name: value for name, value in content.items() if _is_flat(value)}
+
+
+@lru_cache
+def _made_up(form: str) -> Object:
+    """Remembered, since the same few forms come up hundreds of times."""
+    try:
+        return as_object(example(json.loads(form), full=True))
+    except Unsatisfiable:
+        return {}
 
 
 def _is_flat(value: Json) -> bool:

@@ -26,6 +26,10 @@ def pytest_load_initial_conftests(parser: pytest.Parser) -> Generator[None, obje
 
 def pytest_configure(config: pytest.Config) -> None:
     if options.switched_on(config) and not config.option.help:
+        from mcp_conformance.plugin import overhead
+
+        if not options.has_paths(config):
+            overhead.trim(config)
         from mcp_conformance.plugin.suite import install
 
         install(config)

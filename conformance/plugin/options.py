@@ -80,6 +80,11 @@ def switched_on(config: pytest.Config) -> bool:
     return given(config, "server") is not None or given(config, "config") is not None
 
 
+def has_paths(config: pytest.Config) -> bool:
+    """Whether the user's own tests run too."""
+    return config.args_source is pytest.Config.ArgsSource.ARGS
+
+
 def refuse_strays(config: pytest.Config) -> None:
     """A run that was meant to judge a server must not pass by judging none."""
     typed = " ".join(config.invocation_params.args)

@@ -8,6 +8,7 @@ import pytest
 from mcp_conformance.engine.run import SETUP, Run
 from mcp_conformance.engine.schedule import Job, Stage, stage_of
 from mcp_conformance.errors import InputError
+from mcp_conformance.plugin import options
 from mcp_conformance.plugin.closing import Closing
 from mcp_conformance.plugin.fixture import ConformanceClient
 from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_name
@@ -72,8 +73,8 @@ class Suite:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self) -> Generator[None, object, object]:
-        if self.config.args_source is not pytest.Config.ArgsSource.ARGS:
-            self.config.args = []  # the user's own tests run only when a path is given
+        if not options.has_paths(self.config):
+            self.config.args = []
         for target in self.plan.targets:
             self._revisions_of(target)
         return (yield)

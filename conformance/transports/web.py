@@ -5,7 +5,7 @@ import ssl
 import time
 from collections.abc import AsyncIterator, Callable
 from email.utils import parsedate_to_datetime
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import urljoin, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -90,13 +90,16 @@ class Sockets:
             await _close(self._idle.pop())
 
 
+_parsed = lru_cache(httpx.URL)
+
+
 def _request(http: Http, url: str, body: bytes) -> httpx.Request:
     # Latin-1, as they are read, so that a session id comes back as it was given.
     headers = [
         (name.encode(), value.encode("latin-1" if max(value, default="") <= "\xff" else "utf-8", errors="replace"))
         for name, value in http.sent_headers.items()
     ]
-    return httpx.Request(http.verb, url, headers=headers, content=body or None)
+    return httpx.Request(http.verb, _parsed(url), headers=headers, content=body or None)
 
 
 async def _deliver(response: httpx.Response, http: Http, read: Callable[[bytes], None]) -> None:
