@@ -42,7 +42,8 @@ class Check:
     requirements: tuple[str, ...] = ()
     revisions: tuple[str, ...] = REVISIONS  # narrows those of its requirements
     transports: tuple[str, ...] = TRANSPORTS  # likewise
-    alone: bool = False  # it changes the server or may kill it, so it runs after the others, by itself
+    alone: bool = False  # it changes the server or may kill it, so it runs last, by itself in its revision
+    exclusive: bool = False  # it changes or watches what all clients see, so other revisions wait with their like
     own: bool = False  # the user wrote it
     implied_by: tuple[str, ...] = ()  # checks whose failure would explain this one's
 

@@ -7,7 +7,7 @@ Only the first runs ahead. Each later one starts when one of its verdicts is ask
 import time
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from enum import IntEnum
 
 import anyio
@@ -45,6 +45,7 @@ class Schedule:
         self._done = {job: anyio.Event() for job in jobs}
         self._stages: dict[Stage, anyio.Event] = {}
         self._own_turn = anyio.Lock()
+        self._exclusive = anyio.Lock()
         self._at_once = anyio.Semaphore(endpoint.at_once)
         self._unsurveyed: dict[str, Verdict] = {}
         self._begin(Stage.SHARED)
@@ -90,8 +91,8 @@ class Schedule:
                 async with self._own_turn:
                     await self._run(job)
         else:
-            # An HTTP server is one for all revisions, so a check that runs alone must keep the other lanes out too.
-            apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.transport != "stdio")
+            # A launched server is one for all revisions, and its restart would cut off the others.
+            apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.launches)
             await self._for_lanes(lambda lane: self._run_lane(lane, stage, jobs), together=not apart)
         self._stages[stage].set()
 
@@ -107,7 +108,8 @@ class Schedule:
         jobs = [job for job in jobs if job[1] == lane.revision]
         if stage is Stage.ALONE:
             for job in jobs:
-                await self._run(job)
+                async with self._exclusive if job[0].exclusive else nullcontext():
+                    await self._run(job)
             return
         if not self.endpoint.locked and (failure := await _guarded(self._prepare(lane))).outcome is not Outcome.PASSED:
             self._unsurveyed[lane.revision] = failure

@@ -178,7 +178,7 @@ scenarios:
             - &acknowledged {messages: {$$first: {method: notifications/subscriptions/acknowledged}}}
 
   - id: server-stateless:sep-2575-server-tags-subscription-id
-    needs: &listening {revisions: stateless, capabilities: *notifying, alone: true}
+    needs: &listening {revisions: stateless, capabilities: *notifying, alone: exclusive}
     steps:
       - send: subscriptions/listen
         params: *tool-changes

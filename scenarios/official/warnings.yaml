@@ -34,7 +34,7 @@ scenarios:
           _meta: {io.modelcontextprotocol/serverInfo: {name: &text {$$size: {$$min: 1}}, version: *text}}
 
   - id: server-stateless:sep-2575-server-sends-tools-list-changed-on-subscription
-    needs: {revisions: stateless, capabilities: {tools: {listChanged: true}}, alone: true}
+    needs: {revisions: stateless, capabilities: {tools: {listChanged: true}}, alone: exclusive}
     steps:
       - send: subscriptions/listen
         params: {notifications: {toolsListChanged: true}}
@@ -46,7 +46,7 @@ scenarios:
           notifications: {$$contains: {method: notifications/tools/list_changed}}
 
   - id: server-stateless:sep-2575-server-sends-prompts-list-changed-on-subscription
-    needs: {revisions: stateless, capabilities: {prompts: {listChanged: true}}, alone: true}
+    needs: {revisions: stateless, capabilities: {prompts: {listChanged: true}}, alone: exclusive}
     steps:
       - send: subscriptions/listen
         params: {notifications: {promptsListChanged: true}}

@@ -41,7 +41,7 @@ scenarios:
       tool: test_trigger_tool_change
       capabilities: {tools: {listChanged: true}}
       connection: fresh
-      alone: true
+      alone: exclusive
     steps:
       - send: initialize
         assume: {result: {}}

@@ -16,7 +16,7 @@ scenarios:
   - id: lists-unchanged-by-requests
     title: Using a tool, prompt or resource does not change their list each time
     checks: statelessness.lists-do-not-vary
-    needs: {alone: true}
+    needs: {alone: exclusive}
     each: {list: lists-with-requests}
     steps:
       - {list: $list.method, assume: {result: {}}, save: before}

@@ -75,7 +75,7 @@ scenarios:
   - id: list-changed
     title: A change to a list reaches each subscription that asked for it
     checks: subscriptions.list-changed
-    needs: {revisions: stateless, alone: true}
+    needs: {revisions: stateless, alone: exclusive}
     implied-by: [subscriptions/subscription-id, subscriptions/only-when-listening]
     each: {trigger: triggers}
     steps:
@@ -107,7 +107,7 @@ scenarios:
       capabilities: {resources: {subscribe: true}}
       tool: test_trigger_resource_change
       resource: test://watched-resource
-      alone: true
+      alone: exclusive
     implied-by: [subscriptions/subscription-id, subscriptions/only-when-listening]
     steps:
       - send: subscriptions/listen

@@ -22,7 +22,7 @@ scenarios:
   - id: session-list-changed
     title: A change to a list is announced to the session
     checks: subscriptions.list-changed
-    needs: {revisions: handshake, alone: true, connection: shared}
+    needs: {revisions: handshake, alone: exclusive, connection: shared}
     each: {trigger: triggers}
     steps:
       - send: tools/call
@@ -42,7 +42,7 @@ scenarios:
       capabilities: {resources: {subscribe: true}}
       tool: test_trigger_resource_change
       resource: test://watched-resource
-      alone: true
+      alone: exclusive
       connection: shared
     each: {uri: changing-resources}
     steps:
