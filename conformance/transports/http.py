@@ -112,6 +112,8 @@ class StreamableHttp(Channel):
             await self._take_body(decode(bytes(http.body)), exchange, http)
 
     async def _take_body(self, frames: list[Frame], exchange: Exchange, http: Http) -> None:
+        if http.status == 401:  # its body is the authorization layer's, whatever it looks like
+            return
         # Only a success in answer to a request has to be a message; the body of a refusal can be anything.
         for frame in frames:
             if frame.message or (http.succeeded and exchange.is_request):
