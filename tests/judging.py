@@ -51,7 +51,7 @@ def planted(plant):
     """The plant's server as a target."""
     with ExitStack() as stack:
         address, *replicas = (stack.enter_context(serve(plant)) for _ in range(1 + plant.replicas))
-        yield target_for(address, replicas=tuple(replicas))
+        yield target_for(address, replicas=tuple(replicas), headers=dict(plant.headers))
 
 
 def judge_plant(plant, checks=None, **settings):

@@ -16,3 +16,4 @@ class Settings:
     seed: int = 0
     tier: int | None = None
     hosts: tuple[str, ...] = ()
+    follow_links: bool = False  # those of a loopback server's authorization metadata, beyond loopback

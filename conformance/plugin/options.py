@@ -18,6 +18,7 @@ OPTIONS = {
     "launch": Option("string", "COMMAND", "start the HTTP server, wait for its URL, and end it afterwards"),
     "replica": Option("linelist", "URL", "another instance of the same deployment; repeatable"),
     "header": Option("linelist", "'NAME: VALUE'", "sent on every request; ${env:NAME} expands; repeatable"),
+    "follow-links": Option("bool", "", "follow a loopback server's links to authorization metadata on other hosts"),
     "revision": Option("linelist", "DATES", "dates, or 'all' (default: the newest of each era that the server speaks)"),
     "call": Option("linelist", "TOOLS", "which tools may be called: none, safe (the default), all, or names"),
     "scenarios": Option("linelist", "PATH", "your own YAML file or folder; repeatable"),

@@ -58,6 +58,7 @@ class Plan:
             seed=self._integer("seed", least=0) or 0,
             tier=tier,
             hosts=self._words("host", HOSTS),
+            follow_links=bool(options.value(config, "follow-links")),
         )
         ours = [*official.checks(), *catalog.rules()] if tier else catalog.bundled()
         self.drivers = [*official.checks(), *ours]
@@ -87,6 +88,7 @@ class Plan:
             values = options.given(config, name) or []
             words += [f"{options.flag(config, name)}={value}" for value in _listed(values)]
         words += [options.flag(config, "strict")] if self.strict else []
+        words += [options.flag(config, "follow-links")] if self.settings.follow_links else []
         words += ["-k", " or ".join(names)] if names else []
         return " ".join(_quote(self.clean(word)) for word in words)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from mcp_conformance.reference.authorization import Guard
 from mcp_conformance.reference.server import Server
 from mcp_conformance.reference.sse import MESSAGES_PATH, Sse
 from mcp_conformance.reference.streamable import Streamable
@@ -12,7 +13,8 @@ LOOPBACK = r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?"
 
 
 class Site:
-    def __init__(self, server: Server, streamable: type[Streamable] = Streamable) -> None:
+    def __init__(self, server: Server, streamable: type[Streamable] = Streamable, token: str | None = None) -> None:
+        self.guard = Guard(token) if token else None
         self.routes: dict[str, Callable[[Request], Response]] = {"/mcp": streamable(server).answer}
         if server.handshake_revisions:
             sse = Sse(server)
@@ -24,5 +26,7 @@ class Site:
             return refusal(403, "This Origin is not allowed")
         if not re.fullmatch(LOOPBACK, request.headers.get("host", ""), re.IGNORECASE):
             return refusal(403, "This Host is not allowed")
+        if self.guard and (response := self.guard.intercept(request)):
+            return response
         route = self.routes.get(request.path)
         return route(request) if route else Response(404)

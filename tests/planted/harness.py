@@ -6,7 +6,7 @@
         def _(reply, request): ...
 
 Keywords of both: transport ("http", "stdio" or "sse"), revision, speaks (the server's only revisions), name (for plants
-made in a loop); of a fault also replicas (how many more instances the suite is given).
+made in a loop); headers (given to the suite); of a fault also replicas (how many more instances it is given).
 A plant runs once for each instance, so its local variables are that instance's memory.
 
 A hook changes its first argument in place or returns a replacement, and may leave out its later parameters. It sees
@@ -74,6 +74,7 @@ class Plant(NamedTuple):
     revision: str | None  # None: the newest of each era
     speaks: tuple[str, ...]
     replicas: int = 0
+    headers: tuple[tuple[str, str], ...] = ()
 
     @property
     def id(self):
@@ -83,19 +84,19 @@ class Plant(NamedTuple):
         self.install(server)
 
 
-def fault(*checks, transport="http", revision=None, speaks=REVISIONS, name=None, replicas=0):
+def fault(*checks, transport="http", revision=None, speaks=REVISIONS, name=None, replicas=0, headers=()):
     """The revision defaults to the newest that the server speaks, and to 2024-11-05 on "sse"."""
     if not checks or not all(isinstance(check, str) for check in checks):
         raise TypeError("@fault needs the id of a check")
     revision = revision or ("2024-11-05" if transport == "sse" else max(speaks))
-    return _register(checks, transport, revision, speaks, name, replicas)
+    return _register(checks, transport, revision, speaks, name, headers, replicas)
 
 
-def oddity(*, transport="http", revision=None, speaks=REVISIONS, name=None):
-    return _register((), transport, revision, speaks, name)
+def oddity(*, transport="http", revision=None, speaks=REVISIONS, name=None, headers=()):
+    return _register((), transport, revision, speaks, name, headers)
 
 
-def _register(checks, transport, revision, speaks, name, replicas=0):
+def _register(checks, transport, revision, speaks, name, headers, replicas=0):
     if transport not in ("stdio", *PATHS) or not {*speaks, revision or STATELESS} <= set(REVISIONS):
         raise ValueError(f"unknown transport or revision in {transport}, {revision}, {speaks}")
 
@@ -104,6 +105,7 @@ def _register(checks, transport, revision, speaks, name, replicas=0):
             install = install.install
         module = sys._getframe(1).f_globals["__name__"]
         plant = Plant(install, name or install.__name__, module, checks, transport, revision, tuple(speaks), replicas)
+        plant = plant._replace(headers=tuple(dict(headers).items()))
         if (module, plant.id) in _plants:
             raise ValueError(f"two plants are called {plant.id}")
         _plants[module, plant.id] = plant

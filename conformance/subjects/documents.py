@@ -1,0 +1,106 @@
+"""Fetches the metadata that a server links to: with no credentials, within limits, and only where links may lead."""
+
+from dataclasses import dataclass
+from urllib.parse import urljoin, urlsplit
+
+import anyio
+
+from mcp_conformance.client.lane import Lane
+from mcp_conformance.jsondata import Object, as_object, brief
+from mcp_conformance.transports.addresses import is_loopback, link_obstacle, same_origin
+from mcp_conformance.transports.record import End, Exchange, Http, Transcript
+
+MAX_BYTES = 256_000
+_MAX_REDIRECTS = 5
+_REDIRECTS = (301, 302, 303, 307, 308)
+_GATEWAY_TROUBLE = (502, 503, 504)
+
+
+class _UnreadError(Exception):
+    """Why nothing is known of a document."""
+
+
+@dataclass
+class Document:
+    url: str
+    exchange: Exchange  # the last, after redirects
+    obstacle: str = ""  # why nothing is known of it
+
+    @property
+    def subject(self) -> str:
+        return brief(self.url, 200)
+
+    @property
+    def http(self) -> Http:
+        assert self.exchange.http
+        return self.exchange.http
+
+    @property
+    def members(self) -> Object:
+        return as_object(self.http.document) if self.http.status == 200 and not self.obstacle else {}
+
+    @property
+    def outcome(self) -> str:
+        return self.exchange.outcome + (" with no metadata" if self.http.status == 200 else "")
+
+
+async def fetch(lane: Lane, url: str) -> Document:
+    document = Document(url, _get(lane, url))
+    try:
+        with anyio.fail_after(lane.settings.reply_timeout):
+            await _follow(lane, document)
+    except TimeoutError:
+        document.obstacle = f"it took more than {lane.settings.reply_timeout:g} s (--mcp-reply-timeout)"
+    except (_UnreadError, OSError, ValueError) as error:
+        document.obstacle = str(error)
+    if document.obstacle:
+        document.obstacle = f"{brief(document.http.url, 200)} was not read: {document.obstacle}"
+    return document
+
+
+async def _follow(lane: Lane, document: Document) -> None:
+    for _ in range(_MAX_REDIRECTS):
+        http = document.http
+        await _admit(lane, http.url)
+        await _carry(document.exchange, http)
+        if http.status in _GATEWAY_TROUBLE:
+            raise _UnreadError(f"it got HTTP {http.status}")
+        if http.status not in _REDIRECTS or "location" not in http.headers:
+            return
+        document.exchange = _get(lane, urljoin(http.url, http.headers["location"]))
+    raise _UnreadError("it keeps redirecting")
+
+
+async def _admit(lane: Lane, link: str) -> None:
+    endpoint, on_request = lane.url.geturl(), lane.settings.follow_links
+    obstacle = link_obstacle(endpoint, link, on_request=on_request)
+    if not obstacle and not same_origin(endpoint, link):
+        resolved = [str(entry[4][0]) for entry in await anyio.getaddrinfo(urlsplit(link).hostname, None)]
+        obstacle = link_obstacle(endpoint, link, resolved, on_request=on_request)
+    if obstacle:
+        raise _UnreadError(obstacle)
+
+
+async def _carry(exchange: Exchange, http: Http) -> None:
+    from mcp_conformance.transports.web import Sockets, WebError  # a stdio run should not pay for httpx
+
+    def read(chunk: bytes) -> None:
+        http.body += chunk
+        if len(http.body) > MAX_BYTES:
+            raise _UnreadError(f"it is larger than {MAX_BYTES:,} bytes")
+
+    sockets = Sockets({})
+    try:
+        await sockets.fetch(http, b"", read)
+    except WebError as error:
+        # Elsewhere, the cause may be the network between.
+        if error.end is not End.UNREACHABLE or not is_loopback(http.url) or urlsplit(http.url).scheme != "http":
+            raise _UnreadError(str(error)) from None
+        exchange.end, exchange.end_detail = error.end, str(error)
+    finally:
+        await sockets.close()
+
+
+def _get(lane: Lane, url: str) -> Exchange:
+    headers = {"User-Agent": "pytest-mcp-conformance", "Accept": "application/json", "Accept-Encoding": "identity"}
+    return Exchange(Transcript("http", lane.revision), b"", None, Http("GET", url, headers))

@@ -1,0 +1,180 @@
+"""What the planted faults do not show: locked runs, cost, and where requests and the token go. All on loopback."""
+
+import subprocess
+import sys
+from dataclasses import asdict
+
+import pytest
+
+from mcp_conformance.engine import catalog
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.spec.revisions import REVISIONS
+from mcp_conformance.subjects import documents
+from tests.judging import findings, judge, target_for
+from tests.planted.harness import HANG, Response, serve
+from tests.planted.protecting import BEARER, RESOURCE, SERVER, TOKEN, challenge, members, method_of, protect
+
+CHECKS = [check for check in catalog.bundled() if check.id.startswith("authorization/")]
+
+
+def run(install, headers=(), revision="2026-07-28", checks=CHECKS, **settings):
+    """The results by name, and the requests that the server got."""
+    seen = []
+
+    def plant(server):
+        server.on_http_request()(lambda http: seen.append(http))
+        install(server)
+
+    with serve(plant, "http", speaks=REVISIONS) as url:
+        results = judge(target_for(url, headers=dict(headers)), checks, drivers=[], revisions=(revision,), **settings)
+    return {each.id.partition("/")[2]: each for each in results}, seen
+
+
+def having(outcome, results):
+    return {name for name, each in results.items() if each.outcome is outcome}
+
+
+def metadata_answers(answer):
+    def install(server):
+        server.on_http_request()(lambda http: answer if http.path == RESOURCE else None)
+        protect(server)
+
+    return install
+
+
+@pytest.fixture(scope="module")
+def protected_reference():
+    command = [sys.executable, "-m", "mcp_conformance.reference", "--http", "0", "--token", TOKEN]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        yield process.stderr.readline().strip()
+        process.terminate()
+
+
+def test_the_protected_reference_server_passes_everything(protected_reference):
+    results = judge(target_for(protected_reference, headers=BEARER), revisions=("2025-06-18", "2026-07-28"))
+    assert findings(results) == []
+    ours = [each for each in results if each.id.startswith("authorization/")]
+    assert [each.id for each in ours if each.outcome is Outcome.UNTESTED] == []
+    unpassed = {check.id for check in CHECKS} - {each.id for each in ours if each.outcome is Outcome.PASSED}
+    assert unpassed == {"authorization/own-scheme", "authorization/insufficient-scope"}
+
+
+def test_without_the_token_only_this_area_runs(protected_reference):
+    results = judge(target_for(protected_reference))
+    [finding] = findings(results)
+    assert "setup/start" in finding
+    assert "--mcp-header" in finding
+    passed = {each.id for each in results if each.outcome is Outcome.PASSED}
+    assert {"authorization/invalid-token", "authorization/pkce"} <= passed <= {check.id for check in CHECKS}
+
+
+@pytest.mark.parametrize(("headers", "cost"), [({}, 0), (BEARER, 1)])
+def test_an_open_server_skips_them_cheaply(headers, cost):
+    results, seen = run(lambda server: None, headers)
+    _, anyway = run(lambda server: None, headers, checks=["http/no-session-id"])  # which sends nothing
+    assert having(Outcome.SKIPPED, results) == set(results)
+    assert len(seen) - len(anyway) == cost
+
+
+def test_a_server_that_protects_some_methods_has_its_metadata_judged():
+    def install(server):
+        wrong = members(RESOURCE, resource=str)
+        protect(server, admits=lambda http: method_of(http) != "prompts/list", documents=wrong)
+
+    assert having(Outcome.FAILED, run(install)[0]) == {"resource-matches"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "revision", "name"),
+    [
+        ({"refusal": challenge("Bearer scope=mcp")}, "2025-06-18", "challenge-link"),
+        ({"documents": members(SERVER, code_challenge_methods_supported=None)}, "2026-07-28", "pkce"),
+        (
+            {"refusal": challenge("Bearer scope=mcp"), "documents": lambda by_path, origin: by_path.pop(RESOURCE)},
+            "2026-07-28",
+            "resource-metadata",
+        ),
+    ],
+)
+def test_a_locked_server_is_only_warned_of_what_some_revision_allows(changes, revision, name):
+    locked, _ = run(lambda server: protect(server, **changes), {}, revision)
+    known, _ = run(lambda server: protect(server, **changes), BEARER, revision)
+    assert (having(Outcome.FAILED, locked), having(Outcome.WARNED, locked)) == (set(), {name})
+    assert having(Outcome.FAILED, known) == {name}
+
+
+def test_a_key_that_is_checked_passes():
+    def install(server):
+        server.on_http_request()(lambda http: None if http.headers.get("x-key") == TOKEN else Response(401))
+
+    results, _ = run(install, {"X-Key": TOKEN})
+    assert set(results) - having(Outcome.SKIPPED, results) == having(Outcome.PASSED, results) == {"own-scheme"}
+
+
+def test_a_refusal_that_names_the_missing_scope_passes():
+    def install(server):
+        protect(server)
+        header = {
+            "www-authenticate": 'Bearer error=insufficient_scope, scope="a", resource_metadata="http://a.invalid"'
+        }
+        server.on_http_request()(lambda http: Response(403, header) if method_of(http) == "prompts/list" else None)
+
+    assert run(install, BEARER)[0]["insufficient-scope"].outcome is Outcome.PASSED
+
+
+def test_the_token_goes_only_to_the_endpoint_and_only_in_its_header():
+    _, seen = run(protect, BEARER | {"X-Tenant": "north"})
+    elsewhere = [http for http in seen if http.path != "/mcp"]
+    assert [http.path for http in elsewhere] == [RESOURCE, SERVER]
+    assert not any(http.headers.keys() & {"authorization", "x-tenant"} for http in elsewhere)
+    assert not any(http.query for http in seen)
+
+
+@pytest.mark.parametrize("accepts", [True, False])
+def test_no_result_shows_the_altered_token(accepts):
+    def quote(response, http):
+        response.headers["www-authenticate"] += f', error_description="{http.headers.get("authorization")}"'
+        response.status = 403
+
+    def install(server):
+        protect(server, admits=lambda http: accepts and TOKEN[:12] in str(http.headers), refusal=quote)
+
+    results, _ = run(install, BEARER)
+    assert results["altered-token"].outcome is (Outcome.FAILED if accepts else Outcome.PASSED)
+    assert TOKEN[:8] not in str([asdict(each) for each in results.values()]).replace(TOKEN, "***")
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        (Response(200, {}, b" " * (documents.MAX_BYTES + 1)), "larger than"),
+        (HANG, "took more than"),
+        (Response(302, {"location": RESOURCE}), "keeps redirecting"),
+        (Response(302, {"location": "http://[/"}), "was not read"),
+    ],
+)
+def test_metadata_past_a_limit_is_untested(answer, reason):
+    result = run(metadata_answers(answer), reply_timeout=1.5)[0]["resource-metadata"]
+    assert (result.outcome, reason in result.message) == (Outcome.UNTESTED, True)
+
+
+@pytest.mark.parametrize("status", [302, 307])
+@pytest.mark.parametrize("on_request", [False, True])
+def test_a_redirect_obeys_the_rule_for_links(status, on_request, monkeypatch):
+    # A second loopback server stands in for another host, so that even a broken rule sends nothing off the machine.
+    seen = []
+
+    def other(server):
+        server.on_http_request()(lambda http: seen.append(http.path))
+        protect(server)
+
+    with serve(other, "http", speaks=REVISIONS) as url:
+        link = url.removesuffix("/mcp") + RESOURCE
+
+        def rule(endpoint, asked, resolved=(), *, on_request):
+            return "not allowed" if asked == link and not on_request else ""
+
+        monkeypatch.setattr(documents, "link_obstacle", rule)
+        results, _ = run(metadata_answers(Response(status, {"location": link})), follow_links=on_request)
+    assert results["resource-metadata"].outcome is (Outcome.PASSED if on_request else Outcome.UNTESTED)
+    assert bool(seen) == on_request
