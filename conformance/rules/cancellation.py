@@ -26,21 +26,27 @@ def _is_overdue(frame: Frame, cancellation: Cancellation) -> bool:
     return bool(cancellation.taken_in and frame.arrived > cancellation.taken_in.arrived + _UNDER_WAY_SECONDS)
 
 
+def _was_stopped(request: Exchange) -> bool:
+    return bool(_SAYS_CANCELLED.search(str(dig(request.error, "message"))))
+
+
 @rule(
     "cancellation/no-response",
-    "A cancelled request gets no response",
+    "A request that was stopped by a cancellation gets no response",
     checks="cancellation.no-response",
     over=cancelled,
 )
 def no_response(cancellation: Cancellation, traffic: Traffic) -> Iterator[Offence]:
+    if _was_stopped(request := cancellation.request):
+        yield Offence("the server answered it, with an error that says that it was cancelled", request)
+
+
+@rule("cancellation/stopped", "A cancelled request is stopped", checks="cancellation.stopped", over=cancelled)
+def stopped(cancellation: Cancellation, traffic: Traffic) -> Iterator[Offence]:
     request = cancellation.request
-    if _SAYS_CANCELLED.search(str(dig(request.error, "message"))):
-        yield Offence(
-            "the server answered the cancelled request, with an error that says that it was cancelled", request
-        )
-    elif request.method == LISTEN or request.end_detail:
+    if request.method == LISTEN or request.end_detail:
         return  # subscriptions have their own rule, and the end of a call that overran is seen only by chance
-    elif request.reply and _is_overdue(request.reply, cancellation):
+    if request.reply and not _was_stopped(request) and _is_overdue(request.reply, cancellation):
         yield Offence("the server answered the cancelled request, well after it had answered a later one", request)
 
 
@@ -54,6 +60,8 @@ def no_response(cancellation: Cancellation, traffic: Traffic) -> Iterator[Offenc
 )
 def no_progress(cancellation: Cancellation, traffic: Traffic) -> Iterator[Offence]:
     request = cancellation.request
+    if request.end_detail or (request.reply and not _was_stopped(request)):
+        return  # the server may have ignored the cancellation, as it may for a request that it cannot stop
     for frame in request.frames:
         if equal(frame.params.get("progressToken"), request.progress_token) and _is_overdue(frame, cancellation):
             yield Offence(f"it came for the cancelled {request.subject}, well after a later request's answer", frame)

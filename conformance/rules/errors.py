@@ -59,8 +59,11 @@ def parse_error_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     absent="the server sent no JSON-RPC error for such JSON",
 )
 def invalid_request_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
-    has_params = isinstance(as_object(exchange.message).get("params", {}), dict)
-    return _other_code(exchange, -32600, *([] if has_params else [-32602]))
+    # Params that are no object are also invalid params, and a method that is no string is also not found.
+    message = as_object(exchange.message)
+    also = [] if isinstance(message.get("params", {}), dict) else [-32602]
+    also += [] if isinstance(message.get("method", ""), str) else [-32601]
+    return _other_code(exchange, -32600, *also)
 
 
 @rule(

@@ -78,6 +78,8 @@ def _is_echoed_uri(frame: Frame, problem: Problem) -> bool:
     """A bad URI that the request itself supplied is the suite's doing, or was reported where it was listed."""
     if "valid URI" not in problem.text or not frame.answers:
         return False
+    if frame.answers.origin == "prompts/missing-argument":
+        return True  # the argument that was left out may have been the URI
     params = frame.answers.params
     return dig(frame.message, *problem.path) in (params.get("uri"), *as_object(params.get("arguments")).values())
 

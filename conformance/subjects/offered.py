@@ -46,10 +46,12 @@ async def resources(lane: Lane) -> list[Json]:
 @subject
 async def named_requests(lane: Lane) -> list[Json]:
     """One quiet, working request each of tools/call, prompts/get and resources/read."""
+    working = [trial for trial in await lane.once(all_trials) if trial.succeeded]
+    quiet = [trial for trial in working if len(trial.rounds) == 1 and len(trial.first.frames) == 1]
     chosen: dict[str, Object] = {}
-    for trial in await lane.once(all_trials):
-        if trial.succeeded and len(trial.rounds) == 1 and len(trial.first.frames) == 1:
-            chosen.setdefault(trial.request.method, trial.data)
+    # Failing that, any will do where even a request for input comes as a result.
+    for trial in quiet or (working if lane.stateless else []):
+        chosen.setdefault(trial.request.method, trial.data)
     if not chosen:
         raise NotTestableError("no tool, prompt or resource could be used; allow a tool with --mcp-call=NAME")
     return list(chosen.values())

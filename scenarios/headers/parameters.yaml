@@ -14,6 +14,7 @@ scenarios:
           answered: true
           # The tool itself may dislike the arguments.
           $$not: {error: {code: {$$anyOf: [-32020, -32600]}}}
+        otherwise: its Mcp-Param headers match its arguments
 
   - id: param-required
     title: A mirrored argument without its Mcp-Param header is refused

@@ -11,6 +11,7 @@ scenarios:
         headers: {MCP-Protocol-Version: $$omit}
         expect:
           $$not: {result: {resultType: {$$exists: true}}}
+        otherwise: it was served as stateless, though it has no MCP-Protocol-Version header
 
   - id: version-matches
     title: A version header that differs from the version in _meta is refused with -32020
@@ -29,6 +30,7 @@ scenarios:
         expect:
           # One of the two versions may be unsupported as well, and either error may come first.
           error: {code: {$$anyOf: [-32020, -32022]}}
+        otherwise: MCP-Protocol-Version differs from the version in _meta, which calls for error -32020
 
   - id: version-matches-on-calls
     title: A call, prompt or read whose version header differs from _meta is refused
@@ -116,6 +118,7 @@ scenarios:
         expect:
           answered: true
           $$not: {error: {code: {$$anyOf: [-32020, -32600]}}}
+        otherwise: once it is decoded, Mcp-Name matches the body
 
   - id: malformed-value
     title: A header with broken base64 or inexact markers is refused

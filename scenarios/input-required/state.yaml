@@ -13,10 +13,18 @@ scenarios:
           result: {resultType: input_required, requestState: {$$type: string}}
         save: asked
       - send: tools/call
-        params: &altered
-          $$merge: [$asked.retry, {requestState: {$$altered: [$asked.result.requestState, $how]}}]
+        params:
+          $$merge: [$asked.retry, {requestState: {$$join: [$asked.result.requestState, -TAMPERED]}}]
         expect: &not-accepted
           $$not: {result: {resultType: complete, isError: {$$not: true}}}
+        otherwise: requestState was accepted with text added to it
+      - check: $asked.result
+        assume: {requestState: {$$not: {$$matches: "^[A-Za-z_-]{0,16}$"}}}
+        otherwise: the state is a mere word, so there may be nothing in it to protect
+      - send: tools/call
+        params: &altered
+          $$merge: [$asked.retry, {requestState: {$$altered: [$asked.result.requestState, $how]}}]
+        expect: *not-accepted
         otherwise: the altered requestState was accepted
 
   - id: altered-state-answered

@@ -8,12 +8,15 @@ scenarios:
           - {jsonrpc: "2.0", id: batch-1, method: $server.probe}
           - {jsonrpc: "2.0", method: notifications/roots/list_changed}
           - {jsonrpc: "2.0", id: 92, method: $server.probe}
+        expect: {status: {$$max: 299}}
+        otherwise: this revision requires servers to accept batches
       - wait: connection
         expect:
           responses:
             $$allOf:
               - $$contains: {id: batch-1, result: {}}
               - $$contains: {id: 92, result: {}}
+        otherwise: a request in the batch got no result
 
   - id: batch-without-requests
     title: A batch without requests gets no result, and no empty array

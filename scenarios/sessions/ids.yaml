@@ -36,7 +36,13 @@ scenarios:
         assume: *session
       - notify: notifications/initialized
       - http: DELETE
-        assume: {status: {$$anyOf: [200, 204]}}
+        assume: {status: {$$anyOf: [200, 202, 204]}}
+        save: deleted
+      - send: $server.probe
+        save: after
+      - check: [$deleted, $after]
+        assume: {$$not: [{status: 202}, {result: {}}]}
+        otherwise: DELETE got status 202, so the session need not have ended yet
       - send: $server.probe
         expect: {status: 404}
       - notify: notifications/roots/list_changed

@@ -32,6 +32,7 @@ scenarios:
       - send: tools/call
         params: {name: test_reconnection, arguments: {}}
         expect: {answered: true}
+        otherwise: its stream was closed early, and could not be resumed up to the response
 
   - id: one-get-stream
     title: With two GET streams open, a change is announced on only one

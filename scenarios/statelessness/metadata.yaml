@@ -37,6 +37,7 @@ scenarios:
         meta: $meta
         # The version header then matches nothing in the body, and neither error is said to win.
         expect: &refused {error: {code: {$$anyOf: [-32602, -32020]}}}
+        otherwise: _meta lacks a required field, which calls for error -32602
       - &good {send: $server.probe, assume: {result: {}}}
       - *lacking
 
@@ -47,7 +48,11 @@ scenarios:
     needs: {transport: http}
     each: {request: requests}
     steps:
-      - {send: $request.method, params: $request.params, meta: {protocolVersion: $$omit}, expect: *refused}
+      - send: $request.method
+        params: $request.params
+        meta: {protocolVersion: $$omit}
+        expect: *refused
+        otherwise: _meta has no protocol version, which calls for error -32602
 
   - id: version-required-on-stdio
     title: A server without a handshake refuses a request without a protocol version with -32602
@@ -147,4 +152,9 @@ scenarios:
         - {label: resources/subscribe, params: {uri: "test://example.invalid/1"}}
         - {label: resources/unsubscribe, params: {uri: "test://example.invalid/1"}}
     steps:
-      - {send: $request.label, params: $request.params, expect: {error: {code: -32601}}}
+      - send: $request.label
+        params: $request.params
+        expect:
+          # Nothing says whether such a method mirrors its URI in Mcp-Name, or which is checked first.
+          $$anyOf: [{error: {code: -32601}}, {error: {code: -32020}, sent: {params: {uri: {$$exists: true}}}}]
+        otherwise: this revision has no such method, which calls for error -32601

@@ -1,9 +1,18 @@
 cancellation.no-response:
-  says: A request that is cancelled in time is stopped and not answered.
-  fix: Stop the handler, and send neither a result nor an error.
+  says: A request that the server stops because it was cancelled is not answered.
+  fix: Send neither a result nor an error once you have stopped the handler.
   binds:
     2024-11-05..2025-11-25: SHOULD basic/utilities/cancellation#behavior-requirements
     2026-07-28..: MUST basic/transports/stdio#cancellation
+  transports: [stdio, sse]
+
+# Not a MUST in any revision, since a server may ignore the cancellation of a request that it cannot stop.
+cancellation.stopped:
+  says: A request that is cancelled in time is stopped.
+  fix: Stop the handler, and drop its response.
+  binds:
+    2024-11-05..2025-11-25: SHOULD basic/utilities/cancellation#behavior-requirements
+    2026-07-28..: SHOULD basic/patterns/cancellation#behavior-requirements
   transports: [stdio, sse]
 
 cancellation.no-notifications:

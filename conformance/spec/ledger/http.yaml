@@ -85,7 +85,7 @@ http.refusal-status:
   transports: [http]
 
 http.media-type-parameters:
-  says: A request's Content-Type is accepted with a charset and in any letter case.
+  says: A request's Content-Type is accepted with a charset.
   fix: Parse the media type instead of comparing the whole header.
   binds:
     2025-03-26..: ADVICE https://www.rfc-editor.org/rfc/rfc9110#section-8.3.1

@@ -55,13 +55,13 @@ jsonrpc.parse-error-code:
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
 
-# JSON-RPC binds only the sender here, and even invites servers to take version 1.0. The schema of 2026-07-28 does not.
+# JSON-RPC binds only the sender here, and even invites servers to take version 1.0.
 jsonrpc.strict-envelope:
   says: A request is not served unless its jsonrpc is "2.0" and its params are structured.
   fix: Check jsonrpc and params before dispatch, and answer a bad envelope with error code -32600.
   binds:
     2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#request_object
-    2026-07-28..: MUST schema#invalidrequesterror
+    2026-07-28..: ADVICE schema#invalidrequesterror
 
 jsonrpc.invalid-request:
   says: JSON without a method name, or with an id of another type, is never served.
@@ -69,20 +69,21 @@ jsonrpc.invalid-request:
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#request_object
 
-# JSON-RPC lists these two codes without saying when one wins over another. The schema of 2026-07-28 does.
+# JSON-RPC lists these two codes without saying when one wins over another. The schema of 2026-07-28 describes
+# their use, but with no keyword.
 jsonrpc.invalid-request-code:
   says: An error for JSON that is not a request has code -32600.
   fix: Answer a bad envelope with error code -32600, and keep -32700 for text that does not parse.
   binds:
     2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#error_object
-    2026-07-28..: MUST schema#invalidrequesterror
+    2026-07-28..: ADVICE schema#invalidrequesterror
 
 jsonrpc.invalid-params-code:
   says: An error for params that do not fit the method has code -32602.
   fix: Validate params before the handler runs, and answer a misfit with error code -32602.
   binds:
     2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#error_object
-    2026-07-28..: MUST schema#invalidparamserror
+    2026-07-28..: ADVICE schema#invalidparamserror
 
 jsonrpc.invalid-params:
   says: A request that lacks a required parameter, or gives it in the wrong type, is refused.

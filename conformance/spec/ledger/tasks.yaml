@@ -1,8 +1,9 @@
+# The clause has a MUST, but the same page forbids clients to send such a call, so none that is lawful can suffer.
 tasks.undeclared-ignored:
   says: Where tasks are not declared, a request with a task member is served as usual.
   fix: Ignore params.task on such requests, or declare tasks.requests.tools.call.
   binds:
-    2025-11-25: MUST basic/utilities/tasks#task-support-and-handling
+    2025-11-25: ADVICE basic/utilities/tasks#task-support-and-handling
 
 tasks.client-capability:
   says: The server asks for a task only where the client declared support.

@@ -34,7 +34,8 @@ def cancelled_request_gets_an_error(server):
                 server.fail(call, {"code": 0, "message": "Request cancelled"})
 
 
-@fault("cancellation/no-response", transport="stdio", revision=SESSION)
+@fault("cancellation/stopped", transport="stdio")
+@fault("cancellation/stopped", transport="stdio", revision=SESSION)
 def cancellations_are_ignored(server):
     slow_down(server)
     server.notifications[CANCELLED] = lambda call: None
