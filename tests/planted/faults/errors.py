@@ -64,6 +64,11 @@ def any_json_rpc_version_is_served(server):
     server.on_request()(lambda request: request | {"jsonrpc": "2.0"})
 
 
+@fault("errors/blank-line", transport="stdio", revision=HANDSHAKE)
+def blank_line_is_taken_for_a_ping(server):
+    server.on_line()(lambda line: None if line.strip() else b'{"jsonrpc":"2.0","id":"blank","method":"ping"}\n')
+
+
 @fault("errors/null-id")
 def null_id_is_served(server):
     server.on_request()(lambda request: result({}) if request.get("id", 0) is None else None)
