@@ -47,7 +47,7 @@ class Check:
     own: bool = False  # the user wrote it
     implied_by: tuple[str, ...] = ()  # checks whose failure would explain this one's
 
-    reads_traffic: ClassVar[bool] = False  # it sends nothing, and runs when all else has
+    reads_traffic: ClassVar[bool] = False  # it runs when all else has
 
     async def run(self, lane: Lane) -> Verdict:
         raise NotImplementedError

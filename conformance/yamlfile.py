@@ -79,7 +79,7 @@ def _refuse_deep_nesting(text: str, source: str) -> None:
     for event in yaml.parse(text, Loader=_Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise InputError(f"{source}:{event.start_mark.line + 1}: past the limit of {MAX_DEPTH} levels")
+            raise InputError(f"{source}: past the limit of {MAX_DEPTH} levels")
 
 
 class _Builder:

@@ -144,12 +144,17 @@ class Client:
         hurried = patience.worn and not own and not starting
         seconds = self._start_timeout if starting else budget or (patience.short if hurried else patience.full)
         await self._wait(exchange, seconds)
-        if exchange.reply and not starting and not is_call:
-            patience.answered(exchange)
+        while not (exchange.reply or exchange.end or budget or hurried or self.channel.one_stream):
+            if patience.shared <= seconds:
+                break
+            await self._wait(exchange, seconds := min(patience.shared, seconds + patience.short))
+        if exchange.reply:
+            patience.answered(exchange, starting=starting)
         if exchange.reply or exchange.end:
             return
         if budget:
             self.gate.slow.add(exchange.params["name"])
+            patience.dropped_call()
             await self.cancel(exchange)
             exchange.end_detail = f"the tool overran its {budget:g} s; name it in --mcp-call to give it longer"
         elif hurried:
@@ -221,24 +226,10 @@ class Client:
             self.transcript.session = initialize.http.headers.get("mcp-session-id")
 
     def _http(self, request: Request, message: Json) -> Http | None:
-        url: str | None = getattr(self.channel, "url", None)
-        if url is None:
+        if not self.channel.url:
             return None
-        headers = {"User-Agent": "/".join(requests.CLIENT_INFO.values()), "Accept-Encoding": "identity"}
-        if request.url:  # some other document: no credentials, and nothing of the protocol
-            return Http(request.verb, request.url, requests.overlay_headers(headers, request.headers))
-        headers["Accept"] = "text/event-stream" if request.verb == "GET" else "application/json, text/event-stream"
-        if request.verb == "POST":
-            headers["Content-Type"] = "application/json"
-        revision = self.transcript.revision
-        if self.stateless:
-            headers |= requests.mirrored_headers(message, revision, self.gate.tools)
-        elif self.transcript.handshake and revision >= "2025-06-18":
-            headers["MCP-Protocol-Version"] = revision
-        if self.transcript.session:
-            headers["Mcp-Session-Id"] = self.transcript.session
-        headers = requests.overlay_headers(headers, self.endpoint.target.headers)
-        return Http(request.verb, url, requests.overlay_headers(headers, request.headers))
+        headers = requests.headers_for(request, message, self.transcript, self.gate.tools, self.endpoint.target.headers)
+        return Http(request.verb, request.url or self.channel.url, headers)
 
     def _answer(self, frame: Frame) -> None:
         self._server_requests += 1

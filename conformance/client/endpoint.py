@@ -30,7 +30,7 @@ class Endpoint:
         self.single = False  # it cannot run twice at once
         self.locked = False  # it wants credentials that the suite lacks
         self.starts = 0
-        self.patience = Patience(settings.reply_timeout)
+        self.patience = Patience(settings.reply_timeout, settings.start_timeout)
         self.allowance = Allowance()
         self._channels: list[Channel] = []
         self._moved: dict[str, str] = {}

@@ -10,6 +10,7 @@ from mcp_conformance import __version__
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.schemas.headers import header_parameters
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
+from mcp_conformance.transports.record import Transcript
 
 OMIT: Final = "$$omit"
 CLIENT_INFO = {"name": "pytest-mcp-conformance", "version": __version__}
@@ -75,6 +76,24 @@ def message_for(request: Request, revision: str, identifier: int) -> Object:
 def encode(message: Json) -> bytes:
     # Non-ASCII text goes as UTF-8, which servers get wrong more often than escapes. Lone surrogates stay escaped.
     return json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+
+
+def headers_for(
+    request: Request, message: Json, transcript: Transcript, tools: dict[str, Object], users: dict[str, str]
+) -> dict[str, str]:
+    headers = {"User-Agent": "/".join(CLIENT_INFO.values()), "Accept-Encoding": "identity"}
+    if request.url:  # some other document: no credentials, and nothing of the protocol
+        return overlay_headers(headers, request.headers)
+    headers["Accept"] = "text/event-stream" if request.verb == "GET" else "application/json, text/event-stream"
+    if request.verb == "POST":
+        headers["Content-Type"] = "application/json"
+    if is_stateless(transcript.revision):
+        headers |= mirrored_headers(message, transcript.revision, tools)
+    elif transcript.handshake and transcript.revision >= "2025-06-18":
+        headers["MCP-Protocol-Version"] = transcript.revision
+    if transcript.session:
+        headers["Mcp-Session-Id"] = transcript.session
+    return overlay_headers(overlay_headers(headers, users), request.headers)
 
 
 def mirrored_headers(message: Json, revision: str, tools: dict[str, Object]) -> dict[str, str]:

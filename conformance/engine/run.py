@@ -41,7 +41,7 @@ class Run:
             run = cls(Endpoint(target, settings, tasks), clean)
             try:
                 found = await Probe(run.endpoint).run()
-                run.lanes = {name: Lane(run.endpoint, name, found) for name in sorted(found.clients, reverse=True)}
+                run.lanes = {name: Lane(found, name) for name in sorted(found.clients, reverse=True)}
                 run.failure = LOCKED if run.endpoint.locked else ""
             except SetupError as error:
                 run.failure = str(error)

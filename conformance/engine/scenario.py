@@ -7,6 +7,7 @@ from textwrap import dedent
 
 from mcp_conformance import yamlfile
 from mcp_conformance.checks import Check, Verdict, summarize
+from mcp_conformance.client.connections import MODEST_CLIENTS
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
 from mcp_conformance.engine.needs import require
@@ -17,7 +18,7 @@ from mcp_conformance.subjects import finders
 from mcp_conformance.yamlfile import Mapping
 
 # Any other value of `via` may turn out to be the second connection.
-NAMED_CONNECTIONS = ("main", "restarted", "bare", "forms")
+NAMED_CONNECTIONS = ("main", "restarted", *MODEST_CLIENTS)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -88,7 +88,9 @@ def _explain(error: ValidationError, document: Json) -> _MistakeError:
             unknown = next(key for key in value if key not in known)
             return _MistakeError(_line_of(value, unknown, line), f"unknown key '{unknown}'{nearest(unknown, known)}")
         case "enum":
-            return _MistakeError(line, f"{name} cannot be '{value}'{nearest(value, [str(word).lower() for word in rule])}")
+            return _MistakeError(
+                line, f"{name} cannot be '{value}'{nearest(value, [str(word).lower() for word in rule])}"
+            )
         case "type":
             wanted = " or ".join([rule] if isinstance(rule, str) else rule)
             return _MistakeError(line, f"{name} must be of type {wanted}, not {type_of(value)}")

@@ -52,3 +52,5 @@ def survives_bad_input(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
 def within_limits(transcript: Transcript, traffic: Traffic) -> Iterator[str]:
     if transcript.overflow:
         yield f"the suite stopped reading, because {transcript.overflow}"
+    elif (reason := traffic.lane.endpoint.patience.gave_up) and transcript is traffic.lane.transcripts[0]:
+        yield f"the suite left checks untested, because {reason}"

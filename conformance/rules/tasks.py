@@ -188,7 +188,7 @@ def input_keys(task: Life, traffic: Traffic) -> Iterator[Offence]:
 def stray_members(task: Life, traffic: Traffic) -> Iterator[Offence]:
     payloads = {"result": "completed", "error": "failed", "inputRequests": "input_required"}
     for sent, state in task.states:
-        strays = [name for name in ("task", "ttl", "pollInterval", "requestState") if name in state]
+        strays: list[str] = [name for name in ("task", "ttl", "pollInterval", "requestState") if name in state]
         misplaced = [name for name, status in payloads.items() if sent is task.made or state["status"] != status]
         strays += [name for name in misplaced if state.get(name)]
         strays += [f"result._meta.{RELATED}"] if dig(state, "result", "_meta", RELATED) else []

@@ -222,5 +222,5 @@ async def _send(lane: Lane, method: str, task: Task) -> Object:
 
 
 def _meta(lane: Lane) -> Object:
-    declared = default_capabilities(lane.revision) | {"extensions": {EXTENSION: {}}}
+    declared: Object = default_capabilities(lane.revision) | {"extensions": {EXTENSION: {}}}
     return {"clientCapabilities": declared} if lane.stateless else {}

@@ -39,6 +39,7 @@ class Channel(ABC):
     """One connection. Sending never blocks: callers wait with `until` for what they want to see."""
 
     one_stream = True  # all replies share a stream, so only ids and timing tie them to requests
+    url = ""  # where messages go, over HTTP
 
     def __init__(self, transcript: Transcript, tasks: TaskGroup, allowance: Allowance) -> None:
         self.transcript = transcript

@@ -1,6 +1,7 @@
 """No check calls a tool that it may not, and no secret or tool output leaves the run."""
 
 import json
+import threading
 import time
 
 import pytest
@@ -134,3 +135,22 @@ def test_a_servers_text_cannot_drive_the_terminal(suite):
         run = suite(option_for(url), "-k", "tool-schemas/ and name")
     assert "\\x1b[31m" in run.output
     assert "\x1b" not in run.everything_written
+
+
+def test_a_tool_that_holds_up_the_whole_server_fails_no_other_check():
+    def one_worker(server):
+        free = threading.Event()
+        free.set()
+
+        def hold(call):
+            free.clear()
+            time.sleep(4)
+            free.set()
+            return TEXT
+
+        server.tools.clear()
+        server.add_tool("slow", hold)
+        server.on_http_request()(lambda: None if free.wait() else None)
+
+    with serve(one_worker, "http", speaks=("2026-07-28",)) as url:
+        assert findings(judge(target_for(url), reply_timeout=2.5)) == []

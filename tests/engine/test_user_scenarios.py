@@ -102,7 +102,9 @@ def test_endless_nesting_is_refused(text):
 
 
 @settings(derandomize=True, database=None, max_examples=150, deadline=None)
-@given(st.integers(0, len(ADD)), st.integers(0, 8), st.sampled_from(["", ":", "- ", "{", "$x", "$$not: ", "[]", "~", "\n"]))
+@given(
+    st.integers(0, len(ADD)), st.integers(0, 8), st.sampled_from(["", ":", "- ", "{", "$x", "$$not: ", "[]", "~", "\n"])
+)
 def test_any_edit_loads_or_gives_a_message(start, length, inserted):
     with suppress(InputError):
         document = yamlfile.parse(ADD[:start] + inserted + ADD[start + length :], "")
@@ -135,7 +137,9 @@ def test_an_invalid_request_is_the_steps_mistake_unless_it_expects_a_refusal(run
 
 
 def test_an_assumption_that_does_not_hold_leaves_it_untested(run):
-    text = "scenarios: [{id: a, steps: [{send: nothing, assume: {result: {}}}, {send: tools/list, expect: {result: {}}}]}]"
+    text = (
+        "scenarios: [{id: a, steps: [{send: nothing, assume: {result: {}}}, {send: tools/list, expect: {result: {}}}]}]"
+    )
     assert run(text)[0].outcome == "untested"
 
 

@@ -35,9 +35,7 @@ def after(count):
 
 
 def streaming(chunks, headers):
-    response = Response(200, dict(headers))
-    response.events = chunks
-    return response
+    return Response(200, dict(headers), events=(chunk for chunk in chunks))
 
 
 def on_prompts(server, respond):
@@ -165,7 +163,8 @@ def has_endless_pages(server):
 def asks_for_ever(server):
     @server.on_request("tools/call")
     def _(request):
-        return result({"resultType": "input_required", "requestState": "again"}) if request.stateless else None
+        asking = {"resultType": "input_required", "inputRequests": {"again": {"method": "roots/list"}}}
+        return result(asking) if request.stateless else None
 
 
 @hostile("stdio", LIMIT)

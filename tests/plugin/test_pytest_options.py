@@ -116,7 +116,9 @@ def test_workers_give_the_same_results_as_one_process(suite, broken):
     arguments = (broken, "--mcp-server=reference", "--mcp-server=no-such-program", "-k", f"{CHECK}[ or setup/")
 
     def seen(run):
-        results = sorted((each["server"], each["id"], each["revision"], each["outcome"]) for each in run.report["results"])
+        results = sorted(
+            (each["server"], each["id"], each["revision"], each["outcome"]) for each in run.report["results"]
+        )
         return run.status, run.report["servers"], results
 
     assert seen(suite(*arguments, "-n", "2")) == seen(suite(*arguments))

@@ -85,7 +85,10 @@ def test_an_entry_that_cannot_start_does_not_stop_the_others(suite, folder):
     run = suite("--mcp-config=mcp.json", *ONLY)
     assert run.status == 1
     assert "MCP_INPUT_KEY" in run.output
-    assert {(each["server"], each["outcome"]) for each in run.report["results"]} == {("asks", "error"), ("shop", "passed")}
+    assert {(each["server"], each["outcome"]) for each in run.report["results"]} == {
+        ("asks", "error"),
+        ("shop", "passed"),
+    }
 
 
 @on_linux
