@@ -140,7 +140,10 @@ class Client:
         starting = not exchange.http and not any(sent.reply for sent in self.transcript.exchanges)
         own = self._requests[exchange].granted is not None
         is_call = exchange.method == "tools/call" and not own
-        budget = self.gate.budget(exchange.params.get("name")) if is_call and not starting else None
+        # A tool that was turned down has no work left that could excuse its silence.
+        wishes = self._requests[exchange].answers
+        may_work = is_call and not starting and "error" not in wishes and wishes.get("action", "accept") == "accept"
+        budget = self.gate.budget(exchange.params.get("name")) if may_work else None
         hurried = patience.worn and not own and not starting
         seconds = self._start_timeout if starting else budget or (patience.short if hurried else patience.full)
         await self._wait(exchange, seconds)
@@ -171,10 +174,14 @@ class Client:
         def over() -> object:
             return exchange.reply or exchange.end
 
+        def candidates() -> list[Frame]:
+            # A probe follows a flawed message, whose error must not be taken for the probe's answer.
+            return [frame for frame in channel.unclaimed(exchange) if exchange.owed or "result" in frame.message]
+
         # The deadline moves when the server asks for a pause.
         while not over() and (left := exchange.started + seconds - time.monotonic()) > 0:
-            await channel.until(lambda: over() or channel.unclaimed(exchange), left, exchange)
-            if strays := channel.unclaimed(exchange):
+            await channel.until(lambda: over() or candidates(), left, exchange)
+            if strays := candidates():
                 # A response with the wrong id still answers, unless one with the right id follows it.
                 await channel.until(over, 0 if self._mixes_up_ids else _RIGHT_ID_SECONDS, exchange)
                 if not exchange.reply:
@@ -242,6 +249,8 @@ class Client:
         wishes: Object = self._requests[cause].answers if cause and _may_ask(cause) else {"action": "decline"}
         result = answer(frame.message, wishes)
         outcome = {"error": {"code": -32601, "message": "Method not found"}} if result is None else {"result": result}
+        if "error" in wishes and frame.method != "ping":
+            outcome = {"error": wishes["error"]}
         body = requests.encode({"jsonrpc": "2.0", "id": frame.message["id"], **outcome})
         with suppress(NotTestableError):
             self.begin(Request(raw=body))

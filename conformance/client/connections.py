@@ -16,7 +16,11 @@ from mcp_conformance.transports.record import End
 MAX_RESTARTS = 12
 _SPARES_AT_ONCE = 3
 # Lasting connections whose handshake declares less than the usual one.
-MODEST_CLIENTS: Object = {"bare": {"capabilities": {}}, "forms": {"capabilities": {"elicitation": {}}}}
+MODEST_CLIENTS: Object = {
+    "bare": {"capabilities": {}},
+    "forms": {"capabilities": {"elicitation": {}}},
+    "pages": {"capabilities": {"elicitation": {"url": {}}, "sampling": {"tools": {}}}},
+}
 
 
 class Connections:
