@@ -85,11 +85,12 @@ jsonrpc.invalid-params-code:
     2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#error_object
     2026-07-28..: ADVICE schema#invalidparamserror
 
+# JSON-RPC has a code for this, but no keyword that makes a server refuse.
 jsonrpc.invalid-params:
   says: A request that lacks a required parameter, or gives it in the wrong type, is refused.
   fix: Validate params before the handler runs, and answer a misfit with error code -32602.
   binds:
-    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+    2024-11-05..: ADVICE https://www.jsonrpc.org/specification#error_object
 
 jsonrpc.any-id:
   says: A request is served whatever string or integer it has for an id.

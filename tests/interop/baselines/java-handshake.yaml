@@ -1,0 +1,36 @@
+format: 1
+known:
+  - check: errors/strict-envelope
+    reason: Serves a request whose envelope is not valid JSON-RPC 2.0
+  - check: errors/survives-bad-input
+    transport: sse
+    reason: On a malformed message, exits (stdio) or answers HTTP 500 (HTTP+SSE)
+  - check: errors/survives-bad-input
+    transport: stdio
+    reason: On a malformed message, exits (stdio) or answers HTTP 500 (HTTP+SSE)
+  - check: http/origin
+    reason: Serves a request from a foreign Origin
+  - check: http/version-header
+    reason: Serves a request with any MCP-Protocol-Version
+  - check: logging/invalid-session-level
+    reason: Accepts an unknown level in logging/setLevel
+  - check: pagination/invalid-cursor
+    reason: Answers a made-up cursor with a result
+  - check: sessions/event-id-unique
+    reason: Uses one event id on every response stream of a session
+  - check: sessions/priming-event
+    reason: Gives events ids, but opens no stream with a priming event
+  - check: sse/origin
+    reason: Serves a request from a foreign Origin
+  - check: cancellation/running-request
+    transport: sse
+    flaky: true
+    reason: Overlapping requests sometimes garble the event stream; one response repeats and another is lost
+  - check: errors/requests-answered
+    transport: sse
+    flaky: true
+    reason: Overlapping requests sometimes garble the event stream; one response repeats and another is lost
+  - check: messages/one-response
+    transport: sse
+    flaky: true
+    reason: Overlapping requests sometimes garble the event stream; one response repeats and another is lost

@@ -1,0 +1,12 @@
+format: 1
+known:
+  - check: errors/invalid-params-code
+    reason: Answers a request without a proper name or URI with -32603
+  - check: errors/invalid-request-code
+    reason: Answers JSON that is not a request with -32700
+  - check: http/origin
+    reason: Serves a request from a foreign Origin
+  - check: pagination/invalid-cursor
+    reason: Answers a made-up cursor with a result
+  - check: sse/origin
+    reason: Serves a request from a foreign Origin
