@@ -71,13 +71,15 @@ def _structured(traffic: Traffic) -> list[Exchange]:
     implied_by=("tools/results-fit-schema",),
 )
 def structured_as_text(call: Exchange, traffic: Traffic) -> Iterator[str]:
-    """SDKs unwrap a lone value and the specification's own example is prose, so any rendering of the data passes."""
+    """SDKs unwrap a lone value and the specification's own example is prose, so most renderings of the data pass."""
     structured, content = dig(call.result, "structuredContent"), dig(call.result, "content")
     documents = list(_json_in(content))
     if not isinstance(content, list) or any(equal(document, structured) for document in documents):
         return
     if any(as_object(document).keys() == as_object(structured).keys() != set() for document in documents):
         yield "the JSON in /content has the members of /structuredContent, but other values"
+    elif as_object(structured) and any(block.get("text") == repr(structured) for block in objects(content)):
+        yield "/content holds /structuredContent as Python prints it, which is not JSON"
     elif (words := _words(structured)) and words.isdisjoint(_words([content, documents])):
         yield "/content shows nothing of /structuredContent, so a client that reads only text loses the result"
 

@@ -1,12 +1,14 @@
 """The requests during which the server asks the client for sampling, roots or elicitation."""
 
+from contextlib import suppress
+
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.trials import Trial, all_trials
 
-ELICIT = "elicitation/create"
+SAMPLE, ELICIT, ROOTS = "sampling/createMessage", "elicitation/create", "roots/list"
 _MOST = 8
 _MARKER = "x918273645"
 
@@ -30,15 +32,27 @@ async def eliciting_requests(lane: Lane) -> list[Json]:
 
 
 @subject
-async def url_requests(lane: Lane) -> list[Json]:
-    if found := [trial.data for trial, asked in await _asking(lane, ELICIT) if _is_url(asked)]:
-        return found[:_MOST]
-    raise NotApplicableError("nothing that the suite may use asks the user to visit a page")
+async def asking_requests(lane: Lane) -> list[Json]:
+    return [trial.data for trial, _ in (await _asking(lane, ELICIT, SAMPLE, ROOTS))[:_MOST]]
+
+
+@subject
+async def requests_for_other_clients(lane: Lane) -> list[Json]:
+    """`other_client` is a connection that lacks the mode of elicitation that it uses, or lets sampling use tools."""
+    found: dict[tuple[str, str], list[Json]] = {}
+    for method in (ELICIT, SAMPLE):
+        with suppress(NotApplicableError):
+            for trial, asked in await _asking(lane, method):
+                client = "forms" if _is_url(asked) else "pages"
+                found.setdefault((client, method), []).append(trial.data | {"other_client": client})
+    if not found:
+        raise NotApplicableError("nothing that the suite may use led to elicitation or sampling")
+    return [request for alike in found.values() for request in alike[: 1 if lane.endpoint.single else _MOST]]
 
 
 @subject
 async def roots_requests(lane: Lane) -> list[Json]:
-    return [trial.data for trial, _ in (await _asking(lane, "roots/list"))[:_MOST]]
+    return [trial.data for trial, _ in (await _asking(lane, ROOTS))[:_MOST]]
 
 
 @subject
@@ -56,15 +70,15 @@ async def mistyped_forms(lane: Lane) -> list[Json]:
     return found[:_MOST]
 
 
-async def _asking(lane: Lane, method: str) -> list[tuple[Trial, Object]]:
-    """Each trial that asked with this method, and the params with which it first did."""
+async def _asking(lane: Lane, *methods: str) -> list[tuple[Trial, Object]]:
+    """Each trial that asked with one of these methods, and the params with which it first did."""
     found = []
     for trial in await lane.once(all_trials):
-        asked = [question for question in _questions(trial, lane) if dig(question, "method") == method]
+        asked = [question for question in _questions(trial, lane) if dig(question, "method") in methods]
         if asked and trial.rounds[-1].reply:
             found.append((trial, as_object(asked[0].get("params"))))
     if not found:
-        raise NotApplicableError(f"nothing that the suite may use led to {method}")
+        raise NotApplicableError(f"nothing that the suite may use led to {' or '.join(methods)}")
     return found
 
 

@@ -4,7 +4,7 @@ import re
 
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
-from mcp_conformance.client.requests import Request
+from mcp_conformance.client.requests import OMIT, Request, overlay
 from mcp_conformance.jsondata import Json, Object, objects
 from mcp_conformance.subjects import subject
 
@@ -48,6 +48,20 @@ async def working_completion(lane: Lane) -> list[Json]:
         if not reply.reply:
             break
     raise NotTestableError(f"completion/complete got {reply.outcome}, and no other worked", reply)
+
+
+@subject
+async def incomplete_completions(lane: Lane) -> list[Json]:
+    """A working request, less each required member in turn."""
+    params = (await lane.once(working_completion))[0]["params"]
+    found: list[Json] = []
+    for part, members in params.items():
+        found.append({"label": f"no {part}", "params": overlay(params, {part: OMIT})})
+        for name in members:
+            if name != "type":
+                lacking = params | {part: overlay(members, {name: OMIT})}
+                found.append({"label": f"no {part}.{name}", "params": lacking})
+    return found
 
 
 def _completion(reference: Object, name: str) -> Object:

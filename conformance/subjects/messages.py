@@ -4,7 +4,7 @@ from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.listings import LISTS
 from mcp_conformance.client.obstacles import NotApplicableError
 from mcp_conformance.client.requests import Request, encode, message_for
-from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.offered import named_requests, requests
 
@@ -46,7 +46,10 @@ async def bare_requests(lane: Lane) -> list[Json]:
 async def nameless_requests(lane: Lane) -> list[Json]:
     """For each kind of thing that the server lists, requests that lack its name or give it in another type."""
     found: list[Object] = []
-    for listing, (method, key) in _NAMED_BY.items():
+    named_by = list(_NAMED_BY.items())
+    if not lane.stateless and dig(lane.capabilities, "resources", "subscribe") is True:
+        named_by.append(("resources/list", ("resources/subscribe", "uri")))
+    for listing, (method, key) in named_by:
         if lane.items(listing):
             found.append({"label": f"{method} without {key}", "method": method, "params": {}})
             found.append({"label": f"{method} with a number for {key}", "method": method, "params": {key: 5}})

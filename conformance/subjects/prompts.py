@@ -2,10 +2,11 @@
 
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError
-from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.client.requests import Request
+from mcp_conformance.jsondata import Json, Object, objects
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.offered import prompts
-from mcp_conformance.subjects.trials import listed, prompt_trials
+from mcp_conformance.subjects.trials import listed, prompt_arguments, prompt_trials
 
 
 @subject
@@ -23,6 +24,21 @@ async def plain_prompts(lane: Lane) -> list[Json]:
     if not plain:
         raise NotApplicableError("every prompt that works requires an argument")
     return list({bool(prompt["listed"].get("arguments")): prompt for prompt in reversed(plain)}.values())
+
+
+@subject
+async def prompts_that_want_more(lane: Lane) -> list[Json]:
+    """Prompts that failed on their required arguments alone, yet work with the optional ones too."""
+    found: list[Json] = []
+    for trial in await lane.once(prompt_trials):
+        arguments = prompt_arguments(objects(trial.item.get("arguments")))
+        if trial.first.error and arguments != trial.request.params["arguments"]:
+            full = trial.request.params | {"arguments": arguments}
+            if (await (await lane.main()).send(Request("prompts/get", full))).result is not None:
+                found.append(trial.data)
+    if not found:
+        raise NotApplicableError("no prompt works only with its optional arguments")
+    return found
 
 
 @subject

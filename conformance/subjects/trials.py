@@ -18,6 +18,7 @@ MAX_TOOLS = 100  # unless --mcp-examples asks for a deeper run
 MAX_OTHERS = 25
 _MAX_RESOURCE_BYTES = 5_000_000
 _MAX_OVERRUNS = 3
+_MALFORMED = (-32600, -32602)
 _tokens = itertools.count()
 _EXPRESSION = re.compile(r"\{([+#./;?&]?)[^{}]*\}")
 
@@ -85,7 +86,7 @@ async def prompt_trials(lane: Lane) -> list[Trial]:
     requests = []
     for prompt in _spread(listed(lane, "prompts/list"), MAX_OTHERS):
         required = [argument for argument in objects(prompt.get("arguments")) if argument.get("required") is True]
-        arguments = {str(argument.get("name")): _prompt_value(str(argument.get("name"))) for argument in required}
+        arguments = prompt_arguments(required)
         requests.append((prompt, Request("prompts/get", {"name": prompt["name"], "arguments": arguments})))
     return await _try(lane, requests)
 
@@ -121,12 +122,23 @@ async def _try(lane: Lane, requests: list[tuple[Object, Request]]) -> list[Trial
         watched = replace(trial.request, meta={"progressToken": f"trial-{next(_tokens)}"}, origin="trial")
         with suppress(NotTestableError):
             trial.rounds = await (await lane.main()).complete(watched)
+            if dig(trial.first.error, "code") in _MALFORMED and not lane.stateless:
+                await _try_without_meta(lane, trial)
             if not trial.rounds[-1].reply and trial.rounds[-1].end is not End.COMPLETE:
                 overruns += 1
                 await lane.recover()
 
     await lane.each(trials, attempt)
     return [trial for trial in trials if trial.rounds]
+
+
+async def _try_without_meta(lane: Lane, trial: Trial) -> None:
+    """Where `_meta` is what was refused, the checks of `_meta` should say so, and the others should go on."""
+    plain = await (await lane.main()).send(replace(trial.request, origin="trial"))
+    if plain.result is None:
+        plain.origin = ""
+    else:
+        trial.first.origin, trial.rounds = "", [plain]
 
 
 def _spread(items: list[Item], most: int) -> list[Item]:
@@ -136,8 +148,9 @@ def _spread(items: list[Item], most: int) -> list[Item]:
     return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
 
 
-def _prompt_value(name: str) -> str:
-    return "test://example.invalid/1" if re.search("ur[il]", name, re.IGNORECASE) else "1"
+def prompt_arguments(declared: list[Object]) -> Object:
+    names = [str(argument.get("name")) for argument in declared]
+    return {name: "test://example.invalid/1" if re.search("ur[il]", name, re.IGNORECASE) else "1" for name in names}
 
 
 def _is_huge(resource: Object) -> bool:

@@ -11,12 +11,12 @@ scenarios:
         via: bare
         expect: {answered: true}
 
-  - id: forms-only
-    title: A client that takes only forms gets an answer where a page would be shown
+  - id: other-client
+    title: A client with the other mode of elicitation, or with tools in sampling, gets an answer
     checks: client-features.elicitation-mode
     implied-by: client-features/elicitation-mode
-    needs: {revisions: handshake, transport: [http, sse]}
-    each: {request: url-requests}
+    needs: {revisions: handshake}
+    each: {request: requests-for-other-clients}
     steps:
       # A second elicitation, whose id must differ from that of the first.
       - send: $request.method
@@ -24,7 +24,7 @@ scenarios:
         assume: {answered: true}
       - send: $request.method
         params: $request.params
-        via: forms
+        via: $request.other_client
         expect: {answered: true}
 
   - id: other-mode-only
@@ -58,6 +58,19 @@ scenarios:
               code: -32603
               message: {$$matches: '(?i)^internal (server )?error\W*$|undefined|NoneType|KeyError|null ?pointer|nil pointer'}
         otherwise: the request crashed or was never answered
+
+  - id: client-error
+    title: A request is answered when the client refuses its question with an error
+    checks: jsonrpc.response-required
+    implied-by: client-features/elicitation-refused
+    needs: {revisions: handshake}
+    each: {request: asking-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        answers: {error: {code: -1, message: The user said no.}}
+        expect: {answered: true}
+        otherwise: the client answered its question with an error
 
   - id: form-data-validated
     title: A form value of the wrong type does not end up in a successful result

@@ -62,7 +62,7 @@ scenarios:
         - {label: a value that is an object, ref: {}, argument: {value: {text: ""}}}
     steps:
       - send: completion/complete
-        params: &flawed
+        params:
           ref: {$$merge: [$completion.params.ref, $flaw.ref]}
           argument: {$$merge: [$completion.params.argument, $flaw.argument]}
         expect:
@@ -74,14 +74,9 @@ scenarios:
     checks: completion.missing-argument
     implied-by: completion/malformed-gets-nothing
     needs: {alone: true}
-    each:
-      completion: working-completion
-      flaw:
-        - {label: a reference without its name or URI, ref: {name: $$omit, uri: $$omit}, argument: {}}
-        - {label: an argument without its name, ref: {}, argument: {name: $$omit}}
-        - {label: an argument without its value, ref: {}, argument: {value: $$omit}}
+    each: {completion: incomplete-completions}
     steps:
       - send: completion/complete
-        params: *flawed
+        params: $completion.params
         expect:
           error: {code: -32602}

@@ -8,6 +8,7 @@ scenarios:
         - {label: no/such-method, id: 91}
         - {label: tools/no-such-method, id: "91"}
         - {label: tools/list/no-such-method, id: -91}
+        - {label: notifications/no-such-method, id: 93}  # the id makes it a request, whatever its name
         - {label: Tools/List, id: "ошибка"}
         - {label: constructor, id: 9007199254740990}  # found on every JavaScript object
     steps:

@@ -3,17 +3,17 @@ scenarios:
   - id: initialize
     title: initialize is accepted from any lawful client
     checks: handshake.initialize
-    needs: {connection: fresh, transport: [http, sse]}
+    needs: {connection: fresh}
     each:
       client:
+        # All in one, since stdio runs only the first case.
+        - label: capabilities of its own, _meta, and a title and non-ASCII text in clientInfo
+          params:
+            capabilities: {experimental: {com.example/trial: {depth: 1}}, com.example/custom: {}}
+            clientInfo: {name: Klient för prov, title: 試験, version: nightly}
+            _meta: {com.example/trace: abc}
         - label: no capabilities
           params: {capabilities: {}}
-        - label: capabilities of its own
-          params: {capabilities: {experimental: {com.example/trial: {depth: 1}}, com.example/custom: {}}}
-        - label: a title and non-ASCII text in clientInfo
-          params: {clientInfo: {name: Klient för prov, title: 試験, version: nightly}}
-        - label: _meta
-          params: {_meta: {com.example/trace: abc}}
     steps:
       - send: initialize
         params: $client.params

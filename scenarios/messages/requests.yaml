@@ -58,7 +58,20 @@ scenarios:
       - notify: notifications/no-such-thing
       - notify: no/such-method
         params: {some: value}
-      - notify: $server.probe
+      - notify: notifications/progress
+        params: {progressToken: long-finished, progress: 1}
+      - send: $server.probe
+        expect: {result: {}}
+
+  - id: requests-without-ids
+    title: The server goes on after a request's method comes as a notification
+    checks: jsonrpc.survives-bad-input
+    implied-by: messages/unknown-notifications
+    needs: {alone: true}
+    each: {request: requests}
+    steps:
+      - notify: $request.method
+        params: $request.params
         meta: $server.meta
       - send: $server.probe
         expect: {result: {}}

@@ -31,3 +31,14 @@ scenarios:
       - send: prompts/get
         params: {name: $prompt.name}
         expect: {result: {}}
+
+  - id: optional-means-optional
+    title: A prompt is served without the arguments that it lists as optional
+    checks: prompts.listed-usable
+    implied-by: prompts/listed-usable
+    each: {prompt: prompts-that-want-more}
+    steps:
+      - send: prompts/get
+        params: $prompt.params
+        expect: {result: {}}
+        otherwise: it works only with arguments that are not marked as required

@@ -18,7 +18,7 @@ prompts.get:
     2024-11-05..: MUST server/prompts#getting-a-prompt
 
 prompts.listed-usable:
-  says: A listed prompt that requires no argument is served without any.
+  says: A listed prompt is served with only the arguments that it marks as required.
   fix: Route every listed name to a handler, mark needed arguments as required, and read absent arguments as empty.
   binds:
     2024-11-05..: ADVICE server/prompts#getting-a-prompt

@@ -1,6 +1,6 @@
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reference.protocol import STATELESS
-from tests.planted.harness import HANG, error, fault, notification, result
+from tests.planted.harness import DROP, HANG, error, fault, notification, result
 
 OLD = "2025-11-25"
 SAMPLE, ELICIT = "sampling/createMessage", "elicitation/create"
@@ -94,7 +94,7 @@ def every_client_is_asked_for_roots(server):
         request.push({"jsonrpc": "2.0", "id": "roots", "method": "roots/list"})
 
 
-@fault("client-features/forms-only", revision=OLD)
+@fault("client-features/other-client", revision=OLD)
 @fault("client-features/other-mode-only")
 def hangs_without_url_mode(server):
     with_a_visit(server)
@@ -161,3 +161,24 @@ def no_elicitation_is_demanded(server):
     server.on_request("tools/call")(
         lambda request: error(-32042, data={"elicitations": []}) if request.name == VISITING else None
     )
+
+
+@fault("client-features/elicitation-mode", revision=OLD, transport="stdio")
+def forms_are_assumed(server):
+    @server.on_request("tools/call")
+    def _(request):
+        if isinstance(declared := request.call.capabilities.get("elicitation"), dict):
+            declared.update(form={})
+
+
+@fault("client-features/sampling-results-match", revision=OLD)
+def history_is_broken_for_clients_with_tools(server):
+    @server.on_send(SAMPLE)
+    def _(question, request):
+        if dig(request.call.capabilities, "sampling", "tools") is not None:
+            question["params"]["messages"] = HISTORY
+
+
+@fault("client-features/client-error", revision=OLD, transport="stdio")
+def errors_of_the_client_are_not_read(server):
+    server.on_request()(lambda request: DROP if "error" in request else None)

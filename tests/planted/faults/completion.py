@@ -59,3 +59,8 @@ def total_is_less_than_the_values(server):
 @fault("completion/totals")
 def has_more_is_false_with_more_to_come(server):
     server.on_result(COMPLETE)(lambda result: result["completion"].update(total=500))
+
+
+@fault("completion/incomplete")
+def missing_argument_is_an_internal_error(server):
+    server.on_request(COMPLETE)(lambda request: None if "argument" in request.params else error(-32603))

@@ -108,6 +108,8 @@ notification_answered("initialized_is_answered", "notifications/initialized", tr
 notification_answered("roots_is_answered", "notifications/roots/list_changed", transport="stdio", revision=HANDSHAKE)
 notification_answered("unknown_one_is_answered", "notifications/no-such-thing", transport="stdio")
 notification_answered("unknown_one_is_answered", "notifications/no-such-thing", transport="sse")
+notification_answered("progress_is_answered", "notifications/progress", transport="stdio", revision=HANDSHAKE)
+notification_answered("list_without_id_is_answered", "prompts/list", transport="stdio", revision=HANDSHAKE)
 
 
 @fault("messages/notification-no-id")
@@ -183,3 +185,37 @@ def batches_are_refused(server):
 def empty_batch_gets_an_empty_array(server):
     json = {"Content-Type": "application/json"}
     server.on_http_request()(lambda http: Response(200, json, b"[]") if http.body == b"[]" else None)
+
+
+@fault("messages/requests-without-ids", revision=HANDSHAKE)
+def read_without_id_wedges_the_session(server):
+    @server.on_request()
+    def _(request):
+        if "id" not in request and request.method == "resources/read":
+            request.session_state["wedged"] = True
+        elif "id" in request and request.session_state.pop("wedged", False):
+            return error(-32603)
+
+
+@fault("errors/unknown-method", transport="stdio", revision=HANDSHAKE)
+def notifications_are_told_by_their_name(server):
+    server.on_request()(lambda request: DROP if request.method == "notifications/no-such-method" else None)
+
+
+@fault("errors/invalid-params", revision=HANDSHAKE)
+def subscription_to_nothing_is_accepted(server):
+    server.on_request("resources/subscribe")(lambda request: None if "uri" in request.params else result({}))
+
+
+@fault("messages/extra-members", revision=HANDSHAKE)
+def reads_refuse_any_meta(server):
+    server.on_request("resources/read")(lambda request: error(-32602) if "_meta" in request.params else None)
+
+
+@fault("messages/any-id", revision=HANDSHAKE)
+def chatty_server_refuses_odd_ids_on_prompts(server):
+    @server.on_request("tools/call", "prompts/get", "resources/read")
+    def _(request):
+        request.emit({"jsonrpc": "2.0", "method": "notifications/message", "params": {"level": "alert", "data": "Hi"}})
+        if request.method == "prompts/get" and not (isinstance(request["id"], int) and request["id"] > 0):
+            return error(-32600)

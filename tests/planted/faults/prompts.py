@@ -93,3 +93,14 @@ def embedded_resource_has_no_type(server):
 @fault("prompts/embedded-mime-type")
 def embedded_resource_has_half_a_type(server):
     embed(server, mimeType="text")
+
+
+@fault("prompts/optional-means-optional")
+def optional_argument_is_needed(server):
+    arguments = [{"name": "topic", "required": True}, {"name": "tone"}]
+    server.add_prompt("essay", {"messages": []}, arguments=arguments)
+
+    @server.on_result("prompts/get")
+    def _(found, request):
+        if request.name == "essay" and "tone" not in request.arguments:
+            return error(-32603)

@@ -162,6 +162,12 @@ def text_has_other_values(server):
     server.add_tool("tally", structured({"total": 2, "unit": "kg"}) | {"structuredContent": {"total": 1, "unit": "kg"}})
 
 
+@fault("tools/structured-as-text")
+def text_is_a_printed_dict(server):
+    content = [{"type": "text", "text": str({"total": 1})}]
+    server.add_tool("tally", {"content": content, "structuredContent": {"total": 1}})
+
+
 @fault("tools/embedded-needs-resources")
 def embeds_without_resources(server):
     del server.capabilities["resources"]
