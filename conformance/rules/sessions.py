@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from mcp_conformance.client.requests import NAME_FIELDS
 from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.rules.wire import NO_STREAM, Trip, progress_token, request_streams, streams, trips
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.transports.events import EVENT_STREAM, has_default_type, retry_seconds
-from mcp_conformance.transports.record import End, Frame
+from mcp_conformance.transports.record import End, Exchange, Frame
 
 _NO_SESSION = "the server issues no session ids"
 _NO_GET_STREAM = "the server offers no GET stream"
@@ -19,6 +20,7 @@ _NO_EVENT_IDS = "the server gives its events no ids"
 _QUESTIONS = ("sampling/createMessage", "elicitation/create")
 # Even in base64, fewer characters than this hold under 48 bits; so do fewer digits.
 _FEW_CHARACTERS, _FEW_DIGITS = 8, 14
+_PATTERN = 3  # fewer occurrences could be chance
 
 
 def session_ids(traffic: Traffic) -> list[str]:
@@ -71,7 +73,8 @@ def get(trip: Trip, traffic: Traffic) -> Iterator[str]:
 
 
 def first_deletion(traffic: Traffic) -> list[Trip]:
-    return [trip for trip in trips(traffic) if trip.http.verb == "DELETE" and trip.exchange.origin == "sessions/ended"]
+    ending = [trip for trip in trips(traffic) if trip.exchange.origin == "sessions/ended"]
+    return [trip for trip in ending if trip.http.verb == "DELETE"][:1]
 
 
 @rule(
@@ -116,9 +119,20 @@ def get_unrelated(trip: Trip, traffic: Traffic) -> Iterator[Offence]:
     for frame in trip.exchange.frames:
         if request := watched.get(str(progress_token(frame))):
             yield Offence("its progress came on the GET stream", frame, request.subject)
-        # Any other server may have reasons of its own to ask.
-        elif traffic.lane.gate.carries_fixtures and frame.method in _QUESTIONS and not _is_of_task(frame):
-            yield Offence("a tool's question came on the GET stream", frame)
+    questions = [frame for frame in trip.exchange.frames if frame.method in _QUESTIONS and not _is_of_task(frame)]
+    # A server without the fixtures may have reasons of its own to ask, so it takes a pattern.
+    in_step = len(questions) >= _PATTERN and all(_came_during(frame, calls) for frame in questions)
+    for frame in questions if traffic.lane.gate.carries_fixtures or in_step else ():
+        yield Offence("a tool's question came on the GET stream", frame)
+
+
+def _came_during(frame: Frame, requests: list[Exchange]) -> bool:
+    """Whether a tool, prompt or resource was at work that had a stream of its own."""
+    return any(
+        call.order < frame.order < call.reply.order
+        for call in requests
+        if call.method in NAME_FIELDS and call.reply and call.http and call.http.streamed
+    )
 
 
 def _is_of_task(frame: Frame) -> bool:
@@ -137,13 +151,13 @@ def streams_by_session(traffic: Traffic) -> list[list[Trip]]:
 
 @rule(
     "sessions/no-broadcast",
-    "No request or progress notification is sent on two streams",
+    "No message is sent on two streams",
     checks="sessions.no-broadcast",
     over=streams_by_session,
     absent=NO_STREAM,
 )
 def no_broadcast(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
-    # Other notifications have nothing that tells a copy from a lawful repetition.
+    yield from _mirrored_notifications(session)
     uses = Counter(str(sent.progress_token) for sent in session[0].exchange.transcript.exchanges)
     first_streams: dict[bytes, Trip] = {}
     for trip in session:
@@ -153,6 +167,20 @@ def no_broadcast(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
             ] == 1
             if is_unique and first_streams.setdefault(frame.raw, trip) is not trip:
                 yield Offence("the same message came on two streams", frame)
+
+
+def _mirrored_notifications(session: list[Trip]) -> Iterator[Offence]:
+    """Notifications may repeat, so it takes a pattern: each that came on both kinds of stream did so equally often."""
+    on_get, on_post = Counter[bytes](), Counter[bytes]()
+    samples: dict[bytes, Frame] = {}
+    for trip in session:
+        for frame in trip.exchange.frames:
+            if frame.is_notification and progress_token(frame) is None:
+                (on_get if trip.is_listening else on_post)[frame.raw] += 1
+                samples[frame.raw] = frame
+    both = [raw for raw in on_get if raw in on_post]
+    if sum(on_get[raw] for raw in both) >= _PATTERN and all(on_get[raw] == on_post[raw] for raw in both):
+        yield Offence("each time that it came on a request's stream, it came on the GET stream too", samples[both[0]])
 
 
 def has_event_ids(trip: Trip) -> bool:

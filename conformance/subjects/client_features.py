@@ -47,7 +47,10 @@ async def requests_for_other_clients(lane: Lane) -> list[Json]:
                 found.setdefault((client, method), []).append(trial.data | {"other_client": client})
     if not found:
         raise NotApplicableError("nothing that the suite may use led to elicitation or sampling")
-    return [request for alike in found.values() for request in alike[: 1 if lane.endpoint.single else _MOST]]
+    cases = [request for alike in found.values() for request in alike[: 1 if lane.endpoint.single else _MOST]]
+    # On stdio each client costs a process, so there is one: that without URL mode, if any request uses the mode.
+    only = "forms" if ("forms", ELICIT) in found else "pages"
+    return [case for case in cases if lane.transport != "stdio" or case["other_client"] == only]
 
 
 @subject

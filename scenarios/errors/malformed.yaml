@@ -29,6 +29,9 @@ scenarios:
       - send: $server.probe
         envelope: {id: {nested: 1}}
         expect: *not-served
+      - send: $server.probe
+        envelope: {id: true}  # which Python counts among the integers
+        expect: *not-served
       - raw: "42"
         expect: *not-served
 
@@ -71,6 +74,20 @@ scenarios:
             - error: {$$exists: true}
             - result: {isError: true}
             - status: {$$min: 400}
+        otherwise: it names nothing to act on, which calls for error -32602
+
+  - id: mistyped-capabilities
+    title: A request whose client capabilities are no object is refused
+    checks: jsonrpc.invalid-params
+    needs: {revisions: stateless, alone: true}
+    implied-by: statelessness/capabilities-required
+    steps:
+      - send: $server.probe
+        meta: {clientCapabilities: null}
+        expect: *not-served
+      - send: $server.probe
+        meta: {clientCapabilities: [elicitation]}
+        expect: *not-served
 
   - id: blank-line
     title: A blank line does not stop the server

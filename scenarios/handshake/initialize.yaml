@@ -3,10 +3,9 @@ scenarios:
   - id: initialize
     title: initialize is accepted from any lawful client
     checks: handshake.initialize
-    needs: {connection: fresh}
+    needs: {connection: fresh, transport: [http, sse]}
     each:
       client:
-        # All in one, since stdio runs only the first case.
         - label: capabilities of its own, _meta, and a title and non-ASCII text in clientInfo
           params:
             capabilities: {experimental: {com.example/trial: {depth: 1}}, com.example/custom: {}}

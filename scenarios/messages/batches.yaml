@@ -7,6 +7,7 @@ scenarios:
       - raw:
           - {jsonrpc: "2.0", id: batch-1, method: $server.probe}
           - {jsonrpc: "2.0", method: notifications/roots/list_changed}
+          - {jsonrpc: "2.0", id: batch-2, method: no/such-method}
           - {jsonrpc: "2.0", id: 92, method: $server.probe}
         expect: {status: {$$max: 299}}
         otherwise: this revision requires servers to accept batches
@@ -15,8 +16,9 @@ scenarios:
           responses:
             $$allOf:
               - $$contains: {id: batch-1, result: {}}
+              - $$contains: {id: batch-2}
               - $$contains: {id: 92, result: {}}
-        otherwise: a request in the batch got no result
+        otherwise: a request in the batch was not answered as it is alone
 
   - id: batch-without-requests
     title: A batch without requests gets no result, and no empty array

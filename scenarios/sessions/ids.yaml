@@ -49,6 +49,8 @@ scenarios:
         expect: {status: 404}
       - http: GET
         expect: {status: {$$anyOf: [404, 405]}}
+      - http: DELETE
+        expect: {status: 404}
 
   - id: unknown
     title: A session id that was never issued gets status 404

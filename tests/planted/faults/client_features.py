@@ -165,6 +165,8 @@ def no_elicitation_is_demanded(server):
 
 @fault("client-features/elicitation-mode", revision=OLD, transport="stdio")
 def forms_are_assumed(server):
+    del server.tools["show_terms"]
+
     @server.on_request("tools/call")
     def _(request):
         if isinstance(declared := request.call.capabilities.get("elicitation"), dict):

@@ -7,7 +7,6 @@ ROOTS_REQUEST = {"jsonrpc": "2.0", "id": "early", "method": "roots/list"}
 
 
 @fault("handshake/initialize", revision=OLD)
-@fault("handshake/initialize", revision=OLD, transport="stdio")
 def unknown_client_capability_is_refused(server):
     @server.on_request("initialize")
     def _(request):

@@ -219,3 +219,8 @@ def chatty_server_refuses_odd_ids_on_prompts(server):
         request.emit({"jsonrpc": "2.0", "method": "notifications/message", "params": {"level": "alert", "data": "Hi"}})
         if request.method == "prompts/get" and not (isinstance(request["id"], int) and request["id"] > 0):
             return error(-32600)
+
+
+@fault("messages/batch", revision=BATCHING)
+def errors_are_left_out_of_a_batch(server):
+    server.on_reply()(lambda reply: DROP if reply.get("id") == "batch-2" else None)

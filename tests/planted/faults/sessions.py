@@ -184,3 +184,30 @@ def replay_of_later_streams(server):
             yield from (f"data: {json.dumps(reply)}\n\n".encode() for reply in replies)
 
         response.events = replay(response.events)
+
+
+@fault("sessions/no-broadcast", revision=SESSIONS)
+def logs_are_copied_to_the_get_stream(server):
+    server.on_send("notifications/message")(lambda message, request: request.push(message))
+
+
+@fault("sessions/ended", revision=SESSIONS)
+def second_delete_is_a_bad_request(server):
+    @server.on_http_response()
+    def _(response, http):
+        if http.method == "DELETE" and response.status == 404:
+            response.status = 400
+
+
+@fault("sessions/get-unrelated", revision=SESSIONS)
+def ordinary_tool_asks_on_the_get_stream(server):
+    server.always_stream = True
+    ask = server.tools["test_elicitation_sep1034_defaults"].run
+    server.tools.clear()
+    for name in ("survey", "poll", "quiz"):
+        server.add_tool(name, ask)
+
+    @server.on_send("elicitation/create")
+    def _(message, request):
+        request.push(message)
+        return DROP
