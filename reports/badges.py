@@ -9,7 +9,8 @@ from mcp_conformance.reports.text import SIGNATURE, one_line
 from mcp_conformance.reports.verdict import Status, tier_verdicts, verdict
 
 LABEL_COLOR = "#3b4453"
-GREEN, AMBER, RED, GREY = "#1a7f37", "#9a6700", "#cf222e", "#6e7781"
+GREEN, AMBER, RED, GREY = "green", "orange", "red", "lightgrey"  # as shields.io names them
+_FILLS = {GREEN: "#1a7f37", AMBER: "#9a6700", RED: "#cf222e", GREY: "#6e7781"}
 
 _SVG = """\
 <svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" role="img">
@@ -42,7 +43,7 @@ class Badge:
             signature=SIGNATURE,
             label=escape(self.label),
             message=escape(self.message),
-            color=self.color,
+            color=_FILLS[self.color],
             label_color=LABEL_COLOR,
             label_width=label_width,
             message_width=message_width,

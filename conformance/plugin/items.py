@@ -1,8 +1,8 @@
-"""A check in one revision, as a pytest item; and its result, as a pytest report."""
+"""A check in one revision, as a pytest item; and its result, as pytest's reports."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pytest
 
@@ -14,13 +14,13 @@ from mcp_conformance.reports.storage import from_data, to_data
 from mcp_conformance.targets.target import Target
 
 PREFIX = "mcp/"
-Judge = Callable[["CheckItem"], Result]
+Phase = Literal["setup", "call", "teardown"]
 
 
 class ServerChecks(pytest.Collector):
-    def __init__(self, *, target: Target, jobs: list[Job], judge: Judge, **keywords: Any) -> None:
+    def __init__(self, *, target: Target, jobs: list[Job], **keywords: Any) -> None:
         super().__init__(name=PREFIX + target.name, nodeid=PREFIX + target.name, **keywords)
-        self.target, self._jobs, self.judge = target, jobs, judge
+        self.target, self._jobs = target, jobs
 
     def collect(self) -> Iterable[pytest.Item]:
         return [
@@ -30,8 +30,8 @@ class ServerChecks(pytest.Collector):
 
 
 class CheckItem(pytest.Item):
-    parent: ServerChecks
-    result: Result | None = None
+    """The engine runs it, not pytest: it has no fixtures and no output, and pytest's three phases would take a
+    tenth of the whole run."""
 
     def __init__(self, *, target: Target, check: Check, revision: str, **keywords: Any) -> None:
         name = item_name(check.id, revision)
@@ -39,30 +39,23 @@ class CheckItem(pytest.Item):
         super().__init__(name=name, nodeid=f"{PREFIX}{target.name}::{name}", **keywords)
         self.target, self.check, self.revision = target, check, revision
 
-    def setup(self) -> None:
-        # Here and not in `runtest`, because pytest and JUnit call it an error only when set-up fails.
-        self.result = result = self.parent.judge(self)
-        self.user_properties += [("requirement", name) for name in result.requirements]
-        self.user_properties.append(("outcome", result.outcome.value))
-        if result.outcome is Outcome.ERROR:
-            pytest.fail(result.message, pytrace=False)
-
     def runtest(self) -> None:
-        """The result is already in, and `fill` puts it in the report."""
+        pytest.fail("another plugin has taken over running tests; switch it off with -p no:NAME", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.config.rootpath / self.nodeid.partition("::")[0], 0, self.name
+        return self.config.rootpath / self.location[0], 0, self.name
 
     @property
     def location(self) -> tuple[str, int, str]:
-        return self.nodeid.partition("::")[0], 0, self.name
+        return PREFIX + self.target.name, 0, self.name
 
-    def fill(self, report: pytest.TestReport, *, strict: bool) -> None:
-        result = self.result
-        deciding = "setup" if result and result.outcome is Outcome.ERROR else "call"
-        report.duration = 0
-        if not result or report.when != deciding:
-            return
+    def reports(self, result: Result, *, strict: bool) -> Iterator[pytest.TestReport]:
+        self.user_properties += [("requirement", name) for name in result.requirements]
+        self.user_properties.append(("outcome", result.outcome.value))
+        # pytest and JUnit call it an error only when set-up fails.
+        if result.outcome is not Outcome.ERROR:
+            yield self._report("setup")
+        report = self._report("setup" if result.outcome is Outcome.ERROR else "call")
         report.duration = result.duration
         report.mcp_result = to_data(result)  # type: ignore[attr-defined]
         if result.outcome in (Outcome.SKIPPED, Outcome.UNTESTED):
@@ -73,7 +66,14 @@ class CheckItem(pytest.Item):
         elif result.outcome in (Outcome.FAILED, Outcome.ERROR) or (strict and result.outcome is Outcome.WARNED):
             report.outcome, report.longrepr = "failed", describe(result)
         elif result.outcome is Outcome.WARNED:
-            self.add_report_section("call", "stdout", describe(result))
+            self.user_properties.append(("warning", result.message))
+        yield report
+        yield self._report("teardown")
+
+    def _report(self, when: Phase) -> pytest.TestReport:
+        return pytest.TestReport(
+            self.nodeid, self.location, {}, "passed", None, when, user_properties=self.user_properties
+        )
 
 
 def item_name(check: str, revision: str) -> str:

@@ -86,7 +86,7 @@ class Suite:
         report = yield
         if isinstance(collector, pytest.Session):
             ours = [
-                ServerChecks.from_parent(collector, target=target, jobs=self._jobs(target), judge=self._judge)
+                ServerChecks.from_parent(collector, target=target, jobs=self._jobs(target))
                 for target in self.plan.targets
             ]
             # After the user's Python tests, whose traffic the rules judge too.
@@ -106,12 +106,16 @@ class Suite:
         self._selected = [item for item in session.items if isinstance(item, CheckItem)]
         self._collected = True
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
-        if isinstance(item, CheckItem):
-            item.fill(report, strict=self.plan.strict)
-        return report
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
+        if not isinstance(item, CheckItem):
+            return None
+        hooks = self.config.hook
+        hooks.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+        for report in item.reports(self._judge(item), strict=self.plan.strict):
+            hooks.pytest_runtest_logreport(report=report)
+        hooks.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+        return True
 
     def _client(self, target: Target, revision: str) -> ConformanceClient:
         return ConformanceClient(self.runner, self.started(target), revision)

@@ -52,24 +52,24 @@ class Frame:
     order: int = field(default_factory=_next_order)
     arrived: float = field(default_factory=time.monotonic)
 
-    @property
+    @cached_property
     def is_response(self) -> bool:
         return "result" in self.message or "error" in self.message or (bool(self.message) and not self.method)
 
-    @property
+    @cached_property
     def is_request(self) -> bool:
         return bool(self.method) and "id" in self.message and not self.is_response
 
-    @property
+    @cached_property
     def is_notification(self) -> bool:
         return bool(self.method) and "id" not in self.message and not self.is_response
 
-    @property
+    @cached_property
     def method(self) -> str:
         method = self.message.get("method")
         return method if isinstance(method, str) else ""
 
-    @property
+    @cached_property
     def params(self) -> Object:
         return as_object(self.message.get("params"))
 
@@ -146,7 +146,7 @@ class Exchange:
     order: int = field(default_factory=_next_order)
     started: float = field(default_factory=time.monotonic)
 
-    @property
+    @cached_property
     def method(self) -> str:
         method = dig(self.message, "method")
         return method if isinstance(method, str) else ""
@@ -155,15 +155,15 @@ class Exchange:
     def id(self) -> Json:
         return dig(self.message, "id")
 
-    @property
+    @cached_property
     def is_request(self) -> bool:
         return bool(self.method) and "id" in self.message
 
-    @property
+    @cached_property
     def is_notification(self) -> bool:
         return bool(self.method) and "id" not in self.message
 
-    @property
+    @cached_property
     def params(self) -> Object:
         return as_object(dig(self.message, "params"))
 
