@@ -30,7 +30,8 @@ def level_of(request: Exchange) -> Json:
 
 
 def logs(traffic: Traffic) -> list[Notice]:
-    return notices(traffic, [LOG], lambda sent: level_of(sent) is not None)
+    # A subscription may name a level, but can never draw a log.
+    return notices(traffic, [LOG], lambda sent: level_of(sent) is not None and sent.method != LISTEN)
 
 
 def levels_in_force(log: Notice, traffic: Traffic) -> list[Json]:

@@ -59,6 +59,8 @@ def outer_edges(shape: Shape, value: Json) -> Iterator[tuple[str, Json, bool]]:
     # Arguments that are no object break the protocol before they break the schema.
     if shape.slot.place or shape.type != "object":
         yield "type", "not an object" if shape.type == "object" else {"unexpected": [True]}, False
+    if shape.type == "integer":
+        yield from (("type", value + half, True) for half in (0.5, -0.5))
     if shape.type in ("integer", "number", "boolean"):
         yield "type", json.dumps(value), True
     elif shape.type == "string" and scalars.is_free_text(shape) and not shape.every("enum") + shape.every("const"):

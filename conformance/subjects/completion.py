@@ -16,7 +16,10 @@ _VARIABLE = re.compile(r"\{[+#./;?&]?([\w.%]+)")
 async def completions(lane: Lane) -> list[Json]:
     if "completions" not in lane.capabilities:
         raise NotApplicableError("the server does not declare completions")
-    return completable(lane)
+    found = completable(lane)
+    params = found[0]["params"]
+    unmatched = params | {"argument": params["argument"] | {"value": "no-such-value"}}
+    return [*found, {"label": "a value that matches nothing", "params": unmatched}]
 
 
 def completable(lane: Lane) -> list[Json]:

@@ -18,7 +18,7 @@ async def requests_in_unsupported_versions(lane: Lane) -> list[Json]:
     probe, *others = await lane.once(requests)
     versions = ["2099-01-01", "1999-01-01", "2026-07-29"]
     if not lane.found.spoken & set(HANDSHAKE):
-        versions.append(HANDSHAKE[-1])
+        versions += HANDSHAKE
     pairs = [(probe, version) for version in versions] + [(request, versions[0]) for request in others]
     return [
         request | {"label": f"{request['method']} in {version}", "version": version}

@@ -113,13 +113,17 @@ async def right_param_headers(lane: Lane) -> list[Json]:
 
 @subject
 async def missing_param_headers(lane: Lane) -> list[Json]:
-    return [parameter.call("left out", OMIT) for parameter in await lane.once(_served_parameters)]
+    parameters = await lane.once(_served_parameters)
+    return [each.call(f"left out for {each.value!a}", OMIT) for each in parameters + _falsy(parameters, lane)]
 
 
 @subject
 async def wrong_param_headers(lane: Lane) -> list[Json]:
     parameters = await lane.once(_served_parameters)
-    found = [each.call("with another value", header_value(_other_value(each.value))) for each in parameters]
+    found = [
+        each.call(f"with another value than {each.value!a}", header_value(_other_value(each.value)))
+        for each in parameters + _falsy(parameters, lane)
+    ]
     for parameter in _first_of_type("string", parameters):
         found.append(parameter.call("with another value in base64", base64_form(_other_value(parameter.value))))
         if (swapped := parameter.value.swapcase()) != parameter.value:
@@ -149,6 +153,15 @@ async def valueless_params(lane: Lane) -> list[Json]:
     if not found:
         raise NotApplicableError("every mirrored argument must have a value")
     return found
+
+
+@subject
+async def baseless_param_headers(lane: Lane) -> list[Json]:
+    """A call in which a mirrored argument is absent, yet has its header."""
+    for parameter in await lane.once(_served_parameters):
+        if (changed := parameter.holding(OMIT)).is_valid(lane):
+            return [changed.call("for an absent argument", header_value(parameter.value))]
+    raise NotApplicableError("every mirrored argument must have a value")
 
 
 @subject
@@ -197,6 +210,17 @@ def _with_header(request: Object, name: str, text: str) -> Object:
 
 def _first_of_type(kind: str, parameters: list[Parameter]) -> list[Parameter]:
     return [parameter for parameter in parameters if type_of(parameter.value) == kind][:1]
+
+
+def _falsy(parameters: list[Parameter], lane: Lane) -> list[Parameter]:
+    """Values that a careless test takes for none. The empty string is left out: proxies drop an empty header."""
+    changed = [
+        parameter.holding(value)
+        for value in (0, False)
+        for parameter in _first_of_type(type_of(value), parameters)
+        if parameter.value
+    ]
+    return [each for each in changed if each.is_valid(lane)]
 
 
 def _broken_base64(text: str) -> list[str]:

@@ -1,45 +1,76 @@
 """Requests that may draw logs, each with a level to ask for."""
 
+import time
 from contextlib import suppress
 
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
-from mcp_conformance.client.requests import OMIT
+from mcp_conformance.client.requests import OMIT, Request
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.offered import requests
 from mcp_conformance.subjects.trials import Trial, tool_trials
+from mcp_conformance.transports.record import Exchange
 
 LOG = "notifications/message"
 LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
 _MAX_TOOLS = 5
+_MAX_SEARCHED = 25
+_SEARCH_SECONDS = 1
 
 
 @subject
 async def logged_requests(lane: Lane) -> list[Json]:
     """Each `level`, with the `method` and `params` of a request to make under it. The likeliest logger comes first."""
     probe = {"label": lane.probe_method, "method": lane.probe_method, "params": {}}
-    loggers = await _likely_loggers(lane) or [probe]
+    loggers = await lane.once(logging_tools) or [probe]
     plan = {"debug": loggers}
     if "logging" in lane.capabilities:
+        # The fixtures log at info alone, and are slow. Any other tool may log at any level.
+        first = [probe] if lane.gate.carries_fixtures else loggers[:1]
         # A session is left at the last of these.
         plan |= {OMIT: loggers[:1]} if lane.stateless else {}
-        plan |= {"emergency": loggers, "alert": [probe], "critical": [probe], "error": [probe]}
-        plan |= {"warning": [probe], "notice": loggers[:1], "info": [probe]}
+        plan |= {"emergency": loggers, "alert": [probe], "critical": first, "error": first}
+        plan |= {"warning": first, "notice": loggers[:1], "info": first}
     return [
         request | {"level": level, "label": "no level" if level == OMIT else level}
-        for level, requests in plan.items()
-        for request in requests
+        for level, planned in plan.items()
+        for request in planned
     ]
 
 
-async def _likely_loggers(lane: Lane) -> list[Object]:
+@subject
+async def requests_with_unknown_levels(lane: Lane) -> list[Json]:
+    """Each working request with a made-up `level`, and the probe with the spellings of logging libraries."""
+    working = await lane.once(requests)
+    pairs = [(request, "verbose") for request in working] + [(working[0], level) for level in ("INFO", "warn")]
+    return [request | {"level": level, "label": f"the level {level}"} for request, level in pairs]
+
+
+async def logging_tools(lane: Lane) -> list[Object]:
+    """Tools that were seen to log, or are named for it; then a few others."""
     trials: list[Trial] = []
     with suppress(NotApplicableError, NotTestableError):
         trials = [trial for trial in await lane.once(tool_trials) if trial.succeeded and len(trial.rounds) == 1]
-    likely = [trial for trial in trials if _has_logged(trial) or "log" in trial.item["name"].lower()]
+    likely = [trial for trial in trials if _has_logged(trial.first)]
+    if not likely and lane.stateless and not lane.gate.carries_fixtures:
+        likely = await _first_to_log(lane, trials)
+    likely += [trial for trial in trials if trial not in likely and "log" in trial.item["name"].lower()]
     others = [trial for trial in trials if trial not in likely and not lane.gate.carries_fixtures]
     return [trial.data for trial in (likely + others)[:_MAX_TOOLS]]
 
 
-def _has_logged(trial: Trial) -> bool:
-    return any(frame.method == LOG for frame in trial.first.frames)
+async def _first_to_log(lane: Lane, trials: list[Trial]) -> list[Trial]:
+    """A stateless request draws logs only if it asks for them, which a trial does not."""
+    deadline = time.monotonic() + _SEARCH_SECONDS
+    for trial in trials[:_MAX_SEARCHED] if "logging" in lane.capabilities else ():
+        request = Request("tools/call", trial.request.params, meta={"logLevel": "debug"})
+        if _has_logged(await (await lane.main()).send(request)):
+            return [trial]
+        if time.monotonic() > deadline:
+            break
+    return []
+
+
+def _has_logged(call: Exchange) -> bool:
+    return any(frame.method == LOG for frame in call.frames)

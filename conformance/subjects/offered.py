@@ -1,11 +1,13 @@
 """The server's lists, and the things in them that work."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.completion import working_completion
 from mcp_conformance.subjects.trials import Trial, all_trials, prompt_trials, resource_trials, tool_trials
 
 # A list is left out of checks that only need some request, once a page of it is this heavy.
@@ -69,10 +71,12 @@ async def requests(lane: Lane) -> list[Json]:
         if (reply := listing.pages[0].reply) and "result" in reply.message and len(reply.raw) < _HEAVY_BYTES
     ]
     found = [{"label": method, "method": method, "params": {}} for method in dict.fromkeys([lane.probe_method, *light])]
-    try:
-        return found + await lane.once(named_requests)
-    except NotTestableError:
-        return found
+    with suppress(NotTestableError):
+        found += await lane.once(named_requests)
+    with suppress(NotApplicableError, NotTestableError):
+        params = (await lane.once(working_completion))[0]["params"]
+        found.append({"label": "completion/complete", "method": "completion/complete", "params": params})
+    return found
 
 
 async def _working(lane: Lane, find: Callable[[Lane], Awaitable[list[Trial]]], advice: str) -> list[Json]:

@@ -8,13 +8,20 @@ from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.offered import prompts
 from mcp_conformance.subjects.trials import listed, prompt_arguments, prompt_trials
 
+_MAX_FULLER = 5
+
 
 @subject
 async def usable_prompt(lane: Lane) -> list[Json]:
-    """The params for one listed prompt: a working one, if there is any."""
+    """The params for one listed prompt, a working one if there is any; and for a few with their optional arguments."""
     trials = sorted(await lane.once(prompt_trials), key=lambda trial: not trial.succeeded)
     params = trials[0].request.params if trials else {"name": listed(lane, "prompts/list")[0]["name"]}
-    return [{"label": params["name"], "params": params}]
+    fuller = [
+        trial.request.params | {"arguments": arguments}
+        for trial in trials
+        if (arguments := prompt_arguments(objects(trial.item.get("arguments")))) != trial.request.params["arguments"]
+    ]
+    return [{"label": each["name"], "params": each} for each in [params, *fuller[:_MAX_FULLER]]]
 
 
 @subject

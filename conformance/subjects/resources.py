@@ -4,10 +4,11 @@ from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json
 from mcp_conformance.subjects import subject
-from mcp_conformance.subjects.trials import listed, resource_trials
+from mcp_conformance.subjects.trials import listed, resource_trials, template_trials
 
 _UNKNOWN_SCHEME = "mcp-conformance://no-such-resource.invalid/missing"
 _SUFFIX = "-mcp-conformance-missing"
+_MAX_TEMPLATES = 3
 
 
 @subject
@@ -34,6 +35,15 @@ async def missing_uris(lane: Lane) -> list[Json]:
     if _UNKNOWN_SCHEME.startswith(served):
         raise NotTestableError("a template of the server fits every URI, so none is sure to be missing")
     return [_UNKNOWN_SCHEME, *[uri for uri in neighbours if not uri.lower().startswith(served)][:1]]
+
+
+@subject
+async def unlikely_uris(lane: Lane) -> list[Json]:
+    """URIs that fit a template, with a last variable that hardly names anything."""
+    uris = [trial.request.params["uri"] for trial in await lane.once(template_trials)]
+    if found := [f"{head}1{_SUFFIX}{tail}" for head, one, tail in (uri.rpartition("1") for uri in uris) if one]:
+        return list(found[:_MAX_TEMPLATES])
+    raise NotApplicableError("no template that may be read has a variable in its path")
 
 
 def _ends_in_a_name(uri: str) -> bool:

@@ -7,6 +7,7 @@ from mcp_conformance.client.requests import CLIENT_INFO
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.flows import some
+from mcp_conformance.subjects.logging import logging_tools
 from mcp_conformance.subjects.offered import lists, requests
 from mcp_conformance.subjects.trials import all_trials
 
@@ -54,11 +55,7 @@ async def first_requests(lane: Lane) -> list[Json]:
 
 @subject
 async def likely_loggers(lane: Lane) -> list[Json]:
-    """Tools that work in one round, those named for logging first."""
-    trials = [trial for trial in await lane.once(all_trials) if trial.succeeded and len(trial.rounds) == 1]
-    tools = [trial.data for trial in trials if trial.request.method == "tools/call"]
-    named = [tool for tool in tools if "logging" in tool["name"]]
-    return (named or tools)[:3] or await lane.once(requests)
+    return (await lane.once(logging_tools))[:3] or await lane.once(requests)
 
 
 @subject

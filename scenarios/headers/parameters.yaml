@@ -49,6 +49,13 @@ scenarios:
     each: {call: valueless-params}
     steps: [*accepted]
 
+  - id: param-without-argument
+    title: An Mcp-Param header whose argument is absent is refused
+    checks: headers.param-without-argument
+    implied-by: [headers/param-matches, headers/method-matches]
+    each: {call: baseless-param-headers}
+    steps: [*refused]
+
   - id: param-numeric
     title: A mirrored integer is compared as a number
     checks: headers.param-numeric

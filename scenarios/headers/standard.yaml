@@ -84,6 +84,7 @@ scenarios:
         save: reply
       - check: $reply
         expect: {notifications: []}
+        otherwise: subscriptions/listen was served, where it must be refused
 
   - id: name-required
     title: A call, prompt or read without Mcp-Name is refused

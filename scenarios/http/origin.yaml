@@ -72,3 +72,4 @@ scenarios:
         save: reply
       - check: $reply
         expect: {notifications: []}
+        otherwise: subscriptions/listen was served for a foreign Origin

@@ -41,10 +41,10 @@ scenarios:
     checks: logging.invalid-level
     needs: {revisions: stateless, capabilities: {logging: {}}}
     implied-by: logging/request-level
-    each: {request: requests}
+    each: {request: requests-with-unknown-levels}
     steps:
       - send: $request.method
         params: $request.params
-        meta: {logLevel: verbose}
+        meta: {logLevel: $request.level}
         expect:
           error: {code: -32602}

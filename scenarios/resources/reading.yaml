@@ -24,6 +24,22 @@ scenarios:
         expect:
           error: {code: -32602}
 
+  - id: not-found-in-template
+    title: What fits a template but does not exist draws -32602
+    checks: resources.not-found-in-template
+    implied-by: [resources/not-found, errors/retired-codes]
+    each: {uri: unlikely-uris}
+    steps:
+      # A template may make up contents for any value, and its handler may fail on this one.
+      - send: resources/read
+        params: {uri: $uri}
+        expect:
+          $$not:
+            $$anyOf:
+              - result: {contents: []}
+              - error: {code: {$$not: -32602}, message: {$$matches: '(?i)not found|no such|does not exist'}}
+        otherwise: a missing resource calls for error -32602, not another code or an empty contents array
+
   - id: not-found-legacy
     title: A resource that does not exist draws -32002
     checks: resources.not-found-legacy

@@ -39,10 +39,15 @@ scenarios:
         meta: {clientInfo: {name: claude-code, version: 2.1.0}}
         assume: {result: {}}
         save: other
+      - {list: $list.method, meta: {clientInfo: $$omit}, save: nameless}
       - {list: $list.method, assume: {names: {$$sameItems: $list.names}}}
       - check: $other.names
         expect: {$$sameItems: $list.names}
         otherwise: a client with another name gets another list
+      - {check: $nameless, assume: {result: {}}}
+      - check: $nameless.names
+        expect: {$$sameItems: $list.names}
+        otherwise: a client without clientInfo gets another list
 
   - id: cursor-on-any-connection
     title: A cursor works on another connection and on each replica

@@ -29,6 +29,7 @@ scenarios:
       - send: subscriptions/listen
         envelope: {id: "0071"}
         params: {notifications: $filter.declared}
+        meta: {logLevel: debug}  # which must draw no log
         start: digits
         expect: *acknowledged
         otherwise: a second subscription was not acknowledged
@@ -51,6 +52,44 @@ scenarios:
         params: $filter.bystander.params
         meta: {logLevel: debug, progressToken: beside-subscriptions}
         expect: {answered: true}
+
+  - id: metadata-checked
+    title: No subscription is opened for a request whose version or capabilities are wrong or missing
+    checks: [statelessness.meta-required, handshake.unsupported-version]
+    implied-by:
+      - handshake/unsupported-version
+      - statelessness/capabilities-required
+    each:
+      filter: filters
+      meta: [{protocolVersion: 2099-01-01}, {clientCapabilities: $$omit}]
+    steps:
+      - send: subscriptions/listen
+        params: {notifications: $filter.declared}
+        meta: $meta
+        start: listen
+        assume: &begun
+          $$anyOf: [{ended: true}, {messages: {$$size: {$$min: 1}}}]
+        save: reply
+      - &not-opened
+        check: $reply
+        expect: {notifications: []}
+        otherwise: subscriptions/listen was served, where it must be refused
+
+  - id: version-header-checked
+    title: No subscription is opened for a request whose version header is wrong or missing
+    checks: [headers.version-required, headers.version-matches]
+    implied-by: [headers/version-required, headers/version-matches, headers/method-matches, headers/listen-validated]
+    each:
+      filter: filters
+      headers: [{MCP-Protocol-Version: $$omit}, {MCP-Protocol-Version: 2025-11-25}]
+    steps:
+      - send: subscriptions/listen
+        params: {notifications: $filter.declared}
+        headers: $headers
+        start: listen
+        assume: *begun
+        save: reply
+      - *not-opened
 
   - id: nothing-to-deliver
     title: A subscription that can deliver nothing is not held open

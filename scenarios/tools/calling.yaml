@@ -44,6 +44,7 @@ scenarios:
         params: $call.params
         answers: $call.answers
         expect: *refused
+        otherwise: the tool is listed in another letter case, yet the call succeeded
 
   - id: arguments-optional
     title: A tool that needs no arguments works without that member
@@ -55,6 +56,20 @@ scenarios:
         answers: $tool.answers
         expect:
           result: {isError: {$$not: true}}
+
+  - id: arguments-are-an-object
+    title: A tool that needs no arguments refuses those that are no object
+    checks: tools.no-silent-repair
+    implied-by: [tools/invalid-arguments-refused, tools/no-silent-repair]
+    needs: {alone: true}
+    each: {tool: tools-without-arguments}
+    steps:
+      - send: tools/call
+        params: {name: $tool.name, arguments: [unexpected]}
+        answers: $tool.answers
+        expect:
+          $$not: {result: {isError: {$$not: true}}}
+        otherwise: its arguments are an array, yet the call succeeded
 
   - id: failure-is-flagged
     title: The result of a tool that fails has isError

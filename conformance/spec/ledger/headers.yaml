@@ -103,6 +103,14 @@ headers.param-absent:
     2026-07-28..: MUST basic/transports/streamable-http#server-behavior-for-custom-headers
   transports: [http]
 
+headers.param-without-argument:
+  says: An Mcp-Param header whose argument is absent is refused, since a proxy may have routed by it.
+  fix: Treat a mirrored header without its argument as a mismatch.
+  binds:
+    # Headers must match the body, but the table of cases leaves this one out.
+    2026-07-28..: ADVICE basic/transports/streamable-http#server-validation
+  transports: [http]
+
 headers.param-numeric:
   says: A mirrored integer is compared as a number.
   fix: Parse the header as a number, so that 7.0 equals 7.

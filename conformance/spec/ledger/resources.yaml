@@ -91,6 +91,13 @@ resources.not-found:
   binds:
     2026-07-28..: MUST server/resources#error-handling
 
+resources.not-found-in-template:
+  says: A URI that fits a template but names nothing draws error -32602, and never an empty contents array.
+  fix: Have the template's handler answer with error code -32602 when it finds nothing.
+  binds:
+    # The MUST of the entry above, where the suite can only suspect that the resource is missing.
+    2026-07-28..: ADVICE server/resources#error-handling
+
 resources.validates-uri:
   says: A read whose uri is not a valid URI is refused.
   fix: Parse and check the URI before you look it up.

@@ -64,3 +64,11 @@ def has_more_is_false_with_more_to_come(server):
 @fault("completion/incomplete")
 def missing_argument_is_an_internal_error(server):
     server.on_request(COMPLETE)(lambda request: None if "argument" in request.params else error(-32603))
+
+
+@fault("completion/result-shape")
+def no_match_gives_null(server):
+    @server.on_result(COMPLETE)
+    def _(result, request):
+        if not result["completion"]["values"] and request.params["argument"]["value"] == "no-such-value":
+            result["completion"] = {"values": None}

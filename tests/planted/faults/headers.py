@@ -189,3 +189,38 @@ def header_alone_chooses_the_era(server):
     @server.on_request()
     def _(request):
         return error(-32600) if request.stateless and request.http.headers.get(VERSION) == "2025-11-25" else None
+
+
+@fault("headers/param-required", "headers/param-matches")
+def zero_is_taken_for_no_value(server):
+    shard = {"type": "integer", "x-mcp-header": "Shard"}
+    server.tools.clear()
+    server.add_tool("count", inputSchema={"type": "object", "properties": {"shard": shard}})
+
+    @server.on_http_request()
+    def _(http):
+        if dig(http.message, "params", "arguments", "shard") == 0:
+            http.headers["mcp-param-shard"] = "0"
+
+
+tolerates(
+    "headers/method-matches",
+    "method_free_on_completion",
+    "mcp-method",
+    method_of,
+    on("completion/complete", is_present),
+)
+
+
+@fault("headers/param-without-argument")
+def header_without_its_argument_is_ignored(server):
+    zone = {"type": "string", "x-mcp-header": "Zone"}
+    server.tools.clear()
+    server.add_tool("locate", inputSchema={"type": "object", "properties": {"zone": zone}})
+
+    @server.on_http_request()
+    def _(http):
+        arguments = dig(http.message, "params", "arguments")
+        for header in [name for name in http.headers if name.startswith("mcp-param-")]:
+            if isinstance(arguments, dict) and header.removeprefix("mcp-param-") not in arguments:
+                del http.headers[header]

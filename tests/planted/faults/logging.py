@@ -93,3 +93,33 @@ def log_holds_a_token(server):
     @server.on_send(LOG)
     def _(message):
         message["params"]["data"] = {"upstream": "Bearer " + "dummy0" * 5}
+
+
+@fault("logging/invalid-request-level")
+def level_in_capitals_is_accepted(server):
+    @server.on_request()
+    def _(request):
+        if isinstance(level := request.meta.get(LOG_LEVEL), str):
+            request.meta[LOG_LEVEL] = level.lower()
+
+
+@fault("logging/request-scoped")
+@fault("logging/request-scoped", transport="stdio")
+def subscription_with_a_level_gets_logs(server):
+    @server.on_send("notifications/subscriptions/acknowledged")
+    def _(message, request):
+        if LOG_LEVEL in request.meta:
+            request.emit(message)
+            return log(_meta={SUBSCRIPTION_ID: request.id})
+
+
+@fault("logging/level-respected", transport="stdio")
+def last_of_many_tools_logs_warnings_as_errors(server):
+    server.tools.clear()
+    for name in "abcdefg":
+        server.add_tool(name)
+
+    @server.on_result("tools/call")
+    def _(result, request):
+        if request.name == "g" and request.meta.get(LOG_LEVEL) in ("debug", "error"):
+            request.emit(log("warning"))

@@ -104,3 +104,12 @@ def optional_argument_is_needed(server):
     def _(found, request):
         if request.name == "essay" and "tone" not in request.arguments:
             return error(-32603)
+
+
+@fault("prompts/result-shape")
+def optional_argument_adds_a_system_message(server):
+    def run(call):
+        role = "system" if "tone" in call.arguments else "user"
+        return {"messages": [{"role": role, "content": {"type": "text", "text": "Write."}}]}
+
+    server.add_prompt("essay", run, arguments=[{"name": "tone"}])

@@ -118,3 +118,22 @@ def size_counts_base64(server):
 @fault("resources/size")
 def unknown_size_is_minus_one(server):
     server.add_resource("test://unmeasured", size=-1)
+
+
+def on_missing_in_template(server, answer):
+    server.on_request("resources/read")(lambda request: answer if "/1-" in str(request.name) else None)
+
+
+@fault("resources/not-found-in-template")
+def template_finds_nothing_and_returns_nothing(server):
+    on_missing_in_template(server, contents())
+
+
+@fault("resources/not-found-in-template")
+def template_finds_nothing_and_fails(server):
+    on_missing_in_template(server, error(-32603, "Note not found"))
+
+
+@fault("errors/retired-codes")
+def template_keeps_the_older_code(server):
+    on_missing_in_template(server, error(-32002, "Note not found"))

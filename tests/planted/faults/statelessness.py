@@ -234,3 +234,30 @@ def second_round_of_one_tool_stays_in_its_process(server):
     seals_with_a_key_of_its_own(
         server, lambda request: request.name.endswith("multi_round") and "inputResponses" in request.params
     )
+
+
+@fault("statelessness/lists-ignore-client-info")
+def nameless_client_gets_fewer_prompts(server):
+    server.on_listed("test_simple_prompt")(lambda entry, request: None if CLIENT_INFO in request.meta else DROP)
+
+
+@fault("errors/mistyped-capabilities")
+def null_capabilities_are_taken_as_none(server):
+    @server.on_request()
+    def _(request):
+        if request.meta.get(CAPABILITIES, {}) is None:
+            request.meta[CAPABILITIES] = {}
+
+
+@fault("handshake/unsupported-version", transport="stdio", speaks=[STATELESS])
+def one_older_version_is_served(server):
+    @server.on_request()
+    def _(request):
+        if request.meta.get(VERSION) == "2025-06-18":
+            request.meta[VERSION] = STATELESS
+
+
+@fault("errors/invalid-request", transport="stdio")
+def true_is_taken_for_an_integer_id(server):
+    server.on_line()(lambda line: line.replace(b'"id":true', b'"id":"was true"'))
+    server.on_bytes()(lambda data: data.replace(b'"was true"', b"true"))

@@ -156,3 +156,19 @@ def subscription_is_torn_down_in_silence(server):
             request.emit(notification(ACKNOWLEDGED, {"notifications": {"toolsListChanged": True}} | meta))
             return result(meta)
         return None
+
+
+@fault("subscriptions/metadata-checked")
+@fault("subscriptions/metadata-checked", transport="stdio")
+def listen_takes_any_version(server):
+    @server.on_request("subscriptions/listen")
+    def _(request):
+        request.meta["io.modelcontextprotocol/protocolVersion"] = "2026-07-28"
+
+
+@fault("subscriptions/version-header-checked")
+def listen_needs_no_version_header(server):
+    @server.on_http_request()
+    def _(http):
+        if http.headers.get("mcp-method") == "subscriptions/listen":
+            http.headers.setdefault("mcp-protocol-version", "2026-07-28")

@@ -264,3 +264,16 @@ def one_call_at_a_time(server):
             return error(-32603, "Another request is running")
         time.sleep(0.03)
         return busy.release()
+
+
+plant_laxness(
+    "tools/no-silent-repair", "fractions_pass_for_integers", TOTAL, shape(["total"], total={"type": "number"})
+)
+
+
+@fault("tools/arguments-are-an-object")
+def arguments_that_are_no_object_are_dropped(server):
+    @server.on_request("tools/call")
+    def _(request):
+        if isinstance(request.params.get("arguments"), list):
+            del request.params["arguments"]
