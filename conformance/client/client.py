@@ -95,6 +95,15 @@ class Client:
             self.channel.end(probe, End.ABANDONED)
         return bool(probe.reply or (probe.http and probe.http.status and not self.channel.one_stream))
 
+    async def has_lost_session(self) -> bool:
+        """Whether the server has ended the session, as it may at any time. The next check then opens another."""
+        probe = self.begin(Request(self.probe_method))
+        probe.owed = False
+        await self._wait(probe, self.endpoint.patience.short)
+        lost = bool(probe.http and probe.http.status == 404 and dig(probe.error, "code") != -32601)
+        self.channel.alive &= not lost
+        return lost
+
     async def cancel(self, exchange: Exchange) -> None:
         """Cancels a request as its transport and era prescribe, or hangs up on a stream."""
         pending = exchange.is_request and not exchange.reply and exchange.end is None

@@ -121,6 +121,10 @@ class Connections:
         self, *, greeted: bool, url: str | None = None, params: Json = None, spare: bool = True
     ) -> Client:
         self.endpoint.patience.require_hope()
+        if self.endpoint.single and self.transport == "http":
+            for earlier in self._clients:
+                await earlier.close()
+                earlier.channel.alive = False
         channel = self._spares.pop(0) if self._spares and spare else await self.endpoint.open(self.revision, url)
         await self.start_ahead(0)
         client = Client(channel, self.endpoint)

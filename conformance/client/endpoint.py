@@ -12,7 +12,8 @@ from mcp_conformance.errors import SetupError
 from mcp_conformance.targets.processes import Process
 from mcp_conformance.targets.target import Target
 from mcp_conformance.transports.addresses import is_loopback
-from mcp_conformance.transports.channel import Allowance, Channel
+from mcp_conformance.transports.allowance import Allowance
+from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.record import Http, Transcript
 from mcp_conformance.transports.stdio import Stdio, keep_end
 

@@ -49,6 +49,7 @@ class Probe:
             return await self._locked()
         if status in (400, 404, 405) or (status and not first.reply):
             await self._old_transport(newest)
+        await self._count_sessions()
         for revision in older:
             if found.spoken & set(HANDSHAKE) and revision not in found.spoken:
                 await self._handshake(revision, or_older=False)
@@ -85,6 +86,17 @@ class Probe:
             await client.finish_handshake()
             self._keep(client)
         return client
+
+    async def _count_sessions(self) -> None:
+        """A server may hold one session at a time, and either refuse a second or end the first."""
+        first = next((client for client in self.found.clients.values() if client.transcript.session), None)
+        if not first:
+            return
+        second = await self._connect(first.transcript.revision)
+        await second.greet()
+        if not second.transcript.handshake or await first.has_lost_session():
+            self.endpoint.single, self.endpoint.at_once = True, 1
+        await second.close()
 
     async def _initialize(self, client: Client) -> Exchange:
         opening = await client.send(Request("initialize"))

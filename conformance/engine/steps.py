@@ -59,6 +59,7 @@ class Case:
         self.judged = False
         self._started: dict[str, tuple[Client, Exchange]] = {}
         self._cancelled: set[Exchange] = set()
+        self._sender = client  # of the latest request
         self._left_main = False
         self._frames_before = len(client.transcript.frames)
 
@@ -94,6 +95,8 @@ class Case:
         self.judged |= "expect" in step and (pattern != {} or "check" in step)
         if not missed:
             return
+        if exchange and _may_have_lost_session(exchange) and await self._sender.has_lost_session():
+            raise NotTestableError("the server ended the session, as it may at any time", exchange)
         text = _explain(missed, exchange) if exchange else f"{step.get('check', 'the connection')}: {missed}"
         if "otherwise" in step:
             text = f"{exchange.subject} got {_got(exchange)}" if exchange and "wait" not in step else str(missed)
@@ -116,7 +119,7 @@ class Case:
                 await client.cancel(exchange)
                 return self._view(client, exchange), None
             return await self._await(client, exchange, pattern), exchange
-        client = await self._client_for(step)
+        self._sender = client = await self._client_for(step)
         request = self._request(step)
         if "list" in step:
             listing = await read_list(client, request)
@@ -218,6 +221,10 @@ class Case:
 
 
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
+
+
+def _may_have_lost_session(exchange: Exchange) -> bool:
+    return bool(exchange.lawful and exchange.transcript.session and exchange.http and exchange.http.status == 404)
 
 
 def _got(exchange: Exchange) -> str:

@@ -73,7 +73,7 @@ async def tool_trials(lane: Lane) -> list[Trial]:
         raise NotTestableError("no tool may be called; allow some with --mcp-call=NAME or --mcp-call=all")
     sample = names if lane.settings.examples else _spread(names, MAX_TOOLS)
     requests = []
-    for name in dict.fromkeys([*sorted(gate.chosen), *sample]):
+    for name in dict.fromkeys([*sorted(gate.chosen), *(name for name in names if name in gate.fixtures), *sample]):
         given = lane.settings.samples.get(name, {})
         with suppress(Unsatisfiable):
             arguments = given["arguments"] if "arguments" in given else example(gate.tools[name].get("inputSchema"))

@@ -9,30 +9,10 @@ from anyio.abc import TaskGroup
 
 from mcp_conformance.jsondata import Json, dig, equal
 from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.transports.frames import LimitError
+from mcp_conformance.transports.allowance import Allowance
 from mcp_conformance.transports.record import End, Exchange, Frame, Transcript
 
 LISTEN = "subscriptions/listen"
-MAX_FRAMES = 100_000
-MAX_BYTES = 200_000_000
-
-
-class Allowance:
-    """What one server may send in a run, over all its connections."""
-
-    def __init__(self) -> None:
-        self._frames = MAX_FRAMES
-        self._bytes = MAX_BYTES
-
-    def spend(self, *, frames: int = 0, size: int = 0) -> None:
-        self._frames -= frames
-        self._bytes -= size
-        if self.exhausted:
-            raise LimitError(f"it sent more than {MAX_FRAMES:,} messages or {MAX_BYTES:,} bytes in one run")
-
-    @property
-    def exhausted(self) -> bool:
-        return self._frames < 0 or self._bytes < 0
 
 
 class Channel(ABC):
@@ -97,6 +77,7 @@ class Channel(ABC):
         if frame.exchange:
             frame.exchange.frames.append(frame)
         if request:
+            self.allowance.fold(frame, request)
             self.pair(request, frame)
         elif frame.is_response:
             self._strays.append(frame)

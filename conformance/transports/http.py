@@ -7,7 +7,8 @@ import anyio
 from anyio.abc import TaskGroup
 
 from mcp_conformance.spec.revisions import is_stateless
-from mcp_conformance.transports.channel import Allowance, Channel
+from mcp_conformance.transports.allowance import Allowance
+from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.events import EVENT_STREAM, Events, has_default_type, retry_seconds
 from mcp_conformance.transports.frames import LimitError, check_size, decode
 from mcp_conformance.transports.record import End, Event, Exchange, Frame, Http, Transcript

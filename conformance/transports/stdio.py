@@ -7,7 +7,8 @@ import anyio
 from anyio.abc import ByteReceiveStream, TaskGroup
 
 from mcp_conformance.targets.processes import Process
-from mcp_conformance.transports.channel import Allowance, Channel
+from mcp_conformance.transports.allowance import Allowance
+from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.frames import LimitError, Lines
 from mcp_conformance.transports.record import End, Exchange, Transcript
 

@@ -1,9 +1,10 @@
 """The reference server, grown or slowed."""
 
 import time
+from functools import partial
 from pathlib import Path
 
-from mcp_conformance.reference.server import Method
+from mcp_conformance.reference.server import Method, Server
 from tests.planted.harness import oddity
 
 on_stdio = oddity(transport="stdio")
@@ -26,6 +27,7 @@ def add_tools(server, count):
         )
     page = {"tools": [tool.definition for tool in server.tools.values()]}
     server.methods["tools/list"] = Method(lambda call: page, cacheable=True)
+    server.reply = partial(Server.reply, server)  # without the copies that hooks would need
 
 
 @on_stdio

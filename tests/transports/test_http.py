@@ -6,7 +6,7 @@ import pytest
 
 from mcp_conformance.errors import SetupError
 from mcp_conformance.transports import frames
-from mcp_conformance.transports.channel import Allowance
+from mcp_conformance.transports.allowance import Allowance
 from mcp_conformance.transports.http import StreamableHttp
 from mcp_conformance.transports.record import End, Exchange, Http, Transcript
 from mcp_conformance.transports.sse import HttpWithSse
@@ -101,3 +101,16 @@ def test_a_relative_endpoint_is_resolved_against_where_the_stream_was_found():
 )
 def test_an_unusable_endpoint_is_explained(events, cause):
     assert cause in connect(stream(events))
+
+
+def test_a_large_result_that_repeats_is_kept_once():
+    allowance, transcript = Allowance(), Transcript("stdio", "2025-11-25")
+    results = []
+    for number, word in enumerate(["a", "a", "b"]):
+        [frame] = frames.decode(
+            b'{"jsonrpc": "2.0", "id": %d, "result": {"text": "%s"}}' % (number, word.encode() * 60_000)
+        )
+        allowance.fold(frame, Exchange(transcript, b"", {"id": number, "method": "tools/list"}))
+        results.append((frame.message["result"], len(frame.raw) > 60_000))
+    assert results[1][0] is results[0][0]
+    assert [whole for _, whole in results] == [True, False, True]

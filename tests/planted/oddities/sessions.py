@@ -33,3 +33,34 @@ def no_session_ids(server):
     @server.on_bytes()
     def _(data):
         return re.sub(rb"^id: .*\n", b"", data)
+
+
+@oddity(revision="2025-11-25")
+def a_new_session_ends_the_last(server):
+    newest = []
+
+    @server.on_http_request()
+    def _(http):
+        return Response(404) if HEADER in http.headers and [http.headers[HEADER]] != newest else None
+
+    @server.on_http_response()
+    def _(response, http):
+        if dig(http.message, "method") == "initialize" and HEADER in response.headers:
+            newest[:] = [response.headers[HEADER]]
+
+
+@oddity(revision="2025-11-25")
+def a_second_session_is_refused(server):
+    held = set()
+
+    @server.on_http_request()
+    def _(http):
+        if held and HEADER not in http.headers and dig(http.message, "method") == "initialize":
+            return Response(503)
+
+    @server.on_http_response()
+    def _(response, http):
+        if http.method == "DELETE" and response.status < 300:
+            held.clear()
+        elif dig(http.message, "method") == "initialize" and HEADER in response.headers:
+            held.add(response.headers[HEADER])

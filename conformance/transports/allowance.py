@@ -1,0 +1,49 @@
+"""Bounds the memory that one server's traffic takes."""
+
+from collections import defaultdict
+
+from mcp_conformance.jsondata import Json
+from mcp_conformance.transports.frames import LimitError
+from mcp_conformance.transports.record import Exchange, Frame
+
+MAX_FRAMES = 100_000
+MAX_BYTES = 200_000_000
+_LARGE_BYTES = 50_000
+_START_BYTES = 60
+
+
+class Allowance:
+    """What one server may send in a run, over all its connections."""
+
+    def __init__(self) -> None:
+        self._frames = MAX_FRAMES
+        self._bytes = MAX_BYTES
+        self._large_results = defaultdict[tuple[str, str], list[Json]](list)
+
+    def spend(self, *, frames: int = 0, size: int = 0) -> None:
+        self._frames -= frames
+        self._bytes -= size
+        if self.exhausted:
+            raise LimitError(f"it sent more than {MAX_FRAMES:,} messages or {MAX_BYTES:,} bytes in one run")
+
+    @property
+    def exhausted(self) -> bool:
+        return self._frames < 0 or self._bytes < 0
+
+    def fold(self, response: Frame, request: Exchange) -> None:
+        """Keeps one copy of a large result that comes again and again, as a long list does. Of a repeat's bytes, only
+        the start is kept."""
+        result, on_shared_stream = response.message.get("result"), request.transcript.transport == "sse"
+        if len(response.raw) < _LARGE_BYTES or response.flaws or result is None or on_shared_stream:
+            return
+        earlier = self._large_results[request.transcript.revision, request.method]
+        if (same := next((other for other in earlier[-3:] if other == result), None)) is None:
+            earlier.append(result)
+            return
+        self._bytes += len(response.raw)
+        start = response.raw[:_START_BYTES]
+        if request.http:
+            del request.http.body[_START_BYTES:]
+            for event in request.http.events:
+                event.data = start if event.data is response.raw else event.data
+        response.message["result"], response.raw = same, start
