@@ -30,7 +30,8 @@ def summarize(misses: list[Verdict], judged: int) -> Verdict:
     message = "\n".join(lines[:_LINES_SHOWN])
     if len(misses) > 1:
         more = f", {len(lines) - _LINES_SHOWN:,} more not shown" if len(lines) > _LINES_SHOWN else ""
-        message += f"\n({len(misses):,} findings in {judged:,} judged{more})"
+        among = f" in {judged:,} judged" if judged >= len(misses) else ""
+        message += f"\n({len(misses):,} findings{among}{more})"
     offenders = sorted({name for miss in misses for name in miss.offenders})
     return replace(misses[0], message=message, offenders=offenders)
 
