@@ -2,6 +2,7 @@ scenarios:
   - id: batch
     title: Each request in a batch is answered
     checks: jsonrpc.batch
+    implied-by: errors/unknown-method
     needs: {alone: true}
     steps:
       - raw:
