@@ -23,6 +23,11 @@ def folders_catch_all_templates_and_failing_backends(server):
     def _(result, request):
         return {"urn:offline": error(-32603), "picky": error(-32602)}.get(request.name)
 
+    @server.on_request("resources/read")
+    def _(request):
+        # A template's handler may fail on a value for reasons of its own.
+        return error(-32603, "The id is no integer") if "/1-" in str(request.name) else None
+
     @server.on_result("completion/complete")
     def _(result, request):
         result["completion"] = {"values": result["completion"]["values"], "hasMore": True}
