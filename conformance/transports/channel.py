@@ -7,7 +7,7 @@ from itertools import takewhile
 import anyio
 from anyio.abc import TaskGroup
 
-from mcp_conformance.jsondata import Json, dig, equal
+from mcp_conformance.jsondata import Json, as_object, dig, equal
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.transports.allowance import Allowance
 from mcp_conformance.transports.record import End, Exchange, Frame, Transcript
@@ -33,7 +33,8 @@ class Channel(ABC):
 
     def send(self, exchange: Exchange) -> None:
         self.transcript.exchanges.append(exchange)
-        if exchange.is_request:
+        members = as_object(exchange.message).keys()
+        if "id" in members and not members & {"result", "error"}:  # even without a method, its id may be answered
             self._unanswered.append(exchange)
         if self.alive:
             self._transmit(exchange)
