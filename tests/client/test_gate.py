@@ -55,7 +55,6 @@ def names_sent(checks=None, **settings):
         (("safe", "writes"), {"look", "writes"}),
         (("all",), set(ANNOTATIONS)),
     ],
-    ids=str,
 )
 def test_a_whole_run_names_only_the_tools_that_it_may(calls, expected):
     assert names_sent(calls=calls) == expected
