@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,6 +19,7 @@ from urllib.parse import urlsplit
 import pytest
 import trustme
 
+from mcp_conformance.client.listings import LISTS
 from tests.judging import option_for
 from tests.planted.harness import Response, serve
 
@@ -101,7 +103,8 @@ def test_no_process_outlives_a_stdio_run(suite, folder):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
 def test_no_process_outlives_an_interrupt_and_the_report_is_written(folder, number):
     command = [sys.executable, "-m", "pytest", f"--mcp-server={family(folder, 'silent')}", "--mcp-report=out"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as pytest_process:
+    heed = partial(signal.signal, number, signal.SIG_DFL)  # a background job inherits SIGINT ignored
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as pytest_process:
         assert any(line.startswith("waiting for my") for line in pytest_process.stdout)
         pytest_process.send_signal(number)
         pytest_process.stdout.read()
@@ -197,7 +200,7 @@ def test_a_rate_limit_is_waited_out_within_a_bound_and_is_no_violation(suite, re
 
         @server.on_http_request()
         def _(http):
-            if b"no/such-method" in http.body or b"no-such" in http.body:
+            if http.headers.get("mcp-method") not in (None, "server/discover", *LISTS):
                 if retry_after == "3600":
                     return Response(429, {"retry-after": retry_after}, b"")
                 return Response(refusals.pop(), {"retry-after": retry_after}, b"") if refusals else None
@@ -205,5 +208,5 @@ def test_a_rate_limit_is_waited_out_within_a_bound_and_is_no_violation(suite, re
 
     with serve(limited, "http", speaks=("2026-07-28",)) as url:
         run = suite(option_for(url), *ONLY, "--mcp-reply-timeout=1.5")
-    assert run.status == 0
+    assert run.status == (pytest.ExitCode.OK if outcome == "passed" else pytest.ExitCode.NO_TESTS_COLLECTED)
     assert outcome in run.outcomes.values()
