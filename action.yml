@@ -76,7 +76,11 @@ runs:
         "$python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
 
         status=0
+        # A line of the server's that starts with :: must not become a workflow command.
+        token="$RANDOM$RANDOM$RANDOM$RANDOM"
+        echo "::stop-commands::$token"
         "$python" -P -m pytest "${arguments[@]}" || status=$?
+        echo "::$token::"
         if [ "$report/report.md" -nt "$scratch/started" ]; then
           cat -- "$report/report.md"
         else

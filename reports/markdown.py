@@ -20,6 +20,8 @@ _ICONS = {Status.PASSED: "✅", Status.FAILED: "❌", Status.ERROR: "❌", Statu
 def render(report: Report) -> str:
     judged = verdict(report)
     blocks = [f"<!-- {SIGNATURE} -->", f"## {_ICONS[judged.status]} MCP conformance: {judged.headline}"]
+    if report.conclusion:
+        blocks.append(f"**{_prose(report.conclusion)}**")
     if report.partial:
         blocks.append(f"**Partial run:** {_code(report.partial)}")
     for name, score in tier_verdicts(report).items():

@@ -111,4 +111,5 @@ class Report:
     duration: float = 0.0
     partial: str = ""  # why the run was not whole: narrowed or cut short
     tier: int | None = None  # the tier that was asked for
+    conclusion: str = ""  # why the run passes or fails, where the verdict alone would mislead
     format: int = FORMAT

@@ -14,6 +14,7 @@ from mcp_conformance.reports.model import FORMAT, Outcome, Report
 from mcp_conformance.reports.text import SIGNATURE, printable
 
 MAX_BYTES = 200_000_000
+_ALWAYS_WRITTEN = ("server", "id", "revision", "transport", "requirements", "message")
 Model = TypeVar("Model")
 
 
@@ -31,6 +32,7 @@ def from_data(cls: type[Model], data: Json) -> Model:
 def dumps(report: Report) -> str:
     """The text of report.json: one server or result a line, so that it can be searched and compared as text."""
     data: Object = {"$comment": SIGNATURE, "format": report.format} | to_data(report)
+    data["results"] = list(map(_trimmed, data["results"]))
     lists = {name: ",\n".join(map(json.dumps, data.pop(name))) for name in ("servers", "results")}
     members = [f'"{name}": {json.dumps(value)}' for name, value in data.items()]
     members += [f'"{name}": [\n{lines}\n]' for name, lines in lists.items()]
@@ -57,6 +59,13 @@ def load(path: Path) -> Report:
         return from_data(Report, data)
     except ValueError as error:
         raise InputError(f"{path}: not a report: {printable(str(error))}") from None
+
+
+def _trimmed(result: Object) -> Object:
+    """Most results have no finding, so the members that describe one are left out of them."""
+    if result["outcome"] not in (Outcome.PASSED, Outcome.SKIPPED):
+        return result
+    return {name: value for name, value in result.items() if value not in ("", []) or name in _ALWAYS_WRITTEN}
 
 
 def _plain(value: object) -> Json:

@@ -1,6 +1,7 @@
 """Builds the report from pytest's own, and ends the run with it: files, baseline, exit code and summary."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 
@@ -12,12 +13,15 @@ from mcp_conformance.plugin.items import PREFIX, result_in
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.terminal import Summary
 from mcp_conformance.reports import baseline, files, verdict
+from mcp_conformance.reports.findings import PROBLEMS
 from mcp_conformance.reports.model import Outcome, Report, Result, Server
 from mcp_conformance.reports.storage import from_data, to_data
+from mcp_conformance.reports.text import plural
 
 _STATUSES = {
     "warned": ("warned", "w", ("WARNED", {"yellow": True})),
     "untested": ("untested", "u", ("UNTESTED", {"yellow": True})),
+    "skipped": ("skipped", "", "SKIPPED"),  # most checks do not apply, and their letters would hide the others
 }
 _WORKER_KEY = "mcp-conformance"
 
@@ -33,6 +37,8 @@ class Closing:
         self._started = time.monotonic()
         self._narrowed = False
         self._other_failures = 0
+        self._own_tests: Counter[str] = Counter()  # the outcomes of the user's Python tests
+        self._passes = False
         self._notes: list[str] = []
         self._complaints: list[str] = []
         if plan.report_folder and not self._is_worker and not config.option.collectonly:
@@ -47,6 +53,8 @@ class Closing:
         result = result_in(report)
         if result:
             self._report.results.append(result)
+        elif report.when == "call" or report.failed:
+            self._own_tests[report.outcome] += 1
         if report.failed and not (result and result.area == "official"):
             self._other_failures += 1
 
@@ -67,18 +75,23 @@ class Closing:
         report = self._complete(session, exitstatus)
         if report.tier and exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) and not report.partial:
             session.exitstatus = pytest.ExitCode.OK if self._meets_tier(session) else pytest.ExitCode.TESTS_FAILED
+        if session.exitstatus == pytest.ExitCode.OK and self._judged_nothing():
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        self._complaints += self._unknown_tools()
         for finish in (self._settle_baseline, self._write_files):
             try:
                 finish()
             except InputError as error:
                 self._complaints.append(self._plan.clean(str(error)))
-        self._complaints += self._unknown_tools()
-        if self._complaints and session.exitstatus == pytest.ExitCode.OK:
-            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            if self._complaints and session.exitstatus == pytest.ExitCode.OK:
+                session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            self._passes = session.exitstatus == pytest.ExitCode.OK
+            report.conclusion = self._conclusion()
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._report.results and not self._is_worker:
-            Summary(terminalreporter, self._report, strict=self._plan.strict).write(self._notes, self._complaints)
+            summary = Summary(terminalreporter, self._report, strict=self._plan.strict)
+            summary.write(self._notes, self._complaints, passes=self._passes)
 
     def _complete(self, session: pytest.Session, exitstatus: int) -> Report:
         report, targets = self._report, self._plan.targets
@@ -92,6 +105,36 @@ class Closing:
         if self._narrowed or self._own_narrowed():
             report.partial = "only some checks were selected"
         return report
+
+    def _judged_nothing(self) -> bool:
+        report = self._report
+        judged = {result.server for result in report.results if result.outcome in (*PROBLEMS, Outcome.PASSED)}
+        return not (judged or self._own_tests["passed"]) if report.partial else len(judged) < len(report.servers)
+
+    def _conclusion(self) -> str:
+        """Why the exit code is not the one that the verdict suggests."""
+        report, whole = self._report, verdict.verdict(self._report)
+        failed = plural(whole.counts[Outcome.FAILED] + whole.counts[Outcome.ERROR], "failed check")
+        if self._passes and whole.status in (verdict.Status.FAILED, verdict.Status.ERROR):
+            if self._plan.baseline:
+                return f"The run passes: nothing new fails, beside {failed} already known"
+            if report.partial:
+                return f"The run passes: the tier does not count its {failed}"
+            return f"The run passes: tier {report.tier} is met, in spite of {failed}"
+        if self._passes:
+            return "The selected checks pass; a verdict takes a whole run" if report.partial else ""
+        fresh = verdict.count(result for result in report.results if result.known is None)
+        tier = verdict.tier_verdict(report)
+        if report.tier and tier and not (tier.reaches(report.tier) or report.partial or self._plan.baseline):
+            return f"The run fails: tier {report.tier} is not met"
+        causes = {
+            f"{plural(fresh[Outcome.WARNED], 'warning')} under --mcp-strict": self._plan.strict * fresh[Outcome.WARNED],
+            "the baseline or an option needs mending, as the log says": self._complaints,
+            f"{self._own_tests['failed']} of your own tests failed": self._own_tests["failed"],
+            "nothing was judged": not whole.counts.judged,
+        }
+        cause = next((words for words, holds in causes.items() if holds), "")
+        return f"The run fails: {cause}" if cause and not fresh[Outcome.FAILED] + fresh[Outcome.ERROR] else ""
 
     def _meets_tier(self, session: pytest.Session) -> bool:
         tier = verdict.tier_verdict(self._report)

@@ -82,6 +82,7 @@ class Plan:
         words = ["pytest"]
         for word in target.selector:
             name, equals, value = word.removeprefix("--mcp-").partition("=")
+            value = options.given(config, name) if name == "config" else value  # as typed, so it works in any clone
             words.append(options.flag(config, name) + equals + value)
         words += [f"{options.flag(config, 'revision')}={revision}"] if revision else []
         for name in _REPEATED:

@@ -1,5 +1,7 @@
 """The suite as pytest sees it: collects the checks of each server, and gets each item its result."""
 
+import io
+import sys
 from collections.abc import Generator
 from functools import cached_property, partial
 
@@ -28,6 +30,9 @@ def install(config: pytest.Config) -> None:
         closing = Closing(config, suite.plan, suite.servers, suite.narrowed)
     except InputError as error:
         raise pytest.UsageError(printable(str(error))) from None
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # For one character that the terminal lacks, pytest would escape a whole finding, its line ends included.
+        sys.stdout.reconfigure(errors="backslashreplace")
     config.pluginmanager.register(suite, NAME)
     config.pluginmanager.register(closing)
     if config.pluginmanager.hasplugin("xdist"):
@@ -102,9 +107,23 @@ class Suite:
             ]
             metafunc.parametrize("conformance_client", clients, indirect=True)
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, object, object]:
+        """No selection hides that a server could not be judged."""
+        setup = [item for item in items if isinstance(item, CheckItem) and item.check is SETUP]
+        items[:] = [item for item in items if item not in setup]
+        try:
+            return (yield)
+        finally:
+            items[:0] = setup
+
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._selected = [item for item in session.items if isinstance(item, CheckItem)]
         self._collected = True
+        for name, run in self.runner.runs.items() if self.config.option.collectonly else ():
+            if not run.lanes:  # no item will run to say why
+                self._say(f"{name}: {self.plan.clean(run.failure)}")
+                session.testsfailed += 1
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
@@ -143,6 +162,9 @@ class Suite:
         result, origin = run.known_result(item.check, item.revision), ""
         if not result:
             result, origin = self.runner.call(run.result, item.check, item.revision)
+        if item.check is SETUP and not any(item.revision in spoken for spoken in self._revisions.values()):
+            result.outcome = Outcome.ERROR  # the user asked for a revision that no server speaks
+            result.message += f"; it was judged in {', '.join(run.lanes)}"
         if result.outcome in (Outcome.FAILED, Outcome.WARNED, Outcome.ERROR) and item.check is not SETUP:
             # A rule runs the bundled scenarios for their traffic, but never the user's unasked.
             names = dict.fromkeys([*([origin] if origin.startswith("user/") else []), item.check.id])

@@ -1,7 +1,7 @@
 """What the terminal shows: each finding, and the summary of a run."""
 
 from collections import defaultdict
-from textwrap import indent
+from textwrap import fill, indent
 
 import pytest
 
@@ -14,6 +14,7 @@ _ARROWS = {"sent": "> ", "received": "< ", "note": "# "}
 _COLUMNS = (Outcome.PASSED, Outcome.FAILED, Outcome.WARNED, Outcome.UNTESTED, Outcome.SKIPPED, Outcome.ERROR)
 _COLOURS = {Outcome.PASSED: "green", Outcome.WARNED: "yellow", Outcome.FAILED: "red", Outcome.ERROR: "red"}
 _NAMES_SHOWN = 8
+_WIDTH = 76
 
 
 def describe(result: Result) -> str:
@@ -34,7 +35,7 @@ class Summary:
         self._terminal, self._report, self._strict = terminal, report, strict
         self._verbose = terminal.verbosity > 0
 
-    def write(self, notes: list[str], complaints: list[str]) -> None:
+    def write(self, notes: list[str], complaints: list[str], *, passes: bool) -> None:
         report = self._report
         self._terminal.section("MCP conformance")
         for server in report.servers:
@@ -47,16 +48,17 @@ class Summary:
                 self._counts(results)
                 self._findings(results)
                 self._untested(results)
-                self._tools(server)
+                if self._verbose or not (report.partial or report.tier):
+                    self._tools(server)
+                    self._hosts(server)
             self._line()
-        for name, tier in verdict.tier_verdicts(report).items():
+        for name, tier in ({} if report.partial else verdict.tier_verdicts(report)).items():
             self._line((f"{name}: " if name and len(report.servers) > 1 else "") + tier.sentence)
         for complaint in complaints:
             self._line(complaint, "red")
         for note in notes:
             self._line(note)
-        whole = verdict.verdict(report)
-        self._line(f"{whole.headline} ({whole.counts.summary})", _COLOURS.get(whole.counts.worst, "bold"))
+        self._line(report.conclusion or verdict.verdict(report).headline, "green" if passes else "red")
 
     def _counts(self, results: list[Result]) -> None:
         areas = verdict.by_area(results)
@@ -66,11 +68,17 @@ class Summary:
                 f"\n  {column.revision or 'set-up':<18}" + "".join(f"{outcome:>10}" for outcome in shown), "bold"
             )
             rows = {area: counts[column] for area, counts in areas.items() if column in counts}
+            passing = []
             for area, counts in [*rows.items(), ("all", total)]:
-                if counts.worst is not Outcome.SKIPPED or area == "all":
+                troubled = counts.total() > counts[Outcome.PASSED] + counts[Outcome.SKIPPED]
+                if troubled or self._verbose or area == "all":
                     cells = "".join(f"{counts[outcome] or '.':>10}" for outcome in shown)
-                    troubled = counts.worst is not Outcome.PASSED
-                    self._line(f"  {area:<18}{cells}", _COLOURS.get(counts.worst, "") if troubled else "")
+                    self._line(f"  {area:<18}{cells}", _COLOURS.get(counts.worst, ""))
+                elif counts[Outcome.PASSED]:
+                    passing.append(f"{area}:{counts[Outcome.PASSED]}")
+            if passing:
+                text = f"Areas that passed: {' '.join(passing)}"
+                self._line(indent(fill(text, _WIDTH, break_on_hyphens=False), "  "))
 
     def _findings(self, results: list[Result]) -> None:
         """Those that pytest has not shown as failures."""
@@ -110,9 +118,16 @@ class Summary:
             self._line(f"  Not called: {self._some(tools.not_called)}. Allow them with --mcp-call=safe,NAME")
         if tools.undescribed:
             self._line(f"  Without a description: {self._some(tools.undescribed)}")
-        if server.hosts:
-            self._line("\n  Hosts (advice, unless --mcp-host names one):", "bold")
+
+    def _hosts(self, server: Server) -> None:
+        if not server.tools.count:
+            return
+        self._line("\n  Hosts (advice, unless --mcp-host names one):", "bold")
+        if content := [host for host, findings in server.hosts.items() if not findings]:
+            self._line(f"    Nothing found for {', '.join(content)}", "green")
         for host, findings in server.hosts.items():
+            if not findings:
+                continue
             outcome, words = host_verdict(findings)
             self._line(f"    {host:<16}{words}", _COLOURS.get(outcome, ""))
             by_rule = defaultdict(list)

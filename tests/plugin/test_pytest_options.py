@@ -1,6 +1,7 @@
 """The suite behaves as pytest users expect."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -80,6 +81,36 @@ def test_a_narrowed_run_is_never_green(suite, folder):
     assert "green" not in (folder / "out/badge.json").read_text()
 
 
+def test_a_run_that_judged_nothing_does_not_pass(suite):
+    run = suite("--mcp-server=reference", "-k", "sessions/")
+    assert run.status == pytest.ExitCode.NO_TESTS_COLLECTED
+    assert "nothing was judged" in run.output
+
+
+@pytest.mark.parametrize("selection", [ONLY, ["--collect-only"]])
+def test_no_selection_hides_a_failed_set_up(suite, selection):
+    run = suite("--mcp-server=reference", "--mcp-server=no-such-program", *selection)
+    assert run.status != 0
+    assert "command not found" in run.output
+
+
+def test_a_named_revision_must_be_spoken_by_some_server(suite):
+    arguments = (f"--mcp-revision={','.join(BOTH)}", *ONLY)
+    with serve(speaks=BOTH[:1]) as new, serve(speaks=BOTH[1:]) as old:
+        alone = suite(option_for(new), *arguments)
+        assert (alone.status, alone.outcomes["setup/start", BOTH[1]]) == (1, "error")
+        assert suite(option_for(new), option_for(old), *arguments).status == 0
+
+
+def test_a_finding_keeps_its_lines_on_an_ascii_terminal(suite, folder):
+    (folder / "mine.yaml").write_text(
+        'scenarios: [{id: snow, steps: [{send: tools/list, expect: {result: {tools: "\\u2603"}}}]}]'
+    )
+    arguments = ("--mcp-server=reference", "--mcp-scenarios=mine.yaml", "-k", "user/snow")
+    run = suite(*arguments, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "\nTo reproduce: " in run.output
+
+
 def test_junit_has_durations_and_requirements(suite, broken, folder):
     suite(broken, *ONLY, "--junitxml=junit.xml")
     case = ElementTree.parse(folder / "junit.xml").find(".//testcase")
@@ -97,6 +128,8 @@ def test_a_warning_fails_only_a_strict_run(suite, folder):
     lenient, strict = suite(*arguments), suite(*arguments, "--mcp-strict")
     assert (lenient.status, strict.status) == (0, 1)
     assert "WARNED user/soft" in lenient.output
+    assert "The run fails: 2 warnings under --mcp-strict" in strict.output
+    assert "The run fails" in (folder / "out/report.md").read_text(encoding="utf-8")
     assert set(strict.outcomes.values()) == {"warned"}
 
 
@@ -105,6 +138,7 @@ def test_a_baseline_excuses_known_failures_until_they_are_fixed(suite, broken, f
     assert suite(broken, *ONLY, baseline, "--mcp-update-baseline").status == 0
     known = suite(broken, *ONLY, baseline)
     assert known.status == 0
+    assert "The run passes: nothing new fails" in known.output
     assert set(known.outcomes.values()) == {"failed"}
     with serve(speaks=BOTH) as url:
         fixed = suite(option_for(url), *ONLY, baseline)
@@ -185,7 +219,8 @@ def test_a_tier_run_exits_by_its_score(suite):
     assert whole.status == 0, whole.output
     assert "server half of tier 1: 67 of 67" in whole.output
     with serve(speaks=BOTH[:1]) as new, serve(speaks=BOTH[1:]) as old:
-        assert suite(option_for(new), "--mcp-tier=2").status == 1
+        half = suite(option_for(new), "--mcp-tier=2")
+        assert (half.status, half.report["conclusion"]) == (1, "The run fails: tier 2 is not met")
         assert suite(option_for(new), option_for(old), "--mcp-tier=1").status == 0
 
 
