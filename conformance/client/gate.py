@@ -13,6 +13,9 @@ from mcp_conformance.transports.record import Exchange
 # A real server may have a tool called test_sampling, but hardly this many such names.
 _FIXTURES_OF_A_SET = 5
 _LEAST_BUDGET = 2.0
+_MODES = {"none", "safe", "all"}  # the words of --mcp-call that name no tool
+# Where a server might look for the name, in a message that is flawed or not.
+_NAME_PLACES = (("params", "name"), ("params", "name", 0), ("params", 0), ("params", 0, "name"))
 
 
 @cache
@@ -28,7 +31,8 @@ class Gate:
         self.fixtures = self.tools.keys() & (fixtures("ordinary") | fixtures("special"))
         if not self.carries_fixtures:
             self.fixtures = {name for name in self.fixtures if settings.tier and name.startswith("test_")}
-        self.chosen = set() if "none" in settings.calls else {*settings.calls, *settings.samples} & self.tools.keys()
+        asked_for = (set(settings.calls) - _MODES) | settings.samples.keys()
+        self.chosen = set() if "none" in settings.calls else asked_for & self.tools.keys()
         self.slow: set[str] = set()
         self._reply_timeout = settings.reply_timeout
 
@@ -62,14 +66,17 @@ class Gate:
     def _names(self, exchange: Exchange) -> Iterator[str]:
         sent_headers = exchange.http.sent_headers if exchange.http else {}
         headers = {name.lower(): value for name, value in sent_headers.items()}
-        if b"tools/call" not in exchange.sent.lower() and headers.get("mcp-method", "").lower() != "tools/call":
+        messages = exchange.message if isinstance(exchange.message, list) else [exchange.message]
+        methods = [headers.get("mcp-method"), *(dig(message, "method") for message in messages)]
+        is_call = any(str(method).lower() == "tools/call" for method in methods)
+        if not is_call and b"tools/call" not in exchange.sent.lower():
             return
         if name := headers.get("mcp-name"):
             yield name
         if exchange.message is None:
             yield from (name for name in self.refused if name.encode(errors="replace") in exchange.sent)
-        for message in exchange.message if isinstance(exchange.message, list) else [exchange.message]:
-            for place in (("params", "name"), ("params", "name", 0), ("params", 0), ("params", 0, "name")):
+        for message in messages:
+            for place in _NAME_PLACES:
                 if isinstance(name := dig(message, *place), str):
                     yield name
 

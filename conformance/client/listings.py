@@ -50,7 +50,9 @@ class Listing:
         return [item.get(self.kind.name) for item in self.items]
 
     def items_of(self, page: Exchange) -> list[Object]:
-        return [] if page is self.replay else objects(dig(page.result, self.kind.key))
+        if page is self.replay or self.method not in LISTS:  # a scenario may read a list of any other kind
+            return []
+        return objects(dig(page.result, self.kind.key))
 
 
 async def read_list(client: Client, request: Request) -> Listing:
@@ -76,7 +78,7 @@ class _LoopFinder:
     def look(self, listing: Listing, cursor: str) -> str:
         """Why it is pointless to go on after the newest page; empty where it is not."""
         page = listing.pages[-1]
-        items = listing.items_of(page) if listing.method in LISTS else []
+        items = listing.items_of(page)
         content = json.dumps(items)
         if items and content in self._pages:
             listing.replay = page

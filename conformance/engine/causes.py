@@ -6,7 +6,8 @@ from mcp_conformance.engine.schedule import Job, Schedule, Stage, stage_of
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.transports.record import End
 
-_WEIGHT = {Outcome.UNTESTED: 0, Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
+_NO_FINDING, _UNTESTED = -1, 0
+_WEIGHT = {Outcome.UNTESTED: _UNTESTED, Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
 
 
 class Causes:
@@ -19,26 +20,46 @@ class Causes:
     async def explanation(self, job: Job, verdict: Verdict) -> Check | None:
         check, revision = job
         weight = self._weight(job, verdict)
-        if weight < 0 or (check.own and verdict.outcome in PROBLEMS) or check.id.startswith("official/"):
+        stands_alone = (check.own and verdict.outcome in PROBLEMS) or check.id.startswith("official/")
+        if weight == _NO_FINDING or stands_alone:
             return None
-        for name in check.implied_by if weight else ():
+        if implying := await self._implying(job):
+            return implying[0]
+        if not _cause(verdict):
+            return None
+        first = await self._first_alike(job, verdict)
+        if first and not await self._leads_back(first, job):
+            return first[0]
+        return self._rule_for(verdict, revision) if weight == _UNTESTED else None
+
+    async def _implying(self, job: Job) -> Job | None:
+        """The first in its `implied_by` that has a finding at least as grave as its own."""
+        check, revision = job
+        weight = self._weight(job, self._schedule.verdicts[job])
+        for name in check.implied_by if weight > _UNTESTED else ():
             other = self._reported.get((name, revision))
-            if other and other in self._schedule and self._weight(other, await self._schedule.verdict(other)) >= weight:
-                return other[0]
-        if not (cause := _cause(verdict)):
-            return None
+            if other and self._weight(other, await self._schedule.verdict(other)) >= weight:
+                return other
+        return None
+
+    async def _first_alike(self, job: Job, verdict: Verdict) -> Job | None:
+        """The gravest finding with the same cause, unless that is the job's own."""
+        check, revision = job
         await self._schedule.finish(Stage.SHARED)
         verdicts = self._schedule.verdicts
-        alike = [
-            other
+        weights = {
+            other: self._weight(other, verdicts[other])
             for other in self._reported.values()
-            if other in verdicts and other[1] == revision and _cause(verdicts[other]) == cause and not other[0].own
-            if stage_of(other[0]) <= stage_of(check)
-        ]
-        first = max(alike, key=lambda other: self._weight(other, verdicts[other]), default=job)
-        if first != job and self._weight(first, verdicts[first]) > 0:
-            return first[0]
-        return None if weight else self._rule_for(verdict, revision)
+            if other in verdicts and other[1] == revision and _cause(verdicts[other]) == _cause(verdict)
+            if not other[0].own and stage_of(other[0]) <= stage_of(check)
+        }
+        first = max(weights, key=lambda other: weights[other], default=job)
+        return first if first != job and weights[first] > _UNTESTED else None
+
+    async def _leads_back(self, start: Job, job: Job) -> bool:
+        """Whether `start` is itself explained by the job. If each pointed to the other, neither would fail the run."""
+        implying = await self._implying(start)
+        return implying is not None and (implying == job or await self._leads_back(implying, job))
 
     def _rule_for(self, verdict: Verdict, revision: str) -> Check | None:
         """The rule that will report a death, a silence or a flood that no scenario did."""
@@ -55,7 +76,7 @@ class Causes:
         return job[0] if (job := self._reported.get((name, revision))) else None
 
     def _weight(self, job: Job, verdict: Verdict) -> int:
-        return _WEIGHT.get(outcome_of(job[0], verdict, job[1], self._schedule.endpoint.transport), -1)
+        return _WEIGHT.get(outcome_of(job[0], verdict, job[1], self._schedule.endpoint.transport), _NO_FINDING)
 
 
 def _cause(verdict: Verdict) -> tuple[str, str] | None:

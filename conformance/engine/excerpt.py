@@ -73,6 +73,7 @@ def _frame(frame: Frame) -> str:
 def _without_bodies(message: Object) -> Object:
     shown: Object = _outline(message, "")
     if isinstance(error := message.get("error"), dict):
+        shown["error"] = _outline(error, "")  # it may be among the members that were cut off
         said = error.get("message")
         shown["error"] |= {"message": _cut(said, _FRAGMENT_LENGTH)} if isinstance(said, str) else {}
         shown["error"] |= {"data": _outline(error["data"], "")} if "data" in error else {}

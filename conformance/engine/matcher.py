@@ -67,8 +67,8 @@ class _Matcher:
         shown = self.resolve(argument) if is_computed(argument) else argument
         if operator == "$$sameItems" and isinstance(value, list) and isinstance(shown, list):
             extra, lacking = _bag(value) - _bag(shown), _bag(shown) - _bag(value)
-            change = f"an extra {next(iter(extra))[:80]}" if extra else f"no {next(iter(lacking))[:80]}"
-            return Mismatch(path, "the same items", change)
+            item = brief(json.loads(next(iter(extra or lacking))))
+            return Mismatch(path, "the same items", f"an extra {item}" if extra else f"no {item}")
         if operator == "$$exists":
             return Mismatch(path, "a value" if argument else "nothing", _describe(value))
         return Mismatch(path, f"{operator} {brief(shown, 160)}", _describe(value))

@@ -17,6 +17,7 @@ from mcp_conformance.client.endpoint import Endpoint
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
 from mcp_conformance.errors import SetupError
+from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.transports.record import End
 
@@ -49,9 +50,6 @@ class Schedule:
         self._at_once = anyio.Semaphore(endpoint.at_once)
         self._unsurveyed: dict[str, Verdict] = {}
         self._begin(Stage.SHARED)
-
-    def __contains__(self, job: Job) -> bool:
-        return job in self._done
 
     async def verdict(self, job: Job) -> Verdict:
         stage = stage_of(job[0])
@@ -164,5 +162,5 @@ async def _guarded(work: Awaitable[Verdict]) -> Verdict:
     except SetupError as error:
         return Verdict(Outcome.ERROR, str(error))
     except Exception as error:  # a fault of ours must not pass for one of the server's, nor end the run
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return Verdict(Outcome.ERROR, f"the suite itself failed in {place.name}, line {place.lineno}: {error!r:.300}")
+        place, cause = traceback.extract_tb(error.__traceback__)[-1], brief(repr(error), 300)
+        return Verdict(Outcome.ERROR, f"the suite itself failed in {place.name}, line {place.lineno}: {cause}")

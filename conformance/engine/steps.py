@@ -201,6 +201,9 @@ class Case:
         unseen = exchange.end in (End.ABANDONED, End.THROTTLED, End.LIMIT, End.UNREACHABLE) and not exchange.reply
         if exchange.fatal or (unseen and exchange not in self._cancelled):
             raise NotTestableError(f"{exchange.subject} got {exchange.outcome}", exchange)
+        if not missed and "expect" in step and _matches_by_silence(step, exchange):
+            text = f"{exchange.subject} got {exchange.outcome}"
+            raise MissError(step, text, exchange, refused=True) if own else NotTestableError(text, exchange)
         if missed and not own and exchange.lawful and exchange.http and exchange.http.status in (401, 403):
             raise NotTestableError(f"{exchange.subject} got {exchange.outcome}; pass a token that allows it", exchange)
 
@@ -221,6 +224,13 @@ class Case:
 
 
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
+
+
+def _matches_by_silence(step: Mapping, exchange: Exchange) -> bool:
+    """A pattern that only rules things out also fits a server that hung or died, though a response was owed."""
+    owed = "send" in step and exchange.lawful and exchange.is_request and "answered" not in step["expect"]
+    heard = exchange.frames or (exchange.http and exchange.http.status)
+    return owed and not heard and exchange.end in (End.TIMEOUT, End.DIED)
 
 
 def _may_have_lost_session(exchange: Exchange) -> bool:

@@ -1,7 +1,7 @@
 """A reply as scenarios see it: what `expect` matches and `save` keeps."""
 
 from mcp_conformance.client.answers import retry_params
-from mcp_conformance.client.listings import Listing
+from mcp_conformance.client.listings import LISTS, Listing
 from mcp_conformance.jsondata import Object
 from mcp_conformance.transports.record import Exchange, Frame
 
@@ -45,4 +45,6 @@ def of_exchange(exchange: Exchange, frames: list[Frame], answers: Object) -> Obj
 def of_listing(listing: Listing) -> Object:
     last = listing.pages[-1]
     view = of_exchange(last, last.frames, {}) | {"pages": [page.result for page in listing.pages]}
-    return view | ({"items": listing.items, "names": listing.names} if listing.complete else {})
+    if listing.complete and listing.method in LISTS:
+        view |= {"items": listing.items, "names": listing.names}
+    return view

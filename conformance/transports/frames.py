@@ -169,7 +169,7 @@ def _salvage(line: bytes) -> list[Frame]:
             break
         try:
             value, end = json.JSONDecoder().raw_decode(text, start)
-        except ValueError:
+        except (ValueError, RecursionError):  # a stray quote hides nesting from `_check_nesting`
             value, end = None, start + 1
         if is_message(value):
             frames += decode(text[start:end].encode())

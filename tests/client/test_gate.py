@@ -6,7 +6,11 @@ import time
 
 import pytest
 
+from mcp_conformance.client.gate import Gate
+from mcp_conformance.client.obstacles import NotTestableError
+from mcp_conformance.client.settings import Settings
 from mcp_conformance.engine import loader
+from mcp_conformance.transports.record import Exchange, Transcript
 from tests.judging import findings, judge, option_for, target_for
 from tests.planted.harness import Response, serve
 
@@ -75,6 +79,17 @@ def test_a_users_scenario_may_call_what_it_names_and_that_frees_no_other_check(t
         """
     )
     assert names_sent(loader.users([file], set()).scenarios, calls=("none",)) == {"plain"}
+
+
+def test_a_tool_that_is_named_like_a_mode_is_not_chosen_by_that_mode():
+    assert Gate([{"name": "safe"}], Settings()).allowed == []
+
+
+def test_a_call_whose_method_is_written_with_an_escape_meets_the_gate():
+    sent = rb'{"jsonrpc": "2.0", "id": 1, "method": "tools\/call", "params": {"name": "plain"}}'
+    exchange = Exchange(Transcript("stdio", "2025-11-25"), sent, json.loads(sent))
+    with pytest.raises(NotTestableError, match="plain may not be called"):
+        Gate([{"name": "plain"}], Settings()).admit(exchange, frozenset())
 
 
 def test_a_slow_tool_is_dropped_without_blame_and_not_called_again():

@@ -79,3 +79,7 @@ def test_not_is_the_opposite_and_extra_keys_never_matter(pattern, value):
     missed = bool(mismatch(pattern, value))
     assert bool(mismatch({"$$not": pattern}, value)) != missed
     assert bool(mismatch({"key": pattern}, {"key": value, "extra": pattern})) == missed
+
+
+def test_a_cut_item_ends_in_an_ellipsis_so_that_half_a_secret_is_masked():
+    assert mismatch({"$$sameItems": []}, ["x" * 200]).found.endswith("x…")

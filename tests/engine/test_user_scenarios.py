@@ -16,7 +16,7 @@ from mcp_conformance.engine.validation import validate
 from mcp_conformance.engine.values import BUILDERS
 from mcp_conformance.errors import InputError
 from tests.judging import judge, target_for
-from tests.planted.harness import serve
+from tests.planted.harness import DROP, serve
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
 ADD = """\
@@ -161,3 +161,19 @@ def test_saved_replies_each_and_answers(run):
             expect: {result: {content: {$$contains: {text: {$$contains: $word}}}}}
     """
     assert [each.outcome for each in run(text)] == ["passed"] * 2
+
+
+def test_a_request_that_gets_nothing_does_not_pass_for_lack_of_an_error(load):
+    def drops_calls(server):
+        server.on_http_request()(lambda http: DROP if b"tools/call" in http.body else None)
+
+    text = ADD.replace("result: {structuredContent: {result: 5}}", "error: {$$exists: false}")
+    with serve(drops_calls, "http", speaks=("2026-07-28",)) as url:
+        [result] = judge(target_for(url), load(text).scenarios)
+    assert result.outcome == "failed"
+    assert "tools/call add got no response" in result.message
+
+
+def test_a_list_of_an_unknown_kind_has_pages(run):
+    text = "scenarios: [{id: a, needs: {revisions: handshake}, steps: [{list: ping, expect: {pages: [{}]}}]}]"
+    assert {each.outcome for each in run(text)} == {"passed", "skipped"}

@@ -90,3 +90,8 @@ def test_only_real_nesting_meets_the_limit():
     assert decode(REPLY.replace(b"{}", b'"%s"' % brackets))[0].message
     with pytest.raises(LimitError):
         decode(brackets)
+
+
+def test_deep_nesting_behind_a_stray_quote_is_junk():
+    [frame] = Lines().feed(b'log "{"jsonrpc":' + b"[" * 100_000 + b"\n")
+    assert Flaw.JUNK in frame.flaws
