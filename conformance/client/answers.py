@@ -8,6 +8,7 @@ from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.transports.record import Exchange
 
 _ROOTS = [{"uri": "file:///mcp-conformance.invalid/root", "name": "A root that does not exist"}]
+_OF_ONE_ROUND = ("_meta", "inputResponses", "requestState")
 
 
 def answer(request: Json, wishes: Object) -> Object | None:
@@ -58,9 +59,6 @@ def retry_params(exchange: Exchange, wishes: Object) -> Object:
     if isinstance(result.get("requestState"), str):
         params["requestState"] = result["requestState"]
     return params
-
-
-_OF_ONE_ROUND = ("_meta", "inputResponses", "requestState")
 
 
 def _fill(form: Json, given: Object) -> Object:

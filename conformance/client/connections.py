@@ -46,7 +46,7 @@ class Connections:
         return await self.named("main")
 
     async def named(self, name: str) -> Client:
-        """The lasting connection `main`, `second` or `replica-N`. A dead one is opened again."""
+        """The lasting connection `main`, `second`, `replica-N` or a modest client's. A dead one is opened again."""
         if name == "second" and self.endpoint.single:
             raise NotTestableError("the server cannot run twice at once")
         async with self._locks[name]:

@@ -97,7 +97,6 @@ class Lane(Connections):
 # The members of `$server` in scenarios.
 FACTS: dict[str, Callable[[Lane], Json]] = {
     "revision": lambda lane: lane.revision,
-    "transport": lambda lane: lane.transport,
     "introduction": lambda lane: lane.introduction,
     "capabilities": lambda lane: lane.capabilities,
     "client_capabilities": lambda lane: default_capabilities(lane.revision),

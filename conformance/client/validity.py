@@ -6,19 +6,16 @@ from mcp_conformance.spec import shapes
 from mcp_conformance.transports.record import Exchange
 
 
-def flaw_of(exchange: Exchange, request: Request) -> str:
-    """Why the server may refuse it out of hand; empty for a lawful message."""
-    if flaw := message_flaw(exchange):
-        return flaw
-    if exchange.http and (request.headers or request.url):
-        return "its headers are overridden"
+def is_lawful(exchange: Exchange, request: Request) -> bool:
+    """False where the server may refuse it out of hand."""
+    headers_overridden = exchange.http and (request.headers or request.url)
+    if headers_overridden or message_flaw(exchange):
+        return False
     handshake = exchange.transcript.handshake
     if exchange.method == "initialize":
-        return "it repeats the handshake" if handshake else ""
-    version = exchange.meta("protocolVersion")
-    if exchange.is_request and not handshake and version != exchange.transcript.revision:
-        return "it has neither a handshake before it nor the revision in `_meta`"
-    return ""
+        return not handshake
+    names_its_revision = exchange.meta("protocolVersion") == exchange.transcript.revision
+    return bool(not exchange.is_request or handshake or names_its_revision)
 
 
 def message_flaw(exchange: Exchange) -> str:

@@ -57,12 +57,12 @@ class _Matcher:
         # These say where inside the value it went wrong.
         if operator == "$$equals":
             return _difference(self.resolve(argument), value, path)
+        if operator == "$$allOf":
+            return next(filter(None, (self.match(part, value, path) for part in argument)), None)
         if operator in ("$$every", "$$first") and (items := _items(value)):
             chosen = items[:1] if operator == "$$first" else items
             return next(filter(None, (self.match(argument, item, (*path, key)) for key, item in chosen)), None)
-        if operator == "$$allOf":
-            return next(filter(None, (self.match(part, value, path) for part in argument)), None)
-        if OPERATORS[operator](self, argument, value):
+        if _TESTS[operator](self, argument, value):
             return None
         shown = self.resolve(argument) if is_computed(argument) else argument
         if operator == "$$sameItems" and isinstance(value, list) and isinstance(shown, list):
@@ -90,22 +90,22 @@ class _Matcher:
         return all(type(number) in (int, float) for number in (bound, value)) and sign * value >= sign * bound
 
 
-OPERATORS: dict[str, Callable[[_Matcher, Json, Json], bool]] = {
+_TESTS: dict[str, Callable[[_Matcher, Json, Json], bool]] = {
     "$$exists": lambda _, wanted, value: wanted == (value is not ABSENT),
     "$$type": lambda _, name, value: value is not ABSENT and _is_type(value, name or "null"),
-    "$$equals": lambda matcher, other, value: equal(matcher.resolve(other), value),
     "$$not": lambda matcher, pattern, value: not matcher.fits(pattern, value),
     "$$anyOf": lambda matcher, patterns, value: any(matcher.fits(pattern, value) for pattern in patterns),
-    "$$allOf": lambda matcher, patterns, value: all(matcher.fits(pattern, value) for pattern in patterns),
     "$$min": lambda matcher, bound, value: matcher.compares(bound, value, 1),
     "$$max": lambda matcher, bound, value: matcher.compares(bound, value, -1),
     "$$matches": lambda _, regex, value: isinstance(value, str) and re.search(regex, value) is not None,
     "$$size": lambda matcher, size, value: isinstance(value, str | list | dict) and matcher.fits(size, len(value)),
     "$$contains": _Matcher.contains,
+    "$$sameItems": lambda matcher, other, value: _same_items(matcher.resolve(other), value),
+    # These two are asked only about a value without items.
     "$$every": lambda _, pattern, value: value in ([], {}),
     "$$first": lambda _, pattern, value: False,
-    "$$sameItems": lambda matcher, other, value: _same_items(matcher.resolve(other), value),
 }
+OPERATORS = ("$$equals", "$$allOf", *_TESTS)
 
 
 def _difference(wanted: Json, value: Json, path: Path) -> Mismatch | None:

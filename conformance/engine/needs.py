@@ -17,7 +17,7 @@ def require(needs: Object, lane: Lane) -> None:
         wanted = needs.get(kind.noun, [])
         for name in [wanted] if isinstance(wanted, str) else wanted:
             listing = lane.listings.get(method)
-            if listing and listing.pages[0].result is None and kind.noun != "template":
+            if listing and listing.pages[0].result is None:
                 raise NotTestableError(f"{method} got {listing.pages[0].outcome}", listing.pages[0])
             if not listing or name not in listing.names:
                 raise NotApplicableError(f"the server has no {kind.noun} {name}")

@@ -24,6 +24,7 @@ from mcp_conformance.targets.target import Target
 from mcp_conformance.transports.record import Exchange
 
 SETUP = Check(id="setup/start", title="The server starts and speaks a revision that the suite knows")
+_IDENTITY = ("name", "version")
 
 
 class Run:
@@ -130,6 +131,3 @@ class Run:
     def _result(self, check: Check, revision: str, verdict: Verdict) -> Result:
         name, transport = self.endpoint.target.name, self.endpoint.transport
         return result_of(check, verdict, server=name, revision=revision, transport=transport, clean=self.clean)
-
-
-_IDENTITY = ("name", "version")

@@ -11,16 +11,19 @@ from mcp_conformance.client.listings import read_list
 from mcp_conformance.client.obstacles import NotTestableError
 from mcp_conformance.client.requests import Request, encode
 from mcp_conformance.client.validity import message_flaw
-from mcp_conformance.engine import view
+from mcp_conformance.engine import view, wording
 from mcp_conformance.engine.matcher import Mismatch, mismatch
 from mcp_conformance.engine.values import MissingValueError, resolve
 from mcp_conformance.engine.waiting import wants_reply, watch
-from mcp_conformance.jsondata import Json, Object, brief, dig
+from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.transports.record import End, Exchange, Frame
 from mcp_conformance.yamlfile import Mapping
 
 _POLL_SECONDS = 0.05
 _ROUND_ROBIN = "round-robin"
+_REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
+# After these, a missing reply says nothing about the request.
+_CUT_SHORT = (End.ABANDONED, End.THROTTLED, End.LIMIT, End.UNREACHABLE)
 
 
 @dataclass
@@ -50,6 +53,11 @@ class Script:
     sees_http: bool
     private: bool  # no other check uses the connection meanwhile
 
+    @property
+    def own(self) -> bool:
+        """Whether the user wrote it."""
+        return self.granted is not None
+
 
 class Case:
     def __init__(self, script: Script, lane: Lane, client: Client, variables: Object) -> None:
@@ -69,7 +77,7 @@ class Case:
                 try:
                     await self._run(step)
                 except MissingValueError as error:
-                    if self.script.granted is None:
+                    if not self.script.own:
                         raise NotTestableError(str(error), next(reversed(self.exchanges), None)) from None
                     raise MissError(step, str(error)) from None
         finally:
@@ -78,33 +86,36 @@ class Case:
 
     async def _run(self, step: Mapping) -> None:
         pattern = self._pattern(step.get("expect", step.get("assume", {})))
-        seen, exchange = await self._act(step, pattern)
-        deadline = time.monotonic() + self.lane.settings.reply_timeout
-        while "until" in step and self._miss(step["until"], seen) and "result" in seen:
-            if time.monotonic() > deadline:
-                if "expect" in step and self._miss(pattern, seen):
-                    break
-                raise NotTestableError(f"{self._miss(step['until'], seen)}, however often it was asked", exchange)
-            await anyio.sleep(_POLL_SECONDS)
-            seen, exchange = await self._act(step, pattern)
+        seen, exchange = await (self._poll(step, pattern) if "until" in step else self._act(step, pattern))
         if "save" in step:
             self.variables[step["save"]] = seen
-        missed = self._miss(pattern, seen) if pattern != {} or "check" in step else None
+        judges = pattern != {} or "check" in step
+        missed = self._miss(pattern, seen) if judges else None
         if exchange:
             self._rule_out_other_causes(step, exchange, missed)
-        self.judged |= "expect" in step and (pattern != {} or "check" in step)
+        self.judged |= judges and "expect" in step
         if not missed:
             return
         if exchange and _may_have_lost_session(exchange) and await self._sender.has_lost_session():
             raise NotTestableError("the server ended the session, as it may at any time", exchange)
-        text = _explain(missed, exchange) if exchange else f"{step.get('check', 'the connection')}: {missed}"
-        if "otherwise" in step:
-            text = f"{exchange.subject} got {_got(exchange)}" if exchange and "wait" not in step else str(missed)
-            text += f": {step['otherwise']}"
+        text = wording.of_miss(step, missed, exchange)
         if "assume" in step:
             raise NotTestableError(f"it builds on this, which did not hold: {text}", exchange)
         refused = bool(exchange and (not exchange.reply or (exchange.lawful and missed.path == ("result",))))
         raise MissError(step, text, exchange, refused and "wait" not in step)
+
+    async def _poll(self, step: Mapping, pattern: Json) -> tuple[Json, Exchange | None]:
+        """Sends again while the reply is a result that `until` does not match."""
+        seen, exchange = await self._act(step, pattern)
+        deadline = time.monotonic() + self.lane.settings.reply_timeout
+        while (pending := self._miss(step["until"], seen)) and "result" in seen:
+            if time.monotonic() > deadline:
+                if "expect" in step and self._miss(pattern, seen):
+                    break
+                raise NotTestableError(f"{pending}, however often it was asked", exchange)
+            await anyio.sleep(_POLL_SECONDS)
+            seen, exchange = await self._act(step, pattern)
+        return seen, exchange
 
     async def _act(self, step: Mapping, pattern: Json) -> tuple[Json, Exchange | None]:
         if "check" in step:
@@ -119,6 +130,9 @@ class Case:
                 await client.cancel(exchange)
                 return self._view(client, exchange), None
             return await self._await(client, exchange, pattern), exchange
+        return await self._send(step, pattern)
+
+    async def _send(self, step: Mapping, pattern: Json) -> tuple[Json, Exchange]:
         self._sender = client = await self._client_for(step)
         request = self._request(step)
         if "list" in step:
@@ -157,10 +171,10 @@ class Case:
             return self.client
         self._left_main = True
         name = self._value(step["via"])
-        client = await (self.lane.restart() if name == "restarted" else self.lane.named(name))
-        if name == "restarted":
-            self.client, self._frames_before = client, 0
-        return client
+        if name != "restarted":
+            return await self.lane.named(name)
+        self.client, self._frames_before = await self.lane.restart(), 0
+        return self.client
 
     def _request(self, step: Mapping) -> Request:
         fields = {key: self._value(step[key]) for key in _REQUEST_KEYS if key in step}
@@ -189,7 +203,7 @@ class Case:
         return view.of_exchange(exchange, frames, answers or given or {})
 
     def _rule_out_other_causes(self, step: Mapping, exchange: Exchange, missed: Mismatch | None) -> None:
-        own = self.script.granted is not None
+        own = self.script.own
         overrides = step.keys() & {"raw", "bytes", "meta", "envelope"}
         lacks_result = missed and missed.path == ("result",) and missed.found == "nothing"
         if lacks_result and not overrides and (flaw := message_flaw(exchange)):
@@ -198,7 +212,7 @@ class Case:
             raise NotTestableError(f"what the server listed makes no valid request: {flaw}")
         if exchange.fatal and own:
             raise MissError(step, f"{exchange.subject}: {exchange.fatal}", exchange)
-        unseen = exchange.end in (End.ABANDONED, End.THROTTLED, End.LIMIT, End.UNREACHABLE) and not exchange.reply
+        unseen = exchange.end in _CUT_SHORT and not exchange.reply
         if exchange.fatal or (unseen and exchange not in self._cancelled):
             raise NotTestableError(f"{exchange.subject} got {exchange.outcome}", exchange)
         if not missed and "expect" in step and _matches_by_silence(step, exchange):
@@ -223,9 +237,6 @@ class Case:
         return resolve(value, self.variables)
 
 
-_REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
-
-
 def _matches_by_silence(step: Mapping, exchange: Exchange) -> bool:
     """A pattern that only rules things out also fits a server that hung or died, though a response was owed."""
     owed = "send" in step and exchange.lawful and exchange.is_request and "answered" not in step["expect"]
@@ -235,21 +246,3 @@ def _matches_by_silence(step: Mapping, exchange: Exchange) -> bool:
 
 def _may_have_lost_session(exchange: Exchange) -> bool:
     return bool(exchange.lawful and exchange.transcript.session and exchange.http and exchange.http.status == 404)
-
-
-def _got(exchange: Exchange) -> str:
-    if dig(exchange.result, "isError") is True:
-        return "a result with isError"
-    said = dig(exchange.error, "message")
-    return exchange.outcome + (f" {brief(said)}" if isinstance(said, str) else "")
-
-
-def _explain(missed: Mismatch, exchange: Exchange) -> str:
-    got = _got(exchange)
-    if missed.path == ("result",) and missed.expected == "nothing":
-        return f"{exchange.subject}: expected a refusal, got {got}"
-    if missed.path in (("result",), ("error",)) and missed.found == "nothing":
-        return f"{exchange.subject}: expected {'a result' if missed.path == ('result',) else 'an error'}, got {got}"
-    if not missed.path or (missed.path[0] in view.HTTP_KEYS and missed.found == "nothing" and len(missed.path) == 1):
-        return f"{exchange.subject}: expected {missed.expected}, got {got}"
-    return f"{exchange.subject}: {missed}"

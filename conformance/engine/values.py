@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import reduce
 
-from mcp_conformance.client.requests import base64_form, overlay
+from mcp_conformance.client.requests import overlay
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 
 VARIABLE = re.compile(r"\$([A-Za-z_][\w-]*)((?:\.[^.\s]+)*)")
@@ -30,7 +30,6 @@ def altered(text: str, how: str) -> str:
 BUILDERS: dict[str, Callable[[Json], Json]] = {
     "$$merge": lambda parts: reduce(overlay, map(as_object, parts), dict[str, Json]()),
     "$$join": lambda parts: "".join(map(str, parts)),
-    "$$base64": lambda text: base64_form(str(text)),
     "$$altered": lambda parts: altered(str(dig(parts, 0)), str(dig(parts, 1))),
 }
 

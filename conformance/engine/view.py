@@ -5,7 +5,7 @@ from mcp_conformance.client.listings import LISTS, Listing
 from mcp_conformance.jsondata import Object
 from mcp_conformance.transports.record import Exchange, Frame
 
-HTTP_KEYS = ("status", "headers", "media_type", "body", "events")
+HTTP_KEYS = ("status", "headers", "body", "events")
 
 
 def of_frames(frames: list[Frame]) -> Object:
@@ -32,7 +32,7 @@ def of_exchange(exchange: Exchange, frames: list[Frame], answers: Object) -> Obj
     if exchange.asks:
         view["retry"] = retry_params(exchange, answers)
     if (http := exchange.http) and http.status:
-        view |= {"status": http.status, "headers": http.headers, "media_type": http.media_type}
+        view |= {"status": http.status, "headers": http.headers}
         view["events"] = [
             {name: value for name, value in fields.items() if value is not None}
             for fields in ({"event": event.name, "id": event.id, "retry": event.retry} for event in http.events)

@@ -19,6 +19,7 @@ MAX_BACKOFF_SECONDS = 30.0
 _MAX_TRIES = 8
 # One layer of these grows a chunk at most a thousandfold; other codings, and stacks of them, have no such bound.
 _BOUNDED_CODINGS = ("identity", "gzip", "deflate")
+_parsed = lru_cache(httpx.URL)
 
 
 class WebError(Exception):
@@ -88,9 +89,6 @@ class Sockets:
     async def close(self) -> None:
         while self._idle:
             await _close(self._idle.pop())
-
-
-_parsed = lru_cache(httpx.URL)
 
 
 def _request(http: Http, url: str, body: bytes) -> httpx.Request:
