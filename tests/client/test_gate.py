@@ -164,7 +164,7 @@ def test_a_tool_that_holds_up_the_whole_server_fails_no_other_check():
 
         server.tools.clear()
         server.add_tool("slow", hold)
-        server.on_http_request()(lambda: None if free.wait() else None)
+        server.on_http_request()(lambda: free.wait() and None)
 
     with serve(one_worker, "http", speaks=("2026-07-28",)) as url:
         assert findings(judge(target_for(url), reply_timeout=2.5)) == []
