@@ -18,7 +18,7 @@ from mcp_conformance.subjects import finders
 from mcp_conformance.yamlfile import Mapping
 
 # Any other value of `via` may turn out to be the second connection.
-NAMED_CONNECTIONS = ("main", "restarted", *MODEST_CLIENTS)
+_NAMED_CONNECTIONS = ("main", "restarted", *MODEST_CLIENTS)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,8 +39,9 @@ class Scenario(Check):
             require(self.needs, lane)
         except (NotApplicableError, NotTestableError):
             return set()
-        names = {step["via"] if step["via"] in NAMED_CONNECTIONS else "second" for step in self.steps if "via" in step}
-        return names - {"main", "restarted"} | ({self.id} if self.connection == "fresh" else set())
+        vias = [step["via"] for step in self.steps if "via" in step]
+        names = {via if via in _NAMED_CONNECTIONS else "second" for via in vias} - {"main", "restarted"}
+        return names | ({self.id} if self.connection == "fresh" else set())
 
     async def run(self, lane: Lane) -> Verdict:
         require(self.needs, lane)
@@ -87,13 +88,13 @@ class Scenario(Check):
         return cases[:1] if self.connection == "fresh" and lane.transport == "stdio" else cases
 
     def _failure(self, miss: MissError, case: Case, variables: Object) -> Verdict:
-        label = ", ".join(map(_label, variables.values()))
-        extra = [name for name in map(_label, variables.values()) if name not in miss.text]
+        labels = [_label(value) for value in variables.values()]
+        extra = [label for label in labels if label not in miss.text]
         return Verdict(
             Outcome.FAILED,
             miss.text + (f" (with {', '.join(extra)})" if extra else ""),
             list(case.exchanges),
-            offenders=[label] if label else [],
+            offenders=[", ".join(labels)] if any(labels) else [],
             step=self._source(miss.step),
             unanswered=miss.exchange if miss.refused else None,
         )

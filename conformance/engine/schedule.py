@@ -64,8 +64,8 @@ class Schedule:
 
     @asynccontextmanager
     async def own_turn(self) -> AsyncIterator[None]:
-        """The user's traffic may change the server, so it waits for the shared checks and for its like."""
-        await self.finish(Stage.SHARED)
+        """The user's traffic waits for its like, and for every stage that has begun: with --ff, that may be any."""
+        await self.finish(max(self._stages))
         async with self._own_turn:
             yield
 

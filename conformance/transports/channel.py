@@ -100,12 +100,16 @@ class Channel(ABC):
     def _request_for(self, response: Frame, stream: Exchange | None) -> Exchange | None:
         own = (stream.resumes or stream) if stream else None
         identifier = response.message.get("id")
-        if own and own.sent and (not own.is_request or equal(own.id, identifier)):
-            return None if own.is_request and own.reply else own
+        if own and not own.sent:
+            own = None  # a listening stream, which has no response of its own
+        if own and not own.is_request:
+            return own
+        if own and equal(own.id, identifier):
+            return None if own.reply else own
         if identifier is not None and (matching := self._waiting(lambda request: request.id, identifier)):
             return matching
-        # Whatever else comes on a request's own response is its answer, with a wrong id for the rules to report.
-        return own if own and own.sent and not own.reply and not (own.http and own.http.streamed) else None
+        # Whatever else comes as a request's own body is its answer, with a wrong id for the rules to report.
+        return own if own and not own.reply and not (own.http and own.http.streamed) else None
 
     def _likeliest_cause(self, frame: Frame) -> Exchange | None:
         subscription = dig(frame.params, "_meta", META_PREFIX + "subscriptionId")

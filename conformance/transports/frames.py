@@ -98,6 +98,7 @@ class Lines:
         self._line = bytearray()
         self._unfinished = bytearray()  # junk that may be the start of a message spread over lines
         self._pieces: list[Frame] = []
+        self._failed_joins = 0  # each reads all of the junk again
         self._early: list[Frame] = []
 
     @property
@@ -135,12 +136,13 @@ class Lines:
         check_size(len(line))
         frames = decode(line)
         if frames[0].message:
-            self._unfinished, self._pieces = bytearray(), []
+            self._forget_junk()
             return frames
         if recovered := _salvage(line):
             return recovered
-        if line.startswith(b"{") or len(self._unfinished) > _MAX_SALVAGE_BYTES:
-            self._unfinished, self._pieces = bytearray(), []
+        hopeless = len(self._unfinished) > _MAX_SALVAGE_BYTES or self._failed_joins == _MAX_SALVAGE_TRIES
+        if line.startswith(b"{") or hopeless:
+            self._forget_junk()
         if self._unfinished or line.startswith(b"{"):
             self._unfinished += line + b"\n"
             self._pieces += frames
@@ -151,12 +153,16 @@ class Lines:
     def _join(self) -> list[Frame]:
         joined = decode(bytes(self._unfinished))
         if not joined[0].message:
+            self._failed_joins += 1
             return []
         for piece in self._pieces:
             piece.flaws.clear()
         joined[0].flaws[Flaw.FRAMING] = f"it is spread over {len(self._pieces)} lines"
-        self._unfinished, self._pieces = bytearray(), []
+        self._forget_junk()
         return joined
+
+    def _forget_junk(self) -> None:
+        self._unfinished, self._pieces, self._failed_joins = bytearray(), [], 0
 
 
 def _salvage(line: bytes) -> list[Frame]:

@@ -14,6 +14,8 @@ from mcp_conformance.transports.record import End, Exchange, Transcript
 
 EXIT_SECONDS = 3.0
 _NEWLINE_SECONDS = 0.05
+_LAST_OUTPUT_SECONDS = 0.2
+_STATUS_SECONDS = 0.5  # from the end of stdout to the exit
 _OUTPUT_KEPT = 8_000
 _CLOSED = (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
@@ -52,7 +54,7 @@ class Stdio(Channel):
                 busy = any(sent.method == "tools/call" and sent.end is not End.COMPLETE for sent in unfinished)
                 if self.transcript.frames and (exited or not busy):
                     self.transcript.outlived_stdin = not exited
-                with anyio.move_on_after(0.2):
+                with anyio.move_on_after(_LAST_OUTPUT_SECONDS):
                     await self._stdout_ended.wait()
             await self._process.end()
 
@@ -73,8 +75,8 @@ class Stdio(Channel):
         try:
             await self._read_frames()
             self._stdout_ended.set()
-            exited = await self._process.exits_within(0.5)
-            with anyio.move_on_after(0.2):
+            exited = await self._process.exits_within(_STATUS_SECONDS)
+            with anyio.move_on_after(_LAST_OUTPUT_SECONDS):
                 await self._stderr_ended.wait()
             death = f"the server exited with status {self._process.status}" if exited else "the server closed stdout"
             self.end_all(End.DIED, death)

@@ -95,3 +95,11 @@ def test_only_real_nesting_meets_the_limit():
 def test_deep_nesting_behind_a_stray_quote_is_junk():
     [frame] = Lines().feed(b'log "{"jsonrpc":' + b"[" * 100_000 + b"\n")
     assert Flaw.JUNK in frame.flaws
+
+
+def test_junk_that_never_becomes_a_message_is_not_read_again_for_each_line(monkeypatch):
+    sizes = []
+    monkeypatch.setattr("mcp_conformance.transports.frames.decode", lambda raw: sizes.append(len(raw)) or decode(raw))
+    output = b'{"a":[\n' + b",{}\n" * 2_000
+    assert len(list(Lines().feed(output))) == 2_001
+    assert sum(sizes) < 25 * len(output)
