@@ -52,7 +52,8 @@ runs:
       run: |
         report="${INPUT_REPORT:-mcp-report}"
         # The project's own pytest set-up may need packages that are not installed here.
-        arguments=(--noconftest --override-ini=addopts= -p no:cacheprovider "--mcp-report=$report")
+        arguments=(--noconftest --override-ini=addopts= -o required_plugins= -o strict_config=false)
+        arguments+=(-W ignore::pytest.PytestConfigWarning -p no:cacheprovider "--mcp-report=$report")
         add_lines() {
           while read -r line; do
             if [ -n "$line" ]; then arguments+=("$1$line"); fi

@@ -40,7 +40,7 @@ def report_page(report: Report) -> str:
         tiers=tier_verdicts(report),
         columns=columns,
         areas=areas,
-        to_fix=[(number, finding) for number, finding in numbered if finding.result.outcome in PROBLEMS],
+        to_fix=_to_fix(numbered),
         sections=[(name, *_SECTIONS[name], items) for name, items in sections.items() if items],
         unfolded={_section(result) for result in report.results if result.outcome in (*PROBLEMS, Outcome.UNTESTED)},
         filters={
@@ -79,6 +79,15 @@ def render(template: str, **context: object) -> str:
         context, signature=SIGNATURE, policy=policy, style=style, script=script, outcomes=WORST_FIRST
     )
     return printable(page)
+
+
+def _to_fix(numbered: list[tuple[int, Finding]]) -> list[tuple[int, Finding]]:
+    """The first problem of each check, since one mend serves every revision."""
+    first: dict[tuple[str, str], tuple[int, Finding]] = {}
+    for number, finding in numbered:
+        if finding.result.outcome in PROBLEMS:
+            first.setdefault((finding.result.server, finding.result.id), (number, finding))
+    return list(first.values())
 
 
 def _section(result: Result) -> str:

@@ -137,4 +137,6 @@ def _pool(servers: list[Server]) -> TierVerdict:
     tier = next((tier for tier, needed in TIER_PERCENT.items() if percent >= needed), None)
     reached = f"Meets the server half of tier {tier}" if tier else "Meets the server half of no tier"
     sentence = f"{reached}: {passed} of {total} official scenarios pass, {percent}% ({'; '.join(parts)})."
+    if passed < total and all(server.transport == "stdio" for server in servers):
+        sentence += " Five of the scenarios need HTTP."
     return TierVerdict(passed, total, tier, sentence)

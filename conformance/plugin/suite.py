@@ -136,6 +136,11 @@ class Suite:
         hooks.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return True
 
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_timeout_set_timer(self, item: pytest.Item) -> bool | None:
+        """pytest-timeout must not time a check: it has limits of its own, and a rule waits for the whole run."""
+        return isinstance(item, CheckItem) or None
+
     def _client(self, target: Target, revision: str) -> ConformanceClient:
         return ConformanceClient(self.runner, self.started(target), revision)
 

@@ -239,3 +239,16 @@ def test_the_command_explains_a_check_and_compares_reports(suite, broken, folder
     assert (command("diff", "good", "out")[0], command("diff", "out", "good")[0]) == (1, 0)
     assert command("matrix", "good", "out/report.json")[0] == 0
     assert CHECK in (folder / "matrix.html").read_text(encoding="utf-8")
+
+
+def test_a_timeout_plugin_is_told_to_leave_the_checks_alone(suite, folder):
+    (folder / "conftest.py").write_text(
+        "import pytest\n"
+        "class Hooks:\n"
+        "    @pytest.hookspec(firstresult=True)\n"
+        "    def pytest_timeout_set_timer(self, item, settings): ...\n"
+        "def pytest_addhooks(pluginmanager): pluginmanager.add_hookspecs(Hooks)\n"
+        "def pytest_collection_finish(session):\n"
+        "    print('handled:', session.config.hook.pytest_timeout_set_timer(item=session.items[0], settings=None))\n"
+    )
+    assert "handled: True" in suite("--mcp-server=reference", *ONLY).output

@@ -8,6 +8,7 @@ from html import unescape
 import pytest
 
 from mcp_conformance.reports import compare, coverage, pages
+from mcp_conformance.reports.model import Outcome, Result
 from mcp_conformance.spec.requirements import Clause, Level, Requirement
 from tests.reports import samples
 
@@ -83,3 +84,13 @@ def test_filter_and_search_in_a_browser(tmp_path):
     assert seen["first"].count("failed") == 4
     assert seen["cell"] == ["failed", "untested", *["passed"] * 16, *["skipped"] * 16]
     assert (seen["overflow"], seen["styled"]) == (0, True)
+
+
+def test_a_check_that_fails_differently_in_two_revisions_is_one_thing_to_fix():
+    results = [
+        Result("shop", "errors/unknown-method", revision, "http", Outcome.FAILED, message=f"seen in {revision}")
+        for revision in ("2026-07-28", "2025-11-25")
+    ]
+    page = pages.report_page(samples.report(*results))
+    assert page.count('href="#check-') == 1
+    assert "seen in 2025-11-25" in page
