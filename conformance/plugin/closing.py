@@ -150,7 +150,7 @@ class Closing:
             return
         # After a partial run a rule may pass only because the offending traffic was never sent.
         rules = {check.id for check in plan.checks if check.reads_traffic} if self._report.partial else set()
-        results = [result for result in self._report.results if not _passed_one_of(result, rules)]
+        results = [each for each in self._report.results if plan.binds(each.area) and not _passed_one_of(each, rules)]
         if plan.updates_baseline:
             baseline.update(known.path, results, strict=plan.strict)
             self._notes.append(f"Updated {known.path}")

@@ -69,6 +69,10 @@ class Plan:
         """The ids that a baseline may hold, whether or not this run has them."""
         return {check.id for check in [*self.checks, *catalog.bundled(), *map(host_check, HOSTS)]}
 
+    def binds(self, area: str) -> bool:
+        """Whether findings there can fail the run. Beside a tier, our own rules only inform."""
+        return not self.settings.tier or area in ("official", "user", "hosts")
+
     def clean(self, text: str) -> str:
         return printable(self._mask(text))
 

@@ -183,10 +183,10 @@ class Suite:
         plan = self.plan
         if plan.baseline and (reason := plan.baseline.excuse(result)) is not None:
             return reason
+        if not plan.binds(result.area):
+            return "not part of the tier"
         if plan.updates_baseline and (plan.strict or result.outcome is Outcome.FAILED):
             return "added to the baseline"
-        if plan.settings.tier and result.area not in ("official", "user", "hosts"):
-            return "not part of the tier"
         return None
 
     def _say(self, text: str) -> None:

@@ -224,6 +224,13 @@ def test_a_tier_run_exits_by_its_score(suite):
         assert suite(option_for(new), option_for(old), "--mcp-tier=1").status == 0
 
 
+def test_a_tier_run_leaves_the_baseline_of_our_own_checks_alone(suite, folder):
+    (folder / "known.yaml").write_text("format: 1\nknown: [{check: tool-schemas/valid, reason: old}]\n")
+    with serve() as url:
+        run = suite(option_for(url), "--mcp-tier=1", "--mcp-baseline=known.yaml")
+    assert (run.status, run.outcomes["tool-schemas/valid", BOTH[0]]) == (0, "passed")
+
+
 def test_the_command_explains_a_check_and_compares_reports(suite, broken, folder):
     def command(*arguments):
         program = "import sys; from mcp_conformance.cli import main; sys.exit(main())"
