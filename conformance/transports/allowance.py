@@ -8,7 +8,7 @@ from mcp_conformance.transports.record import Exchange, Frame
 
 MAX_FRAMES = 100_000
 MAX_BYTES = 200_000_000
-_LARGE_BYTES = 50_000
+_LARGE_BYTES = 2_000
 _START_BYTES = 60
 
 
