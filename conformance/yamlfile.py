@@ -67,6 +67,8 @@ def parse(text: str, source: str) -> Json:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(filter(None, [error.context, error.problem]))
+        if any(re.match(" *\t", each) for each in text.splitlines()[line - 1 : line]):
+            cause += "; indent with spaces, not tabs"
         raise InputError(f"{source}:{line}: not valid YAML: {cause}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{source}: not valid YAML: {str(error).splitlines()[0]}") from None

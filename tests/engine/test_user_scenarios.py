@@ -177,3 +177,8 @@ def test_a_request_that_gets_nothing_does_not_pass_for_lack_of_an_error(load):
 def test_a_list_of_an_unknown_kind_has_pages(run):
     text = "scenarios: [{id: a, needs: {revisions: handshake}, steps: [{list: ping, expect: {pages: [{}]}}]}]"
     assert {each.outcome for each in run(text)} == {"passed", "skipped"}
+
+
+def test_a_line_that_is_indented_with_a_tab_is_named_as_such(load):
+    with pytest.raises(InputError, match=r":2: not valid YAML: .*; indent with spaces, not tabs"):
+        load(ADD.replace("  - id", "\t- id"))
