@@ -6,7 +6,7 @@ import sys
 import pytest
 
 # A run keeps nearly all that it allocates, so frequent collections find little.
-_ALLOCATIONS_PER_COLLECTION = 20_000
+_ALLOCATIONS_PER_COLLECTION = 5_000
 
 
 def trim(config: pytest.Config) -> None:

@@ -28,6 +28,7 @@ _REPEATED = ("call", "scenarios", "tier", "host", "start-timeout", "reply-timeou
 class Plan:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
+        tier = next(map(int, self._words("tier", ("1", "2"))), None)
         self.targets = targets(
             servers=self._list("server"),
             config=next(iter(self._paths("config")), None),
@@ -36,6 +37,7 @@ class Plan:
             replicas=self._list("replica"),
             headers=self._list("header"),
             folder=config.invocation_params.dir,
+            reference_over_http=tier is not None,  # five of the official scenarios need it
         )
         self._mask = Mask(self.targets)
         self.strict = bool(options.value(config, "strict"))
@@ -45,7 +47,6 @@ class Plan:
 
         paths = self._paths("scenarios")
         users = loader.users(paths, {check.id for check in catalog.bundled()}) if paths else loader.UserFiles()
-        tier = next(map(int, self._words("tier", ("1", "2"))), None)
         revisions = self._words("revision", (*REVISIONS, "all"))
         self.names_revisions = bool(revisions) and "all" not in revisions
         self.settings = Settings(

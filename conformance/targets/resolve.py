@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,10 +30,11 @@ def targets(
     replicas: list[str],
     headers: list[str],
     folder: Path,
+    reference_over_http: bool = False,
 ) -> list[Target]:
     """Every server that the options name. Relative paths start at `folder`."""
     with _blaming("--mcp-server"):
-        found = [_server(text, folder) for text in dict.fromkeys(map(str.strip, servers))]
+        found = [_server(text, folder, reference_over_http) for text in dict.fromkeys(map(str.strip, servers))]
     if config:
         from mcp_conformance.targets.config import read
 
@@ -63,9 +65,18 @@ def _blaming(option: str) -> Iterator[None]:
         raise InputError(f"{option}: {error}") from None
 
 
-def _server(text: str, folder: Path) -> Target:
+def _reference(folder: Path, over_http: bool) -> Target:
+    argv = (sys.executable, "-m", "mcp_conformance.reference")
+    if not over_http:
+        return Target("reference", command=Command(argv, folder))
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    return Target("reference", f"http://127.0.0.1:{port}/mcp", Command((*argv, "--http", str(port)), folder))
+
+
+def _server(text: str, folder: Path, reference_over_http: bool) -> Target:
     if text == "reference":
-        target = Target(text, command=Command((sys.executable, "-m", "mcp_conformance.reference"), folder))
+        target = _reference(folder, reference_over_http)
     elif _SCHEME.match(text):
         target = url_target(text)
     elif _BARE_ADDRESS.fullmatch(text) and not commands.is_file(folder, text):

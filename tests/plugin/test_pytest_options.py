@@ -214,8 +214,7 @@ def test_a_named_host_makes_its_limits_binding(suite):
 
 
 def test_a_tier_run_exits_by_its_score(suite):
-    with serve() as url:
-        whole = suite(option_for(url), "--mcp-tier=1")
+    whole = suite("--mcp-server=reference", "--mcp-tier=1")
     assert whole.status == 0, whole.output
     assert "server half of tier 1: 67 of 67" in whole.output
     with serve(speaks=BOTH[:1]) as new, serve(speaks=BOTH[1:]) as old:
