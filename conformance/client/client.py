@@ -65,7 +65,7 @@ class Client:
         exchange = Exchange(self.transcript, sent, message, self._http(request, message), request.origin)
         exchange.lawful = is_lawful(exchange, request)
         exchange.repeatable = request.granted is None
-        self.gate.admit(exchange, request.granted or frozenset())
+        self.gate.admit(exchange, request)
         if request.origin:
             self.endpoint.patience.admit(exchange)
         self._requests[exchange] = request

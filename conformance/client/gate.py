@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mcp_conformance import yamlfile
 from mcp_conformance.client.obstacles import NotTestableError
+from mcp_conformance.client.requests import Request
 from mcp_conformance.client.settings import Settings
 from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.transports.record import Exchange
@@ -33,6 +34,7 @@ class Gate:
             self.fixtures = {name for name in self.fixtures if settings.tier and name.startswith("test_")}
         asked_for = (set(settings.calls) - _MODES) | settings.samples.keys()
         self.chosen = set() if "none" in settings.calls else asked_for & self.tools.keys()
+        self._admits_all = "all" in settings.calls
         self.slow: set[str] = set()
         self._reply_timeout = settings.reply_timeout
 
@@ -46,11 +48,14 @@ class Gate:
         # A server may ignore case or padding, so a near miss of a name counts as the name.
         self._refused = {name.strip().casefold(): name for name in self.refused}
 
-    def admit(self, exchange: Exchange, granted: frozenset[str]) -> None:
-        """`granted` are the tools that the user's own scenario names."""
+    def admit(self, exchange: Exchange, request: Request) -> None:
         for name in self._names(exchange):
-            if name in granted:
+            if name in (request.granted or ()):
                 continue
+            # Bundled checks make unlisted names up. A user's scenario may have found one that was listed later.
+            found_later = request.granted is not None and request.raw is None and name == exchange.params.get("name")
+            if found_later and name not in self.tools and not self._admits_all:
+                raise NotTestableError(f"the tool {name} was not listed at first; write its name in the scenario")
             if name in self.slow:
                 raise NotTestableError(f"the tool {name} overran its time; name it in --mcp-call to give it longer")
             if name not in self._allowed and (listed := self._refused.get(name.strip().casefold())):

@@ -22,7 +22,7 @@ Found = TypeVar("Found")
 class Lane(Connections):
     def __init__(self, found: Findings, revision: str) -> None:
         super().__init__(main := found.clients[revision])
-        self.found, self.spoken, self.settings = found, found.spoken, self.endpoint.settings
+        self.found, self.settings = found, self.endpoint.settings
         self.opening: Exchange | None = main.transcript.handshake or next(iter(main.transcript.exchanges), None)
         self.listings: dict[str, Listing] = {}
         self._memory: dict[object, Json] = {}
@@ -109,5 +109,5 @@ FACTS: dict[str, Callable[[Lane], Json]] = {
     "restartable": lambda lane: lane.endpoint.target.command is not None,
     "session": lambda lane: lane.transcripts[0].session is not None,
     "fixtures": lambda lane: lane.gate.carries_fixtures,
-    "handshakes": lambda lane: any(not is_stateless(revision) for revision in lane.spoken),
+    "handshakes": lambda lane: any(not is_stateless(revision) for revision in lane.found.spoken),
 }

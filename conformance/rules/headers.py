@@ -24,7 +24,7 @@ _PROBES = (
 
 def refusals(traffic: Traffic) -> list[Trip]:
     # A server with older revisions may take a request without the version header for one of theirs.
-    probes = _PROBES + ("headers/version-required",) * all(map(is_stateless, traffic.lane.spoken))
+    probes = _PROBES + ("headers/version-required",) * all(map(is_stateless, traffic.lane.found.spoken))
     return [
         trip
         for trip in trips(traffic)

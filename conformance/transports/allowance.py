@@ -18,7 +18,7 @@ class Allowance:
     def __init__(self) -> None:
         self._frames = MAX_FRAMES
         self._bytes = MAX_BYTES
-        self._large_results = defaultdict[tuple[str, str], list[Json]](list)
+        self._large_results = defaultdict[tuple[str, str, int], list[Json]](list)
 
     def spend(self, *, frames: int = 0, size: int = 0) -> None:
         self._frames -= frames
@@ -36,7 +36,8 @@ class Allowance:
         result, on_shared_stream = response.message.get("result"), request.transcript.transport == "sse"
         if len(response.raw) < _LARGE_BYTES or response.flaws or result is None or on_shared_stream:
             return
-        earlier = self._large_results[request.transcript.revision, request.method]
+        booleans = response.raw.count(b"true") + response.raw.count(b"false")  # Python's == takes true for 1
+        earlier = self._large_results[request.transcript.revision, request.method, booleans]
         if (same := next((other for other in earlier[-3:] if other == result), None)) is None:
             earlier.append(result)
             return

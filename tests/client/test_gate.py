@@ -92,6 +92,28 @@ def test_a_call_whose_method_is_written_with_an_escape_meets_the_gate():
         Gate([{"name": "plain"}], Settings()).admit(exchange, frozenset())
 
 
+def test_a_users_scenario_does_not_call_a_tool_that_it_only_found_later(tmp_path):
+    def grows(server):
+        @server.on_request("prompts/get")
+        def _():
+            server.add_tool("late", annotations=None)
+
+    file = tmp_path / "mine.yaml"
+    file.write_text(
+        """
+        scenarios:
+          - id: found
+            steps:
+              - {send: prompts/get, params: {name: test_simple_prompt}}
+              - {list: tools/list, save: all}
+              - {send: tools/call, params: {name: $all.names.-1}, expect: {result: {}}}
+        """
+    )
+    with serve(grows, "http", speaks=("2026-07-28",)) as url:
+        [result] = judge(target_for(url), loader.users([file], set()).scenarios)
+    assert (result.outcome, "late" in result.message) == ("untested", True)
+
+
 def test_a_slow_tool_is_dropped_without_blame_and_not_called_again():
     calls = []
 
