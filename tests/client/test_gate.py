@@ -8,6 +8,7 @@ import pytest
 
 from mcp_conformance.client.gate import Gate
 from mcp_conformance.client.obstacles import NotTestableError
+from mcp_conformance.client.requests import Request
 from mcp_conformance.client.settings import Settings
 from mcp_conformance.engine import loader
 from mcp_conformance.transports.record import Exchange, Transcript
@@ -89,7 +90,7 @@ def test_a_call_whose_method_is_written_with_an_escape_meets_the_gate():
     sent = rb'{"jsonrpc": "2.0", "id": 1, "method": "tools\/call", "params": {"name": "plain"}}'
     exchange = Exchange(Transcript("stdio", "2025-11-25"), sent, json.loads(sent))
     with pytest.raises(NotTestableError, match="plain may not be called"):
-        Gate([{"name": "plain"}], Settings()).admit(exchange, frozenset())
+        Gate([{"name": "plain"}], Settings()).admit(exchange, Request())
 
 
 def test_a_users_scenario_does_not_call_a_tool_that_it_only_found_later(tmp_path):
