@@ -208,6 +208,24 @@ def event_id_unique(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
             first_streams.setdefault(event.id, trip)
 
 
+@rule(
+    "sessions/resumed-event-ids",
+    "A resumed stream gives no new message the id of an earlier event",
+    checks="sessions.event-id-unique",
+    over=lambda traffic: [trip for trip in streams(traffic) if trip.exchange.resumes and has_event_ids(trip)],
+    absent="no stream had to be resumed",
+    implied_by=("sessions/event-id-unique",),
+)
+def resumed_event_ids(trip: Trip, traffic: Traffic) -> Iterator[str]:
+    before = trip.exchange.resumes.http if trip.exchange.resumes else None
+    events = before.events if before else []
+    earlier = {event.id: event.data for event in reversed(events) if event.id and event.finished}
+    # A replayed event rightly keeps its id.
+    for event in trip.http.events:
+        if event.id in earlier and event.finished and event.data and event.data != earlier[event.id]:
+            yield "a message has the id of another event, from before the stream was resumed"
+
+
 def resumable_streams(traffic: Traffic) -> list[Trip]:
     # Until `initialize` is answered, the client may be of a revision that cannot read such an event.
     agreed = [

@@ -38,13 +38,15 @@ async def asking_requests(lane: Lane) -> list[Json]:
 
 @subject
 async def requests_for_other_clients(lane: Lane) -> list[Json]:
-    """`other_client` is a connection that lacks the mode of elicitation that it uses, or lets sampling use tools."""
+    """`other_client` is a connection that lacks sampling or the elicitation mode in use, or lets sampling use tools."""
     found: dict[tuple[str, str], list[Json]] = {}
     for method in (ELICIT, SAMPLE):
         with suppress(NotApplicableError):
             for trial, asked in await _asking(lane, method):
                 client = "forms" if _is_url(asked) else "pages"
                 found.setdefault((client, method), []).append(trial.data | {"other_client": client})
+                if method == SAMPLE:  # one capability must not be taken for another
+                    found.setdefault(("forms", method), []).append(trial.data | {"other_client": "forms"})
     if not found:
         raise NotApplicableError("nothing that the suite may use led to elicitation or sampling")
     cases = [request for alike in found.values() for request in alike[: 1 if lane.endpoint.single else _MOST]]

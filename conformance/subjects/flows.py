@@ -133,10 +133,18 @@ async def flows_to_finish(lane: Lane) -> list[Json]:
 async def question_flows(lane: Lane) -> list[Json]:
     """Flows whose first round has questions, with their `right` answers."""
     trials = [trial for trial in await lane.once(working) if kinds(trial.first)]
-    return [
-        described(trial) | {"right": trial.rounds[1].params["inputResponses"]}
-        for trial in some(sample(lane, trials, 2), "no flow starts with a question")
-    ]
+    chosen = some(sample(lane, trials, 2), "no flow starts with a question")
+    for trial in trials:  # each method has its own code for answers
+        if all(trial.request.method != other.request.method for other in chosen):
+            chosen.append(trial)
+    return [described(trial) | {"right": trial.rounds[1].params["inputResponses"]} for trial in chosen]
+
+
+@subject
+async def two_question_flows(lane: Lane) -> list[Json]:
+    """A flow that asks in its second round too."""
+    trials = [trial for trial in await lane.once(working) if kinds(trial.first) and kinds(*trial.rounds[1:2])]
+    return [trial.data for trial in some(sample(lane, trials, 1), "no flow asks twice")]
 
 
 @subject
@@ -178,9 +186,16 @@ async def withheld_capabilities(lane: Lane) -> list[Json]:
         found += [_declaring(trial, f"no {'.'.join(kind)}", rest) for trial in sample(lane, users, 2)]
         if kind == FORM:
             found.append(_declaring(users[0], "no elicitation", overlay(everything, {"elicitation": OMIT})))
-            found.append(_declaring(users[0], "an empty elicitation capability", everything | {"elicitation": {}}))
+            empty: Object = everything | {"elicitation": {}}
+            found += [_declaring(trial, "an empty elicitation capability", empty) for trial in users]
         if kind == URL:
             found.append(_declaring(users[0], "forms alone", everything | {"elicitation": {"form": {}}}))
+    for trial in sample(lane, trials):
+        # A refusal that names the wrong capability comes again once that one is declared.
+        bare = replace(trial.request, meta={"clientCapabilities": {}}, origin="statelessness/missing-capability")
+        refusal = await (await lane.main()).send(bare)
+        if named := as_object(dig(refusal.error, "data", "requiredCapabilities")):
+            found.append(_declaring(trial, "the capabilities that its refusal named", named))
     return found
 
 

@@ -108,6 +108,17 @@ scenarios:
         headers: $request.headers
         expect: *refusal
 
+  - id: retry-validated
+    title: A retry that brings answers has its headers checked like any other request
+    checks: [headers.name-matches, headers.method-matches, headers.version-matches]
+    implied-by: [headers/name-matches, headers/method-matches, headers/version-matches, headers/version-matches-on-calls]
+    each: {flow: question-flows}
+    steps:
+      - {send: $flow.method, params: $flow.params, assume: {result: {resultType: input_required}}, save: asked}
+      - {send: $flow.method, params: $asked.retry, headers: {Mcp-Name: mcp-conformance-other}, expect: *refusal}
+      - {send: $flow.method, params: $asked.retry, headers: {Mcp-Method: server/discover}, expect: *refusal}
+      - {send: $flow.method, params: $asked.retry, headers: {MCP-Protocol-Version: 2025-11-25}, expect: *refusal}
+
   - id: name-decoded
     title: An Mcp-Name in the base64 form is decoded before it is compared
     checks: headers.base64-decoded

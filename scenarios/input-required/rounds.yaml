@@ -45,6 +45,20 @@ scenarios:
           result: {isError: {$$not: true}}
         otherwise: it failed where it should ask again
 
+  - id: missing-later-answer
+    title: A second retry without a needed answer is asked for it again
+    checks: input-required.asks-again
+    implied-by: [input-required/missing-answer, input-required/interleaved-flows]
+    each: {flow: two-question-flows}
+    steps:
+      - *begin
+      - {send: $flow.method, params: $asked.retry, assume: {result: {resultType: input_required}}, save: again}
+      - send: $flow.method
+        params: {$$merge: [$again.retry, {inputResponses: {}}]}
+        expect:
+          result: {isError: {$$not: true}}
+        otherwise: it failed where it should ask again
+
   - id: extra-answer
     title: An answer that was not asked for is ignored
     checks: input-required.ignores-extra-responses

@@ -138,6 +138,26 @@ scenarios:
       # Gives what went to the wrong subscription time to arrive.
       - send: $server.probe
 
+  - id: second-change
+    title: A subscription goes on after its first notification
+    checks: subscriptions.list-changed
+    needs: {revisions: stateless, alone: exclusive}
+    implied-by: [subscriptions/list-changed, subscriptions/subscription-id, subscriptions/only-when-listening]
+    each: {trigger: triggers}
+    steps:
+      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: old, assume: *acknowledged}
+      - {send: tools/call, params: $trigger.params}
+      - {wait: old, assume: *announced}
+      # A new subscription shows that the second call changed something too.
+      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: new, assume: *acknowledged}
+      - {send: tools/call, params: $trigger.params}
+      - {wait: new, assume: *announced}
+      - wait: old
+        expect:
+          # The acknowledgment and two changes. A server may also end a subscription.
+          $$anyOf: [{notifications: {$$size: {$$min: 3}}}, {answered: true}, {ended: true}]
+        otherwise: it stayed open, but heard only of the first of two changes
+
   - id: updated
     title: A change to a resource reaches the subscription that names it
     checks: subscriptions.updated

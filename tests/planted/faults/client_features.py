@@ -184,3 +184,11 @@ def history_is_broken_for_clients_with_tools(server):
 @fault("client-features/client-error", revision=OLD, transport="stdio")
 def errors_of_the_client_are_not_read(server):
     server.on_request()(lambda request: DROP if "error" in request else None)
+
+
+@fault("client-features/declared-capability", revision=OLD)
+def elicitation_is_taken_for_sampling(server):
+    @server.on_result("initialize")
+    def _(found, request):
+        if "elicitation" in request.session.capabilities:
+            request.session.capabilities.setdefault("sampling", {})

@@ -44,8 +44,8 @@ def fallback_is_the_oldest_version(server):
 
 @fault("handshake/version-respected", revision="2025-06-18")
 def later_notification_is_sent(server):
-    @server.on_request("ping")
-    def _(request):
+    @server.on_result("ping")
+    def _(result, request):
         request.emit(notification("notifications/elicitation/complete", {"elicitationId": "1"}))
 
 

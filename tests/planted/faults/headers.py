@@ -224,3 +224,11 @@ def header_without_its_argument_is_ignored(server):
         for header in [name for name in http.headers if name.startswith("mcp-param-")]:
             if isinstance(arguments, dict) and header.removeprefix("mcp-param-") not in arguments:
                 del http.headers[header]
+
+
+@fault("headers/retry-validated")
+def retries_skip_the_name_check(server):
+    @server.on_http_request()
+    def _(http):
+        if dig(http.message, "params", "inputResponses"):
+            http.headers["mcp-name"] = name_of(http)

@@ -236,3 +236,35 @@ def any_issued_state_suits_any_flow(server):
             issued.add(reply["result"].get("requestState", ""))
         elif "error" in reply and request.name == TAMPERED and str(request.params.get("requestState")) in issued:
             return result(says("state-ok"))
+
+
+@fault("input-required/missing-later-answer")
+def second_round_demands_its_answer(server):
+    second_states = set()
+
+    @server.on_result("tools/call")
+    def _(found):
+        if dig(found, "inputRequests", "step2"):
+            second_states.add(found["requestState"])
+
+    @server.on_request("tools/call")
+    def _(request):
+        if request.params.get("requestState") in second_states and request.params.get("inputResponses") == {}:
+            return error(-32602)
+        return None
+
+
+@fault("statelessness/missing-capability-data")
+def refusal_names_an_unrelated_capability(server):
+    @server.on_reply()
+    def _(reply, request):
+        if dig(reply, "error", "code") == -32021 and "input_required" in request.name:
+            reply["error"]["data"] = {"requiredCapabilities": {"experimental": {}}}
+
+
+@fault("input-required/extra-answer")
+def prompt_refuses_an_extra_answer(server):
+    @server.on_request("prompts/get")
+    def _(request):
+        answers = request.params.get("inputResponses")
+        return error(-32602) if isinstance(answers, dict) and len(answers) > 1 else None

@@ -211,3 +211,11 @@ def ordinary_tool_asks_on_the_get_stream(server):
     def _(message, request):
         request.push(message)
         return DROP
+
+
+@fault("sessions/resumed-event-ids", revision=SESSIONS)
+def resumed_stream_repeats_the_last_id(server):
+    @server.on_http_response()
+    def _(response, http):
+        if response.events and (last := http.headers.get("last-event-id")):
+            response.events = (re.sub(rb"(?m)^id: .*", f"id: {last}".encode(), event) for event in response.events)

@@ -261,3 +261,11 @@ def one_older_version_is_served(server):
 def true_is_taken_for_an_integer_id(server):
     server.on_line()(lambda line: line.replace(b'"id":true', b'"id":"was true"'))
     server.on_bytes()(lambda data: data.replace(b'"was true"', b"true"))
+
+
+@fault("statelessness/retry-meta-checked")
+def retries_need_no_capabilities(server):
+    @server.on_request()
+    def _(request):
+        if "inputResponses" in request.params:
+            request.meta.setdefault("io.modelcontextprotocol/clientCapabilities", {"elicitation": {}})

@@ -172,3 +172,15 @@ def listen_needs_no_version_header(server):
     def _(http):
         if http.headers.get("mcp-method") == "subscriptions/listen":
             http.headers.setdefault("mcp-protocol-version", "2026-07-28")
+
+
+@fault("subscriptions/second-change")
+def only_the_first_change_is_announced(server):
+    told = []
+
+    @server.on_send("notifications/tools/list_changed")
+    def _(message):
+        if message in told:
+            return DROP
+        told.append(message)
+        return None
