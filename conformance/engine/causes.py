@@ -1,12 +1,16 @@
 """One cause, one finding: names the check that already explains why another failed or could not run."""
 
+from collections.abc import Callable
+
 from mcp_conformance.checks import Check, Verdict
 from mcp_conformance.engine.results import PROBLEMS, outcome_of
 from mcp_conformance.engine.schedule import Job, Schedule, Stage, stage_of
+from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.transports.record import End
+from mcp_conformance.transports.record import End, Exchange
 
 _NO_FINDING, _UNTESTED = -1, 0
+_CROWD = 4
 _WEIGHT = {Outcome.UNTESTED: _UNTESTED, Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
 
 
@@ -25,9 +29,7 @@ class Causes:
             return None
         if implying := await self._implying(job):
             return implying[0]
-        if not _cause(verdict):
-            return None
-        first = await self._first_alike(job, verdict)
+        first = await self._first_alike(job, verdict) or await self._first_of_a_crowd(job, verdict)
         if first and not await self._leads_back(first, job):
             return first[0]
         return self._rule_for(verdict, revision) if weight == _UNTESTED else None
@@ -44,17 +46,35 @@ class Causes:
 
     async def _first_alike(self, job: Job, verdict: Verdict) -> Job | None:
         """The gravest finding with the same cause, unless that is the job's own."""
-        check, revision = job
-        await self._schedule.finish(Stage.SHARED)
-        verdicts = self._schedule.verdicts
-        weights = {
-            other: self._weight(other, verdicts[other])
-            for other in self._reported.values()
-            if other in verdicts and other[1] == revision and _cause(verdicts[other]) == _cause(verdict)
-            if not other[0].own and stage_of(other[0]) <= stage_of(check)
-        }
+        if not (cause := _cause(verdict)):
+            return None
+        weights = await self._weights_beside(job, lambda other: _cause(other) == cause)
         first = max(weights, key=lambda other: weights[other], default=job)
         return first if first != job and weights[first] > _UNTESTED else None
+
+    async def _first_of_a_crowd(self, job: Job, verdict: Verdict) -> Job | None:
+        """A few requests that wrongly draw one error code may be separate faults. A crowd of them is one."""
+        weight = self._weight(job, verdict)
+        if weight == _UNTESTED or job[0].reads_traffic or (code := _error_code(verdict)) is None:
+            return None
+        weights = await self._weights_beside(job, lambda other: _error_code(other) == code)
+        crowd = [other for other in weights if weights[other] > _UNTESTED]
+        crowd.sort(key=lambda other: (stage_of(other[0]), -weights[other]))
+        if job not in crowd[_CROWD:]:
+            return None
+        return next((other for other in crowd[:_CROWD] if weights[other] >= weight), None)
+
+    async def _weights_beside(self, job: Job, is_alike: Callable[[Verdict], bool]) -> dict[Job, int]:
+        """Those of the bundled checks of its revision, up to its own stage, whose verdicts are alike."""
+        stage, revision = stage_of(job[0]), job[1]
+        await self._schedule.finish(Stage.ALONE if stage is Stage.ALONE else Stage.SHARED)
+        verdicts = self._schedule.verdicts
+        return {
+            other: self._weight(other, verdicts[other])
+            for other in self._reported.values()
+            if other in verdicts and other[1] == revision and is_alike(verdicts[other])
+            if not other[0].own and stage_of(other[0]) <= stage
+        }
 
     async def _leads_back(self, start: Job, job: Job) -> bool:
         """Whether `start` is itself explained by the job. If each pointed to the other, neither would fail the run."""
@@ -77,6 +97,11 @@ class Causes:
 
     def _weight(self, job: Job, verdict: Verdict) -> int:
         return _WEIGHT.get(outcome_of(job[0], verdict, job[1], self._schedule.endpoint.transport), _NO_FINDING)
+
+
+def _error_code(verdict: Verdict) -> Json:
+    last = next(reversed(verdict.evidence), None)
+    return dig(last.error, "code") if isinstance(last, Exchange) else None
 
 
 def _cause(verdict: Verdict) -> tuple[str, str] | None:
