@@ -28,14 +28,13 @@ scenarios:
     title: A retry does not borrow the version or the capabilities of its first round
     checks: [statelessness.meta-required, handshake.unsupported-version]
     implied-by: [statelessness/capabilities-required, handshake/unsupported-version]
-    each: {flow: private-flows}
+    each:
+      flow: private-flows
+      meta: [{clientCapabilities: $$omit}, {protocolVersion: 2099-01-01}]
     steps:
       - {send: $flow.method, params: $flow.params, assume: {result: {resultType: input_required}}, save: asked}
-      - {send: $flow.method, params: $asked.retry, meta: {clientCapabilities: $$omit}, expect: *invalid}
-      - send: $flow.method
-        params: $asked.retry
-        meta: {protocolVersion: 2099-01-01}
-        expect: {error: {code: -32022}}
+      # The state may be bound to what the first round declared, and neither error is said to win.
+      - {send: $flow.method, params: $asked.retry, meta: $meta, expect: {error: {}}}
 
   - id: meta-required-over-http
     title: A request without a required field of _meta is refused, first and after a good one

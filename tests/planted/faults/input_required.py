@@ -258,7 +258,7 @@ def second_round_demands_its_answer(server):
 def refusal_names_an_unrelated_capability(server):
     @server.on_reply()
     def _(reply, request):
-        if dig(reply, "error", "code") == -32021 and "input_required" in request.name:
+        if dig(reply, "error", "code") == -32021 and "input_required" in str(request.name):
             reply["error"]["data"] = {"requiredCapabilities": {"experimental": {}}}
 
 
