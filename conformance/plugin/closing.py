@@ -88,7 +88,7 @@ class Closing:
             self._passes = session.exitstatus == pytest.ExitCode.OK
             report.conclusion = self._conclusion()
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         if self._report.results and not self._is_worker:
             summary = Summary(terminalreporter, self._report, strict=self._plan.strict)
             summary.write(self._notes, self._complaints, passes=self._passes)

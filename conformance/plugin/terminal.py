@@ -31,7 +31,7 @@ def describe(result: Result) -> str:
 
 
 class Summary:
-    def __init__(self, terminal: pytest.TerminalReporter, report: Report, *, strict: bool) -> None:
+    def __init__(self, terminal: "pytest.TerminalReporter", report: Report, *, strict: bool) -> None:
         self._terminal, self._report, self._strict = terminal, report, strict
         self._verbose = terminal.verbosity > 0
 

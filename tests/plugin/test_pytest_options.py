@@ -43,7 +43,7 @@ def test_the_reference_server_passes_strictly_and_gets_its_reports(suite, folder
     assert list(run.outcomes.values()).count("passed") > 140
     assert "Not called: erase_notes" in run.output
     assert "green" in json.loads((folder / "out/badge.json").read_bytes())["color"]
-    assert {path.name for path in folder.iterdir()} == {"out", ".pytest_cache"}
+    assert {path.name for path in folder.iterdir()} - {".pytest_cache"} == {"out"}
 
 
 def test_collect_only_lists_clean_ids_and_not_the_users_tests(suite, folder):

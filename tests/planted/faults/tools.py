@@ -262,7 +262,7 @@ def one_call_at_a_time(server):
             return None
         if not busy.acquire(blocking=False):
             return error(-32603, "Another request is running")
-        time.sleep(0.03)
+        time.sleep(0.1)
         return busy.release()
 
 
