@@ -20,12 +20,14 @@ _TAG = "tag:yaml.org,2002:"
 
 
 class Mapping(dict[str, Json]):
+    __slots__ = ("end_line", "line", "lines")
     line: int
     end_line: int
     lines: dict[str, int]
 
 
 class Sequence(list[Json]):
+    __slots__ = ("line", "lines")
     line: int
     lines: list[int]
 
