@@ -35,7 +35,9 @@ def after(count):
 
 
 def streaming(chunks, headers):
-    return Response(200, dict(headers), events=(chunk for chunk in chunks))
+    response = Response(200, dict(headers))
+    response.events = (chunk for chunk in chunks)
+    return response
 
 
 def on_prompts(server, respond):
