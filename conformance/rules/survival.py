@@ -11,9 +11,9 @@ from mcp_conformance.transports.record import End, Exchange, Transcript
 
 
 def owed_an_answer(traffic: Traffic) -> list[Exchange]:
-    return [
-        sent for sent in traffic.exchanges if sent.is_request and sent.lawful and sent.owed and sent.method != LISTEN
-    ]
+    # That check asks the server to hang up, after which a response is only a SHOULD, and it reports a miss itself.
+    sent = [exchange for exchange in traffic.exchanges if exchange.origin != "sessions/resume-after-close"]
+    return [each for each in sent if each.is_request and each.lawful and each.owed and each.method != LISTEN]
 
 
 @rule(

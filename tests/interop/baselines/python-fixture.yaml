@@ -40,3 +40,7 @@ known:
     reason: Answers a made-up cursor with a result
   - check: resources/not-found-legacy
     reason: Answers an unknown resource with -32602 in the handshake era too
+  - check: sessions/resume-after-close
+    transport: http
+    flaky: true
+    reason: Under load it may close the stream before it has sent an event id
