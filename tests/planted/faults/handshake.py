@@ -92,7 +92,7 @@ def discover_is_unknown(server):
 def discover_is_served_once(server):
     @server.on_request("server/discover")
     def _(request):
-        if request.connection_state.setdefault("discovered", request["id"]) != request["id"]:
+        if "id" in request and request.connection_state.setdefault("discovered", request["id"]) != request["id"]:
             return error(-32600)
 
 

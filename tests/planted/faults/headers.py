@@ -77,7 +77,7 @@ tolerates(
     "name_as_prefix",
     "mcp-name",
     name_of,
-    lambda value, http: str(value).startswith(name_of(http)),
+    lambda value, http: str(value).startswith(str(name_of(http))),
 )
 tolerates(
     "headers/malformed-value",

@@ -217,7 +217,7 @@ def chatty_server_refuses_odd_ids_on_prompts(server):
     @server.on_request("tools/call", "prompts/get", "resources/read")
     def _(request):
         request.emit({"jsonrpc": "2.0", "method": "notifications/message", "params": {"level": "alert", "data": "Hi"}})
-        if request.method == "prompts/get" and not (isinstance(request["id"], int) and request["id"] > 0):
+        if request.method == "prompts/get" and not (isinstance(request.get("id"), int) and request["id"] > 0):
             return error(-32600)
 
 
