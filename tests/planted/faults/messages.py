@@ -135,7 +135,7 @@ def id_zero_is_a_notification(server):
 
 @fault("messages/any-id")
 def one_method_needs_a_positive_number(server):
-    server.on_request("tools/list")(lambda request: None if str(request["id"]).isdigit() else error(-32600))
+    server.on_request("tools/list")(lambda request: None if str(request.get("id")).isdigit() else error(-32600))
 
 
 @fault("messages/extra-members")
