@@ -1,5 +1,18 @@
 # A list may change over time, so each reading that is compared lies between two that agree.
 scenarios:
+  # First, since reading the lists on another process would teach it their cursors.
+  - id: cursor-on-any-connection
+    title: A cursor works on another connection and on each replica
+    checks: statelessness.any-connection
+    implied-by: statelessness/lists-agree
+    each: {list: lists-with-cursors, peer: peers}
+    steps:
+      - {send: $list.method, assume: {result: {nextCursor: {$$type: string}}}, save: first}
+      - send: $list.method
+        params: {cursor: $first.result.nextCursor}
+        via: $peer.name
+        expect: {result: {}}
+
   - id: lists-agree
     title: Lists are the same on a used connection, on a new one and on each replica
     checks: statelessness.lists-do-not-vary
@@ -9,6 +22,21 @@ scenarios:
       - {list: $list.method, via: $peer.name, assume: {result: {}}, save: before}
       - {list: $list.method, assume: {result: {}}, save: main}
       - {list: $list.method, via: $peer.name, assume: {names: {$$sameItems: $before.names}}}
+      - check: $main.names
+        expect: {$$sameItems: $before.names}
+        otherwise: the main connection's list differs
+
+  # Other checks use the second connection too, so only one of its own is sure to be unused.
+  - id: lists-agree-when-new
+    title: Lists are the same on a used connection and on one that has only listed
+    checks: statelessness.lists-do-not-vary
+    implied-by: [statelessness/lists-agree, statelessness/lists-unchanged-by-requests]
+    needs: {transport: http, connection: own}
+    each: {list: used-lists}
+    steps:
+      - {list: $list.method, assume: {result: {}}, save: before}
+      - {list: $list.method, via: main, assume: {result: {}}, save: main}
+      - {list: $list.method, assume: {names: {$$sameItems: $before.names}}}
       - check: $main.names
         expect: {$$sameItems: $before.names}
         otherwise: the main connection's list differs
@@ -32,7 +60,7 @@ scenarios:
   - id: lists-ignore-client-info
     title: Lists are the same whatever the client calls itself
     checks: statelessness.client-info-ignored
-    implied-by: [statelessness/lists-agree, statelessness/lists-unchanged-by-requests]
+    implied-by: [statelessness/lists-agree, statelessness/lists-agree-when-new, statelessness/lists-unchanged-by-requests]
     each: {list: lists}
     steps:
       - list: $list.method
@@ -48,15 +76,3 @@ scenarios:
       - check: $nameless.names
         expect: {$$sameItems: $list.names}
         otherwise: a client without clientInfo gets another list
-
-  - id: cursor-on-any-connection
-    title: A cursor works on another connection and on each replica
-    checks: statelessness.any-connection
-    implied-by: statelessness/lists-agree
-    each: {list: lists-with-cursors, peer: peers}
-    steps:
-      - {send: $list.method, assume: {result: {nextCursor: {$$type: string}}}, save: first}
-      - send: $list.method
-        params: {cursor: $first.result.nextCursor}
-        via: $peer.name
-        expect: {result: {}}

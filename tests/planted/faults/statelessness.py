@@ -137,7 +137,7 @@ def call_asks_for_roots_by_request(server):
 
 
 @fault("statelessness/lists-agree", transport="stdio")
-@fault("statelessness/lists-agree")
+@fault("statelessness/lists-agree-when-new")
 def call_unlocks_a_prompt_for_its_connection(server):
     server.add_prompt("unlocked")
 
