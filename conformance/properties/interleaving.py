@@ -229,7 +229,9 @@ def _steps(machine: Machine, history: History, judged: int, expect: Object) -> l
         step, expected = paste.sending(machine.request(move)), {"expect": expect} if index == judged else {}
         if _overlaps(history, index):
             steps.append(step | {"start": f"request{index}"})
-            waits.append({"wait": f"request{index}", "expect": {"answered": True}} | expected)
+            # Any of the requests that overlap may be the one that loses the race next time.
+            alone = machine.model[move[:2]].pattern if move[:2] in machine.model else {}
+            waits.append({"wait": f"request{index}", "expect": {"answered": True} | alone} | expected)
         else:
             steps.append(step | expected)
         if _waits(history, index):
