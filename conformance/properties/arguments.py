@@ -10,12 +10,12 @@ from typing import NamedTuple
 from mcp_conformance.checks import Check, Verdict, register, summarize
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Object, as_object, brief, dig, objects, pointer
+from mcp_conformance.jsondata import Object, as_object, brief, dig, pointer
 from mcp_conformance.properties import paste
 from mcp_conformance.properties.calls import Call, Exploration, Explorer, has_parameters, is_turned_away
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.spec.revisions import is_stateless
-from mcp_conformance.subjects.tools import outcome_of_tool, output_flaws
+from mcp_conformance.subjects.tools import complaint, outcome_of_tool, output_flaws
 from mcp_conformance.transports.record import End
 
 _OBSTACLES_SHOWN = 3
@@ -112,10 +112,8 @@ def _reached_the_tool(call: Call) -> bool:
 
 def _disowned(call: Call) -> Miss | None:
     last, name = call.rounds[-1], re.escape(call.item["name"])
-    blocks = objects(dig(last.result, "content")) if dig(last.result, "isError") is True else []
-    said = str(dig(last.error, "message") or dig(blocks, 0, "text") or "")[:500]
     denial = rf"(unknown tool|no such tool|tool not found)\W+{name}\W*$|tool\W+{name}\W+(is |was )?not found\W*$"
-    if dig(last.error, "code") == -32601 or re.search(denial, said, re.IGNORECASE):
+    if dig(last.error, "code") == -32601 or re.search(denial, complaint(last), re.IGNORECASE):
         return Miss(
             "it is listed, yet the server says that it does not exist", {"result": {"isError": {"$$not": True}}}
         )
@@ -156,6 +154,26 @@ def _accepted(call: Call) -> Miss | None:
         return None
     text = f"{pointer(call.breach.path)} breaks `{call.breach.keyword}`, yet the call succeeded"
     return Miss(text, {"$$anyOf": [{"error": {}}, {"result": {"isError": True}}]})
+
+
+def _is_refused_breach(call: Call) -> bool:
+    last = call.rounds[-1]
+    elsewhere = is_turned_away(last) or dig(last.error, "code") in _NOT_THE_TOOLS
+    return bool(call.breach and last.reply and last.lawful and not call.succeeded and not elsewhere)
+
+
+def _badly_refused(call: Call) -> Miss | None:
+    assert call.breach
+    last = call.rounds[-1]
+    # The other revisions also allow -32602.
+    if last.error is not None and last.transcript.revision == "2025-11-25":
+        called_for = "a result with isError, which the model gets to see"
+    elif dig(last.error, "code") == -32603:
+        called_for = "a refusal"
+    else:
+        return None
+    text = f"{pointer(call.breach.path)} breaks `{call.breach.keyword}` and got {last.outcome}, not {called_for}"
+    return Miss(text, {"$$not": {"error": {"code": dig(last.error, "code")}}})
 
 
 PROPERTIES = [
@@ -208,6 +226,17 @@ PROPERTIES = [
         judge=_accepted,
         concerns=has_parameters,
         absent="no tool that may be called has arguments that invite repair",
+        rare=True,
+    ),
+    Property(
+        id="tools/refusal-form",
+        title="Invalid arguments are refused in the form that the revision gives",
+        requirements=("tools.refusal-form",),
+        implied_by=("tools/failures-are-results", "tools/arguments-optional"),
+        covers=_is_refused_breach,
+        judge=_badly_refused,
+        concerns=has_parameters,
+        absent="no invalid arguments were refused",
         rare=True,
     ),
 ]

@@ -1,9 +1,8 @@
 """Calls tools with generated arguments, within a budget, and keeps what came of each call."""
 
 import json
-import re
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -15,6 +14,7 @@ from mcp_conformance.client.requests import Request
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.schemas.examples import Breach, Unsatisfiable, boundaries, breaches, example
 from mcp_conformance.schemas.validity import violations
+from mcp_conformance.subjects.tools import is_rate_limited
 from mcp_conformance.subjects.trials import Trial, tool_trials
 from mcp_conformance.transports.record import End, Exchange
 
@@ -28,7 +28,6 @@ _CALLS_TO_SHRINK = 60
 _TOOLS_TO_SHRINK = 3
 _MOST_DEATHS = 4  # each costs a process start
 _PARAMETER_KEYWORDS = ("properties", "required", "patternProperties", "$ref", "allOf", "anyOf", "oneOf", "if")
-_RATE_LIMITED = re.compile(r"rate.?limit|too many|throttl|quota|slow down", re.IGNORECASE)
 
 
 class EnoughError(Exception):
@@ -56,6 +55,7 @@ class Explorer:
         self._found = Exploration()
         self._made: dict[str, Call] = {}
         self._seconds = defaultdict[str, float](float)  # spent waiting, by tool
+        self._kinds = Counter[tuple[str, str]]()  # of the breaches chosen so far
         self._deaths = self._shrunk = 0
 
     async def run(self) -> Exploration:
@@ -83,9 +83,10 @@ class Explorer:
     async def _explore(self, tool: Object, share: int) -> None:
         schema = tool["inputSchema"]
         plain = example(schema)
-        most = None if self._deep else share * 2 // 5
-        edges = [value for value in boundaries(schema)[1:] if isinstance(value, dict)][:most]
-        wrong = [breach for breach in breaches(schema) if not _sdks_accept(breach)][:most]
+        edges = [value for value in boundaries(schema)[1:] if isinstance(value, dict)]
+        wrong = breaches(schema)
+        if not self._deep:
+            edges, wrong = edges[: share * 2 // 5], self._least_tried(wrong, share // 2)
         if not isinstance(plain, dict):
             raise Unsatisfiable("its inputSchema does not describe an object")
         first = await self._call(tool, plain)
@@ -97,6 +98,16 @@ class Explorer:
         if not self._is_faulty(first):
             await self._draw(tool, draws, failing=bool(faulty))
 
+    def _least_tried(self, wrong: list[Breach], most: int) -> list[Breach]:
+        """The first, which shows a tool that validates nothing; then the kinds that the server has met least."""
+        chosen: list[Breach] = []
+        while wrong and len(chosen) < most:
+            breach = min(wrong if chosen else wrong[:1], key=lambda each: self._kinds[each.kind])
+            wrong = [other for other in wrong if other is not breach]
+            self._kinds[breach.kind] += 1
+            chosen.append(breach)
+        return chosen
+
     async def _break(self, tool: Object, wrong: list[Breach]) -> None:
         """A refusal means something only if the other arguments are known to work."""
         worked = next((call for call in self._found.calls if call.item is tool and call.succeeded), None)
@@ -104,13 +115,21 @@ class Explorer:
             self._found.obstacles[tool["name"]] = "no call worked; give it arguments in a scenario file's `tools:`"
             return
         for breach in wrong:
-            member = breach.path[0] if breach.path else None
-            arguments = {name: value for name, value in worked.request.params["arguments"].items() if name != member}
-            arguments |= {name: value for name, value in as_object(breach.value).items() if name == member}
-            if violations(tool["inputSchema"], arguments, self._lane.revision):
-                await self._call(tool, arguments, breach)
-                if breach.keyword == "required" and not arguments:  # some servers validate only what is there
-                    await self._call(tool, None, breach)
+            arguments = breach.laid_over(worked.request.params["arguments"])
+            if not violations(tool["inputSchema"], arguments, self._lane.revision):
+                continue
+            call = await self._call(tool, arguments, breach)
+            if breach.keyword == "required" and len(breach.path) == 1:  # some servers validate only what is there
+                await self._call(tool, None, breach)
+            if call.succeeded and (spelt_out := breach.spelt_out):
+                await self._excuse_if_lax(call, spelt_out)
+
+    async def _excuse_if_lax(self, call: Call, spelt_out: Breach) -> None:
+        """Mainstream SDKs read both "1" and true as a number. Taking only true is an oversight."""
+        self._found.calls = [kept for kept in self._found.calls if kept is not call]
+        control = await self._send(call.item, spelt_out.laid_over(call.request.params["arguments"]), spelt_out)
+        if not control.succeeded and not is_turned_away(control.rounds[-1]):
+            self._found.calls.append(call)
 
     async def _draw(self, tool: Object, draws: int, *, failing: bool) -> None:
         # Hypothesis is slow to import.
@@ -135,25 +154,27 @@ class Explorer:
         self._shrunk += failing
 
     async def _call(self, tool: Object, arguments: Object | None, breach: Breach | None = None) -> Call:
-        params = {"name": tool["name"]} | ({} if arguments is None else {"arguments": arguments})
-        if made := self._made.get(_key(params)):
-            return made
+        key = _key(_params(tool, arguments))
+        if key not in self._made:
+            self._keep(await self._send(tool, arguments, breach))
+        return self._made[key]
+
+    async def _send(self, tool: Object, arguments: Object | None, breach: Breach | None) -> Call:
         if self._deaths >= _MOST_DEATHS:
             raise NotTestableError("the server died too often to go on")
         if not self._deep and self._is_out_of_time(tool["name"]):
             raise NotTestableError("its share of time ran out; --mcp-examples lifts that limit")
         answers = dig(self._lane.settings.samples, tool["name"], "answers") or {}
-        request = Request("tools/call", params, answers=answers)
+        request = Request("tools/call", _params(tool, arguments), answers=answers)
         rounds = await (await self._lane.main()).complete(replace(request, origin="generated"))
         last = rounds[-1]
         self._seconds[tool["name"]] += time.monotonic() - rounds[0].started
         if last.end in (End.UNREACHABLE, End.THROTTLED, End.LIMIT, End.ABANDONED) and not last.reply:
             raise NotTestableError(f"a call got {last.outcome}", last)
-        self._keep(call := Call(tool, request, rounds, breach))
         if not last.reply and last.end is not End.COMPLETE:
             self._deaths += 1
             await self._lane.recover()
-        return call
+        return Call(tool, request, rounds, breach)
 
     def _is_out_of_time(self, name: str) -> bool:
         return self._seconds[name] > _SECONDS_A_TOOL or sum(self._seconds.values()) > _SECONDS_AN_ERA
@@ -163,23 +184,19 @@ class Explorer:
         self._found.calls.append(call)
 
 
+def _params(tool: Object, arguments: Object | None) -> Object:
+    return {"name": tool["name"]} | ({} if arguments is None else {"arguments": arguments})
+
+
 def _key(params: Json) -> str:
     return json.dumps(params, sort_keys=True)
 
 
 def is_turned_away(exchange: Exchange) -> bool:
     """By access control or a rate limit, which servers must have and which say nothing about the request."""
-    if exchange.http and exchange.http.status in (401, 403, 429):
-        return True
-    return bool(_RATE_LIMITED.search(str(dig(exchange.error, "message"))))
+    return bool(exchange.http and exchange.http.status in (401, 403)) or is_rate_limited(exchange)
 
 
 def has_parameters(tool: Object) -> bool:
     schema = as_object(tool.get("inputSchema"))
     return any(map(schema.get, _PARAMETER_KEYWORDS)) or bool(as_object(schema.get("additionalProperties")))
-
-
-def _sdks_accept(breach: Breach) -> bool:
-    """Mainstream SDKs read "1" as a number and a list as a set, so taking these says nothing about the server."""
-    is_spelt_out = breach.keyword == "type" and isinstance(dig(breach.value, *breach.path), str)
-    return breach.coercible and (is_spelt_out or breach.keyword == "uniqueItems")

@@ -19,7 +19,7 @@ def totals(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     values, total, has_more = (dig(exchange.result, "completion", key) for key in ("values", "total", "hasMore"))
     if not isinstance(values, list) or type(total) not in (int, float):
         return
-    if total < len(values):
+    if total < len(values) or total % 1:
         yield f"total is {total}, but there are {len(values)} values"
     elif isinstance(has_more, bool) and has_more != (total > len(values)):
         yield f"hasMore is {str(has_more).lower()}, with {len(values)} values of a total of {total}"

@@ -22,6 +22,11 @@ _CREDENTIAL_FORMS = {
         r"\b(AKIA[0-9A-Z]{16}\b|(gh[pousr]_|sk-|sk_live_|xox[abp]-)(?=[\w-]{0,40}\d)[\w-]{20})"
     ),
     "a bearer token": re.compile(r"\bBearer (?=[\w.~+/-]{0,40}\d)[\w.~+/-]{20}"),
+    # With a digit and a small letter, and not cut short, so that placeholders and names of variables pass.
+    "a password or key after its name": re.compile(
+        r"""(?i:passw(or)?d|api[_-]?key|client[_-]?secret)[\\"']{0,2} ?[:=] ?[\\"']{0,2}"""
+        r"(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[a-z])[\w-]{7}(?![\w-]{0,40}(\*|\.\.|…))"
+    ),
 }
 
 

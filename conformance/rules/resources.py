@@ -15,6 +15,9 @@ NONE_LISTED = "the server lists no resource"
 NONE_READ = "no resource was read"
 _NOT_FOUND = (-32002, -32602)
 _MEDIA_TYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+([ \t]*;.*)?", re.ASCII)
+_BINARY_TYPE = re.compile(r"(image/(png|jpe?g|gif|webp)|audio/(wav|mpeg|ogg)|video/mp4|application/(pdf|g?zip))\b")
+# Bytes that were decoded as text, or their base64. A description of the file is neither.
+_BYTES = re.compile("[\0\ufffd]|^[A-Za-z0-9+/]{32,}={0,2}$")
 
 
 def is_media_type(text: str) -> bool:
@@ -85,6 +88,20 @@ def one_body(read: Exchange, traffic: Traffic) -> Iterator[str]:
         yield "an item has both text and blob"
 
 
+@rule(
+    "resources/binary-as-blob",
+    "Binary contents are sent as a blob, not as text",
+    checks="resources.blob",
+    over=reads,
+    absent=NONE_READ,
+)
+def binary_as_blob(read: Exchange, traffic: Traffic) -> Iterator[str]:
+    for item in _contents(read):
+        text, media_type = item.get("text"), str(item.get("mimeType"))
+        if "blob" not in item and _BINARY_TYPE.match(media_type) and isinstance(text, str) and _BYTES.search(text):
+            yield f"an item of type {brief(media_type)} has its bytes in text, where clients do not decode them"
+
+
 def listed_or_read(traffic: Traffic) -> list[Listed | Exchange]:
     return [*traffic.listed(*LISTS), *reads(traffic)]
 
@@ -121,7 +138,7 @@ def size(resource: tuple[Listed, list[Object]], traffic: Traffic) -> Iterator[Of
     # A resource may change after it is listed, so only a size that is exactly some other measure is a finding.
     listed, contents = resource
     stated = listed.item["size"]
-    if stated < 0:
+    if stated < 0 or stated % 1:
         yield Offence(f"its size is {stated}", listed)
     for item in contents if len(contents) == 1 else ():
         text, blob = item.get("text"), item.get("blob")

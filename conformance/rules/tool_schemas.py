@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from weakref import WeakKeyDictionary
 
 from mcp_conformance.jsondata import Json, Object, brief, dig
 from mcp_conformance.rules.rule import Judge, Offence, rule
@@ -11,6 +12,7 @@ from mcp_conformance.schemas import validity
 from mcp_conformance.schemas.contradictions import contradictions
 from mcp_conformance.schemas.headers import header_flaws, header_parameters
 from mcp_conformance.schemas.validity import Flaw
+from mcp_conformance.schemas.walk import REFERENCES, subschemas
 from mcp_conformance.spec.revisions import is_stateless
 
 _LONGEST_NAME = 128
@@ -20,6 +22,9 @@ _SENSITIVE = re.compile(
     r"(password|passwd|passphrase|secret|credentials?|(api|secret|private)key|(api|access|auth|bearer|refresh)token"
     r"|^authorization|^ssn|socialsecuritynumber|cardnumber)$"
 )
+_PATTERNS = ("pattern", "patternProperties")
+_HEADERS = ("x-mcp-header",)
+_keywords: WeakKeyDictionary[Traffic, dict[int, set[str]]] = WeakKeyDictionary()
 
 
 def _tools(traffic: Traffic) -> list[Listed]:
@@ -41,9 +46,20 @@ def _schemas(tool: Listed, traffic: Traffic) -> dict[str, Object]:
     return {member: tool.item[member] for member in members if isinstance(tool.item.get(member), dict)}
 
 
-def _in_schemas(tool: Listed, traffic: Traffic, find: Callable[[Object], Iterable[Flaw]]) -> Iterator[str]:
-    for member, schema in _schemas(tool, traffic).items():
+def _in_schemas(
+    tool: Listed, traffic: Traffic, find: Callable[[Object], Iterable[Flaw]], keywords: tuple[str, ...]
+) -> Iterator[str]:
+    for member, schema in _schemas(tool, traffic).items() if _uses(tool, traffic, keywords) else ():
         yield from (flaw.within(f"/{member}") for flaw in find(schema))
+
+
+def _uses(tool: Listed, traffic: Traffic, keywords: tuple[str, ...]) -> bool:
+    """One walk through a tool's schemas spares each rule its own, where there is nothing for it to find."""
+    known = _keywords.setdefault(traffic, {})
+    if id(tool) not in known:
+        parts = (part for schema in _schemas(tool, traffic).values() for _, part in subschemas(schema))
+        known[id(tool)] = set().union(*parts)
+    return not known[id(tool)].isdisjoint(keywords)
 
 
 @_tool_rule("valid", "Each schema is valid in its dialect", "valid")
@@ -63,17 +79,17 @@ def _breaks_the_message_too(member: str, flaw: Flaw, revision: str) -> bool:
 
 @_tool_rule("references-resolve", "Each local $ref leads to a schema", "references-resolve")
 def references_resolve(tool: Listed, traffic: Traffic) -> Iterator[str]:
-    return _in_schemas(tool, traffic, validity.dangling_references)
+    return _in_schemas(tool, traffic, validity.dangling_references, REFERENCES)
 
 
 @_tool_rule("self-contained", "No $ref points to another document", "external-references")
 def self_contained(tool: Listed, traffic: Traffic) -> Iterator[str]:
-    return _in_schemas(tool, traffic, validity.external_references)
+    return _in_schemas(tool, traffic, validity.external_references, REFERENCES)
 
 
 @_tool_rule("portable-patterns", "Each pattern is an ECMA-262 regular expression", "portable-patterns")
 def portable_patterns(tool: Listed, traffic: Traffic) -> Iterator[str]:
-    return _in_schemas(tool, traffic, validity.pattern_flaws)
+    return _in_schemas(tool, traffic, validity.pattern_flaws, _PATTERNS)
 
 
 @_tool_rule("known-dialect", "A declared dialect is a published draft of JSON Schema", "recommended-dialect")
@@ -121,13 +137,14 @@ def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Iterator[Offen
 
 @_tool_rule("header-annotations", "Each x-mcp-header is well formed and well placed", "header-annotation")
 def header_annotations(tool: Listed, traffic: Traffic) -> Iterator[str]:
-    return (flaw.within("/inputSchema") for flaw in header_flaws(tool.item.get("inputSchema")))
+    if _uses(tool, traffic, _HEADERS):
+        yield from (flaw.within("/inputSchema") for flaw in header_flaws(tool.item.get("inputSchema")))
 
 
 @_tool_rule("header-not-sensitive", "No secret is mirrored into a header", "header-not-sensitive")
 def header_not_sensitive(tool: Listed, traffic: Traffic) -> Iterator[str]:
     schema = tool.item.get("inputSchema")
-    for names in header_parameters(schema).values():
+    for names in header_parameters(schema).values() if _uses(tool, traffic, _HEADERS) else ():
         path = tuple(step for name in names for step in ("properties", name))
         if _is_secret(names[-1], dig(schema, *path)):
             yield Flaw(path, "looks like a secret, and x-mcp-header shows it to every proxy").within("/inputSchema")

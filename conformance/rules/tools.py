@@ -10,7 +10,7 @@ from mcp_conformance.client.obstacles import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.subjects.tools import outcome_of_tool, output_flaws
+from mcp_conformance.subjects.tools import is_rate_limited, outcome_of_tool, output_flaws
 from mcp_conformance.transports.record import Exchange
 
 
@@ -120,6 +120,19 @@ def _embedding(traffic: Traffic) -> list[Exchange]:
 def embedded_needs_resources(call: Exchange, traffic: Traffic) -> Iterator[str]:
     if "tools" in traffic.lane.capabilities and "resources" not in traffic.lane.capabilities:
         yield "it embeds a resource, but the server does not declare resources"
+
+
+@rule(
+    "tools/unknown-tool-code",
+    "An error for an unknown tool has the code -32602",
+    checks="tools.unknown-tool-code",
+    over=lambda traffic: [call for call in traffic.exchanges if call.origin == "tools/unknown-tool" and call.reply],
+    absent="no unknown tool was called",
+    implied_by=("tools/unknown-tool",),
+)
+def unknown_tool_code(call: Exchange, traffic: Traffic) -> Iterator[str]:
+    if call.error is not None and call.error.get("code") != -32602 and not is_rate_limited(call):
+        yield f"expected error -32602, got {call.outcome}"
 
 
 def _names(page: Exchange) -> list[str]:

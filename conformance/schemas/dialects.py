@@ -3,8 +3,9 @@
 import json
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NoReturn
 from urllib.parse import quote
 
@@ -113,10 +114,16 @@ def _refuse(uri: str) -> NoReturn:
 
 def readings(schema: Json, revision: str) -> list[Compiled]:
     """The schema in each dialect in which it can be used."""
+    try:
+        return _readings(json.dumps(schema), tuple(dialects(schema, revision)))
+    except RecursionError:
+        return []
+
+
+@lru_cache(maxsize=128)  # a tool's schemas are used for each of its calls
+def _readings(text: str, candidates: tuple[Dialect, ...]) -> list[Compiled]:
     usable = []
-    for dialect in dialects(schema, revision):
-        try:
-            usable.append(Compiled(schema, dialect))
-        except (ValueError, RecursionError, jsonschema_rs.ReferencingError):
-            continue
+    for dialect in candidates:
+        with suppress(ValueError, RecursionError, jsonschema_rs.ReferencingError):
+            usable.append(Compiled(json.loads(text), dialect))
     return usable

@@ -1,6 +1,5 @@
 """Candidates just inside and just outside a shape, given one valid value of it. The caller validates them."""
 
-import json
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
@@ -10,7 +9,7 @@ from mcp_conformance.schemas import scalars
 from mcp_conformance.schemas.shapes import Shape
 
 _AWKWARD_TEXT = ("é中😀\u2028x\ny", "é\u2028\n", "😀")
-_MAX_ITEMS = 100
+MAX_ITEMS = 100
 # A wider bound is usually that of an integer type, not the author's choice, and could make a tool run for ever.
 _MAX_BOUND = 1_000_000
 
@@ -29,7 +28,7 @@ def inner_edges(shape: Shape, value: Json) -> Iterator[Json]:
     elif shape.type == "array":
         least, most = shape.size_range("Items")
         yield value[:least]
-        if most <= _MAX_ITEMS:
+        if most <= MAX_ITEMS:
             yield _resized(value, int(most))
     elif shape.type == "object":
         yield {name: value[name] for name in shape.required if name in value}
@@ -53,17 +52,13 @@ def outer_edges(shape: Shape, value: Json) -> Iterator[tuple[str, Json, bool]]:
     elif shape.type == "string":
         yield from ((keyword, wrong, False) for keyword, wrong in _misspelt(shape, value))
     elif shape.type == "array":
-        yield from ((keyword, wrong, False) for keyword, wrong in _missized(shape, value, "Items", _MAX_ITEMS))
-        if any(shape.every("uniqueItems", bool)) and value:
-            yield "uniqueItems", [value[0], *value[: max(len(value) - 1, 1)]], True
+        yield from ((keyword, wrong, False) for keyword, wrong in _missized(shape, value, "Items", MAX_ITEMS))
     # Arguments that are no object break the protocol before they break the schema.
     if shape.slot.place or shape.type != "object":
         yield "type", "not an object" if shape.type == "object" else {"unexpected": [True]}, False
     if shape.type == "integer":
         yield from (("type", value + half, True) for half in (0.5, -0.5))
-    if shape.type in ("integer", "number", "boolean"):
-        yield "type", json.dumps(value), True
-    elif shape.type == "string" and scalars.is_free_text(shape) and not shape.every("enum") + shape.every("const"):
+    if shape.type == "string" and scalars.is_free_text(shape) and not shape.every("enum") + shape.every("const"):
         yield "type", 1, True
 
 

@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from typing import TypeVar
 
-from mcp_conformance.jsondata import Json, equal, type_of
-from mcp_conformance.schemas.edges import inner_edges, outer_edges
+from mcp_conformance.jsondata import Json, Object, as_object, dig, equal, type_of
+from mcp_conformance.schemas.edges import MAX_ITEMS, inner_edges, outer_edges
 from mcp_conformance.schemas.maker import Maker
 from mcp_conformance.schemas.shapes import Reader, Shape, Slot, Unsatisfiable
 from mcp_conformance.schemas.validity import compiled_violations
@@ -17,8 +17,11 @@ from mcp_conformance.schemas.walk import Path
 __all__ = ["Breach", "Unsatisfiable", "boundaries", "breaches", "example"]
 
 _MAX_CASES = 24
+_MAX_BREACHES = 40
 _MAX_ATTEMPTS = 120
 _MAX_PLACES = 40
+_STRAY = [[True]]  # fits hardly any schema
+_MIX_UPS = {"integer": (True, "1"), "number": (True, "1"), "boolean": (1, "true")}
 _Case = TypeVar("_Case")
 
 
@@ -30,6 +33,22 @@ class Breach:
     path: Path
     keyword: str
     coercible: bool
+    as_text: str = ""
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.keyword, type_of(dig(self.value, *self.path))
+
+    @property
+    def spelt_out(self) -> "Breach | None":
+        """For true in place of a number, or 1 in place of a boolean: the same with the intended value as text."""
+        return replace(self, value=_replaced(self.value, self.path, self.as_text)) if self.as_text else None
+
+    def laid_over(self, valid: Object) -> Object:
+        """Another valid object, with the member that holds the breach taken from this one."""
+        member = self.path[0] if self.path else None
+        kept = {name: value for name, value in valid.items() if name != member}
+        return kept | {name: value for name, value in as_object(self.value).items() if name == member}
 
 
 def example(schema: Json, *, full: bool = False) -> Json:
@@ -56,21 +75,19 @@ def boundaries(schema: Json) -> list[Json]:
 
 
 def breaches(schema: Json) -> list[Breach]:
-    """Invalid values, those that no server should take first. Empty if there is no example."""
-    found: list[Breach] = []
+    """Invalid values, those that no server should take first. Empty if there is no example.
+
+    Mainstream SDKs read "1" as a number and a list as a set, so neither is among them.
+    """
+    found: dict[object, Breach] = {}
     with suppress(Unsatisfiable):
         reader = Reader(schema)
         plain, full = Maker(reader).make(), Maker(reader, full=True).make()
-        attempts = (list(_attempts(reader, *place)) for place in _places(reader, plain, full))
-        for breach in _in_turn(attempts):
-            is_new = _kind(breach) not in map(_kind, found)
-            if is_new and len(found) < _MAX_CASES and _breaks_one_rule(reader, breach):
-                found.append(breach)
-    return sorted(found, key=lambda breach: breach.coercible)
-
-
-def _kind(breach: Breach) -> tuple[Path, str, bool]:
-    return breach.path, breach.keyword, breach.coercible
+        attempts = [list(_attempts(reader, *place)) for place in _places(reader, plain, full)]
+        for breach in _in_turn([*attempts, list(_lone_members(schema, plain, full))]):
+            if len(found) < _MAX_BREACHES and _breaks_one_rule(reader, breach):
+                found.setdefault((breach.path, breach.kind), breach)
+    return sorted(found.values(), key=lambda breach: breach.coercible)
 
 
 def _breaks_one_rule(reader: Reader, breach: Breach) -> bool:
@@ -83,16 +100,41 @@ def _attempts(reader: Reader, host: Json, shape: Shape, value: Json) -> Iterator
     place = shape.slot.place
     for keyword, wrong, coercible in outer_edges(shape, value):
         yield Breach(_replaced(host, place, wrong), place, keyword, coercible)
-    if not isinstance(value, dict):
-        return
+    if shape.type in _MIX_UPS:
+        wrong, as_text = _MIX_UPS[shape.type]
+        yield Breach(_replaced(host, place, wrong), place, "type", True, as_text)
+    if isinstance(value, dict | list):
+        inside = _in_object if isinstance(value, dict) else _in_array
+        for breach in inside(reader, shape, value):
+            yield replace(breach, value=_replaced(host, place, breach.value), path=place + breach.path)
+
+
+def _in_object(reader: Reader, shape: Shape, value: Json) -> Iterator[Breach]:
     for name in shape.required[:_MAX_CASES]:
         slot = shape.member(name)
         has_fallback = reader.accepts(slot, None) or any(member.every("default") for member in reader.shapes(slot))
-        rest = {key: member for key, member in value.items() if key != name}
-        yield Breach(_replaced(host, place, rest), slot.place, "required", has_fallback)
+        yield Breach({key: member for key, member in value.items() if key != name}, (name,), "required", has_fallback)
+    for name in shape.required[-1:]:
+        yield Breach(value | {name: None}, (name,), "type", True)
     for keyword in ("additionalProperties", "unevaluatedProperties"):
         if False in shape.every(keyword, bool):
-            yield Breach(_replaced(host, place, value | {"unexpected": True}), (*place, "unexpected"), keyword, True)
+            yield Breach(value | {"unexpected": True}, ("unexpected",), keyword, True)
+        elif any(shape.every(keyword, dict)):
+            could_be_dropped = bool(shape.every("properties"))
+            yield Breach(value | {"unexpected": _STRAY}, ("unexpected",), keyword, could_be_dropped)
+
+
+def _in_array(reader: Reader, shape: Shape, value: Json) -> Iterator[Breach]:
+    yield Breach([*value, _STRAY], (len(value),), "items", False)  # some servers look only at the first
+    most = shape.size_range("Items")[1]
+    if any(shape.every("uniqueItems", bool)) and most < MAX_ITEMS:
+        yield Breach(list(islice(Maker(reader).values(shape.item(0)), int(most) + 1)), (), "maxItems", False)
+
+
+def _lone_members(schema: Json, plain: Json, full: Json) -> Iterator[Breach]:
+    for name in as_object(dig(schema, "dependentRequired")):
+        if name in as_object(full):
+            yield Breach(as_object(plain) | {name: full[name]}, (name,), "dependentRequired", False)
 
 
 def _places(reader: Reader, plain: Json, full: Json) -> Iterator[tuple[Json, Shape, Json]]:

@@ -23,7 +23,7 @@ class Maker:
 
     def make(self) -> Json:
         self._reader.renew_budget()
-        for value in self._values(Slot()):
+        for value in self.values(Slot()):
             return value
         raise Unsatisfiable(self._obstacle)
 
@@ -66,7 +66,7 @@ class Maker:
                 return self._arrays(shape)
         return [None]
 
-    def _values(self, slot: Slot) -> Iterator[Json]:
+    def values(self, slot: Slot) -> Iterator[Json]:
         obstacle_before, found = self._obstacle, False
         for shape in self.shapes(slot) if len(slot.place) <= MAX_DEPTH else []:
             for value in self.candidates(shape):
@@ -95,7 +95,7 @@ class Maker:
             yield {key: value for key, value in chosen.items() if key != name}
         yield base
         for name in shape.required:
-            yield from (base | {name: value} for value in islice(self._values(shape.member(name)), 1, _VARIANTS))
+            yield from (base | {name: value} for value in islice(self.values(shape.member(name)), 1, _VARIANTS))
         yield from (self._with_members(shape, base, [name]) for name in shape.optional)
         yield self._with_members(shape, base, shape.optional)
 
@@ -106,12 +106,12 @@ class Maker:
             if len(members) >= most:
                 break
             if name not in members:
-                members.update((name, value) for value in islice(self._values(shape.member(name)), 1))
+                members.update((name, value) for value in islice(self.values(shape.member(name)), 1))
         return members
 
     def new_names(self, shape: Shape) -> Iterator[str]:
         yield from (matching(key) for keys in shape.every("patternProperties", dict) for key in keys)
-        yield from (name for name in islice(self._values(shape.member_names()), _VARIANTS) if isinstance(name, str))
+        yield from (name for name in islice(self.values(shape.member_names()), _VARIANTS) if isinstance(name, str))
 
     def _arrays(self, shape: Shape) -> Iterator[list[Json]]:
         least, most = shape.size_range("Items")
@@ -124,7 +124,7 @@ class Maker:
         prefers_fresh = any(shape.every("uniqueItems", bool)) or 1 < least <= _VARIANTS
         items: list[Json] = []
         for index in range(count):
-            values = self._values(shape.item(index))
+            values = self.values(shape.item(index))
             first = list(islice(values, 1))
             fresh = (value for value in chain(first, values) if not any(equal(value, item) for item in items))
             items += (list(islice(fresh, 1)) if prefers_fresh else []) or first

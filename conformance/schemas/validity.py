@@ -1,6 +1,7 @@
 """Judges a schema, and a value against a schema."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import jsonschema_rs
@@ -50,6 +51,9 @@ def dialect_flaws(schema: Json, revision: str) -> list[Flaw]:
 
 
 def _meta_flaws(schema: Json, dialect: Dialect) -> list[Flaw]:
+    with suppress(ValueError):  # only a schema that fails needs the slow copy
+        if meta_validator(dialect).is_valid(schema):
+            return []
     flaws: dict[Path, Flaw] = {}
     for error in _causes(meta_validator(dialect).iter_errors(portable(schema))):
         path = tuple(error.instance_path)

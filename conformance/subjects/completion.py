@@ -55,7 +55,7 @@ async def working_completion(lane: Lane) -> list[Json]:
 
 @subject
 async def incomplete_completions(lane: Lane) -> list[Json]:
-    """A working request, less each required member in turn."""
+    """A working request, less each required member in turn, and with members of the wrong form."""
     params = (await lane.once(working_completion))[0]["params"]
     found: list[Json] = []
     for part, members in params.items():
@@ -64,7 +64,13 @@ async def incomplete_completions(lane: Lane) -> list[Json]:
             if name != "type":
                 lacking = params | {part: overlay(members, {name: OMIT})}
                 found.append({"label": f"no {part}.{name}", "params": lacking})
-    return found
+    flaws = {
+        "an unknown type of reference": {"ref": params["ref"] | {"type": "ref/no-such-type"}},
+        "a value that is a number": {"argument": params["argument"] | {"value": 1}},
+    }
+    if lane.revision >= "2025-06-18":
+        flaws["context.arguments as an array"] = {"context": {"arguments": ["1"]}}
+    return found + [{"label": label, "params": params | flaw} for label, flaw in flaws.items()]
 
 
 def _completion(reference: Object, name: str) -> Object:

@@ -28,9 +28,10 @@ async def logged_requests(lane: Lane) -> list[Json]:
     if "logging" in lane.capabilities:
         # The fixtures log at info alone, and are slow. Any other tool may log at any level.
         first = [probe] if lane.gate.carries_fixtures else loggers[:1]
+        others = [each for each in await lane.once(requests) if each["method"] in ("prompts/get", "resources/read")]
         # A session is left at the last of these.
         plan |= {OMIT: loggers[:1]} if lane.stateless else {}
-        plan |= {"emergency": loggers, "alert": [probe], "critical": first, "error": first}
+        plan |= {"emergency": loggers, "alert": others or [probe], "critical": first, "error": first}
         plan |= {"warning": first, "notice": loggers[:1], "info": first}
     return [
         request | {"level": level, "label": "no level" if level == OMIT else level}

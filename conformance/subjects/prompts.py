@@ -51,7 +51,10 @@ async def prompts_that_want_more(lane: Lane) -> list[Json]:
 @subject
 async def incomplete_prompts(lane: Lane) -> list[Json]:
     """Each working prompt without its last required argument; one also without its first, and without any."""
-    demanding = await _demanding(lane)
+    demanding = [prompt for prompt in await lane.once(prompts) if prompt["params"]["arguments"]]
+    if not demanding:
+        raise NotApplicableError("no prompt that works requires an argument")
+    demanding.sort(key=lambda prompt: -len(prompt["params"]["arguments"]))
     name, arguments = demanding[0]["name"], demanding[0]["params"]["arguments"]
     cases = [_without(prompt, -1) for prompt in demanding]
     cases += [_without(demanding[0], 0)] if len(arguments) > 1 else []
@@ -60,21 +63,15 @@ async def incomplete_prompts(lane: Lane) -> list[Json]:
 
 @subject
 async def mistyped_prompts(lane: Lane) -> list[Json]:
-    """A working prompt, with an argument that is no string."""
-    prompt = (await _demanding(lane))[0]
-    arguments = prompt["params"]["arguments"]
-    first = next(iter(arguments))
-    return [
-        {"label": f"{first} as {kind}", "params": prompt["params"] | {"arguments": arguments | {first: value}}}
-        for kind, value in (("a number", 1), ("an object", {"text": "1"}))
-    ]
-
-
-async def _demanding(lane: Lane) -> list[Object]:
-    """The working prompts that require arguments, the one with most first."""
-    if demanding := [prompt for prompt in await lane.once(prompts) if prompt["params"]["arguments"]]:
-        return sorted(demanding, key=lambda prompt: -len(prompt["params"]["arguments"]))
-    raise NotApplicableError("no prompt that works requires an argument")
+    """Working prompts, with an argument that is no string, or with arguments that are no object."""
+    cases: list[tuple[Object, str, Json]] = []
+    working = await lane.once(prompts)
+    for prompt in [each for each in working if objects(each["listed"].get("arguments"))][:1]:
+        name = str(objects(prompt["listed"]["arguments"])[0].get("name"))
+        for kind, value in (("a number", 1), ("an object", {"text": "1"})):
+            cases.append((prompt, f"{name} as {kind}", prompt["params"]["arguments"] | {name: value}))
+    cases += [(each, "arguments as an array", ["1"]) for each in working if not each["params"]["arguments"]][:1]
+    return [{"label": label, "params": prompt["params"] | {"arguments": wrong}} for prompt, label, wrong in cases]
 
 
 def _without(prompt: Object, index: int) -> Object:

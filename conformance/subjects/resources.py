@@ -1,14 +1,21 @@
 """URIs to read: those that the server lists, and those that it cannot have."""
 
+import re
+from urllib.parse import quote
+
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Json
+from mcp_conformance.client.requests import Request
+from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.offered import resources
 from mcp_conformance.subjects.trials import listed, resource_trials, template_trials
 
 _UNKNOWN_SCHEME = "mcp-conformance://no-such-resource.invalid/missing"
 _SUFFIX = "-mcp-conformance-missing"
 _MAX_TEMPLATES = 3
+_MAX_VARIABLES = 4
+_PLAIN_VARIABLE = re.compile(r"\{(\w+)\}")
 
 
 @subject
@@ -39,11 +46,47 @@ async def missing_uris(lane: Lane) -> list[Json]:
 
 @subject
 async def unlikely_uris(lane: Lane) -> list[Json]:
-    """URIs that fit a template, with a last variable that hardly names anything."""
-    uris = [trial.request.params["uri"] for trial in await lane.once(template_trials)]
-    if found := [f"{head}1{_SUFFIX}{tail}" for head, one, tail in (uri.rpartition("1") for uri in uris) if one]:
-        return list(found[:_MAX_TEMPLATES])
-    raise NotApplicableError("no template that may be read has a variable in its path")
+    """Each a `uri` that fits a template but hardly names anything, with the `code` that it is owed if it does not."""
+    found: list[Json] = []
+    for trial in await lane.once(template_trials):
+        head, one, tail = trial.request.params["uri"].rpartition("1")
+        if one:
+            # Zeros suit a variable that must be a number, and ask for no work where it is a size.
+            uri = f"{head}0000{tail}"
+            code = -32602 if lane.stateless else -32002
+            # Where another value was just read, the handler and its backend work, so they did not crash by chance.
+            found.append({"label": uri, "uri": uri, "code": code, "crash": -32603 if trial.succeeded else None})
+    if not found:
+        raise NotApplicableError("no template that may be read has a variable in its path")
+    return found[:_MAX_TEMPLATES]
+
+
+@subject
+async def suggested_uris(lane: Lane) -> list[Json]:
+    """Templates that found nothing for a made-up value, filled in with the server's own completions."""
+    trials = await lane.once(template_trials) if "completions" in lane.capabilities else []
+    templates = [trial.item["uriTemplate"] for trial in trials if not trial.succeeded][:_MAX_TEMPLATES]
+    filled = [await _fill_in(lane, template) for template in templates]
+    if found := [uri for uri in filled if "{" not in uri and uri not in templates]:
+        return list(found)
+    raise NotApplicableError("no template both needs and suggests values")
+
+
+async def _fill_in(lane: Lane, template: str) -> str:
+    uri = template
+    for name in _PLAIN_VARIABLE.findall(template)[:_MAX_VARIABLES]:
+        params = {"ref": {"type": "ref/resource", "uri": template}, "argument": {"name": name, "value": ""}}
+        reply = await (await lane.main()).send(Request("completion/complete", params, origin="trial"))
+        if not isinstance(value := dig(reply.result, "completion", "values", 0), str):
+            break
+        uri = uri.replace(f"{{{name}}}", quote(value, safe="", errors="replace"))
+    return uri
+
+
+@subject
+async def invalid_uris(lane: Lane) -> list[Json]:
+    await lane.once(resources)  # a refusal means nothing unless some URI is read
+    return ["not a URI %zz", ""]
 
 
 def _ends_in_a_name(uri: str) -> bool:

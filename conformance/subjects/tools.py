@@ -1,5 +1,7 @@
 """Calls to tools: variations on those that work, and what a result owes to its tool's outputSchema."""
 
+import re
+
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, dig
@@ -8,6 +10,8 @@ from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.offered import tools
 from mcp_conformance.transports.record import Exchange
+
+_RATE_LIMITED = re.compile(r"rate.?limit|too many (\w+ )?(requests|calls)|throttl|quota|slow down", re.IGNORECASE)
 
 
 @subject
@@ -27,6 +31,16 @@ async def tools_without_arguments(lane: Lane) -> list[Json]:
     if not working:
         raise NotApplicableError("every tool that worked needs arguments")
     return list({bool(dig(tool, "listed", "inputSchema", "properties")): tool for tool in reversed(working)}.values())
+
+
+def complaint(exchange: Exchange) -> str:
+    """The start of an error's message, or of the text of a result with isError."""
+    text = dig(exchange.result, "content", 0, "text") if dig(exchange.result, "isError") is True else ""
+    return str(dig(exchange.error, "message") or text or "")[:500]
+
+
+def is_rate_limited(exchange: Exchange) -> bool:
+    return bool(exchange.http and exchange.http.status == 429) or bool(_RATE_LIMITED.search(complaint(exchange)))
 
 
 def outcome_of_tool(exchange: Exchange) -> Object | None:

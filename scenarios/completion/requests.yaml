@@ -70,7 +70,7 @@ scenarios:
         otherwise: the request is malformed, yet it got suggestions
 
   - id: incomplete
-    title: A completion request that lacks a part is refused with -32602
+    title: A completion request with a missing or malformed part is refused with -32602
     checks: completion.missing-argument
     implied-by: completion/malformed-gets-nothing
     needs: {alone: true}

@@ -2,7 +2,7 @@
 # Some servers keep one level for all their sessions, so whatever sets one runs alone.
 scenarios:
   - id: invalid-session-level
-    title: logging/setLevel refuses an unknown level with -32602
+    title: logging/setLevel refuses an unknown or missing level with -32602
     checks: logging.invalid-level
     needs: {revisions: handshake, capabilities: {logging: {}}, alone: true, connection: shared}
     steps:
@@ -13,6 +13,11 @@ scenarios:
         params: {level: verbose}
         expect:
           error: {code: -32602}
+      - send: logging/setLevel
+        params: {}
+        expect:
+          error: {code: -32602}
+        otherwise: it names no level, which calls for error -32602
 
   - id: set-level
     title: logging/setLevel accepts each of the eight levels

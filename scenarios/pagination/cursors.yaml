@@ -28,3 +28,16 @@ scenarios:
         expect:
           $$anyOf: [{result: {}}, {error: {code: -32602}}]
         otherwise: the code for an invalid cursor is -32602
+
+  - id: mistyped-cursor
+    title: A list with pages refuses a cursor that is no string
+    checks: pagination.invalid-cursor
+    implied-by: pagination/invalid-cursor
+    needs: {alone: true}
+    each: {list: paged-lists}
+    steps:
+      - send: $list.method
+        params: {cursor: 1}
+        expect:
+          $$not: {result: {}}
+        otherwise: its cursor is a number, so it should be refused

@@ -6,9 +6,6 @@ scenarios:
     steps:
       - send: prompts/list
         expect: {result: {}}
-      - send: prompts/list
-        params: {}
-        expect: {result: {}}
 
   - id: get
     title: A server that lists prompts serves prompts/get

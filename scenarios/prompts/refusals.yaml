@@ -27,7 +27,7 @@ scenarios:
         otherwise: a required argument is missing, which calls for error -32602
 
   - id: mistyped-argument
-    title: A prompt argument that is no string is refused
+    title: Prompt arguments that are no object of strings are refused
     checks: prompts.validates-arguments
     implied-by: prompts/missing-argument
     needs: {alone: true}
@@ -37,4 +37,4 @@ scenarios:
         params: $prompt.params
         expect:
           $$not: {result: {}}
-        otherwise: arguments are strings, so it should be refused
+        otherwise: arguments are an object of strings, so it should be refused

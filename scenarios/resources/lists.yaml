@@ -6,9 +6,6 @@ scenarios:
     steps:
       - send: resources/list
         expect: {result: {}}
-      - send: resources/list
-        params: {}
-        expect: {result: {}}
 
   - id: templates-list
     title: A server that declares resources lists its templates, even if it has none

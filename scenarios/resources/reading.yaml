@@ -7,10 +7,22 @@ scenarios:
       # Another error may come from whatever stands behind the resource.
       - send: resources/read
         params: {uri: $uri}
-        expect:
+        expect: &served
           answered: true
           $$not: {error: {code: -32601}}
         otherwise: the server lists resources, so it must serve this method
+
+  - id: read-suggested
+    title: A template is served with the values that its completions suggest
+    checks: resources.read
+    implied-by: resources/read
+    each: {uri: suggested-uris}
+    steps:
+      # This also brings out the contents of templates for the rules.
+      - send: resources/read
+        params: {uri: $uri}
+        expect: *served
+        otherwise: the server lists its template, so it must serve this method
 
   - id: not-found
     title: A resource that does not exist draws -32602
@@ -25,20 +37,23 @@ scenarios:
           error: {code: -32602}
 
   - id: not-found-in-template
-    title: What fits a template but does not exist draws -32602
+    title: What fits a template but does not exist draws the error for a missing resource
     checks: resources.not-found-in-template
-    implied-by: [resources/not-found, errors/retired-codes]
-    each: {uri: unlikely-uris}
+    implied-by: [resources/not-found, resources/not-found-legacy, errors/retired-codes]
+    each: {missing: unlikely-uris}
     steps:
-      # A template may make up contents for any value, and its handler may fail on this one.
+      # A template may make up contents for any value.
       - send: resources/read
-        params: {uri: $uri}
+        params: {uri: $missing.uri}
         expect:
           $$not:
             $$anyOf:
               - result: {contents: []}
-              - error: {code: {$$not: -32602}, message: {$$matches: '(?i)not found|no such|does not exist'}}
-        otherwise: a missing resource calls for error -32602, not another code or an empty contents array
+              - error: {code: $missing.crash}
+              - error:
+                  code: {$$not: $missing.code}
+                  message: {$$matches: "(?i)not found|no such|(not|n't) exist|unknown resource|ENOENT"}
+        otherwise: a missing resource calls for error -32602, or -32002 before 2026-07-28
 
   - id: not-found-legacy
     title: A resource that does not exist draws -32002
@@ -55,9 +70,7 @@ scenarios:
     title: Text that is no URI is not read as a resource
     checks: resources.validates-uri
     implied-by: resources/not-found
-    each:
-      readable: readable-uri
-      text: ["not a URI %zz", ""]
+    each: {text: invalid-uris}
     needs: {alone: true}
     steps:
       - send: resources/read
@@ -67,6 +80,3 @@ scenarios:
             - result: {$$exists: false}
             - result: {contents: []}
         otherwise: this is no URI, so it must be refused
-      - send: resources/read
-        params: {uri: $readable}
-        assume: {result: {}}

@@ -1,9 +1,8 @@
 scenarios:
   - id: list
-    title: A server that declares tools lists them, again and again
+    title: A server that declares tools lists them
     checks: tools.list
     needs: {capabilities: {tools: {}}}
-    each: {time: [first, second, third]} # the repeats are for tools/stable-order
     steps:
       - send: tools/list
         expect: {result: {}}
@@ -19,20 +18,6 @@ scenarios:
         params: {name: $name, arguments: {}}
         expect: &refused
           $$anyOf: [{error: {}}, {result: {isError: true}}]
-
-  - id: unknown-tool-code
-    title: An error for an unknown tool has the code -32602
-    checks: tools.unknown-tool-code
-    needs: {capabilities: {tools: {}}}
-    implied-by: tools/unknown-tool
-    steps:
-      - send: tools/call
-        params: {name: mcp_conformance_no_such_tool, arguments: {}}
-        assume: {answered: true}
-        save: reply
-      - check: $reply
-        expect:
-          $$anyOf: [{error: {code: -32602}}, {error: {$$exists: false}}]
 
   - id: name-case
     title: A tool's name in another letter case is unknown

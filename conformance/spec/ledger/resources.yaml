@@ -92,11 +92,11 @@ resources.not-found:
     2026-07-28..: MUST server/resources#error-handling
 
 resources.not-found-in-template:
-  says: A URI that fits a template but names nothing draws error -32602, and never an empty contents array.
-  fix: Have the template's handler answer with error code -32602 when it finds nothing.
+  says: A URI that fits a template but names nothing draws the error for a missing resource, not empty contents.
+  fix: When the template's handler finds nothing, answer with error code -32602, or -32002 in the handshake era.
   binds:
-    # The MUST of the entry above, where the suite can only suspect that the resource is missing.
-    2026-07-28..: ADVICE server/resources#error-handling
+    # The two entries above, where the suite can only suspect that the resource is missing.
+    2024-11-05..: ADVICE server/resources#error-handling
 
 resources.validates-uri:
   says: A read whose uri is not a valid URI is refused.

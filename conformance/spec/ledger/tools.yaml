@@ -33,6 +33,7 @@ tools.unknown-tool-code:
   says: Where an unknown tool draws a JSON-RPC error, its code is -32602.
   fix: Keep -32601 for unknown methods, and answer an unknown name with -32602.
   binds:
+    2024-11-05..2025-11-25: ADVICE server/tools#error-handling
     2026-07-28..: ADVICE schema#invalidparamserror
 
 tools.name-case:
@@ -52,6 +53,12 @@ tools.no-silent-repair:
   fix: Refuse them, so that the model learns of its mistake, or widen the schema to what the tool accepts.
   binds:
     2024-11-05..: ADVICE server/tools#security-considerations
+
+tools.refusal-form:
+  says: Invalid arguments draw no internal error, and in 2025-11-25 no JSON-RPC error at all.
+  fix: Validate arguments before the tool runs, and say what is wrong in a result with isError true.
+  binds:
+    2024-11-05..: ADVICE server/tools#error-handling
 
 tools.arguments-optional:
   says: A tool that needs no arguments can be called without the arguments member.

@@ -5,8 +5,8 @@ types:
     $$by: type
     $$cases:
       text: Text
-      image: Media
-      audio 2025-03-26..: Media
+      image: Image
+      audio 2025-03-26..: Audio
       resource_link 2025-06-18..: Resource
       resource:
         $$is: Annotated and WithMeta
@@ -18,6 +18,15 @@ types:
     $$is: Annotated and WithMeta
     data: Base64
     mimeType: MimeType
+  # A container such as video/webm or application/ogg may hold audio, so only the plainly wrong types are refused.
+  Image:
+    $$is: Media
+    mimeType:
+      $$prose: {$$json: {not: {type: string, pattern: "^(audio|text)/"}}, $$says: is no MIME type of an image}
+  Audio:
+    $$is: Media
+    mimeType:
+      $$prose: {$$json: {not: {type: string, pattern: "^(image|text)/"}}, $$says: is no MIME type of audio}
   Annotated:
     annotations?:
       audience?: list of Role

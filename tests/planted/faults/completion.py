@@ -72,3 +72,12 @@ def no_match_gives_null(server):
     def _(result, request):
         if not result["completion"]["values"] and request.params["argument"]["value"] == "no-such-value":
             result["completion"] = {"values": None}
+
+
+@fault("completion/incomplete")
+def unknown_reference_type_has_no_values(server):
+    @server.on_request(COMPLETE)
+    def _(request):
+        if dig(request.params, "ref", "type") not in (None, "ref/prompt", "ref/resource"):
+            return result({"completion": {"values": []}, "resultType": "complete"})
+        return None

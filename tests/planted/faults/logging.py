@@ -123,3 +123,23 @@ def last_of_many_tools_logs_warnings_as_errors(server):
     def _(result, request):
         if request.name == "g" and request.meta.get(LOG_LEVEL) in ("debug", "error"):
             request.emit(log("warning"))
+
+
+@fault("logging/level-respected")
+def reads_log_whatever_the_level(server):
+    @server.on_result("resources/read")
+    def _(result, request):
+        if LOG_LEVEL in request.meta:
+            request.emit(log("debug"))
+
+
+@fault("logging/invalid-session-level", revision=SESSION)
+def missing_level_is_accepted(server):
+    server.on_request("logging/setLevel")(lambda request: None if "level" in request.params else result({}))
+
+
+@fault("logging/no-credentials")
+def log_holds_a_password(server):
+    @server.on_send(LOG)
+    def _(message):
+        message["params"]["data"] = {"user": "ada", "password": "dummy0dummy0"}

@@ -93,3 +93,11 @@ def invalid_cursor_gives_an_empty_page(server):
 @fault("pagination/invalid-cursor", transport="stdio", revision="2025-11-25")
 def cursor_that_decodes_to_nonsense_is_an_internal_error(server):
     on_invalid_cursor(server, "tools/list", lambda cursor: error(-32603 if cursor.isalnum() else -32602))
+
+
+@fault("pagination/mistyped-cursor")
+def number_for_a_cursor_is_dropped(server):
+    @server.on_request("prompts/list")
+    def _(request):
+        if isinstance(request.params.get("cursor"), int):
+            del request.params["cursor"]

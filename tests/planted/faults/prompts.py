@@ -113,3 +113,11 @@ def optional_argument_adds_a_system_message(server):
         return {"messages": [{"role": role, "content": {"type": "text", "text": "Write."}}]}
 
     server.add_prompt("essay", run, arguments=[{"name": "tone"}])
+
+
+@fault("prompts/mistyped-argument")
+def arguments_that_are_no_object_are_dropped(server):
+    @server.on_request("prompts/get")
+    def _(request):
+        if isinstance(request.params.get("arguments"), list):
+            del request.params["arguments"]

@@ -1,4 +1,5 @@
 from mcp_conformance.jsondata import dig
+from mcp_conformance.reference.server import Subject
 from tests.planted.harness import error, fault, result
 
 LEGACY = "2025-11-25"
@@ -93,6 +94,15 @@ def blob_comes_with_text(server):
             item.setdefault("text", "")
 
 
+@fault("resources/binary-as-blob")
+def base64_is_sent_as_text(server):
+    @server.on_result("resources/read")
+    def _(result):
+        for item in result.get("contents", []):
+            if "blob" in item:
+                item["text"] = item.pop("blob")
+
+
 @fault("resources/mime-type")
 def listed_type_is_a_file_extension(server):
     @server.on_listed("test://notes/{topic}")
@@ -121,7 +131,7 @@ def unknown_size_is_minus_one(server):
 
 
 def on_missing_in_template(server, answer):
-    server.on_request("resources/read")(lambda request: answer if "/1-" in str(request.name) else None)
+    server.on_request("resources/read")(lambda request: answer if "/0000" in str(request.name) else None)
 
 
 @fault("resources/not-found-in-template")
@@ -130,10 +140,41 @@ def template_finds_nothing_and_returns_nothing(server):
 
 
 @fault("resources/not-found-in-template")
-def template_finds_nothing_and_fails(server):
-    on_missing_in_template(server, error(-32603, "Note not found"))
+def template_finds_nothing_and_crashes(server):
+    on_missing_in_template(server, error(-32603, "Internal error"))
+
+
+@fault("resources/not-found-in-template", revision=LEGACY)
+def template_finds_nothing_and_has_the_newer_code(server):
+    on_missing_in_template(server, error(-32602, "Note not found"))
 
 
 @fault("errors/retired-codes")
 def template_keeps_the_older_code(server):
     on_missing_in_template(server, error(-32002, "Note not found"))
+
+
+def on_suggested(server, answer):
+    """A template with one instance, which only its completion reveals."""
+    server.templates["test://users/{user}"] = Subject({"uriTemplate": "test://users/{user}", "name": "user"}, None)
+
+    @server.on_request("resources/read")
+    def _(request):
+        if str(request.name).startswith("test://users/"):
+            return answer if request.name == "test://users/ada" else error(-32602, "Resource not found")
+        return None
+
+    @server.on_result("completion/complete")
+    def _(found, request):
+        if request.params["argument"]["name"] == "user":
+            found["completion"] = {"values": ["ada"]}
+
+
+@fault("resources/read-suggested")
+def suggested_instance_has_no_handler(server):
+    on_suggested(server, error(-32601))
+
+
+@fault("resources/uri")
+def suggested_instance_bears_its_template(server):
+    on_suggested(server, contents({"uri": "test://users/{user}", "text": "Ada"}))

@@ -94,6 +94,7 @@ tool("messages/icon-source", "icon_is_not_base64", icons=[{"src": "data:image/pn
 block("messages/annotations", "priority_past_one", {"type": "text", "text": "a", "annotations": {"priority": 5}})
 block("messages/base64", "data_uri_for_data", PNG | {"data": "data:image/png;base64,aGk="})
 block("messages/mime-type", "extension_for_media_type", PNG | {"mimeType": "png"})
+block("messages/mime-type", "image_with_an_audio_type", PNG | {"mimeType": "audio/wav"})
 block("messages/content-type", "unknown_block", {"type": "json", "json": {}})
 block("messages/content-type", "link_too_early", {"type": "resource_link", "uri": "a:b", "name": "b"}, "2025-03-26")
 block("messages/embedded-resource", "resource_without_body", {"type": "resource", "resource": {"uri": "a:b"}})

@@ -64,6 +64,7 @@ def unknown_tool_succeeds(server):
 
 
 @fault("tools/unknown-tool-code")
+@fault("tools/unknown-tool-code", revision="2025-11-25")
 def unknown_tool_is_an_unknown_method(server):
     @server.on_reply("tools/call")
     def _(reply):
@@ -190,6 +191,9 @@ def plant_laxness(check, name, listed, enforced):
 
 
 PAIR = {"type": "array", "prefixItems": [{"type": "integer"}, {"type": "boolean"}]}
+TEXT = {"type": "string"}
+TAGS = {"type": "array", "items": TEXT, "uniqueItems": True}
+RANGE = shape(start=TEXT, end=TEXT)
 for name, listed, enforced in [
     (
         "maximum_is_ignored",
@@ -200,6 +204,10 @@ for name, listed, enforced in [
     ("enum_is_ignored", shape(unit={"type": "string", "enum": ["kg", "g"]}), shape(unit={"type": "string"})),
     ("nested_members_are_ignored", shape(["sum"], sum=TOTAL), shape(["sum"], sum={"type": "object"})),
     ("validated_as_draft_07", shape(["pair"], pair=PAIR), shape(["pair"], pair={"type": "array"})),
+    ("only_the_first_item_is_checked", shape(tags=TAGS), shape(tags={"type": "array", "prefixItems": [TEXT]})),
+    ("a_set_may_be_any_size", shape(tags=TAGS | {"maxItems": 3}), shape(tags=TAGS)),
+    ("map_values_are_ignored", shape(labels={"additionalProperties": TEXT}), shape(labels={"type": "object"})),
+    ("dependencies_are_ignored", RANGE | {"dependentRequired": {"start": ["end"]}}, RANGE),
 ]:
     plant_laxness("tools/invalid-arguments-refused", name, listed, enforced)
 plant_laxness("tools/no-silent-repair", "extra_members_are_dropped", COUNT | {"additionalProperties": False}, COUNT)
@@ -207,12 +215,29 @@ plant_laxness("tools/no-silent-repair", "extra_members_are_dropped", COUNT | {"a
 
 @fault("tools/invalid-arguments-refused")
 def absent_arguments_skip_validation(server):
-    server.add_tool("tally", inputSchema=COUNT)
+    server.add_tool("tally", inputSchema=COUNT | {"required": ["count", "note"]})
 
     @server.on_request("tools/call")
     def _(request):
         if request.name == "tally":
-            request.params.setdefault("arguments", {"count": 1})
+            request.params.setdefault("arguments", {"count": 1, "note": ""})
+
+
+def refuse_with(server, code):
+    server.add_tool("tally", inputSchema=COUNT)
+    server.on_result("tools/call")(
+        lambda found, call: error(code) if call.name == "tally" and found.get("isError") else None
+    )
+
+
+@fault("tools/refusal-form")
+def invalid_arguments_crash_the_tool(server):
+    refuse_with(server, -32603)
+
+
+@fault("tools/refusal-form", revision="2025-11-25")
+def invalid_arguments_are_a_protocol_error(server):
+    refuse_with(server, -32602)
 
 
 @fault("statelessness/interleaved-metadata")
@@ -266,9 +291,12 @@ def one_call_at_a_time(server):
         return busy.release()
 
 
-plant_laxness(
-    "tools/no-silent-repair", "fractions_pass_for_integers", TOTAL, shape(["total"], total={"type": "number"})
-)
+for name, types in [
+    ("fractions_pass_for_integers", "number"),
+    ("true_passes_for_an_integer", ["integer", "boolean"]),
+    ("null_passes_for_a_required_value", ["integer", "null"]),
+]:
+    plant_laxness("tools/no-silent-repair", name, TOTAL, shape(["total"], total={"type": types}))
 
 
 @fault("tools/arguments-are-an-object")

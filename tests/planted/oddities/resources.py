@@ -17,6 +17,7 @@ def folders_catch_all_templates_and_failing_backends(server):
     server.add_resource("Web://Host", {"contents": [{"uri": "web://host/", "text": "Grown since."}]}, size=3)
     server.add_resource("urn:typed", mimeType='text/html;profile="mcp-app"')
     server.add_resource("urn:offline")
+    server.add_resource("urn:logo", {"contents": [{"uri": "urn:logo", "mimeType": "image/png", "text": "A red dot."}]})
     server.add_prompt("picky", arguments=[{"name": "city", "required": True}])
 
     @server.on_result("resources/read", "prompts/get")
@@ -25,8 +26,8 @@ def folders_catch_all_templates_and_failing_backends(server):
 
     @server.on_request("resources/read")
     def _(request):
-        # A template's handler may fail on a value for reasons of its own.
-        return error(-32603, "The id is no integer") if "/1-" in str(request.name) else None
+        # A template's backend may be down.
+        return error(-32603, "The database is offline") if str(request.name).startswith("test://notes/") else None
 
     @server.on_result("completion/complete")
     def _(result, request):

@@ -1,5 +1,4 @@
 import itertools
-import json
 
 from mcp_conformance.jsondata import dig
 from tests.planted.harness import error, oddity, result
@@ -52,11 +51,12 @@ def habits_of_sdks(server):
     server.add_tool("empty", {"content": [], "structuredContent": {"result": []}}, outputSchema=wrapped)
     server.add_tool("failing", says("Offline.", isError=True), inputSchema=count, outputSchema=wrapped)
     server.add_tool("tally", inputSchema=count)
+    server.add_tool("lax", inputSchema=count)
 
     @server.on_request("tools/call")
     def _(request):
-        if request.name == "tally" and str(text := dig(request.params, "arguments", "count")).isdigit():
-            request.arguments["count"] = json.loads(str(text))
+        if request.name == "lax" and dig(request.params, "arguments", "count") in (True, "1"):
+            request.arguments["count"] = 1
 
     @server.on_reply("tools/call")
     def _(reply, request):
