@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from mcp_conformance.client.gate import fixtures
 from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.listings import read_list
 from mcp_conformance.client.obstacles import NotTestableError
 from mcp_conformance.client.requests import Request
 from mcp_conformance.jsondata import Json, Object, as_object, dig
@@ -56,11 +57,13 @@ class Explorer:
         self._made: dict[str, Call] = {}
         self._seconds = defaultdict[str, float](float)  # spent waiting, by tool
         self._kinds = Counter[tuple[str, str]]()  # of the breaches chosen so far
+        self._removed: set[str] = set()
         self._deaths = self._shrunk = 0
 
     async def run(self) -> Exploration:
         for trial in await self._lane.once(tool_trials):
             self._keep(Call(trial.item, trial.request, trial.rounds))
+        await self._forget_removed_tools()
         tools = self._tools_with_parameters()
         chosen = tools if self._deep else tools[:_MOST_TOOLS]
         self._found.left_out = len(tools) - len(chosen)
@@ -71,11 +74,20 @@ class Explorer:
                 self._found.obstacles[tool["name"]] = str(obstacle)
         return self._found
 
+    async def _forget_removed_tools(self) -> None:
+        """A list may change, so what went wrong with a tool counts only if it is still listed."""
+        if not any(map(self._is_faulty, self._found.calls)):
+            return
+        listing = await read_list(await self._lane.main(), Request("tools/list", origin="generated"))
+        if listing.complete:
+            self._removed = self._lane.gate.tools.keys() - set(map(str, listing.names))
+            self._found.calls = [call for call in self._found.calls if call.item["name"] not in self._removed]
+
     def _tools_with_parameters(self) -> list[Object]:
         """The user's named tools first, then those whose trial worked, since only they can be seen to refuse."""
         gate = self._lane.gate
         special = gate.fixtures & fixtures("special")
-        tools = [gate.tools[name] for name in gate.allowed if name not in special]
+        tools = [gate.tools[name] for name in gate.allowed if name not in special and name not in self._removed]
         working = {call.item["name"] for call in self._found.calls if call.succeeded}
         ranked = sorted(tools, key=lambda tool: (tool["name"] not in gate.chosen, tool["name"] not in working))
         return list(filter(has_parameters, ranked))

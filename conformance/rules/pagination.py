@@ -1,4 +1,4 @@
-"""How the pages of each list follow one another."""
+"""How the pages of each list follow one another, and whether a list can be trusted to have stayed as it was."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from mcp_conformance.client.listings import LISTS, Listing
 from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Listed, Traffic
+from mcp_conformance.subjects.offered import may_write
 from mcp_conformance.transports.record import Exchange
 
 ONE_PAGE = "no list has a second page"
@@ -22,6 +23,20 @@ def repeated(traffic: Traffic, method: str) -> Iterator[tuple[Listed, Listed]]:
         name = listed.item.get(LISTS[method].name)
         if isinstance(name, str) and firsts.setdefault(name, listed) is not listed:
             yield firsts[name], listed
+
+
+def written_between(earlier: Exchange, later: Exchange, traffic: Traffic) -> bool:
+    """Whether a tool that may write was running at any time from the one request to the other's reply."""
+    return any(
+        call.order < (later.reply or later).order and (not call.reply or earlier.order < call.reply.order)
+        for call in traffic.exchanges
+        if call.method == "tools/call" and may_write(traffic.lane, str(call.params.get("name")))
+    )
+
+
+def may_be_gone(use: Exchange, method: str, traffic: Traffic) -> bool:
+    """Whether a tool could have removed what a request names, since the list was read."""
+    return written_between(traffic.lane.listings[method].pages[0], use, traffic)
 
 
 @rule(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Object, brief, dig, objects
-from mcp_conformance.rules.pagination import repeated
+from mcp_conformance.rules.pagination import may_be_gone, repeated
 from mcp_conformance.rules.resources import is_media_type
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
@@ -42,7 +42,7 @@ def tried_without_arguments(traffic: Traffic) -> list[Exchange]:
     absent="no prompt was tried without arguments",
 )
 def listed_usable(get: Exchange, traffic: Traffic) -> Iterator[str]:
-    if dig(get.error, "code") == -32602:
+    if dig(get.error, "code") == -32602 and not may_be_gone(get, "prompts/list", traffic):
         yield f"it is listed with no required argument, but got {get.outcome}"
 
 

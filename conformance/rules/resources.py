@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from mcp_conformance.jsondata import Json, Object, brief, dig, objects
-from mcp_conformance.rules.pagination import repeated
+from mcp_conformance.rules.pagination import may_be_gone, repeated
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Listed, Traffic
 from mcp_conformance.transports.record import Exchange
@@ -42,7 +42,8 @@ def first_reads_of_listed(traffic: Traffic) -> list[Exchange]:
     absent=NONE_LISTED,
 )
 def listed_readable(read: Exchange, traffic: Traffic) -> Iterator[str]:
-    if dig(read.error, "code") in _NOT_FOUND and "inputResponses" not in read.params:
+    is_missing = dig(read.error, "code") in _NOT_FOUND and "inputResponses" not in read.params
+    if is_missing and not may_be_gone(read, "resources/list", traffic):
         yield f"it is listed, but got {read.outcome}"
 
 

@@ -5,9 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from mcp_conformance.client.obstacles import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
+from mcp_conformance.rules.pagination import written_between
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.subjects.tools import is_rate_limited, outcome_of_tool, output_flaws
@@ -151,10 +153,11 @@ def _repeated_pages(traffic: Traffic) -> list[list[Exchange]]:
 
 @rule("tools/stable-order", "The same tools come in the same order", checks="tools.stable-order", over=_repeated_pages)
 def stable_order(pages: list[Exchange], traffic: Traffic) -> Iterator[Offence]:
-    usual = _names(pages[0])
-    for page in pages[1:]:
-        for index, (before, now) in enumerate(zip(usual, _names(page), strict=True)):
-            if before != now:
-                where = "" if page.transcript is pages[0].transcript else " on another connection"
-                yield Offence(f"/tools/{index} was {brief(before)}, and later{where} {brief(now)}", page)
-                return
+    for earlier, page in pairwise(sorted(pages, key=lambda page: page.order)):
+        names = enumerate(zip(_names(earlier), _names(page), strict=True))
+        moved = next(((index, before, now) for index, (before, now) in names if before != now), None)
+        if moved and not written_between(earlier, page, traffic):
+            index, before, now = moved
+            where = "" if page.transcript is earlier.transcript else " on another connection"
+            yield Offence(f"/tools/{index} was {brief(before)}, and later{where} {brief(now)}", page)
+            return

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.completion import working_completion
 from mcp_conformance.subjects.trials import Trial, all_trials, prompt_trials, resource_trials, tool_trials
@@ -49,6 +49,7 @@ async def resources(lane: Lane) -> list[Json]:
 async def named_requests(lane: Lane) -> list[Json]:
     """One quiet, working request each of tools/call, prompts/get and resources/read."""
     working = [trial for trial in await lane.once(all_trials) if trial.succeeded]
+    working.sort(key=lambda trial: _writes(lane, trial))
     quiet = [trial for trial in working if len(trial.rounds) == 1 and len(trial.first.frames) == 1]
     chosen: dict[str, Object] = {}
     # Failing that, any will do that puts no request but a ping to the client.
@@ -79,8 +80,19 @@ async def requests(lane: Lane) -> list[Json]:
     return found
 
 
+def may_write(lane: Lane, tool: str) -> bool:
+    """Whether a call to it could lawfully change what the server lists or answers."""
+    listed = lane.gate.tools.get(tool)
+    return bool(listed) and tool not in lane.gate.fixtures and dig(listed, "annotations", "readOnlyHint") is not True
+
+
+def _writes(lane: Lane, trial: Trial) -> bool:
+    """Checks repeat the first request that suits them, and one that writes may get another answer each time."""
+    return trial.request.method == "tools/call" and may_write(lane, trial.item["name"])
+
+
 async def _working(lane: Lane, find: Callable[[Lane], Awaitable[list[Trial]]], advice: str) -> list[Json]:
-    trials = await lane.once(find)
+    trials = sorted(await lane.once(find), key=lambda trial: _writes(lane, trial))
     if working := [trial.data for trial in trials if trial.succeeded]:
         return working
     last = trials[0].rounds[-1] if trials else None

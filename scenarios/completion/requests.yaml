@@ -38,6 +38,7 @@ scenarios:
         assume: {error: {}} # serving it undeclared is a fault of the declaration
       - check: $reply.error
         expect: {code: -32601}
+        otherwise: the server does not declare completions, which calls for error -32601
 
   - id: unknown-prompt
     title: Completion for an unknown prompt is refused with -32602

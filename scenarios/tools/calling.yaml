@@ -67,3 +67,4 @@ scenarios:
         save: reply
       - check: $reply.result
         expect: {isError: true}
+        otherwise: test_error_handling always fails, yet its result lacks isError

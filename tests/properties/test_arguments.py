@@ -10,6 +10,7 @@ from mcp_conformance.reports.model import Outcome
 from tests.judging import findings, judge, judge_plant, option_for, target_for
 from tests.planted.faults import tools as faults
 from tests.planted.harness import plants_of, serve
+from tests.planted.test_faults import TRIALS
 
 REVISION = "2026-07-28"
 IDS = [check.id for check in PROPERTIES]
@@ -119,3 +120,35 @@ def test_hypothesis_leaves_no_trace(pytester):
 def test_collecting_does_not_import_hypothesis():
     code = "import sys; from mcp_conformance.engine import catalog; catalog.bundled(); print(*sys.modules)"
     assert "hypothesis" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
+def test_a_tool_that_was_removed_meanwhile_is_no_finding():
+    def install(server):
+        @server.on_request("tools/call")
+        def _(request):
+            server.tools.pop("old", None)
+
+        server.add_tool("tidy", annotations=None)
+        server.add_tool("old", inputSchema=faults.COUNT)
+
+    results, calls = run(install, calls=("all",))
+    assert ("old", {"count": 1}) in calls
+    assert findings(results.values()) == []
+
+
+def test_what_a_called_tool_removes_is_not_reported_missing():
+    def install(server):
+        def tidy(call):
+            server.prompts.pop("old", None)
+            server.resources.pop("test://old", None)
+            return faults.DONE
+
+        server.tools.clear()
+        server.add_tool("tidy", tidy, annotations=None)
+        server.add_prompt("old")
+        server.add_resource("test://old")
+
+    checks = ["prompts/listed-usable", "resources/listed-readable"]
+    with serve(install, "http", speaks=(REVISION,)) as url:
+        results = judge(target_for(url), checks, drivers=[TRIALS], calls=("all",))
+    assert [each.outcome for each in results] == [Outcome.PASSED] * 2
