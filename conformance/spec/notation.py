@@ -73,69 +73,80 @@ def _in_revision(value: Json, revision: str) -> Json:
     return _merge({}, value, revision) if isinstance(value, dict) else value
 
 
-def compile_type(notation: Json, types: Object) -> Object:
-    """Names are expanded in place, so the schema has no `$ref`."""
-    if isinstance(notation, str):
-        return _compile_words(notation, types)
-    if isinstance(notation, list):
-        return {"enum": notation}
-    members = {key: value for key, value in notation.items() if not key.startswith("$$")}
-    schema: Object = {}
-    # A mapping left empty by its spans is still an object.
-    if members or not notation:
-        schema = {
-            "type": "object",
-            "required": [key for key in members if not key.endswith("?")],
-            "properties": {key.removesuffix("?"): compile_type(value, types) for key, value in members.items()},
-        }
-    for key, value in notation.items():
-        if key == "$$says":
-            schema[SAYS] = value
-        elif key not in members and key != "$$cases":
-            schema.setdefault("allOf", []).append(_compile_condition(key, notation, types))
-    return schema
+def schema_for(revision: str, *notations: Json) -> Object:
+    """The schema of a value that has all these types."""
+    compiler = _Compiler(catalog(revision)["types"])
+    return {"allOf": list(map(compiler.compile, notations)), "$defs": compiler.named}
 
 
-def _compile_words(words: str, types: Object) -> Object:
-    if " and " in words:
-        return {"allOf": [_compile_words(part, types) for part in words.split(" and ")]}
-    if " or " in words:
-        parts = [_compile_words(part, types) for part in words.split(" or ")]
-        keywords = {keyword: value for part in parts for keyword, value in part.items()}
-        return keywords | {"type": [part["type"] for part in parts]}
-    match words.split(" of ", 1):
-        case ["list", item]:
-            return {"type": "array", "items": _compile_words(item, types)}
-        case ["map", item]:
-            return {"type": "object", "additionalProperties": _compile_words(item, types)}
-        case ["any"]:
-            return {}
-        case ["never"]:
-            return {"not": {}}
-    return {"type": words} if words in _JSON_TYPES else compile_type(types[words], types)
+class _Compiler:
+    def __init__(self, types: Object) -> None:
+        self._types = types
+        self.named: Object = {}  # written out at each use, they would double the validators' memory
 
+    def compile(self, notation: Json) -> Object:
+        if isinstance(notation, str):
+            return self._words(notation)
+        if isinstance(notation, list):
+            return {"enum": notation}
+        members = {key: value for key, value in notation.items() if not key.startswith("$$")}
+        schema: Object = {}
+        # A mapping left empty by its spans is still an object.
+        if members or not notation:
+            schema = {
+                "type": "object",
+                "required": [key for key in members if not key.endswith("?")],
+                "properties": {key.removesuffix("?"): self.compile(value) for key, value in members.items()},
+            }
+        for key, value in notation.items():
+            if key == "$$says":
+                schema[SAYS] = value
+            elif key not in members and key != "$$cases":
+                schema.setdefault("allOf", []).append(self._condition(key, notation))
+        return schema
 
-def _compile_condition(key: str, notation: Object, types: Object) -> Object:
-    value = notation[key]
-    match key:
-        case "$$is":
-            return compile_type(value, types)
-        case "$$json":
-            return dict(value)
-        case "$$prose":
-            return compile_type(value, types) | {PROSE: True}
-        case "$$first":
-            return _compile_branches(value, types)
-        case "$$by":
-            cases = notation["$$cases"]
-            branches = [{"if": {value: [name]}, "then": case} for name, case in cases.items()]
-            return compile_type({value: list(cases), "$$first": branches}, types)
-    raise ValueError(f"'{key}' is not part of the notation")
+    def _words(self, words: str) -> Object:
+        if " and " in words:
+            return {"allOf": list(map(self._words, words.split(" and ")))}
+        if " or " in words:
+            parts = list(map(self._words, words.split(" or ")))
+            keywords = {keyword: value for part in parts for keyword, value in part.items()}
+            return keywords | {"type": [part["type"] for part in parts]}
+        match words.split(" of ", 1):
+            case ["list", item]:
+                return {"type": "array", "items": self._words(item)}
+            case ["map", item]:
+                return {"type": "object", "additionalProperties": self._words(item)}
+            case ["any"]:
+                return {}
+            case ["never"]:
+                return {"not": {}}
+            case [name] if name in _JSON_TYPES:
+                return {"type": name}
+        if words not in self.named:
+            self.named[words] = self.compile(self._types[words])
+        return {"$ref": f"#/$defs/{words}"}
 
+    def _condition(self, key: str, notation: Object) -> Object:
+        value = notation[key]
+        match key:
+            case "$$is":
+                return self.compile(value)
+            case "$$json":
+                return dict(value)
+            case "$$prose":
+                return self.compile(value) | {PROSE: True}
+            case "$$first":
+                return self._branches(value)
+            case "$$by":
+                cases = notation["$$cases"]
+                branches = [{"if": {value: [name]}, "then": case} for name, case in cases.items()]
+                return self.compile({value: list(cases), "$$first": branches})
+        raise ValueError(f"'{key}' is not part of the notation")
 
-def _compile_branches(branches: list[Object], types: Object) -> Object:
-    """Unlike `anyOf`, if/then/else reports the problems of one branch only."""
-    schema: Object = {}
-    for branch in reversed(branches):
-        schema = {"if": compile_type(branch["if"], types), "then": compile_type(branch["then"], types), "else": schema}
-    return schema
+    def _branches(self, branches: list[Object]) -> Object:
+        """Unlike `anyOf`, if/then/else reports the problems of one branch only."""
+        schema: Object = {}
+        for branch in reversed(branches):
+            schema = {"if": self.compile(branch["if"]), "then": self.compile(branch["then"]), "else": schema}
+        return schema

@@ -10,7 +10,7 @@ from typing import Literal
 import jsonschema_rs
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, type_of
-from mcp_conformance.spec.notation import PROSE, SAYS, catalog, compile_type
+from mcp_conformance.spec.notation import PROSE, SAYS, catalog, schema_for
 
 MAX_PROBLEMS = 50
 _MAX_QUOTED = 30  # characters; a longer value is not a mistyped keyword
@@ -49,9 +49,8 @@ def problems(message: Json, revision: str, *, sender: Sender, answers: str | Non
         known = [name for name in catalog(revision)["errors"] if int(name) == code]
         return _error_shape(revision, *known).problems(message)
     if "result" in message:
-        return _result_shape(revision, *_find_result_type(message["result"], revision, sender, answers)).problems(
-            message
-        )
+        place = _find_result_type(message["result"], revision, sender, answers)
+        return _result_shape(revision, *place).problems(message)
     return []
 
 
@@ -71,7 +70,7 @@ def _find_result_type(result: Json, revision: str, sender: Sender, answers: str 
 
 class _Shape:
     def __init__(self, revision: str, *notations: Json) -> None:
-        self.schema = {"allOf": [compile_type(notation, catalog(revision)["types"]) for notation in notations]}
+        self.schema = schema_for(revision, *notations)
         self.validator = jsonschema_rs.Draft202012Validator(self.schema, validate_formats=True, offline=True)
 
     def problems(self, message: Object) -> list[Problem]:
@@ -90,14 +89,21 @@ class _Shape:
         return list(found.values())
 
     def describe(self, error: jsonschema_rs.ValidationError) -> Problem:
-        *steps, keyword = error.schema_path
-        enclosing = [as_object(dig(self.schema, *steps[:length])) for length in range(len(steps), 0, -1)]
+        *steps, keyword = error.evaluation_path
+        enclosing = self._schemas_along(steps)[::-1]
         prose = any(PROSE in schema for schema in enclosing)
         path = tuple(error.instance_path)
         if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Required):
             return Problem((*path, error.kind.property), "is missing", prose)
         says = next((schema[SAYS] for schema in enclosing if SAYS in schema), None)
         return Problem(path, says or _explain(str(keyword), dig(enclosing[0], keyword), error.instance), prose)
+
+    def _schemas_along(self, steps: list[str | int]) -> list[Object]:
+        places: list[Json] = [self.schema]
+        for step in steps:
+            inner = dig(places[-1], step)
+            places.append(dig(self.schema, *inner.split("/")[1:]) if step == "$ref" else inner)
+        return list(map(as_object, places))
 
 
 @cache
