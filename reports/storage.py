@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import UnionType
@@ -31,8 +31,8 @@ def from_data(cls: type[Model], data: Json) -> Model:
 
 def dumps(report: Report) -> str:
     """The text of report.json: one server or result a line, so that it can be searched and compared as text."""
-    data: Object = {"$comment": SIGNATURE, "format": report.format} | to_data(report)
-    data["results"] = list(map(_trimmed, data["results"]))
+    data: Object = {"$comment": SIGNATURE, "format": report.format} | to_data(replace(report, results=[]))
+    data["results"] = (_trimmed(to_data(result)) for result in report.results)
     lists = {name: ",\n".join(map(json.dumps, data.pop(name))) for name in ("servers", "results")}
     members = [f'"{name}": {json.dumps(value)}' for name, value in data.items()]
     members += [f'"{name}": [\n{lines}\n]' for name, lines in lists.items()]

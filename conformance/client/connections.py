@@ -28,6 +28,7 @@ class Connections:
         self.endpoint, self.revision = main.endpoint, main.transcript.revision
         self.transport, self.stateless = main.transcript.transport, main.stateless
         self.serial = main.channel.one_stream  # checks take turns, so that each frame has one possible cause
+        self.crowded = True  # until the stage in which each check runs alone
         self.transcripts = [main.transcript]
         self.gate, self.probe_method = main.gate, main.probe_method
         self._clients = [main]
@@ -51,7 +52,7 @@ class Connections:
             raise NotTestableError("the server cannot run twice at once")
         async with self._locks[name]:
             client = self._named.get(name)
-            if client and not client.channel.alive and not self.endpoint.single:
+            if client and not client.channel.alive and not self.endpoint.single and not client.transcript.session:
                 self._count_restart(client)
             if not client or not client.channel.alive:
                 replica = name.removeprefix("replica-")
@@ -87,8 +88,13 @@ class Connections:
                 if not await (await self.main()).responsive():
                     self._count_restart(await self.main())
                     await self.restart()
-        for client in list(self._named.values()) if self.serial else ():
-            if client.channel.alive and _was_disturbed(client) and not await self._is_healthy(client):
+        await self.drop_spoilt()
+
+    async def drop_spoilt(self) -> None:
+        """Ends each process or session that no longer works. That can be told only while nothing else uses it."""
+        for client in list(self._named.values()):
+            is_idle = self.serial or (client.transcript.session and not self.crowded)
+            if is_idle and client.channel.alive and _was_disturbed(client) and not await self._is_healthy(client):
                 client.channel.alive = False
                 await client.channel.close()
 

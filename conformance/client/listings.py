@@ -3,6 +3,7 @@
 import json
 import time
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from mcp_conformance.client.client import Client
@@ -31,6 +32,8 @@ LISTS = {
 
 @dataclass
 class Listing:
+    """`items` and `names` are for when the reading is done."""
+
     method: str
     pages: list[Exchange] = field(default_factory=list)
     complete: bool = False  # a last page was reached
@@ -41,11 +44,11 @@ class Listing:
     def kind(self) -> Kind:
         return LISTS[self.method]
 
-    @property
+    @cached_property
     def items(self) -> list[Object]:
         return [item for page in self.pages for item in self.items_of(page)]
 
-    @property
+    @cached_property
     def names(self) -> list[Json]:
         return [item.get(self.kind.name) for item in self.items]
 

@@ -32,7 +32,7 @@ class Scenario(Check):
 
     @property
     def connection(self) -> str:
-        return str(self.needs.get("connection", "own" if self.alone or self.own else "shared"))
+        return str(self.needs.get("connection", "own" if self.own else "shared"))
 
     def processes(self, lane: Lane) -> set[str]:
         try:
@@ -50,7 +50,7 @@ class Scenario(Check):
             origin=self.id,
             granted=self.granted,
             sees_http=lane.transport == "http" or self.transports == ("sse",),
-            private=self.connection != "shared",
+            private=self.alone or self.connection != "shared",
         )
         misses: list[Verdict] = []
         obstacles: list[NotTestableError] = []
@@ -69,8 +69,7 @@ class Scenario(Check):
                 misses.append(self._failure(miss, case, variables))
                 if miss.exchange and miss.exchange.is_request and not miss.exchange.reply and not miss.exchange.http:
                     break  # each further case would cost a timeout or a restart
-            if lane.serial:
-                await lane.recover()
+            await lane.drop_spoilt()
         if misses:
             return summarize(misses, len(cases))
         if judged:

@@ -105,6 +105,7 @@ class Schedule:
     async def _run_lane(self, lane: Lane, stage: Stage, jobs: list[Job]) -> None:
         jobs = [job for job in jobs if job[1] == lane.revision]
         if stage is Stage.ALONE:
+            lane.crowded = False
             for job in jobs:
                 async with self._exclusive if job[0].exclusive else nullcontext():
                     await self._run(job)
