@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mcp_conformance.reports import pages
-from mcp_conformance.reports.findings import PROBLEMS
-from mcp_conformance.reports.model import Outcome, Report, Result
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
 from mcp_conformance.reports.text import one_line, plural
 from mcp_conformance.reports.verdict import Counts, count, tier_verdicts, verdict
 

@@ -8,8 +8,6 @@ from mcp_conformance.reports.model import HostFinding, Outcome, Result
 from mcp_conformance.reports.text import plural
 from mcp_conformance.reports.verdict import WORST_FIRST
 
-PROBLEMS = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED)
-
 
 @dataclass
 class Finding:

@@ -6,8 +6,8 @@ Whatever a server may have written goes in a code span or block: escaping alone 
 import re
 from collections import Counter
 
-from mcp_conformance.reports.findings import PROBLEMS, Finding, host_verdict, merge
-from mcp_conformance.reports.model import Outcome, Report, Server
+from mcp_conformance.reports.findings import Finding, host_verdict, merge
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, tier_verdicts, verdict
 

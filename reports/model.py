@@ -15,6 +15,9 @@ class Outcome(StrEnum):
     ERROR = "error"
 
 
+PROBLEMS = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED)
+
+
 @dataclass
 class Line:
     """One message of an exchange, with secrets masked and bodies left out."""

@@ -7,8 +7,8 @@ from itertools import groupby
 from pathlib import Path
 
 from mcp_conformance.reports.coverage import coverage
-from mcp_conformance.reports.findings import PROBLEMS, Finding, host_verdict, merge
-from mcp_conformance.reports.model import HostFinding, Outcome, Report, Result, Server
+from mcp_conformance.reports.findings import Finding, host_verdict, merge
+from mcp_conformance.reports.model import PROBLEMS, HostFinding, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Counts, by_area, by_revision, tier_verdicts, verdict
 

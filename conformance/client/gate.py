@@ -7,14 +7,13 @@ from pathlib import Path
 from mcp_conformance import yamlfile
 from mcp_conformance.client.obstacles import NotTestableError
 from mcp_conformance.client.requests import Request
-from mcp_conformance.client.settings import Settings
+from mcp_conformance.client.settings import CALL_MODES, Settings
 from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.transports.record import Exchange
 
 # A real server may have a tool called test_sampling, but hardly this many such names.
 _FIXTURES_OF_A_SET = 5
 _LEAST_BUDGET = 2.0
-_MODES = {"none", "safe", "all"}  # the words of --mcp-call that name no tool
 # Where a server might look for the name, in a message that is flawed or not.
 _NAME_PLACES = (("params", "name"), ("params", "name", 0), ("params", 0), ("params", 0, "name"))
 
@@ -32,7 +31,7 @@ class Gate:
         self.fixtures = self.tools.keys() & (fixtures("ordinary") | fixtures("special"))
         if not self.carries_fixtures:
             self.fixtures = {name for name in self.fixtures if settings.tier and name.startswith("test_")}
-        asked_for = (set(settings.calls) - _MODES) | settings.samples.keys()
+        asked_for = (set(settings.calls) - CALL_MODES) | settings.samples.keys()
         self.chosen = set() if "none" in settings.calls else asked_for & self.tools.keys()
         self._admits_all = "all" in settings.calls
         self.slow: set[str] = set()

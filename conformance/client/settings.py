@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from mcp_conformance.jsondata import Object
 
+CALL_MODES = {"none", "safe", "all"}  # the words of --mcp-call that name no tool
+
 
 @dataclass(frozen=True)
 class Settings:

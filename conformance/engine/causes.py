@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from mcp_conformance.checks import Check, Verdict
-from mcp_conformance.engine.results import PROBLEMS, outcome_of
+from mcp_conformance.engine.results import outcome_of
 from mcp_conformance.engine.schedule import Job, Schedule, Stage, stage_of
 from mcp_conformance.jsondata import Json, dig
-from mcp_conformance.reports.model import Outcome
+from mcp_conformance.reports.model import PROBLEMS, Outcome
 from mcp_conformance.transports.record import End, Exchange
 
 _NO_FINDING, _UNTESTED = -1, 0

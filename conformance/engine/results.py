@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from mcp_conformance.checks import Check, Verdict
 from mcp_conformance.engine.excerpt import excerpt
-from mcp_conformance.reports.model import Line, Outcome, Result
+from mcp_conformance.reports.model import PROBLEMS, Line, Outcome, Result
 from mcp_conformance.spec.requirements import Level, Requirement
 
 Clean = Callable[[str], str]
-PROBLEMS = (Outcome.FAILED, Outcome.WARNED, Outcome.ERROR)
 
 
 def deciding(check: Check, revision: str, transport: str) -> Requirement | None:

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext
 from enum import IntEnum
+from typing import TypeVar
 
 import anyio
 
@@ -21,6 +22,7 @@ from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.transports.record import End
 
+Value = TypeVar("Value")
 Job = tuple[Check, str]  # and its revision
 LOCKED = "the server wants authorization; pass a token with --mcp-header='Authorization: Bearer ${env:TOKEN}'"
 
@@ -110,7 +112,7 @@ class Schedule:
                 async with self._exclusive if job[0].exclusive else nullcontext():
                     await self._run(job)
             return
-        if not self.endpoint.locked and (failure := await _guarded(self._prepare(lane))).outcome is not Outcome.PASSED:
+        if not self.endpoint.locked and (failure := await _guarded(self._prepare(lane))):
             self._unsurveyed[lane.revision] = failure
 
         async def run_when_there_is_room(job: Job) -> None:
@@ -122,11 +124,10 @@ class Schedule:
             jobs.sort(key=lambda job: bool(job[0].processes(lane)))
         await lane.each(jobs, run_when_there_is_room)
 
-    async def _prepare(self, lane: Lane) -> Verdict:
+    async def _prepare(self, lane: Lane) -> None:
         await lane.survey()
         checks = [check for check, revision in self._done if revision == lane.revision]
         await lane.start_ahead(len(set[str]().union(*(check.processes(lane) for check in checks))))
-        return Verdict(Outcome.PASSED)
 
     async def _run(self, job: Job) -> None:
         if job in self.verdicts:
@@ -140,17 +141,12 @@ class Schedule:
         else:
             verdict = await _guarded(check.run(lane))
             if not check.reads_traffic and (lane.serial or verdict.outcome not in (Outcome.PASSED, Outcome.SKIPPED)):
-                await _guarded(_recover(lane))
+                await _guarded(lane.recover())
         self.verdicts[job], self.durations[job] = verdict, time.monotonic() - started
         self._done[job].set()
 
 
-async def _recover(lane: Lane) -> Verdict:
-    await lane.recover()
-    return Verdict(Outcome.PASSED)
-
-
-async def _guarded(work: Awaitable[Verdict]) -> Verdict:
+async def _guarded(work: Awaitable[Value]) -> Value | Verdict:
     try:
         return await work
     except NotApplicableError as reason:

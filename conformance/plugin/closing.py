@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 import pytest
 
 from mcp_conformance import __version__
+from mcp_conformance.client.settings import CALL_MODES
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.plugin.items import PREFIX, result_in
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.terminal import Summary
 from mcp_conformance.reports import baseline, files, verdict
-from mcp_conformance.reports.findings import PROBLEMS
-from mcp_conformance.reports.model import Outcome, Report, Result, Server
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
 from mcp_conformance.reports.storage import from_data, to_data
 from mcp_conformance.reports.text import plural
 
@@ -166,7 +166,7 @@ class Closing:
         """A misspelt name must not pass for a tool that was tested."""
         settings = self._plan.settings
         listed = {name for server in self._report.servers for name in server.tools.names}
-        named = {*settings.calls, *settings.samples} - {"none", "safe", "all"}
+        named = {*settings.calls, *settings.samples} - CALL_MODES
         unknown = sorted(named - listed) if listed and not self._report.partial else []
         return [self._plan.clean(f"no server lists the tool '{name}'{nearest(name, listed)}") for name in unknown]
 

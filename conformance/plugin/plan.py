@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance.checks import Check
-from mcp_conformance.client.settings import Settings
+from mcp_conformance.client.settings import CALL_MODES, Settings
 from mcp_conformance.engine import catalog, loader, official
 from mcp_conformance.engine.hosts import host_check
 from mcp_conformance.errors import InputError, nearest
@@ -120,7 +120,7 @@ class Plan:
         return tuple(dict.fromkeys(word.lower() for word in words))
 
     def _calls(self) -> tuple[str, ...]:
-        calls = tuple(word.lower() if word.lower() in ("none", "safe", "all") else word for word in self._words("call"))
+        calls = tuple(word.lower() if word.lower() in CALL_MODES else word for word in self._words("call"))
         if "none" in calls and len(calls) > 1:
             raise InputError("--mcp-call=none cannot go with other values")
         if not calls and options.given(self._config, "call"):

@@ -17,7 +17,7 @@ from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_n
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.runner import Runner
 from mcp_conformance.plugin.workers import Workers
-from mcp_conformance.reports.model import Outcome, Result, Server
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
 from mcp_conformance.targets.secrets import printable
 from mcp_conformance.targets.target import Target
 
@@ -170,7 +170,7 @@ class Suite:
         if item.check is SETUP and not any(item.revision in spoken for spoken in self._revisions.values()):
             result.outcome = Outcome.ERROR  # the user asked for a revision that no server speaks
             result.message += f"; it was judged in {', '.join(run.lanes)}"
-        if result.outcome in (Outcome.FAILED, Outcome.WARNED, Outcome.ERROR) and item.check is not SETUP:
+        if result.outcome in PROBLEMS and item.check is not SETUP:
             # A rule runs the bundled scenarios for their traffic, but never the user's unasked.
             names = dict.fromkeys([*([origin] if origin.startswith("user/") else []), item.check.id])
             items = [item_name(name, item.revision) for name in names]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urljoin, urlsplit
 
+from mcp_conformance.targets.remote import origin
+
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
@@ -21,7 +23,7 @@ def is_loopback(url: str) -> bool:
 def same_origin(url: str, link: str) -> bool:
     """Whether a link, which may be relative or malformed, stays with the URL's scheme, host and port."""
     try:
-        return _origin(url) == _origin(urljoin(url, link))
+        return origin(url) == origin(urljoin(url, link))
     except ValueError:
         return False
 
@@ -31,7 +33,7 @@ def is_web_url(text: object) -> bool:
     if not isinstance(text, str) or not re.fullmatch(r"(?i:https?)://[\w.:\[\]-]+([/?#][^\s\\]*)?", text, re.ASCII):
         return False
     try:
-        return bool(_origin(text)[1])
+        return bool(origin(text)[1])
     except ValueError:
         return False
 
@@ -68,8 +70,3 @@ def _address(host: str) -> _Address | None:
     if address in _NAT64:
         return ipaddress.IPv4Address(address.packed[-4:])
     return address.ipv4_mapped or address.sixtofour or address
-
-
-def _origin(url: str) -> tuple[str, str | None, int]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
