@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
+from mcp_conformance.engine.phrases import in_words
 from mcp_conformance.engine.values import is_computed, resolve
 from mcp_conformance.jsondata import Json, Object, brief, equal, type_of
 
@@ -71,7 +72,7 @@ class _Matcher:
             return Mismatch(path, "the same items", f"an extra {item}" if extra else f"no {item}")
         if operator == "$$exists":
             return Mismatch(path, "a value" if argument else "nothing", _describe(value))
-        return Mismatch(path, f"{operator} {brief(shown, 160)}", _describe(value))
+        return Mismatch(path, in_words({operator: shown}), _describe(value))
 
     def resolve(self, value: Json) -> Json:
         return resolve(value, self.variables)
