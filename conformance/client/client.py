@@ -32,6 +32,7 @@ class Client:
         self.gate = Gate([], endpoint.settings)
         self.probe_method = "server/discover" if self.stateless else "ping"
         self.stream: Exchange | None = None  # the GET stream of a session
+        self.dropped: list[Exchange] = []
         self._requests: dict[Exchange, Request] = {}
         self._waiter = Waiter(channel, endpoint)
         self._server_requests = 0
@@ -80,6 +81,8 @@ class Client:
             await self._waiter.for_http(exchange, exchange.http)
         else:
             await self._wait_behind_probe(exchange)
+        if exchange.was_dropped:
+            self.dropped.append(exchange)
         accepted = exchange.reply and exchange.reply.message.get("error") is None
         if exchange.method == "initialize" and accepted and not self.stateless:
             self._agree(exchange)
@@ -92,7 +95,8 @@ class Client:
         probe = await self._probe(origin)
         if not probe.reply:
             self.channel.end(probe, End.ABANDONED)
-        return bool(probe.reply or (probe.http and probe.http.status and not self.channel.one_stream))
+        has_status = probe.http and probe.http.status and not probe.was_dropped
+        return bool(probe.reply or (has_status and not self.channel.one_stream))
 
     async def has_lost_session(self) -> bool:
         """Whether the server has ended the session, as it may at any time. The next check then opens another."""

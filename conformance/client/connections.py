@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from itertools import takewhile
 
 import anyio
@@ -11,13 +11,13 @@ from mcp_conformance.client.client import Client
 from mcp_conformance.client.obstacles import NotTestableError
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.transports.channel import Channel
-from mcp_conformance.transports.record import End
+from mcp_conformance.transports.record import End, Exchange
 
 MAX_RESTARTS = 12
 _SPARES_AT_ONCE = 3
 # Lasting connections whose handshake declares less than the usual one.
 MODEST_CLIENTS: Object = {
-    "bare": {"capabilities": {}},
+    "bare": {"capabilities": {}, "clientInfo": {"name": "Klient för prov", "title": "試験", "version": "nightly"}},
     "forms": {"capabilities": {"elicitation": {}}},
     "pages": {"capabilities": {"elicitation": {"url": {}}, "sampling": {"tools": {}}}},
 }
@@ -28,7 +28,8 @@ class Connections:
         self.endpoint, self.revision = main.endpoint, main.transcript.revision
         self.transport, self.stateless = main.transcript.transport, main.stateless
         self.serial = main.channel.one_stream  # checks take turns, so that each frame has one possible cause
-        self.crowded = True  # until the stage in which each check runs alone
+        self.crowded = False  # several of its checks are running
+        self.dropped: list[Exchange] = []  # since the server was last seen to work
         self.transcripts = [main.transcript]
         self.gate, self.probe_method = main.gate, main.probe_method
         self._clients = [main]
@@ -83,12 +84,27 @@ class Connections:
 
     async def recover(self) -> None:
         """After a check that may have harmed the server: makes sure that the next one meets a working server."""
-        if not self.serial and self.endpoint.launches:
-            async with self._locks["launch"]:
-                if not await (await self.main()).responsive():
-                    self._count_restart(await self.main())
-                    await self.restart()
+        if not self.crowded and await self.is_down(doubtful=True):
+            if self.endpoint.launches:
+                self._count_restart(self._clients[-1])
+                await self.restart()
+                self.dropped.clear()
+            elif self._named["main"].transcript.session:
+                self._named["main"].channel.alive = False
         await self.drop_spoilt()
+
+    async def is_down(self, *, doubtful: bool = False) -> bool:
+        """Whether an HTTP server has stopped serving a request that it served before. That is asked after it has
+        dropped one; and if it can be restarted, also in any case of doubt."""
+        if self.serial or not (self.dropped or (doubtful and self.endpoint.launches)):
+            return False
+        if not any(sent.reply for sent in self.transcripts[0].exchanges if sent.method == self.probe_method):
+            return False
+        with suppress(NotTestableError):
+            if await (await self.main()).responsive():
+                self.dropped.clear()
+                return False
+        return True
 
     async def drop_spoilt(self) -> None:
         """Ends each process or session that no longer works. That can be told only while nothing else uses it."""
@@ -145,7 +161,7 @@ class Connections:
         return client
 
     def _equip(self, client: Client) -> None:
-        client.gate, client.probe_method = self.gate, self.probe_method
+        client.gate, client.probe_method, client.dropped = self.gate, self.probe_method, self.dropped
 
     def _count_restart(self, dead: Client) -> None:
         self._restarts += 1

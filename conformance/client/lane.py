@@ -65,7 +65,8 @@ class Lane(Connections):
         self.gate = Gate(self.items("tools/list"), self.settings)
         main = await self.main()
         working = [method for method, listing in self.listings.items() if listing.complete]
-        if working and not (self.introduction if self.stateless else (await main.send(Request("ping"))).result == {}):
+        probe_works = self.introduction if self.stateless else (await main.send(Request("ping"))).result == {}
+        if working and not probe_works:
             self.probe_method = working[-1]
         for client in self._clients:
             self._equip(client)
@@ -92,6 +93,9 @@ class Lane(Connections):
                 self._memory[find] = await find(self)
         found: Found = self._memory[find]
         return found
+
+    def forget(self) -> None:
+        self._memory.clear()
 
 
 # The members of `$server` in scenarios.

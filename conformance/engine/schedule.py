@@ -17,6 +17,7 @@ from mcp_conformance.checks import Check, Verdict
 from mcp_conformance.client.endpoint import Endpoint
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.engine.outages import Outages
 from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
@@ -51,6 +52,7 @@ class Schedule:
         self._exclusive = anyio.Lock()
         self._at_once = anyio.Semaphore(endpoint.at_once)
         self._unsurveyed: dict[str, Verdict] = {}
+        self._outages = Outages(list(lanes.values()))
         self._begin(Stage.SHARED)
 
     async def verdict(self, job: Job) -> Verdict:
@@ -91,10 +93,19 @@ class Schedule:
                 async with self._own_turn:
                     await self._run(job)
         else:
-            # A launched server is one for all revisions, and its restart would cut off the others.
-            apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.launches)
-            await self._for_lanes(lambda lane: self._run_lane(lane, stage, jobs), together=not apart)
+            await self._run_lanes(stage, jobs)
         self._stages[stage].set()
+
+    async def _run_lanes(self, stage: Stage, jobs: list[Job]) -> None:
+        # A launched server is one for all revisions, and its restart would cut off the others.
+        apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.launches)
+        self._outages.crowded = not apart and (stage is Stage.SHARED or len(self.lanes) > 1)
+        await self._for_lanes(lambda lane: self._run_lane(lane, stage, jobs), together=not apart)
+        self._outages.crowded = False
+        if self._outages.begun:
+            await self._outages.end()
+            for job in jobs:
+                await self._run(job)
 
     async def _for_lanes(self, work: Callable[[Lane], Coroutine[None, None, None]], *, together: bool) -> None:
         async with anyio.create_task_group() as tasks:
@@ -107,7 +118,6 @@ class Schedule:
     async def _run_lane(self, lane: Lane, stage: Stage, jobs: list[Job]) -> None:
         jobs = [job for job in jobs if job[1] == lane.revision]
         if stage is Stage.ALONE:
-            lane.crowded = False
             for job in jobs:
                 async with self._exclusive if job[0].exclusive else nullcontext():
                     await self._run(job)
@@ -122,7 +132,9 @@ class Schedule:
         # Those that need another process go last, which gives it time to start.
         if lane.transport == "stdio":
             jobs.sort(key=lambda job: bool(job[0].processes(lane)))
+        lane.crowded = self._outages.crowded
         await lane.each(jobs, run_when_there_is_room)
+        lane.crowded = False
 
     async def _prepare(self, lane: Lane) -> None:
         await lane.survey()
@@ -130,20 +142,25 @@ class Schedule:
         await lane.start_ahead(len(set[str]().union(*(check.processes(lane) for check in checks))))
 
     async def _run(self, job: Job) -> None:
-        if job in self.verdicts:
+        if job in self.verdicts or self._outages.begun:
             return
-        check, lane = job[0], self.lanes[job[1]]
         started = time.monotonic()
+        if verdict := await self._attempt(job[0], self.lanes[job[1]]):
+            self.verdicts[job], self.durations[job] = verdict, time.monotonic() - started
+            self._done[job].set()
+
+    async def _attempt(self, check: Check, lane: Lane) -> Verdict | None:
+        """None where an outage has put it off."""
         if self.endpoint.locked and not check.id.startswith("authorization/"):
-            verdict = Verdict(Outcome.UNTESTED, LOCKED)
-        elif lane.revision in self._unsurveyed and not check.reads_traffic:
-            verdict = self._unsurveyed[lane.revision]
-        else:
-            verdict = await _guarded(check.run(lane))
-            if not check.reads_traffic and (lane.serial or verdict.outcome not in (Outcome.PASSED, Outcome.SKIPPED)):
-                await _guarded(lane.recover())
-        self.verdicts[job], self.durations[job] = verdict, time.monotonic() - started
-        self._done[job].set()
+            return Verdict(Outcome.UNTESTED, LOCKED)
+        if check.reads_traffic:
+            return await _guarded(check.run(lane))
+        if obstacle := self._unsurveyed.get(lane.revision) or self._outages.final:
+            return obstacle
+        verdict = await _guarded(check.run(lane))
+        reviewed = await _guarded(self._outages.review(lane, verdict))
+        await _guarded(lane.drop_spoilt())
+        return reviewed
 
 
 async def _guarded(work: Awaitable[Value]) -> Value | Verdict:

@@ -81,7 +81,8 @@ class StreamableHttp(Channel):
                 self.transcript.overflow = detail
             if end in (End.COMPLETE, End.DIED) and exchange.is_request and not (exchange.reply or exchange.end):
                 await self._seek_response(exchange, exchange.http)
-        exchange.http.lingered = scope.cancelled_caught and exchange.end is None and exchange.reply is not None
+        answered = (exchange.resumes or exchange).reply is not None
+        exchange.http.lingered = scope.cancelled_caught and exchange.end is None and answered
         self._open.pop(exchange, None)
         self._response_ended(exchange, end, detail)
 
@@ -161,7 +162,8 @@ class StreamableHttp(Channel):
         try:
             await self.until(lambda: exchange.reply or resumption.end, math.inf)
         finally:
-            self.end(resumption, End.ABANDONED)
+            if not exchange.reply:  # after its response, the stream has its time to end
+                self.end(resumption, End.ABANDONED)
         return get
 
 

@@ -186,6 +186,14 @@ class Exchange:
         return error if isinstance(error, dict) else None
 
     @property
+    def was_dropped(self) -> bool:
+        """Over HTTP: whether it ended as it would at a server that is gone or has broken down."""
+        if not self.http or self.reply:
+            return False
+        ended_empty = self.is_request and self.http.succeeded and self.end is End.COMPLETE
+        return ended_empty or self.http.status >= 500 or self.end in (End.DIED, End.UNREACHABLE)
+
+    @property
     def asks(self) -> bool:
         return bool(dig(self.result, "resultType") == "input_required")
 

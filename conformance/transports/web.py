@@ -48,7 +48,7 @@ class Sockets:
         on_wait: Callable[[float], None] = lambda seconds: None,
     ) -> None:
         """Sends a request and fills in `http`. `read` gets an empty chunk once the headers are in, then the body."""
-        waited = 0.0
+        waited, broke = 0.0, None
         for _ in range(_MAX_TRIES):
             url = self._moved.get(http.url, http.url)
             reused = bool(self._idle) and repeatable
@@ -63,8 +63,8 @@ class Sockets:
             except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
                 # A server may close an idle connection at the moment that it is used again.
                 if http.status or not reused:
-                    raise _explain(error, url) from None
-                pause = None
+                    raise _explain(broke or error, url) from None
+                pause, broke = None, broke or error
             finally:
                 if socket not in self._idle:
                     await _close(socket)

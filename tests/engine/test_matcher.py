@@ -53,6 +53,21 @@ def test_a_mismatch_names_its_place_and_quotes_no_body():
     assert "secret" not in str(mismatch({"a": 1}, {"a": {"text": "secret"}}))
 
 
+@pytest.mark.parametrize(
+    ("pattern", "words"),
+    [
+        ({"$$anyOf": [{"error": {}}, {"result": {"isError": True}}]}, "error or result.isError true"),
+        (
+            {"$$anyOf": [{"status": {"$$min": 400}, "result": {"$$exists": False}}, {"status": 202}]},
+            "(status at least 400 and no result) or status 202",
+        ),
+        ({"$$not": {"$$anyOf": [{}, 1]}}, "anything but (an object or 1)"),
+    ],
+)
+def test_a_missed_operator_is_put_in_words(pattern, words):
+    assert mismatch(pattern, {}).expected == words
+
+
 def test_a_saved_value_is_data_even_if_it_looks_like_a_pattern():
     saved = {"first": {"$$exists": True}}
     assert mismatch("$first", 1, saved)
