@@ -9,6 +9,7 @@ import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext
 from enum import IntEnum
+from typing import TypeVar
 
 import anyio
 
@@ -16,11 +17,13 @@ from mcp_conformance.checks import Check, Verdict
 from mcp_conformance.client.endpoint import Endpoint
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.engine.outages import Outages
 from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.transports.record import End
 
+Value = TypeVar("Value")
 Job = tuple[Check, str]  # and its revision
 LOCKED = "the server wants authorization; pass a token with --mcp-header='Authorization: Bearer ${env:TOKEN}'"
 
@@ -49,6 +52,7 @@ class Schedule:
         self._exclusive = anyio.Lock()
         self._at_once = anyio.Semaphore(endpoint.at_once)
         self._unsurveyed: dict[str, Verdict] = {}
+        self._outages = Outages(list(lanes.values()))
         self._begin(Stage.SHARED)
 
     async def verdict(self, job: Job) -> Verdict:
@@ -89,10 +93,19 @@ class Schedule:
                 async with self._own_turn:
                     await self._run(job)
         else:
-            # A launched server is one for all revisions, and its restart would cut off the others.
-            apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.launches)
-            await self._for_lanes(lambda lane: self._run_lane(lane, stage, jobs), together=not apart)
+            await self._run_lanes(stage, jobs)
         self._stages[stage].set()
+
+    async def _run_lanes(self, stage: Stage, jobs: list[Job]) -> None:
+        # A launched server is one for all revisions, and its restart would cut off the others.
+        apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.launches)
+        self._outages.crowded = not apart and (stage is Stage.SHARED or len(self.lanes) > 1)
+        await self._for_lanes(lambda lane: self._run_lane(lane, stage, jobs), together=not apart)
+        self._outages.crowded = False
+        if self._outages.begun:
+            await self._outages.end()
+            for job in jobs:
+                await self._run(job)
 
     async def _for_lanes(self, work: Callable[[Lane], Coroutine[None, None, None]], *, together: bool) -> None:
         async with anyio.create_task_group() as tasks:
@@ -109,7 +122,7 @@ class Schedule:
                 async with self._exclusive if job[0].exclusive else nullcontext():
                     await self._run(job)
             return
-        if not self.endpoint.locked and (failure := await _guarded(self._prepare(lane))).outcome is not Outcome.PASSED:
+        if not self.endpoint.locked and (failure := await _guarded(self._prepare(lane))):
             self._unsurveyed[lane.revision] = failure
 
         async def run_when_there_is_room(job: Job) -> None:
@@ -119,37 +132,38 @@ class Schedule:
         # Those that need another process go last, which gives it time to start.
         if lane.transport == "stdio":
             jobs.sort(key=lambda job: bool(job[0].processes(lane)))
+        lane.crowded = self._outages.crowded
         await lane.each(jobs, run_when_there_is_room)
+        lane.crowded = False
 
-    async def _prepare(self, lane: Lane) -> Verdict:
+    async def _prepare(self, lane: Lane) -> None:
         await lane.survey()
         checks = [check for check, revision in self._done if revision == lane.revision]
         await lane.start_ahead(len(set[str]().union(*(check.processes(lane) for check in checks))))
-        return Verdict(Outcome.PASSED)
 
     async def _run(self, job: Job) -> None:
-        if job in self.verdicts:
+        if job in self.verdicts or self._outages.begun:
             return
-        check, lane = job[0], self.lanes[job[1]]
         started = time.monotonic()
+        if verdict := await self._attempt(job[0], self.lanes[job[1]]):
+            self.verdicts[job], self.durations[job] = verdict, time.monotonic() - started
+            self._done[job].set()
+
+    async def _attempt(self, check: Check, lane: Lane) -> Verdict | None:
+        """None where an outage has put it off."""
         if self.endpoint.locked and not check.id.startswith("authorization/"):
-            verdict = Verdict(Outcome.UNTESTED, LOCKED)
-        elif lane.revision in self._unsurveyed and not check.reads_traffic:
-            verdict = self._unsurveyed[lane.revision]
-        else:
-            verdict = await _guarded(check.run(lane))
-            if not check.reads_traffic and (lane.serial or verdict.outcome not in (Outcome.PASSED, Outcome.SKIPPED)):
-                await _guarded(_recover(lane))
-        self.verdicts[job], self.durations[job] = verdict, time.monotonic() - started
-        self._done[job].set()
+            return Verdict(Outcome.UNTESTED, LOCKED)
+        if check.reads_traffic:
+            return await _guarded(check.run(lane))
+        if obstacle := self._unsurveyed.get(lane.revision) or self._outages.final:
+            return obstacle
+        verdict = await _guarded(check.run(lane))
+        reviewed = await _guarded(self._outages.review(lane, verdict))
+        await _guarded(lane.drop_spoilt())
+        return reviewed
 
 
-async def _recover(lane: Lane) -> Verdict:
-    await lane.recover()
-    return Verdict(Outcome.PASSED)
-
-
-async def _guarded(work: Awaitable[Verdict]) -> Verdict:
+async def _guarded(work: Awaitable[Value]) -> Value | Verdict:
     try:
         return await work
     except NotApplicableError as reason:
