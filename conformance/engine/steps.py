@@ -16,6 +16,7 @@ from mcp_conformance.engine.matcher import Mismatch, mismatch
 from mcp_conformance.engine.values import MissingValueError, resolve
 from mcp_conformance.engine.waiting import wants_reply, watch
 from mcp_conformance.jsondata import Json, Object, dig
+from mcp_conformance.subjects.tools import is_rate_limited
 from mcp_conformance.transports.record import End, Exchange, Frame
 from mcp_conformance.yamlfile import Mapping
 
@@ -220,6 +221,8 @@ class Case:
             raise MissError(step, text, exchange, refused=True) if own else NotTestableError(text, exchange)
         if missed and not own and exchange.lawful and exchange.http and exchange.http.status in (401, 403):
             raise NotTestableError(f"{exchange.subject} got {exchange.outcome}; pass a token that allows it", exchange)
+        if missed and not own and is_rate_limited(exchange):
+            raise NotTestableError(f"{exchange.subject} ran into the server's rate limit", exchange)
 
     def _pattern(self, pattern: Json) -> Json:
         if not isinstance(pattern, dict):

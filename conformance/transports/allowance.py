@@ -1,15 +1,20 @@
-"""Bounds the memory that one server's traffic takes."""
+"""Bounds the memory and time that one server's traffic takes."""
 
+import re
 from collections import defaultdict
+from hashlib import sha256
 
-from mcp_conformance.jsondata import Json
-from mcp_conformance.transports.frames import LimitError
+from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.transports.frames import LimitError, decode
 from mcp_conformance.transports.record import Exchange, Frame
 
 MAX_FRAMES = 100_000
 MAX_BYTES = 200_000_000
 _LARGE_BYTES = 2_000
 _START_BYTES = 60
+# A message's own id, where it stands before or after all else.
+_ID_FIRST = re.compile(rb'\{(?:"jsonrpc": ?"2.0", ?)?"id": ?([1-9][0-9]{0,14}),')
+_ID_LAST = re.compile(rb', ?"id": ?([1-9][0-9]{0,14})(?:, ?"jsonrpc": ?"2.0")?\}\r?\Z')
 
 
 class Allowance:
@@ -19,6 +24,7 @@ class Allowance:
         self._frames = MAX_FRAMES
         self._bytes = MAX_BYTES
         self._large_results = defaultdict[tuple[str, str, int], list[Json]](list)
+        self._decoded: dict[tuple[int, bytes], Object] = {}
 
     def spend(self, *, frames: int = 0, size: int = 0) -> None:
         self._frames -= frames
@@ -29,6 +35,19 @@ class Allowance:
     @property
     def exhausted(self) -> bool:
         return self._frames < 0 or self._bytes < 0
+
+    def decode(self, raw: bytes) -> list[Frame]:
+        """Does not parse a large message again if it differs from an earlier one only in its id."""
+        found = len(raw) >= _LARGE_BYTES and (_ID_FIRST.match(raw) or _ID_LAST.search(raw, len(raw) - _START_BYTES))
+        if not found:
+            return decode(raw)
+        key = found.start(1), sha256(raw[: found.start(1)] + raw[found.end(1) :]).digest()
+        if key in self._decoded:
+            return [Frame(raw, self._decoded[key] | {"id": int(found[1])})]
+        frames = decode(raw)
+        if not frames[0].flaws and not frames[0].repeated_keys:
+            self._decoded[key] = frames[0].message
+        return frames
 
     def fold(self, response: Frame, request: Exchange) -> None:
         """Keeps one copy of a large result that comes again and again, as a long list does. Of a repeat's bytes, only

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.transports.record import Flaw, Frame
@@ -94,7 +94,8 @@ def _check_nesting(raw: bytes) -> None:
 class Lines:
     """Splits stdout into frames."""
 
-    def __init__(self) -> None:
+    def __init__(self, decode_line: Callable[[bytes], list[Frame]] = decode) -> None:
+        self._decode_line = decode_line
         self._line = bytearray()
         self._unfinished = bytearray()  # junk that may be the start of a message spread over lines
         self._pieces: list[Frame] = []
@@ -134,7 +135,7 @@ class Lines:
 
     def _frames(self, line: bytes) -> list[Frame]:
         check_size(len(line))
-        frames = decode(line)
+        frames = self._decode_line(line)
         if frames[0].message:
             self._forget_junk()
             return frames

@@ -10,7 +10,7 @@ from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.transports.allowance import Allowance
 from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.events import EVENT_STREAM, Events, has_default_type, retry_seconds
-from mcp_conformance.transports.frames import LimitError, check_size, decode
+from mcp_conformance.transports.frames import LimitError, check_size
 from mcp_conformance.transports.record import End, Event, Exchange, Frame, Http, Transcript
 from mcp_conformance.transports.web import Sockets, WebError
 
@@ -111,7 +111,7 @@ class StreamableHttp(Channel):
         for event in events.finish():
             self._take_event(event, exchange, http)
         if not http.streamed and http.body.strip() and exchange.sent:
-            await self._take_body(decode(bytes(http.body)), exchange, http)
+            await self._take_body(self.allowance.decode(bytes(http.body)), exchange, http)
 
     async def _take_body(self, frames: list[Frame], exchange: Exchange, http: Http) -> None:
         if http.status == 401:  # its body is the authorization layer's, whatever it looks like
@@ -125,7 +125,7 @@ class StreamableHttp(Channel):
         data = event.data if event.data and event.data.strip() else b""
         # Clients drop an event that was cut off or is of another type, so only a message in one is of interest.
         dispatched = event.finished and has_default_type(event)
-        frames = [frame for frame in decode(data) if frame.message or dispatched] if data else []
+        frames = [frame for frame in self.allowance.decode(data) if frame.message or dispatched] if data else []
         self.allowance.spend(frames=0 if frames else 1)
         http.events.append(event)
         for frame in frames:

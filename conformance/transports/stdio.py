@@ -88,7 +88,7 @@ class Stdio(Channel):
             raise
 
     async def _read_frames(self) -> None:
-        lines = Lines()
+        lines = Lines(self.allowance.decode)
         flushed = False
         while True:
             chunk = b""

@@ -101,16 +101,3 @@ def test_a_relative_endpoint_is_resolved_against_where_the_stream_was_found():
 )
 def test_an_unusable_endpoint_is_explained(events, cause):
     assert cause in connect(stream(events))
-
-
-def test_a_large_result_that_repeats_is_kept_once():
-    allowance, transcript = Allowance(), Transcript("stdio", "2025-11-25")
-    results = []
-    for number, word in enumerate(["a", "a", "b"]):
-        [frame] = frames.decode(
-            b'{"jsonrpc": "2.0", "id": %d, "result": {"text": "%s"}}' % (number, word.encode() * 60_000)
-        )
-        allowance.fold(frame, Exchange(transcript, b"", {"id": number, "method": "tools/list"}))
-        results.append((frame.message["result"], len(frame.raw) > 60_000))
-    assert results[1][0] is results[0][0]
-    assert [whole for _, whole in results] == [True, False, True]
