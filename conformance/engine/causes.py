@@ -92,7 +92,8 @@ class Causes:
         elif exchange.end is End.LIMIT:
             name = "messages/within-limits"
         elif exchange.lawful and exchange.end in (End.DIED, End.TIMEOUT):
-            name = "errors/requests-answered"
+            broke_off = exchange.end is End.DIED and exchange.http and exchange.http.streamed
+            name = "http/stream-has-response" if broke_off else "errors/requests-answered"
         return job[0] if (job := self._reported.get((name, revision))) else None
 
     def _weight(self, job: Job, verdict: Verdict) -> int:

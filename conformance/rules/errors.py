@@ -1,8 +1,9 @@
 """Which error codes the server uses, and for what."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from mcp_conformance.client.answers import declares
 from mcp_conformance.jsondata import Json, as_object, brief, dig, type_of
 from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.shapes import in_revision
@@ -25,27 +26,33 @@ def _coded(traffic: Traffic) -> list[Frame]:
     return [frame for frame in in_revision(traffic.errors, traffic.revision) if type_of(_code(frame)) == "integer"]
 
 
-def _refusals_in(*scenarios: str) -> Callable[[Traffic], list[Exchange]]:
-    def select(traffic: Traffic) -> list[Exchange]:
-        flawed = (sent for sent in traffic.exchanges if sent.origin in scenarios and not sent.lawful)
-        return [sent for sent in flawed if type_of(dig(sent.error, "code")) == "integer"]
+def _refusals(traffic: Traffic, *scenarios: str) -> list[Exchange]:
+    flawed = (sent for sent in traffic.exchanges if sent.origin in scenarios and not sent.lawful)
+    return [sent for sent in flawed if _is_json_rpc_error(sent.reply)]
 
-    return select
+
+def _is_json_rpc_error(reply: Frame | None) -> bool:
+    """The body of a refusal over HTTP may have an `error` member of another kind."""
+    message = reply.message if reply else {}
+    has_code = type_of(dig(message, "error", "code")) == "integer"
+    return has_code or ("jsonrpc" in message and message.get("error") is not None)
 
 
 def _other_code(exchange: Exchange, expected: int, *also: int) -> Iterator[str]:
     # What is wrong in the body also fails to match the headers, and nothing says which is checked first.
     mirrored = exchange.http and "Mcp-Method" in exchange.http.sent_headers
     if dig(exchange.error, "code") not in (expected, *also, *([_HEADER_MISMATCH] if mirrored else [])):
-        yield f"expected error {expected}, got {exchange.outcome}"
+        yield f"expected error {expected}, got {exchange.outcome if exchange.error else 'an error with no code'}"
 
 
 @rule(
     "errors/parse-error-code",
     "An error for text that is not JSON has code -32700",
     checks="jsonrpc.parse-error-code",
-    over=_refusals_in("errors/parse-error"),
+    # No clause gives a code to bytes that are not even text.
+    over=lambda traffic: [sent for sent in _refusals(traffic, "errors/parse-error") if sent.sent.isascii()],
     absent="the server sent no JSON-RPC error for such text",
+    implied_by=("errors/error-object",),
 )
 def parse_error_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     return _other_code(exchange, -32700)
@@ -55,8 +62,9 @@ def parse_error_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     "errors/invalid-request-code",
     "An error for JSON that is not a request has code -32600",
     checks="jsonrpc.invalid-request-code",
-    over=_refusals_in("errors/invalid-request", "errors/strict-envelope"),
+    over=lambda traffic: _refusals(traffic, "errors/invalid-request", "errors/strict-envelope"),
     absent="the server sent no JSON-RPC error for such JSON",
+    implied_by=("errors/error-object",),
 )
 def invalid_request_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     # Params that are no object are also invalid params, and a method that is no string is also not found.
@@ -70,13 +78,16 @@ def invalid_request_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     "errors/invalid-params-code",
     "An error for params that do not fit the method has code -32602",
     checks="jsonrpc.invalid-params-code",
-    over=_refusals_in("errors/invalid-params"),
+    over=lambda traffic: _refusals(traffic, "errors/invalid-params", "errors/mistyped-capabilities"),
     absent="the server sent no JSON-RPC error for such params",
-    implied_by=("resources/read", "prompts/get"),
+    implied_by=("errors/error-object", "resources/read", "prompts/get"),
 )
 def invalid_params_code(exchange: Exchange, traffic: Traffic) -> Iterator[str]:
     # A server may hold a request to its method's schema as a whole, or look for a resource of no name.
-    return _other_code(exchange, -32602, -32600, *([-32002] if exchange.method == "resources/read" else []))
+    also = [-32002] if exchange.method == "resources/read" else []
+    # A version that is no string is also unsupported, or else makes it a request of the handshake era.
+    also += [] if isinstance(exchange.meta("protocolVersion"), str | None) else [_UNSUPPORTED_VERSION, -32601]
+    return _other_code(exchange, -32602, -32600, *also)
 
 
 @rule("errors/reserved-range", "No undefined code is in MCP's range", checks="errors.reserved-range", over=_coded)
@@ -123,7 +134,8 @@ def defined_meaning(frame: Frame, traffic: Traffic) -> Iterator[str]:
     if code == _HEADER_MISMATCH and not _has_intricate_headers(request, traffic):
         yield f"error {code}, although " + ("the headers match the body" if request.http else "stdio has no headers")
     required = as_object(dig(request.error, "data", "requiredCapabilities"))
-    if code == _MISSING_CAPABILITY and required and _declares(request.meta("clientCapabilities"), required):
+    declared = request.meta("clientCapabilities")
+    if code == _MISSING_CAPABILITY and required and all(declares(declared, path) for path in _paths(required)):
         yield f"error {code}, although the request declares {brief(required)}"
 
 
@@ -137,10 +149,10 @@ def _has_intricate_headers(request: Exchange, traffic: Traffic) -> bool:
     return "x-mcp-header" in str(tool) or "=?base64?" in str(request.http.sent_headers)
 
 
-def _declares(declared: Json, required: Json) -> bool:
-    return declared is not None and all(
-        _declares(dig(declared, key), part) for key, part in as_object(required).items()
-    )
+def _paths(capabilities: Json) -> Iterator[tuple[str, ...]]:
+    for name, inner in as_object(capabilities).items():
+        yield (name,)
+        yield from ((name, *path) for path in _paths(inner))
 
 
 @rule(

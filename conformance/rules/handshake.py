@@ -38,6 +38,19 @@ def _supported(traffic: Traffic) -> list[str]:
 
 
 @rule(
+    "handshake/any-client",
+    "No lawful client's initialize is taken for invalid",
+    checks="handshake.initialize",
+    over=lambda traffic: [sent for sent in negotiations(traffic) if _asked(sent) == traffic.revision],
+    implied_by=("handshake/initialize",),
+)
+def any_client(initialize: Exchange, traffic: Traffic) -> Iterator[str]:
+    # With any other code, the server may have no room for another client.
+    if dig(initialize.error, "code") == -32602:
+        yield f"with the capabilities {brief(initialize.params.get('capabilities'))} it got {initialize.outcome}"
+
+
+@rule(
     "handshake/version-real",
     "initialize answers with a revision that exists",
     checks="handshake.version-fallback",

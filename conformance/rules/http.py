@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from mcp_conformance.jsondata import brief, dig
-from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.rules.wire import (
     NO_STREAM,
@@ -170,13 +170,18 @@ def event_type(trip: Trip, traffic: Traffic) -> Iterator[str]:
     "http/stream-ends",
     "A request's stream ends after its response",
     checks="http.stream-ends",
-    over=request_streams,
+    over=lambda traffic: [trip for trip in streams(traffic) if trip.exchange.is_request or trip.exchange.resumes],
     absent=NO_STREAM,
-    implied_by=("sessions/get-no-responses",),
+    implied_by=("sessions/get-no-responses", "progress/stops"),
 )
-def stream_ends(trip: Trip, traffic: Traffic) -> Iterator[str]:
+def stream_ends(trip: Trip, traffic: Traffic) -> Iterator[Offence]:
+    request = trip.exchange.resumes or trip.exchange
+    stream = "resumed stream" if trip.exchange.resumes else "stream"
+    late = [frame for frame in trip.exchange.frames if request.reply and frame.order > request.reply.order]
     if trip.http.lingered:
-        yield "the stream stayed open after the response"
+        yield Offence(f"the {stream} stayed open after the response", subject=request.subject)
+    elif method := next((frame.method for frame in late if frame.method), None):
+        yield Offence(f"the {stream} went on after the response, with {brief(method)}", subject=request.subject)
 
 
 @rule(
@@ -192,10 +197,9 @@ def stream_related(trip: Trip, traffic: Traffic) -> Iterator[str]:
     for frame in exchange.frames:
         if frame.answers and frame.answers is not exchange:
             yield "its stream carried the response to another request"
-    strange = {progress_token(frame) for frame in exchange.frames} - {None}
-    strange = {token for token in strange if token != exchange.progress_token}
+    strange = [token for token in map(progress_token, exchange.frames) if token not in (None, exchange.progress_token)]
     # A token that no request gave is for the checks of progress to report.
-    if any(token == other.progress_token for token in strange for other in traffic.exchanges):
+    if any(token == other.progress_token for token in set(strange) for other in traffic.exchanges):
         yield "its stream carried the progress of another request"
 
 

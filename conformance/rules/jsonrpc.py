@@ -14,6 +14,7 @@ from mcp_conformance.transports.record import Exchange, Frame, Transcript
 
 # Whoever sends one of these has read the request, and so its id.
 _CODES_AFTER_READING = (-32601, -32602, -32020, -32021, -32022)
+_MODEST_BYTES = 65_536  # a server may refuse a longer message for its size alone
 
 
 @rule(
@@ -184,7 +185,8 @@ def _was_read(exchange: Exchange) -> bool:
         return False
     if exchange.error is None or exchange.error.get("code") in _CODES_AFTER_READING:
         return True
-    return exchange.lawful and exchange.error.get("code") != -32700 and not _is_http_refusal(exchange.reply)
+    refused_unread = exchange.error.get("code") == -32700 or len(exchange.sent) > _MODEST_BYTES
+    return exchange.lawful and not refused_unread and not _is_http_refusal(exchange.reply)
 
 
 def _own_requests(transcript: Transcript) -> list[Frame]:

@@ -1,7 +1,7 @@
-"""Sessions of the handshake era: their ids, their GET streams, and the ids of events."""
+"""Sessions of the handshake era: their ids, and their GET streams."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -9,14 +9,13 @@ from mcp_conformance.client.requests import NAME_FIELDS
 from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.rules.wire import NO_STREAM, Trip, progress_token, request_streams, streams, trips
+from mcp_conformance.rules.wire import NO_STREAM, Trip, progress_token, streams, streams_by_session, trips
 from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.transports.events import EVENT_STREAM, has_default_type, retry_seconds
-from mcp_conformance.transports.record import End, Exchange, Frame
+from mcp_conformance.transports.events import EVENT_STREAM
+from mcp_conformance.transports.record import Exchange, Frame
 
 _NO_SESSION = "the server issues no session ids"
 _NO_GET_STREAM = "the server offers no GET stream"
-_NO_EVENT_IDS = "the server gives its events no ids"
 _QUESTIONS = ("sampling/createMessage", "elicitation/create")
 # Even in base64, fewer characters than this hold under 48 bits; so do fewer digits.
 _FEW_CHARACTERS, _FEW_DIGITS = 8, 14
@@ -139,16 +138,6 @@ def _is_of_task(frame: Frame) -> bool:
     return dig(frame.params, "_meta", META_PREFIX + "related-task") is not None
 
 
-def streams_by_session(traffic: Traffic) -> list[list[Trip]]:
-    """Without the resumed ones, which may repeat what was sent before."""
-    sessions = defaultdict(list)
-    for trip in streams(traffic):
-        if trip.sent_header("last-event-id") is None:
-            session = trip.http.headers.get("mcp-session-id") or trip.sent_header("mcp-session-id")
-            sessions[trip.exchange.transcript, session].append(trip)
-    return list(sessions.values())
-
-
 @rule(
     "sessions/no-broadcast",
     "No message is sent on two streams",
@@ -162,9 +151,8 @@ def no_broadcast(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
     first_streams: dict[bytes, Trip] = {}
     for trip in session:
         for frame in trip.exchange.frames:
-            is_unique = (frame.is_request and trip.sent_header("mcp-session-id")) or uses[
-                str(progress_token(frame))
-            ] == 1
+            has_own_id = frame.is_request and trip.sent_header("mcp-session-id")
+            is_unique = has_own_id or uses[str(progress_token(frame))] == 1
             if is_unique and first_streams.setdefault(frame.raw, trip) is not trip:
                 yield Offence("the same message came on two streams", frame)
 
@@ -181,98 +169,3 @@ def _mirrored_notifications(session: list[Trip]) -> Iterator[Offence]:
     both = [raw for raw in on_get if raw in on_post]
     if sum(on_get[raw] for raw in both) >= _PATTERN and all(on_get[raw] == on_post[raw] for raw in both):
         yield Offence("each time that it came on a request's stream, it came on the GET stream too", samples[both[0]])
-
-
-def has_event_ids(trip: Trip) -> bool:
-    return any(event.id for event in trip.http.events)
-
-
-@rule(
-    "sessions/event-id-unique",
-    "No event id is used twice in a session",
-    checks="sessions.event-id-unique",
-    over=lambda traffic: [session for session in streams_by_session(traffic) if any(map(has_event_ids, session))],
-    absent=_NO_EVENT_IDS,
-)
-def event_id_unique(session: list[Trip], traffic: Traffic) -> Iterator[Offence]:
-    first_streams: dict[str, Trip] = {}
-    for trip in session:
-        for event in trip.http.events:
-            if not event.id or not event.finished:
-                continue
-            # A block without data only restates how far its own stream has come.
-            if event.id in first_streams and (event.data or first_streams[event.id] is not trip):
-                yield Offence(
-                    f"an event has the same id as one on the stream of {first_streams[event.id].subject}", trip.exchange
-                )
-            first_streams.setdefault(event.id, trip)
-
-
-@rule(
-    "sessions/resumed-event-ids",
-    "A resumed stream gives no new message the id of an earlier event",
-    checks="sessions.event-id-unique",
-    over=lambda traffic: [trip for trip in streams(traffic) if trip.exchange.resumes and has_event_ids(trip)],
-    absent="no stream had to be resumed",
-    implied_by=("sessions/event-id-unique",),
-)
-def resumed_event_ids(trip: Trip, traffic: Traffic) -> Iterator[str]:
-    before = trip.exchange.resumes.http if trip.exchange.resumes else None
-    events = before.events if before else []
-    earlier = {event.id: event.data for event in reversed(events) if event.id and event.finished}
-    # A replayed event rightly keeps its id.
-    for event in trip.http.events:
-        if event.id in earlier and event.finished and event.data and event.data != earlier[event.id]:
-            yield "a message has the id of another event, from before the stream was resumed"
-
-
-def resumable_streams(traffic: Traffic) -> list[Trip]:
-    # Until `initialize` is answered, the client may be of a revision that cannot read such an event.
-    agreed = [
-        trip for trip in request_streams(traffic) if trip.exchange.lawful and trip.exchange.method != "initialize"
-    ]
-    return list(filter(has_event_ids, agreed))
-
-
-@rule(
-    "sessions/priming-event",
-    "A stream that can be resumed opens with an event that has an id and empty data",
-    checks="sessions.priming-event",
-    over=resumable_streams,
-    absent=_NO_EVENT_IDS,
-)
-def priming_event(trip: Trip, traffic: Traffic) -> Iterator[str]:
-    first = next(event for event in trip.http.events if event.id or (event.data and has_default_type(event)))
-    if first.data and first.data.strip():
-        yield "its stream opened with a message, and no priming event"
-
-
-@rule(
-    "sessions/no-early-priming",
-    "Clients of older revisions get no event with empty data",
-    checks="sessions.no-early-priming",
-    over=lambda traffic: [
-        trip for trip in streams(traffic) if trip.exchange.lawful and trip.exchange.method != "initialize"
-    ],
-    absent=NO_STREAM,
-)
-def no_early_priming(trip: Trip, traffic: Traffic) -> Iterator[str]:
-    if any(event.data == b"" and has_default_type(event) and event.finished for event in trip.http.events):
-        yield "its stream has an event with empty data"
-
-
-def closed_early(traffic: Traffic) -> list[Trip]:
-    resumed = {sent.resumes for sent in traffic.exchanges if sent.resumes and sent.frames}
-    return [trip for trip in request_streams(traffic) if trip.exchange in resumed and trip.exchange.end is End.COMPLETE]
-
-
-@rule(
-    "sessions/retry-before-close",
-    "A connection that is closed before its response first gets a retry field",
-    checks="sessions.retry-before-close",
-    over=closed_early,
-    absent="the server closed no stream before its response",
-)
-def retry_before_close(trip: Trip, traffic: Traffic) -> Iterator[str]:
-    if not any(retry_seconds(event) is not None for event in trip.http.events):
-        yield "the connection was closed with no retry field of whole milliseconds"

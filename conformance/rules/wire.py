@@ -1,5 +1,6 @@
 """What the rules of the HTTP transports go over: exchanges whose response began, and their streams."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -27,9 +28,13 @@ class Trip:
         return next((value for key, value in self.http.sent_headers.items() if key.lower() == name), None)
 
     @property
+    def last_event_id(self) -> str | None:
+        """Where it resumes a stream."""
+        return self.sent_header("last-event-id")
+
+    @property
     def is_listening(self) -> bool:
-        """A GET that resumes nothing."""
-        return self.http.verb == "GET" and self.sent_header("last-event-id") is None
+        return self.http.verb == "GET" and self.last_event_id is None
 
     @property
     def holds_request(self) -> bool:
@@ -48,6 +53,27 @@ def streams(traffic: Traffic) -> list[Trip]:
 
 def request_streams(traffic: Traffic) -> list[Trip]:
     return [trip for trip in streams(traffic) if trip.exchange.is_request]
+
+
+def streams_by_session(traffic: Traffic) -> list[list[Trip]]:
+    """Without the resumed ones, which may repeat what was sent before."""
+    sessions = defaultdict(list)
+    for trip in streams(traffic):
+        if trip.last_event_id is None:
+            session = trip.http.headers.get("mcp-session-id") or trip.sent_header("mcp-session-id")
+            sessions[trip.exchange.transcript, session].append(trip)
+    return list(sessions.values())
+
+
+def hung_up(traffic: Traffic) -> set[Exchange]:
+    """The requests whose stream the server closed without a response, which no resumption brought either."""
+    resumed = {sent.resumes for sent in traffic.exchanges}
+    unanswered = [trip.exchange for trip in request_streams(traffic) if not trip.exchange.reply]
+    return {
+        sent
+        for sent in unanswered
+        if sent.end in (End.COMPLETE, End.DIED) or (sent.end is End.TIMEOUT and sent in resumed)
+    }
 
 
 def progress_token(frame: Frame) -> str | int | None:

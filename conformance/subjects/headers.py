@@ -18,7 +18,7 @@ _MAX_TOOLS = 3
 _MAX_PARAMETERS = 4  # of each tool
 # Its base64 form holds + and /, which the URL-safe alphabet lacks.
 _WIDE_TEXT = "unknown:世界???>>>"
-_TEXTS_THAT_NEED_BASE64 = (_WIDE_TEXT, " padded ", "two\nlines", base64_form("literal"))
+_TEXTS_THAT_NEED_BASE64 = (_WIDE_TEXT, " padded ", "two\nlines", "", base64_form("literal"))
 
 
 @dataclass
@@ -56,11 +56,11 @@ class Parameter:
 
 @subject
 async def wrong_method_headers(lane: Lane) -> list[Json]:
-    """Each method under the name of another; and the first in capitals, in base64, and with a longer name."""
+    """Each method under the name of another; and the first in capitals, in base64, lengthened, and left empty."""
     working = await lane.once(requests)
     first = working[0]["method"]
     others = [(each, "prompts/list" if each["method"] == first else first) for each in working]
-    near_misses = [(working[0], text) for text in (first.upper(), base64_form(first), first + "s")]
+    near_misses = [(working[0], text) for text in (first.upper(), base64_form(first), first + "s", "")]
     return [_with_header(request, "Mcp-Method", text) for request, text in others + near_misses]
 
 
@@ -69,7 +69,7 @@ async def wrong_name_headers(lane: Lane) -> list[Json]:
     named = await lane.once(named_requests)
     pairs = [(each, text) for each in named for text in (each["name"] + "-2", each["name"].swapcase())]
     wrong = [(request, header_value(text)) for request, text in pairs if text != request["name"]]
-    wrong += [(named[0], base64_form("another")), (named[0], "")]
+    wrong += [(named[0], base64_form("another")), (named[0], ""), (named[0], header_value(named[0]["name"][:-1]))]
     return [_with_header(request, "Mcp-Name", text) for request, text in wrong]
 
 
@@ -128,6 +128,10 @@ async def wrong_param_headers(lane: Lane) -> list[Json]:
         found.append(parameter.call("with another value in base64", base64_form(_other_value(parameter.value))))
         if (swapped := parameter.value.swapcase()) != parameter.value:
             found.append(parameter.call("in another case", header_value(swapped)))
+    for parameter in _first_of_type("integer", parameters):
+        found += [parameter.call(f"as {text}", text) for text in (f"{parameter.value}.5", f"{parameter.value}x")]
+    for parameter in _first_of_type("boolean", parameters):
+        found.append(parameter.call("in capitals", header_value(parameter.value).upper()))
     return found
 
 
@@ -144,14 +148,12 @@ async def unencoded_param_headers(lane: Lane) -> list[Json]:
 @subject
 async def valueless_params(lane: Lane) -> list[Json]:
     """Calls in which a mirrored argument is absent or null, and so has no header."""
-    found = [
-        changed.call(how)
-        for parameter in await lane.once(_served_parameters)
-        for how, value in (("for an absent argument", OMIT), ("for a null argument", None))
-        if (changed := parameter.holding(value)).is_valid(lane)
-    ]
-    if not found:
-        raise NotApplicableError("every mirrored argument must have a value")
+    parameters = await lane.once(_served_parameters)
+    found: list[Json] = []
+    for how, value in (("for an absent argument", OMIT), ("for a null argument", None)):
+        changed = [parameter.holding(value) for parameter in parameters]
+        # Where the schema forbids it, the call may be refused for its arguments, but still not for its headers.
+        found += [each.call(how) for each in [each for each in changed if each.is_valid(lane)] or changed[:1]]
     return found
 
 

@@ -9,7 +9,7 @@ from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.offered import named_requests, requests
 
 # A session may use an id only once, so these are shared out. The second row suits every method.
-_EDGE_IDS = (0, "", 2**53 - 1, "é ü 語 😀", ' "quoted\\" ')
+_EDGE_IDS = (0, "", 2**53 - 1, "é ü 語 😀", ' "quoted\\" ', "Long-Mixed-Case-" * 10)
 _TEXT_AND_NEGATIVE_IDS = ("7", -1, "007", -(2**31) - 1, "1e3", -2, "null", -3)
 _NAMED_BY = {
     "tools/list": ("tools/call", "name"),
@@ -62,13 +62,14 @@ async def nameless_requests(lane: Lane) -> list[Json]:
 async def awkward_lines(lane: Lane) -> list[Json]:
     """Lawful input that a reader gets wrong unless it splits at newlines, and only there. `id` is the last in it."""
 
-    def line(identifier: str, text: str = "") -> str:
-        request = Request(lane.probe_method, meta={"com.example/text": text})
-        return encode(message_for(request, lane.revision, 0) | {"id": identifier}).decode()
+    def lines(label: str, *ids: str) -> Object:
+        messages = [message_for(Request(lane.probe_method), lane.revision, 0) | {"id": each} for each in ids]
+        return {"label": label, "id": ids[-1], "text": b"\n".join(map(encode, messages)).decode()}
 
+    # The awkward text is in the id, since that comes back and shows how it was read.
     return [
-        {"label": "two lines in one write", "id": "line-2", "text": line("line-1") + "\n" + line("line-2")},
-        {"label": "Unicode's line separators", "id": "line-3", "text": line("line-3", "a\u2028b\u2029c\x85d")},
-        # More than a pipe holds, so it takes several reads, which end inside a character.
-        {"label": "a line of 100 kB", "id": "line-4", "text": line("line-4", "語" * 33_333)},
+        lines("two lines in one write", "line-1", "line-2"),
+        lines("Unicode's line separators", "a\u2028b\u2029c\x85d"),
+        # More than two pipefuls, so it takes several reads, of which some end inside a character.
+        lines("a line of 150 kB", "語" * 50_000),
     ]

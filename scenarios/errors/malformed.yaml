@@ -8,12 +8,13 @@ scenarios:
     needs: {alone: true}
     steps:
       - raw: this is not JSON
-        expect: &not-served
+        expect: &not-accepted
           result: {$$exists: false}
+          status: {$$not: 202}
       - raw: '{"jsonrpc":"2.0","id":"cut-short","method":"ping"'
-        expect: *not-served
+        expect: *not-accepted
       - bytes: 7b22ff227d  # {"?"}, around a byte that UTF-8 never has
-        expect: *not-served
+        expect: *not-accepted
 
   - id: invalid-request
     title: JSON that is not a request is not served
@@ -22,7 +23,8 @@ scenarios:
     steps:
       - send: $server.probe
         envelope: {method: $$omit}
-        expect: *not-served
+        expect: &not-served
+          result: {$$exists: false}
       - send: $server.probe
         envelope: {method: 5}
         expect: *not-served
@@ -34,6 +36,10 @@ scenarios:
         expect: *not-served
       - raw: "42"
         expect: *not-served
+      - raw: "null"  # the one value whose members JavaScript cannot look up
+        expect: *not-served
+      - raw: [42]
+        expect: *not-served
 
   - id: strict-envelope
     title: A request with a wrong jsonrpc, or with text for params, is not served
@@ -43,6 +49,9 @@ scenarios:
     steps:
       - send: $server.probe
         envelope: {jsonrpc: "1.0"}
+        expect: *not-served
+      - send: $server.probe
+        envelope: {jsonrpc: 2.0}
         expect: *not-served
       - send: $server.probe
         envelope: {jsonrpc: $$omit}
@@ -77,16 +86,19 @@ scenarios:
         otherwise: it names nothing to act on, which calls for error -32602
 
   - id: mistyped-capabilities
-    title: A request whose client capabilities are no object is refused
+    title: A request whose client capabilities or version are of another type is refused
     checks: jsonrpc.invalid-params
     needs: {revisions: stateless, alone: true}
-    implied-by: statelessness/capabilities-required
+    implied-by: [statelessness/capabilities-required, handshake/unsupported-version]
     steps:
       - send: $server.probe
         meta: {clientCapabilities: null}
         expect: *not-served
       - send: $server.probe
         meta: {clientCapabilities: [elicitation]}
+        expect: *not-served
+      - send: $server.probe
+        meta: {protocolVersion: 20260728}
         expect: *not-served
 
   - id: blank-line

@@ -30,6 +30,7 @@ scenarios:
       # The handshake is left unfinished, which shows a server that asks for something too early.
       - send: initialize
         params: {protocolVersion: $version}
+        envelope: {id: opening}  # every other initialize has a number
         expect: {$$not: {result: {protocolVersion: $version}}, answered: true}
         otherwise: a version that does not exist must get one that the server supports, or an error
 
@@ -63,3 +64,13 @@ scenarios:
       - send: ping
         meta: {com.example/trace: abc}
         expect: {result: {}}
+
+  - id: ping-while-asking
+    title: ping is answered while the server waits for the client's answer to a question
+    checks: handshake.ping
+    implied-by: handshake/ping
+    each: {ping: ping-during-question}
+    steps:
+      - check: $ping
+        expect: {answered: true}
+        otherwise: a ping got no response while the client had yet to answer the server's question

@@ -148,8 +148,6 @@ scenarios:
     checks: headers.names-ignore-case
     steps:
       - send: $server.probe
-        assume: {result: {}}
-      - send: $server.probe
         headers: {mcp-protocol-version: $server.revision, mcp-method: $server.probe}
         expect: {result: {}}
       - send: $server.probe

@@ -32,7 +32,7 @@ scenarios:
         expect: *refusal
 
   - id: origin-in-session
-    title: A foreign Origin is refused on initialize, notifications, GET and DELETE
+    title: A foreign Origin is refused on initialize, notifications, responses, GET and DELETE
     checks: http.origin
     implied-by: http/origin
     needs: {revisions: handshake, connection: fresh}
@@ -48,10 +48,24 @@ scenarios:
         expect: &error-status
           status: {$$min: 400}
       - notify: notifications/initialized
+      - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
+        headers: {Origin: $origin}
+        expect: *error-status
       - http: GET
         headers: {Origin: $origin}
         expect: *error-status
       - http: DELETE
+        headers: {Origin: $origin}
+        expect: *error-status
+
+  - id: origin-on-notification
+    title: A notification from a foreign Origin is refused
+    checks: http.origin
+    implied-by: http/origin
+    needs: {revisions: stateless}
+    each: {origin: foreign-origin}
+    steps:
+      - notify: notifications/no-such-thing
         headers: {Origin: $origin}
         expect: *error-status
 

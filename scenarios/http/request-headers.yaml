@@ -1,9 +1,9 @@
 scenarios:
   - id: content-type-forms
-    title: A request's Content-Type is accepted with a charset
+    title: A request's Content-Type is accepted with a charset, and in any letter case
     checks: http.media-type-parameters
     each:
-      type: [application/json; charset=utf-8, application/json;charset=UTF-8]
+      type: [application/json; charset=utf-8, application/json;charset=UTF-8, Application/JSON]
     steps:
       - send: $server.probe
         headers: {Content-Type: $type}
@@ -24,10 +24,21 @@ scenarios:
     title: An invalid or unsupported MCP-Protocol-Version gets status 400
     checks: http.version-header
     each:
-      version: [2099-01-01, 2025-07-01, latest]
+      version: [2099-01-01, 2025-07-01, 2025-11-25-draft, latest]
     steps:
       - send: $server.probe
         headers: {MCP-Protocol-Version: $version}
+        expect: {status: 400}
+
+  - id: version-header-on-calls
+    title: An unsupported MCP-Protocol-Version gets status 400 on a call, prompt or read too
+    checks: http.version-header
+    implied-by: http/version-header
+    each: {request: named-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        headers: &unsupported {MCP-Protocol-Version: 1999-01-01}
         expect: {status: 400}
 
   - id: version-header-everywhere
@@ -39,7 +50,7 @@ scenarios:
       - send: initialize
         assume: *served
       - notify: notifications/initialized
-        headers: &unsupported {MCP-Protocol-Version: 1999-01-01}
+        headers: *unsupported
         expect: &error-status
           status: {$$min: 400}
       - notify: notifications/initialized

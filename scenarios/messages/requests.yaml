@@ -29,8 +29,6 @@ scenarios:
     needs: {revisions: stateless}
     steps:
       - send: $server.probe
-        assume: {result: {}}
-      - send: $server.probe
         meta:
           clientCapabilities:
             extensions: {com.example/unknown: {}}
@@ -53,8 +51,6 @@ scenarios:
     checks: jsonrpc.survives-bad-input
     needs: {alone: true}
     steps:
-      - send: $server.probe
-        assume: {result: {}}
       - notify: notifications/no-such-thing
       - notify: no/such-method
         params: {some: value}
@@ -81,8 +77,16 @@ scenarios:
     checks: jsonrpc.survives-bad-input
     needs: {revisions: handshake, alone: true}
     steps:
-      - send: $server.probe
-        assume: {result: {}}
       - notify: notifications/roots/list_changed
+      - send: $server.probe
+        expect: {result: {}}
+
+  - id: stray-response
+    title: The server goes on after a response to a request that it does not know
+    checks: jsonrpc.survives-bad-input
+    # Elsewhere nothing tells whether an error that follows is an answer to it.
+    needs: {revisions: handshake, transport: http, alone: true}
+    steps:
+      - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
       - send: $server.probe
         expect: {result: {}}

@@ -20,12 +20,22 @@ scenarios:
   - id: id-required
     title: A request without the session id is served, or gets status 400
     checks: sessions.id-required
+    implied-by: sessions/get
     needs: {server: {session: true}}
     steps:
       - send: $server.probe
         headers: {Mcp-Session-Id: $$omit}
         expect:
           $$anyOf: [{status: 400}, {result: {}}]
+      - notify: notifications/no-such-thing
+        headers: {Mcp-Session-Id: $$omit}
+        expect: &no-other-refusal
+          status: {$$not: {$$anyOf: [404, {$$min: 500}]}}
+        otherwise: &calls-for-400 it lacks a session id, which calls for status 400
+      - http: GET
+        headers: {Mcp-Session-Id: $$omit}
+        expect: *no-other-refusal
+        otherwise: *calls-for-400
 
   - id: ended
     title: Every request in a deleted session gets status 404
@@ -43,9 +53,14 @@ scenarios:
       - check: [$deleted, $after]
         assume: {$$not: [{status: 202}, {result: {}}]}
         otherwise: DELETE got status 202, so the session need not have ended yet
-      - send: $server.probe
+      - send: tools/list
         expect: {status: 404}
+      - check: $after
+        expect: {status: 404}
+        otherwise: the first request after DELETE did not get status 404
       - notify: notifications/roots/list_changed
+        expect: {status: 404}
+      - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
         expect: {status: 404}
       - http: GET
         expect: {status: {$$anyOf: [404, 405]}}

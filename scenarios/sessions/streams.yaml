@@ -21,8 +21,11 @@ scenarios:
       - send: $server.probe
       - wait: resumed
         save: replay
-      - check: $replay.responses
-        expect: {$$not: {$$contains: {id: $second.id}}}
+      - check: $replay
+        expect:
+          responses: {$$not: {$$contains: {id: {$$not: $first.id}, result: {}}}}
+          progress: {$$not: {$$contains: {progressToken: second-stream}}}
+        otherwise: the resumed stream carried a message of another request
 
   - id: resume-after-close
     title: A stream that the server closed early can be resumed to get the response
@@ -65,3 +68,30 @@ scenarios:
         save: other
       - check: [$one, $other]
         expect: {$$not: {$$every: *announced}}
+
+  - id: one-get-stream-for-calls
+    title: With two GET streams open, what a request gives rise to comes on only one
+    checks: sessions.no-broadcast
+    implied-by: [sessions/one-get-stream, sessions/no-broadcast]
+    needs: {connection: fresh, alone: true}
+    each: {request: announcing-request}
+    steps:
+      - send: initialize
+        assume: {result: {}}
+      - notify: notifications/initialized
+      - {http: GET, start: first, assume: {status: 200}}
+      - {http: GET, start: second, assume: {status: {$$exists: true}}}
+      - send: $server.probe
+      # A server may greet each stream in the same words.
+      - {wait: first, save: before}
+      - check: $before
+        assume: {$$not: &notified {notifications: {$$contains: $request.notification}}}
+      - {send: $request.method, params: $request.params, answers: $request.answers}
+      - send: $server.probe
+      - {wait: first, save: one}
+      - {wait: second, save: other}
+      - check: [$one, $other]
+        assume: {$$contains: *notified}
+      - check: [$one, $other]
+        expect: {$$not: {$$every: *notified}}
+        otherwise: one notification came on both GET streams

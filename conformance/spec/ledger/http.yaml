@@ -85,8 +85,8 @@ http.refusal-status:
   transports: [http]
 
 http.media-type-parameters:
-  says: A request's Content-Type is accepted with a charset.
-  fix: Parse the media type instead of comparing the whole header.
+  says: A request's Content-Type is accepted with a charset, and in any letter case.
+  fix: Parse the media type and ignore its case, instead of comparing the whole header.
   binds:
     2025-03-26..: ADVICE https://www.rfc-editor.org/rfc/rfc9110#section-8.3.1
   transports: [http]
@@ -112,6 +112,7 @@ http.event-type:
     2025-03-26..: ADVICE https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
   transports: [http]
 
+# In a session, a connection may break at any time, so losing a response with it is not JSON-RPC's MUST.
 http.stream-has-response:
   says: A request's stream brings its response.
   fix: Keep the stream open until the response is written.

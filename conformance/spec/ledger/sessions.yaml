@@ -96,6 +96,13 @@ sessions.replay-same-stream:
     2025-03-26..2025-11-25: MUST basic/transports#resumability-and-redelivery
   transports: [http]
 
+sessions.replay-after-cursor:
+  says: A resumed stream goes on after the event that Last-Event-ID names, since clients would act twice on a repeat.
+  fix: Replay only the events that follow that id.
+  binds:
+    2025-03-26..2025-11-25: ADVICE basic/transports#resumability-and-redelivery
+  transports: [http]
+
 sessions.priming-event:
   says: A request's stream, if it can be resumed, opens with an event that has an id and empty data.
   fix: Send such an event first, so that the client can resume.

@@ -108,3 +108,23 @@ def dies_of_an_unknown_notification(server):
 @fault("errors/survives-bad-input")
 def garbage_raises_an_exception(server):
     server.on_http_request()(lambda http: Response(500) if http.body.startswith(b"this") else None)
+
+
+@fault("errors/survives-bad-input", transport="stdio", revision=HANDSHAKE)
+def dies_of_null(server):
+    server.on_line()(lambda line: server.crash() if line.strip() == b"null" else None)
+
+
+@fault("errors/parse-error", revision=HANDSHAKE)
+def garbage_is_accepted(server):
+    server.on_http_request()(lambda http: Response(202) if http.body.startswith(b"this") else None)
+
+
+@fault("errors/parse-error-code", transport="stdio")
+def parse_error_is_bare_text(server):
+    server.on_reply()(lambda reply: reply | {"error": "Bad JSON"} if dig(reply, "error", "code") == -32700 else None)
+
+
+@fault("errors/unknown-method", revision=HANDSHAKE)
+def a_clients_method_is_served(server):
+    server.on_request("roots/list")(lambda request: result({"roots": []}))

@@ -1,6 +1,6 @@
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reference.protocol import HANDSHAKE, SERVER_INFO, STATELESS, VERSION
-from tests.planted.harness import error, fault, notification, result
+from tests.planted.harness import DROP, error, fault, notification, result
 
 OLD = "2025-11-25"
 ROOTS_REQUEST = {"jsonrpc": "2.0", "id": "early", "method": "roots/list"}
@@ -189,3 +189,20 @@ fault("handshake/undeclared-list", name="prompts_are_undeclared", revision=OLD)(
 def completions_are_undeclared(server):
     del server.capabilities["completions"]
     server.on_request("completion/complete")(lambda request: result({"completion": {"values": ["paris"]}}))
+
+
+@fault("handshake/any-client", revision=OLD, transport="stdio")
+def client_without_capabilities_is_refused(server):
+    server.on_request("initialize")(lambda request: None if request.params.get("capabilities") else error(-32602))
+
+
+@fault("handshake/ping-while-asking", revision=OLD, transport="stdio")
+def ping_is_lost_while_a_question_is_open(server):
+    questions = []
+    server.on_send("sampling/createMessage", "elicitation/create")(lambda message: questions.append(message))
+
+    @server.on_request()
+    def _(request):
+        if not request.method:
+            questions.clear()
+        return DROP if questions and request.method == "ping" else None

@@ -232,3 +232,18 @@ def retries_skip_the_name_check(server):
     def _(http):
         if dig(http.message, "params", "inputResponses"):
             http.headers["mcp-name"] = name_of(http)
+
+
+tolerates("headers/method-matches", "empty_method_accepted", "mcp-method", method_of, lambda value, http: value == "")
+tolerates(
+    "headers/param-matches",
+    "integer_read_up_to_its_first_non_digit",
+    "mcp-param-priority",
+    lambda http: str(dig(http.message, "params", "arguments", "priority")),
+    lambda value, http: str(value).endswith("x"),
+)
+refuses(
+    "headers/param-absent",
+    "header_demanded_for_null",
+    lambda headers, request: request.name == "route" and None in request.arguments.values(),
+)

@@ -25,6 +25,8 @@ overlooks("http/origin", "any_origin", "origin", lambda value, http: True)
 overlooks("http/origin", "any_origin", "origin", lambda value, http: True, revision="2025-03-26")
 overlooks("http/origin", "any_origin_on_calls", "origin", lambda value, http: method_of(http) == "tools/call")
 overlooks("http/origin-lookalikes", "origin_by_prefix", "origin", lambda value, _: value.startswith("http://localhost"))
+overlooks("http/origin-lookalikes", "origin_by_suffix", "origin", lambda value, _: "-localhost:" in value)
+overlooks("http/origin-on-notification", "any_origin_without_id", "origin", lambda _, http: b'"id"' not in http.body)
 overlooks("http/origin-null", "origin_null", "origin", lambda value, http: value == "null")
 overlooks("http/origin-on-listen", "any_origin_on_listen", "origin", lambda _, http: "listen" in str(method_of(http)))
 for step in ("initialize", "notifications/initialized", "GET", "DELETE"):
@@ -37,6 +39,13 @@ for step in ("initialize", "notifications/initialized", "GET", "DELETE"):
     )
 overlooks("http/version-header", "any_version", VERSION, lambda value, http: True, revision=SESSIONS)
 overlooks("http/version-header", "any_later_version", VERSION, lambda value, _: value > "2030", revision="2025-06-18")
+overlooks(
+    "http/version-header-on-calls",
+    "any_version_on_calls",
+    VERSION,
+    lambda value, http: method_of(http) == "tools/call",
+    revision=SESSIONS,
+)
 overlooks(
     "http/version-header-everywhere", "any_version_on_get", VERSION, lambda _, http: not http.body, revision=SESSIONS
 )
@@ -59,6 +68,7 @@ def turns_away(check, name, status, when, **keywords):
 
 
 turns_away("http/content-type-forms", "charset_refused", 415, lambda http: ";" in http.headers.get("content-type", ""))
+turns_away("http/content-type-forms", "capitals_refused", 415, lambda http: "JSON" in str(http.headers.values()))
 turns_away("http/accept-forms", "weights_refused", 406, lambda http: "q=" in http.headers["accept"])
 turns_away(
     "http/last-event-id-ignored",
@@ -232,3 +242,22 @@ def progress_goes_to_a_later_stream(server):
         if len(held) == 1:
             held.append(None)
             request.emit(notification("notifications/progress", held[0]))
+
+
+@fault("http/stream-ends", revision=SESSIONS)
+def notification_follows_the_response(server):
+    server.always_stream = True
+    server.on_reply("prompts/get")(
+        lambda _, request: request.emit_after(notification("notifications/prompts/list_changed", {}))
+    )
+
+
+@fault("http/stream-has-response")
+@fault("http/stream-has-response", revision=SESSIONS)
+def stream_of_one_prompt_is_closed_early(server):
+    server.add_prompt("planted")
+
+    @server.on_http_response()
+    def _(response, http):
+        if response.status == 200 and dig(http.message, "params", "name") == "planted":
+            return Response(200, {"content-type": "text/event-stream", "x-accel-buffering": "no"}, b": working\n\n")

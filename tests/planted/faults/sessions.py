@@ -4,7 +4,7 @@ import re
 import time
 
 from mcp_conformance.jsondata import dig
-from tests.planted.harness import DROP, Response, fault
+from tests.planted.harness import DROP, Response, fault, keep_open, notification
 
 SESSIONS = "2025-11-25"
 HEADER = "mcp-session-id"
@@ -60,6 +60,8 @@ wrong_status(
 )
 wrong_status("sessions/ended", "ended_gets_400", 404, 400)
 wrong_status("sessions/ended", "ended_gets_400_on_get", 404, 400, lambda http: http.method == "GET")
+wrong_status("sessions/ended", "ended_takes_responses", 404, 202, lambda http: b'"result"' in http.body)
+wrong_status("sessions/id-required", "missing_id_gets_404_on_get", 400, 404, lambda http: http.method == "GET")
 wrong_status("sessions/unknown", "unknown_gets_400", 404, 400, lambda http: "-" in http.headers.get(HEADER, ""))
 wrong_status("sessions/delete", "delete_gets_500", 200, 500, lambda http: http.method == "DELETE")
 
@@ -219,3 +221,28 @@ def resumed_stream_repeats_the_last_id(server):
     def _(response, http):
         if response.events and (last := http.headers.get("last-event-id")):
             response.events = (re.sub(rb"(?m)^id: .*", f"id: {last}".encode(), event) for event in response.events)
+
+
+@fault("sessions/one-get-stream-for-calls", revision=SESSIONS)
+def ordinary_tool_notifies_every_get_stream(server):
+    def announce(call):
+        for stream in call.session.standalone:
+            stream.send(notification("notifications/resources/list_changed", {}))
+        time.sleep(0.05)
+        return {"content": []}
+
+    server.tools.clear()
+    server.add_tool("refresh", announce)
+
+
+@fault("sessions/replay-after-cursor", revision=SESSIONS)
+def replay_starts_at_the_beginning(server):
+    @server.on_http_request()
+    def _(http):
+        if last := http.headers.get("last-event-id"):
+            http.headers["last-event-id"] = last.partition("-")[0] + "-0"
+
+
+@fault("http/stream-ends", revision=SESSIONS)
+def resumed_stream_stays_open(server):
+    server.on_http_response()(lambda response, http: keep_open(response) if "last-event-id" in http.headers else None)

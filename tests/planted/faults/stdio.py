@@ -69,3 +69,11 @@ def splits_at_any_line_separator(server):
 @on_stdio("stdio/reads-lines")
 def reads_one_line_of_a_write(server):
     server.on_line()(lambda line: DROP if b'"line-2"' in line else line)
+
+
+@on_stdio("stdio/reads-lines")
+def each_read_is_decoded_by_itself(server):
+    @server.on_line()
+    def _(line):
+        reads = [line[start : start + 65_536] for start in range(0, len(line), 65_536)]
+        return "".join(read.decode(errors="replace") for read in reads).encode()

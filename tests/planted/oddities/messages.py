@@ -11,9 +11,15 @@ UNREAD = (-32700, -32600)
 
 @oddity(transport="stdio")
 def terse_on_stdio(server):
-    """Silent after malformed lines, with CRLF, spaces, escapes and reversed keys, and noisy on stderr."""
+    """Silent after malformed lines, refusing long ones, with CRLF, spaces, escapes and reversed keys, and noisy."""
     server.on_start()(lambda: print("ERROR: only a log line", file=sys.stderr))
     server.on_reply()(lambda reply, request: DROP if _is_unread(reply) and not _has_sound_envelope(request) else None)
+
+    @server.on_line()
+    def _(line):
+        if len(line) > 100_000:
+            server.write(b'{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"Too long"}}\n')
+            return DROP
 
     @server.on_bytes()
     def _(data):
@@ -25,6 +31,9 @@ def terse_on_stdio(server):
 def refusals_are_not_json_rpc(server):
     @server.on_http_request()
     def _(http):
+        if b"\xff" in http.body:
+            failure = b'{"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"Not text"}}'
+            return Response(400, {"Content-Type": "application/json"}, failure)
         if http.method == "POST" and not http.body.startswith((b'{"jsonrpc":"2.0"', b"[")):
             return Response(400, {"Content-Type": "application/json"}, b'{"id":"req_1","error":"bad request"}')
         return None
