@@ -46,6 +46,11 @@ async def missing_uris(lane: Lane) -> list[Json]:
 
 @subject
 async def unlikely_uris(lane: Lane) -> list[Json]:
+    return [instance["uri"] for instance in await lane.once(unlikely_instances)]
+
+
+@subject
+async def unlikely_instances(lane: Lane) -> list[Json]:
     """Each a `uri` that fits a template but hardly names anything, with the `code` that it is owed if it does not."""
     found: list[Json] = []
     for trial in await lane.once(template_trials):

@@ -40,7 +40,7 @@ scenarios:
     title: What fits a template but does not exist draws the error for a missing resource
     checks: resources.not-found-in-template
     implied-by: [resources/not-found, resources/not-found-legacy, errors/retired-codes]
-    each: {missing: unlikely-uris}
+    each: {missing: unlikely-instances}
     steps:
       # A template may make up contents for any value.
       - send: resources/read

@@ -44,8 +44,8 @@ def results_of_any_type(server):
 
 @oddity(transport="stdio")
 def habits_of_sdks(server):
-    """Lax numbers, unwrapped text, isError for an unknown tool, and a rate limit."""
-    calls = itertools.count()
+    """Lax numbers, unwrapped text, isError for an unknown tool, and rate limits."""
+    calls, completions = itertools.count(), itertools.count()
     wrapped, count = shape(["result"], result={}), shape(["count"], count={"type": "integer"})
     server.add_tool("text", says('é "quoted"', structuredContent={"result": 'é "quoted"'}), outputSchema=wrapped)
     server.add_tool("empty", {"content": [], "structuredContent": {"result": []}}, outputSchema=wrapped)
@@ -65,3 +65,7 @@ def habits_of_sdks(server):
                 says("Unknown tool", isError=True) | ({"resultType": "complete"} if request.stateless else {})
             )
         return error(429, "Rate limit reached") if request.name == "tally" and next(calls) > 8 else None
+
+    @server.on_result("completion/complete")
+    def _(found):
+        return error(-31029, "Too many requests") if next(completions) > 1 else None
