@@ -9,6 +9,7 @@ from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.shapes import in_revision
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.shapes import methods
+from mcp_conformance.subjects.tools import is_rate_limited
 from mcp_conformance.transports.record import Exchange, Frame
 
 _HEADER_MISMATCH, _MISSING_CAPABILITY, _UNSUPPORTED_VERSION = _DEFINED = (-32020, -32021, -32022)
@@ -28,7 +29,7 @@ def _coded(traffic: Traffic) -> list[Frame]:
 
 def _refusals(traffic: Traffic, *scenarios: str) -> list[Exchange]:
     flawed = (sent for sent in traffic.exchanges if sent.origin in scenarios and not sent.lawful)
-    return [sent for sent in flawed if _is_json_rpc_error(sent.reply)]
+    return [sent for sent in flawed if _is_json_rpc_error(sent.reply) and not is_rate_limited(sent)]
 
 
 def _is_json_rpc_error(reply: Frame | None) -> bool:

@@ -47,7 +47,7 @@ def _supported(traffic: Traffic) -> list[str]:
 def any_client(initialize: Exchange, traffic: Traffic) -> Iterator[str]:
     # With any other code, the server may have no room for another client.
     if dig(initialize.error, "code") == -32602:
-        yield f"with the capabilities {brief(initialize.params.get('capabilities'))} it got {initialize.outcome}"
+        yield f"its capabilities and clientInfo are lawful, yet it got {initialize.outcome}"
 
 
 @rule(

@@ -161,11 +161,11 @@ def arguments_are_demanded(server):
 def wedged_by(check, method, **where):
     """After one notification, the next request fails."""
 
-    @fault(check, name=f"wedged_by_{method.rpartition('/')[2] or 'a_response'}", **where)
+    @fault(check, name=f"wedged_by_{method.rpartition('/')[2]}", **where)
     def plant(server):
         @server.on_request()
         def _(request):
-            wedged = request.session_state.pop("wedged", False) if "id" in request and request.method else None
+            wedged = request.session_state.pop("wedged", False) if "id" in request else None
             if request.method == method:
                 request.session_state["wedged"] = True
             return error(-32603) if wedged else None
@@ -226,5 +226,14 @@ def errors_are_left_out_of_a_batch(server):
     server.on_reply()(lambda reply: DROP if reply.get("id") == "batch-2" else None)
 
 
-wedged_by("messages/stray-response", "", revision=HANDSHAKE)
+@fault("messages/stray-response", revision=HANDSHAKE)
+def stray_response_fails_the_next_ping(server):
+    @server.on_request()
+    def _(request):
+        if request.get("id") == "long-finished":
+            request.session_state["wedged"] = True
+        elif request.method == "ping" and request.session_state.pop("wedged", False):
+            return error(-32603)
+
+
 ids_changed("ids_are_cut_short", lambda id, reply: id[:64] if isinstance(id, str) else id)
