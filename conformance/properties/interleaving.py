@@ -37,6 +37,16 @@ _CONTRASTS = [
     ("all capabilities", "an unsupported version"),
     ("all capabilities", "another client's name"),
 ]
+# Has each of those contrasts, and the most context at both ends, where a race takes it from.
+_TOUR = (
+    "a log level",
+    "no capabilities",
+    "all capabilities",
+    "an unsupported version",
+    "all capabilities",
+    "another client's name",
+    "a log level",
+)
 _CONTEXT_ERRORS = (-32021, -32022)
 _LOG = "notifications/message"
 _SECONDS, _DRAWS = 5, 4  # unless --mcp-examples asks for a deeper run
@@ -108,6 +118,15 @@ class Machine:
             self.played[history] = departure
         return self.played[history] is not None
 
+    async def is_steady(self) -> bool:
+        """A first look, in few requests. Where it shows anything, short histories must bear that out."""
+        for subject, left_open in product(range(len(self.subjects)), (False, True)):
+            tour = tuple(Move(subject, metadata, left_open) for metadata in _TOUR)
+            if await self._play(tour):
+                return False
+            self.played[tour] = None
+        return True
+
     async def _play(self, history: History) -> Departure | None:
         exchanges = await self._send(history)
         for index, (move, exchange) in enumerate(zip(history, exchanges, strict=True)):
@@ -140,7 +159,8 @@ class Interleaving(Check):
             machine = Machine(client, subjects, math.inf if lane.settings.examples else time.monotonic() + _SECONDS)
             with suppress(EnoughError):
                 await machine.learn()
-                if not any([await machine.departs(history) for history in _pairs(len(subjects))]):
+                pairs = [] if await machine.is_steady() else _pairs(len(subjects))
+                if not any([await machine.departs(history) for history in pairs]):
                     await _draw(machine, lane.settings.examples or _DRAWS, lane.settings.seed)
         if departures := list(filter(None, machine.played.values())):
             return _failure(machine, min(departures, key=_size), lane.revision)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from mcp_conformance.jsondata import Object, as_object, dig, objects
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.subjects.client_features import ELICIT, ROOTS, SAMPLE
 from mcp_conformance.transports.record import Frame
 
-SAMPLE, ELICIT, ROOTS = "sampling/createMessage", "elicitation/create", "roots/list"
 URL_REQUIRED = -32042
 
 

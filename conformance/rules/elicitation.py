@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
-from mcp_conformance.jsondata import Json, as_object, brief, dig
-from mcp_conformance.rules.client_features import ELICIT, URL_REQUIRED, Question, questions
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
+from mcp_conformance.rules.client_features import URL_REQUIRED, Question, questions
 from mcp_conformance.rules.rule import Judge, Offence, rule
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.subjects.client_features import ELICIT
 from mcp_conformance.transports.addresses import is_loopback
 from mcp_conformance.transports.record import Frame, Transcript
 
@@ -17,6 +18,11 @@ _SECRET = re.compile(
     r"|credit ?card( number)?|cv[vc])$"
 )
 _NOT_ASKING_FOR_IT = re.compile(r"^(use|has|is|remember|save|reset|show|generate|require|which|select)\b")
+# What an instruction asks for: the words after "enter your", up to the end of that phrase.
+_ASKED_FOR = re.compile(
+    r"(?i)(?:^|[.!?:] +)(?:please )?(?:enter|paste|provide|type|what is) your ([\w -]{1,40}?)"
+    r"(?= *(?:$|[.,!?:(])| (?:to|for|here|below)\b)"
+)
 _LINK = re.compile(r"(?i)\]\(https?://|<a\s[^>]*href|\b(click|visit|open|go to|follow)\b[^.\n]{0,60}https?://")
 
 
@@ -47,16 +53,20 @@ def mode_declared(question: Question, traffic: Traffic) -> Iterator[Offence]:
 
 @elicitation_rule("elicitation-no-secrets", "A form does not ask for passwords, keys, tokens or card details", "form")
 def no_secrets(question: Question, traffic: Traffic) -> Iterator[Offence]:
-    for name, field in as_object(dig(question.params, "requestedSchema", "properties")).items():
-        free_text = dig(field, "type") == "string" and not {"enum", "oneOf"} & field.keys()
-        if free_text and (_names_secret(name) or _names_secret(field.get("title"))):
+    fields = _fields(question)
+    for name, field in fields.items():
+        if dig(field, "type") != "string" or {"enum", "oneOf"} & field.keys():
+            continue
+        instructions = [field.get("description"), question.params.get("message") if len(fields) == 1 else None]
+        asked_for = [words for text in instructions for words in _ASKED_FOR.findall(str(text))]
+        if any(map(_names_secret, [name, field.get("title"), *asked_for])):
             yield question.offence(f"the field {brief(name)} asks for a secret")
 
 
 @elicitation_rule("elicitation-no-links", "A form holds no link that is meant to be clicked", "form")
 def no_links(question: Question, traffic: Traffic) -> Iterator[Offence]:
     texts = {"the message": question.params.get("message")}
-    for name, field in as_object(dig(question.params, "requestedSchema", "properties")).items():
+    for name, field in _fields(question).items():
         texts |= {f"the {part} of {brief(name)}": dig(field, part) for part in ("title", "description")}
     for place, text in texts.items():
         if isinstance(text, str) and _LINK.search(text):
@@ -123,6 +133,10 @@ def completion_known(session: Transcript, traffic: Traffic) -> Iterator[Offence]
 def required_error(response: Frame, traffic: Traffic) -> Iterator[str]:
     if dig(response.message, "error", "data", "elicitations") == []:
         yield "error -32042 demands no elicitation"
+
+
+def _fields(question: Question) -> Object:
+    return as_object(dig(question.params, "requestedSchema", "properties"))
 
 
 def _mode(question: Question) -> Json:

@@ -6,11 +6,11 @@ from mcp_conformance.client.answers import declares, needed_capability
 from mcp_conformance.jsondata import as_object, brief, dig
 from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.subjects.flow_capabilities import MISSING_CAPABILITY
 from mcp_conformance.transports.record import Exchange, Frame
 
 _MAY_ASK = ("tools/call", "prompts/get", "resources/read")
 _NOTHING_ASKED = "nothing asked for input"
-_MISSING_CAPABILITY = -32021
 
 
 def asking(traffic: Traffic) -> list[Exchange]:
@@ -18,7 +18,7 @@ def asking(traffic: Traffic) -> list[Exchange]:
 
 
 def capability_refusals(traffic: Traffic) -> list[Exchange]:
-    return [sent for sent in traffic.exchanges if sent.lawful and dig(sent.error, "code") == _MISSING_CAPABILITY]
+    return [sent for sent in traffic.exchanges if sent.lawful and dig(sent.error, "code") == MISSING_CAPABILITY]
 
 
 @rule(

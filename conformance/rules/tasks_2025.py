@@ -6,6 +6,7 @@ from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Offence, rule
 from mcp_conformance.rules.tasks import RELATED, Life, ending_of, lives, nothing_seen
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.subjects.client_features import ELICIT, SAMPLE
 from mcp_conformance.subjects.tasks import FINAL, created_by, is_declared, support_of
 from mcp_conformance.transports.record import Exchange, Frame
 
@@ -32,8 +33,7 @@ def on_behalf_of_tasks(traffic: Traffic) -> list[tuple[Exchange, Frame]]:
     if not is_declared(traffic.lane):
         raise nothing_seen(traffic)
     fetches = [sent for sent in traffic.exchanges if sent.method == "tasks/result" and sent.lawful]
-    questions = ("elicitation/create", "sampling/createMessage")
-    frames = [(sent, frame) for sent in fetches for frame in sent.frames if frame.method in questions]
+    frames = [(sent, frame) for sent in fetches for frame in sent.frames if frame.method in (ELICIT, SAMPLE)]
     return frames + [(sent, sent.reply) for sent in fetches if sent.reply and sent.result is not None]
 
 
@@ -90,7 +90,7 @@ def progress(task: Life, traffic: Traffic) -> Iterator[Offence]:
     "tasks/client-capability",
     "The server asks for no task that the client did not offer",
     checks="tasks.client-capability",
-    over=lambda traffic: traffic.requests("elicitation/create", "sampling/createMessage"),
+    over=lambda traffic: traffic.requests(ELICIT, SAMPLE),
     absent="the server asked the client for nothing",
 )
 def client_capability(frame: Frame, traffic: Traffic) -> Iterator[str]:

@@ -3,13 +3,15 @@
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.listings import read_list
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
-from mcp_conformance.client.requests import Request, default_capabilities
+from mcp_conformance.client.requests import Request
 from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.extensions import declaring
 from mcp_conformance.subjects.trials import tool_trials
 
 EXTENSION = "io.modelcontextprotocol/ui"
 MEDIA_TYPE = "text/html;profile=mcp-app"
+_SUPPORT: Object = {EXTENSION: {"mimeTypes": [MEDIA_TYPE]}}
 _MAX_USED = 10
 
 
@@ -19,7 +21,9 @@ async def app_tools(lane: Lane) -> list[Json]:
     tools = lane.items("tools/list")
     if lane.stateless and tools and dig(lane.capabilities, "extensions", EXTENSION) is not None:
         # A server may show its views only to a client that can use them.
-        tools = (await read_list(await lane.main(), Request("tools/list", meta=_meta(lane)))).items or tools
+        tools = (
+            await read_list(await lane.main(), Request("tools/list", meta=declaring(lane, _SUPPORT)))
+        ).items or tools
     found = [tool for tool in tools if dig(tool, "_meta", "ui") is not None or _view_of(tool)]
     if not found:
         raise NotApplicableError("no tool has a view")
@@ -37,7 +41,7 @@ async def app_views(lane: Lane) -> list[Json]:
     uris = dict.fromkeys(uri for uri in named + listed if isinstance(uri, str) and uri.startswith("ui://"))
     if not uris:
         raise NotApplicableError("the server has no view")
-    return [{"label": uri, "uri": uri, "meta": _meta(lane)} for uri in list(uris)[:_MAX_USED]]
+    return [{"label": uri, "uri": uri, "meta": declaring(lane, _SUPPORT)} for uri in list(uris)[:_MAX_USED]]
 
 
 @subject
@@ -56,14 +60,9 @@ async def app_calls(lane: Lane) -> list[Json]:
     if not names:
         raise NotApplicableError("no tool that the model sees has a view")
     if found := [trial for trial in await lane.once(tool_trials) if trial.item["name"] in names]:
-        return [trial.data | {"meta": _meta(lane)} for trial in found[:_MAX_USED]]
+        return [trial.data | {"meta": declaring(lane, _SUPPORT)} for trial in found[:_MAX_USED]]
     raise NotTestableError(f"no tool that has a view may be called; allow one with --mcp-call={names[0]}")
 
 
 def _view_of(tool: Object) -> Json:
     return dig(tool, "_meta", "ui", "resourceUri") or dig(tool, "_meta", "ui/resourceUri")
-
-
-def _meta(lane: Lane) -> Object:
-    declared = default_capabilities(lane.revision) | {"extensions": {EXTENSION: {"mimeTypes": [MEDIA_TYPE]}}}
-    return {"clientCapabilities": declared} if lane.stateless else {}

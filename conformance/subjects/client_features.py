@@ -10,7 +10,6 @@ from mcp_conformance.subjects.trials import Trial, all_trials
 
 SAMPLE, ELICIT, ROOTS = "sampling/createMessage", "elicitation/create", "roots/list"
 _MOST = 8
-_MARKER = "x918273645"
 
 
 @subject
@@ -24,16 +23,12 @@ async def probe_and_asking_requests(lane: Lane) -> list[Json]:
 
 @subject
 async def eliciting_requests(lane: Lane) -> list[Json]:
-    """`other_mode` holds client capabilities that lack only the mode that it uses."""
-    return [
-        trial.data | {"other_mode": {"sampling": {}, "roots": {}, "elicitation": {} if _is_url(asked) else {"url": {}}}}
-        for trial, asked in (await _asking(lane, ELICIT))[:_MOST]
-    ]
+    return [trial.data for trial, _ in (await asking_with(lane, ELICIT))[:_MOST]]
 
 
 @subject
 async def asking_requests(lane: Lane) -> list[Json]:
-    return [trial.data for trial, _ in (await _asking(lane, ELICIT, SAMPLE, ROOTS))[:_MOST]]
+    return [trial.data for trial, _ in (await asking_with(lane, ELICIT, SAMPLE, ROOTS))[:_MOST]]
 
 
 @subject
@@ -42,7 +37,7 @@ async def requests_for_other_clients(lane: Lane) -> list[Json]:
     found: dict[tuple[str, str], list[Json]] = {}
     for method in (ELICIT, SAMPLE):
         with suppress(NotApplicableError):
-            for trial, asked in await _asking(lane, method):
+            for trial, asked in await asking_with(lane, method):
                 client = "forms" if _is_url(asked) else "pages"
                 found.setdefault((client, method), []).append(trial.data | {"other_client": client})
                 if method == SAMPLE:  # one capability must not be taken for another
@@ -57,25 +52,10 @@ async def requests_for_other_clients(lane: Lane) -> list[Json]:
 
 @subject
 async def roots_requests(lane: Lane) -> list[Json]:
-    return [trial.data for trial, _ in (await _asking(lane, ROOTS))[:_MOST]]
+    return [trial.data for trial, _ in (await asking_with(lane, ROOTS))[:_MOST]]
 
 
-@subject
-async def mistyped_forms(lane: Lane) -> list[Json]:
-    """Tool calls, with `answers` that put `marker` in a field of their form whose type it does not have."""
-    found = []
-    for trial, asked in await _asking(lane, ELICIT):
-        fields = as_object(dig(asked, "requestedSchema", "properties"))
-        # Text for a number or a boolean cannot be converted. A number for text can, so it proves nothing.
-        names = [name for name, field in fields.items() if dig(field, "type") in ("integer", "number", "boolean")]
-        if names and trial.succeeded and trial.request.method == "tools/call":
-            found.append(trial.data | {"answers": {"content": {names[0]: _MARKER}}, "marker": _MARKER})
-    if not found:
-        raise NotApplicableError("no tool that the suite may call has a form with a number or a boolean")
-    return found[:_MOST]
-
-
-async def _asking(lane: Lane, *methods: str) -> list[tuple[Trial, Object]]:
+async def asking_with(lane: Lane, *methods: str) -> list[tuple[Trial, Object]]:
     """Each trial that asked with one of these methods, and the params with which it first did."""
     found = []
     for trial in await lane.once(all_trials):

@@ -1,115 +1,172 @@
 """Flows whose requestState can be tested, and what to put in its place."""
 
-import base64
-import json
-import re
-from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 
+from mcp_conformance.client.answers import retry_params
 from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotTestableError
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.subjects import subject
-from mcp_conformance.subjects.flows import described, sample, some, state_of, working
+from mcp_conformance.subjects.flows import described, sample, some, state_of, with_each_method, working
+from mcp_conformance.subjects.state_formats import MARK, forgeries, looks_protected, signature_in, wrongly_signed
 from mcp_conformance.subjects.trials import Trial
 
-# A value that no server would come up with, so that a result which holds it shows where it came from.
-MARK = 73195
-_SIGNED = re.compile(r"(.+)\.[\w+/-]{32,}=*", re.ASCII)
 _FREE_TEXT = {"type", "title", "description", "default"}
+_MAX_HELD = 12
 _MAX_FORGERIES = 4
+_SHA_256_IN_BASE64 = 43  # anything shorter may be a random id
+# Tells the client that no work is left which could excuse silence.
+_GIVING_UP = {"action": "cancel"}
 
 
-async def _with_state(lane: Lane) -> list[Trial]:
-    return some([trial for trial in await lane.once(working) if state_of(trial.first)], "no flow has a requestState")
+@dataclass
+class Held:
+    """A flow that waits for its last retry. State that is accepted there shows as a good result."""
+
+    trial: Trial
+    retry: Object
+    given_nonsense: Trial  # the same retry with a state that means nothing
+
+    @property
+    def relies_on_state(self) -> bool:
+        return bool(self.given_nonsense.first.reply) and not self.given_nonsense.succeeded
+
+    @property
+    def state(self) -> str:
+        return str(self.retry["requestState"])
+
+    def case(self, label: str, **changes: Json) -> Object:
+        return described(self.trial) | {"label": label, "retry": self.retry | changes}
+
+
+async def _held_flows(lane: Lane) -> list[Held]:
+    trials = [trial for trial in await lane.once(working) if state_of(trial.rounds[-2])]
+    # This fixture is known to check its state.
+    trials.sort(key=lambda trial: "tampered_state" not in trial.first.subject)
+    found: list[Held] = []
+
+    async def hold(trial: Trial) -> None:
+        with suppress(NotTestableError):
+            if all(held.given_nonsense.first.reply for held in found):  # or each would cost a timeout
+                found.append(await _hold(lane, trial))
+
+    chosen = sample(lane, some(trials, "no flow has a requestState"), _MAX_HELD)
+    await lane.each(chosen, hold)
+    if not found:
+        raise NotTestableError("no flow handed out a requestState again")
+    return sorted(found, key=lambda held: trials.index(held.trial))
+
+
+async def _hold(lane: Lane, trial: Trial) -> Held:
+    """Begins anew, since state may be good for one use."""
+    client, request = await lane.main(), replace(trial.request, origin="trial")
+    for _ in trial.rounds[1:]:
+        asked = await client.send(request)
+        if not asked.asks:
+            raise NotTestableError("the flow went another way", asked)
+        request = replace(request, params=retry_params(asked, request.answers))
+    if not state_of(asked):
+        raise NotTestableError("the flow went another way", asked)
+    nonsense = replace(request, params=request.params | {"requestState": "nonsense"}, answers=_GIVING_UP)
+    return Held(trial, request.params, replace(trial, rounds=[await client.send(nonsense)]))
 
 
 @subject
 async def flows_with_state(lane: Lane) -> list[Json]:
-    return list(map(described, sample(lane, await _with_state(lane), 1)))
+    """One flow, with the params of its last `retry`, which has state."""
+    held = (await lane.once(_held_flows))[0]
+    return [held.case(held.trial.first.subject)]
+
+
+@subject
+async def surely_signed_flows(lane: Lane) -> list[Json]:
+    """Flows that certainly sign their state and read it, each with a last `retry` whose signature is wrong."""
+    flows = [held for held in await lane.once(_held_flows) if _is_surely_signed(held)]
+    return some(_with_wrong_signatures(flows), "no requestState that is read shows a whole signature")
 
 
 @subject
 async def signed_flows(lane: Lane) -> list[Json]:
-    """Flows whose state is readable JSON with what can only be a signature after it."""
-    trials = [
-        trial
-        for trial in await _with_state(lane)
-        if (signed := _SIGNED.fullmatch(state_of(trial.first))) and any(_readable_parts(signed[1]))
+    """The same, where the signature is short or the state seems not to matter."""
+    flows = [held for held in await lane.once(_held_flows) if signature_in(held.state) and not _is_surely_signed(held)]
+    return some(_with_wrong_signatures(flows), "no other requestState shows a signature")
+
+
+def _is_surely_signed(held: Held) -> bool:
+    return held.relies_on_state and len(signature_in(held.state)) >= _SHA_256_IN_BASE64
+
+
+def _with_wrong_signatures(flows: list[Held]) -> list[Object]:
+    """Any flow may forget to verify, but one verifier serves them all."""
+    return [
+        held.case(flaw, requestState=state)
+        for held in flows
+        for flaw, state in islice(wrongly_signed(held.state).items(), None if held is flows[0] else 1)
     ]
-    return list(map(described, some(sample(lane, trials, 1), "no requestState shows a signature")))
 
 
 @subject
 async def forged_states(lane: Lane) -> list[Json]:
-    """The last round of flows whose state can be read, with one value in that state changed to hold the `mark`."""
-    found = []
-    for trial in sample(lane, await _with_state(lane)):
-        params = {key: value for key, value in trial.rounds[-1].params.items() if key != "_meta"}
-        forgeries = list(_forgeries(state_of(trial.rounds[-2])))[:_MAX_FORGERIES]
-        found += [trial.data | {"params": params | {"requestState": state}, "mark": str(MARK)} for state in forgeries]
+    """The `params` of last retries, with one value in their state changed to hold the `mark`."""
+    readable = [held for held in await lane.once(_held_flows) if any(forgeries(held.state))]
+    chosen = sample(lane, [held.trial for held in readable])
+    found = [
+        held.trial.data | {"params": held.retry | {"requestState": state}, "mark": str(MARK)}
+        for held in readable
+        if held.trial in chosen
+        for state in islice(forgeries(held.state), _MAX_FORGERIES)
+    ]
     return some(found, "no requestState can be read")
 
 
 @subject
 async def flow_pairs(lane: Lane) -> list[Json]:
-    """A flow that ends after one retry, and an `other` whose state is not meant for it."""
-    trials = await _with_state(lane)
-    short = [trial for trial in trials if len(trial.rounds) == 2]
-    # This fixture is known to check its state.
-    short.sort(key=lambda trial: "tampered_state" not in trial.first.subject)
-    pairs = [
-        trial.data | {"other": other.data, "label": f"{trial.first.subject} given the state of {other.first.subject}"}
-        for trial in short[:1]
-        for other in trials
-        if state_of(other.first) != state_of(trial.first)
-    ]
-    return some(pairs[:1], "no two flows have states to exchange")
+    """Flows, each with a last `retry` whose state was issued for an `other` flow, or for other arguments."""
+    flows = await lane.once(_held_flows)
+    checking = [held for held in flows if held.relies_on_state]
+    chosen = with_each_method([], [held.trial for held in checking])
+    found = []
+    for held in checking:
+        if held.trial in chosen and (other := _closest(held, flows)):
+            case = held.case(f"the state of {other.trial.first.subject}", requestState=other.state)
+            found.append(case | {"other": other.trial.data})
+        if looks_protected(held.state) and held.retry.get("arguments") and (marked := _marked_params(held.trial)):
+            case = held.case("the state of other arguments", arguments=marked["arguments"])
+            found.append(case | {"other": held.trial.data | {"params": marked}})
+    return some(found, "no flow that checks its state has another to exchange it with")
+
+
+def _closest(held: Held, flows: list[Held]) -> Held | None:
+    """The flow whose state would pass most easily. A plain state that two flows share belongs to both."""
+    others = [each for each in flows if each is not held and (each.state != held.state or signature_in(held.state))]
+
+    def distance(other: Held) -> tuple[bool, bool]:
+        mine, theirs = held.trial, other.trial
+        return mine.request.method != theirs.request.method, len(mine.rounds) != len(theirs.rounds)
+
+    return min(others, key=distance, default=None)
 
 
 @subject
 async def marked_flows(lane: Lane) -> list[Json]:
     """Flows with state that take free text, each with `marked` params that hold the `mark` there."""
-    trials = [trial for trial in await _with_state(lane) if _text_argument(trial)]
-    found = []
-    for trial in some(sample(lane, trials, 2), "no flow with a requestState takes free text"):
-        arguments = trial.request.params["arguments"] | {_text_argument(trial): f"text {MARK}"}
-        found.append(trial.data | {"marked": trial.request.params | {"arguments": arguments}, "mark": str(MARK)})
-    return found
+    trials = [trial for trial in await lane.once(working) if state_of(trial.first) and _marked_params(trial)]
+    chosen = some(sample(lane, trials, 2), "no flow with a requestState takes free text")
+    return [trial.data | {"marked": _marked_params(trial), "mark": str(MARK)} for trial in chosen]
 
 
-def _text_argument(trial: Trial) -> str | None:
-    if trial.request.method == "prompts/get":
-        return next(iter(trial.request.params["arguments"]), None)
-    properties = as_object(dig(trial.item, "inputSchema", "properties"))
-    texts = [name for name, schema in properties.items() if dig(schema, "type") == "string"]
-    return next((name for name in texts if properties[name].keys() <= _FREE_TEXT), None)
-
-
-def _readable_parts(state: str) -> Iterator[tuple[str, Object]]:
-    """The state, or those of its dot-separated parts, that are a JSON object: as it is, or in base64."""
-    with suppress(ValueError, RecursionError):
-        yield state, as_object(json.loads(state))
-        return
-    for part in state.split(".")[:3]:
-        with suppress(ValueError, RecursionError):
-            yield part, as_object(json.loads(base64.urlsafe_b64decode(part + "==")))
-
-
-def _forgeries(state: str) -> Iterator[str]:
-    for part, payload in _readable_parts(state):
-        for forged in _each_value_marked(payload):
-            text = json.dumps(forged, separators=(",", ":"))
-            if not part.lstrip().startswith("{"):
-                # Trailing spaces make padding needless, which some decoders demand and others refuse.
-                text = base64.urlsafe_b64encode((text + " " * (-len(text) % 3)).encode()).decode()
-            yield state.replace(part, text)
-
-
-def _each_value_marked(payload: Object, depth: int = 4) -> Iterator[Object]:
-    for key, value in list(payload.items())[:20]:
-        if isinstance(value, dict) and depth:
-            yield from (payload | {key: inner} for inner in _each_value_marked(value, depth - 1))
-        elif isinstance(value, str):
-            yield payload | {key: f"{value}{MARK}"}
-        elif type(value) in (int, float):
-            yield payload | {key: MARK}
+def _marked_params(trial: Trial) -> Object | None:
+    params: Object = trial.request.params
+    arguments = as_object(params.get("arguments"))
+    if trial.request.method == "tools/call":
+        fields = as_object(dig(trial.item, "inputSchema", "properties"))
+        names = [
+            name for name, field in fields.items() if dig(field, "type") == "string" and field.keys() <= _FREE_TEXT
+        ]
+    else:
+        names = list(arguments)
+    # An argument that had to be given matters more than one that was left out.
+    name = min(names, key=lambda each: each not in arguments, default=None)
+    return None if name is None else params | {"arguments": arguments | {name: f"text {MARK}"}}

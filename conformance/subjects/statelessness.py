@@ -3,12 +3,13 @@
 import json
 
 from mcp_conformance.client.lane import Lane
+from mcp_conformance.client.obstacles import NotApplicableError
 from mcp_conformance.client.requests import CLIENT_INFO
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.subjects import subject
 from mcp_conformance.subjects.flows import some
 from mcp_conformance.subjects.logging import logging_tools
-from mcp_conformance.subjects.offered import lists, requests
+from mcp_conformance.subjects.offered import lists, may_write, requests
 from mcp_conformance.subjects.trials import all_trials
 
 
@@ -22,20 +23,24 @@ async def peers(lane: Lane) -> list[Json]:
 
 @subject
 async def used_lists(lane: Lane) -> list[Json]:
-    """The lists, once everything that may be used has been, on the main connection."""
+    """The lists, once everything that may be used has been, on the main connection.
+
+    They are `writable` where the suite may call a tool that could change them for a good reason.
+    """
     await lane.once(all_trials)
-    return await lane.once(lists)
+    writable = any(may_write(lane, name) for name in lane.gate.allowed)
+    return [each | {"writable": writable} for each in await lane.once(lists)]
 
 
 @subject
 async def lists_with_requests(lane: Lane) -> list[Json]:
-    """The first list that has one, with a `request` that uses something on it."""
-    found = [
-        {"label": f"{method} after {trial.first.subject}", "method": method, "request": trial.data}
-        for trial in await lane.once(all_trials)
-        if trial.succeeded and (method := trial.request.method.partition("/")[0] + "/list") in lane.listings
-    ]
-    return some(found[:1], "nothing that is listed could be used")
+    """The first list that has one, with a `request` that uses something on it and only reads."""
+    for trial in await lane.once(all_trials):
+        method = trial.request.method.partition("/")[0] + "/list"
+        writes = trial.request.method == "tools/call" and may_write(lane, trial.data["name"])
+        if trial.succeeded and method in lane.listings and not writes:
+            return [{"label": f"{method} after {trial.first.subject}", "method": method, "request": trial.data}]
+    raise NotApplicableError("nothing that is listed and only reads could be used")
 
 
 @subject

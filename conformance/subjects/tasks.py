@@ -9,9 +9,10 @@ import anyio
 from mcp_conformance.client.answers import answer
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
-from mcp_conformance.client.requests import Request, default_capabilities
+from mcp_conformance.client.requests import Request
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.subjects import subject
+from mcp_conformance.subjects.extensions import declaring
 from mcp_conformance.subjects.offered import named_requests
 from mcp_conformance.subjects.trials import Trial, tool_trials
 from mcp_conformance.transports.record import Exchange
@@ -19,6 +20,7 @@ from mcp_conformance.transports.record import Exchange
 EXTENSION = "io.modelcontextprotocol/tasks"
 FINAL = ("completed", "failed", "cancelled")
 NO_TASK = "no tool that may be called made a task; name one with --mcp-call=NAME"
+_SUPPORT: Object = {EXTENSION: {}}
 _MAX_TOOLS = 8
 _MAX_TASKS = 2
 _POLL_SECONDS = 0.05
@@ -98,12 +100,18 @@ async def waiting_tasks(lane: Lane) -> list[Json]:
 
 
 @subject
+async def other_waiting_tasks(lane: Lane) -> list[Json]:
+    """The same again, since a subject is found once and each scenario uses its task up."""
+    return await waiting_tasks(lane)
+
+
+@subject
 async def tasks_with_two_questions(lane: Lane) -> list[Json]:
     """The same, with the answer to the `first` request only, and the requests that are then `left`."""
     task = await _waiting(lane, _fixture(lane, "multi_input"))
     first, *others = task["requests"]
     if not others:
-        await (await lane.main()).send(Request("tasks/cancel", {"taskId": task["id"]}, meta=_meta(lane)))
+        await _send(lane, "tasks/cancel", task["id"])
         raise NotTestableError("multi_input asked only one question")
     return [task | {"first": {first: task["answers"][first]}, "left": {key: task["requests"][key] for key in others}}]
 
@@ -195,14 +203,14 @@ async def _waiting(lane: Lane, calls: list[Request]) -> Object:
 async def _start(lane: Lane, call: Request) -> Task | None:
     """Makes a task, and reads it at once and then while it works, for as long as a plain call would be given."""
     name = call.params["name"]
-    meta = _meta(lane) or {"progressToken": f"task-{name}"}
+    meta = declaring(lane, _SUPPORT) or {"progressToken": f"task-{name}"}
     rounds = await (await lane.main()).complete(replace(call, meta=meta, origin="trial"))
     if not isinstance(task_id := created_by(rounds[-1]).get("taskId"), str):
         return None
     deadline = time.monotonic() + (lane.gate.budget(name) or lane.settings.reply_timeout)
     task = Task(call, task_id, {})
     while True:
-        task.state = await _send(lane, "tasks/get", task)
+        task.state = await _send(lane, "tasks/get", task.id)
         wished = task.state.get("pollIntervalMs", task.state.get("pollInterval"))
         pause = max(_POLL_SECONDS, min(wished, 500) / 1000 if isinstance(wished, int) else 0)
         if task.state.get("status") != "working" or time.monotonic() + pause > deadline:
@@ -213,14 +221,9 @@ async def _start(lane: Lane, call: Request) -> Task | None:
 async def _stop(lane: Lane, task: Task) -> None:
     cancels = lane.stateless or dig(lane.capabilities, "tasks", "cancel") is not None
     if cancels and task.state.get("status") not in FINAL:
-        await _send(lane, "tasks/cancel", task)
+        await _send(lane, "tasks/cancel", task.id)
 
 
-async def _send(lane: Lane, method: str, task: Task) -> Object:
-    request = Request(method, {"taskId": task.id}, meta=_meta(lane), origin="trial")
+async def _send(lane: Lane, method: str, task_id: str) -> Object:
+    request = Request(method, {"taskId": task_id}, meta=declaring(lane, _SUPPORT), origin="trial")
     return (await (await lane.main()).send(request)).result or {}
-
-
-def _meta(lane: Lane) -> Object:
-    declared: Object = default_capabilities(lane.revision) | {"extensions": {EXTENSION: {}}}
-    return {"clientCapabilities": declared} if lane.stateless else {}

@@ -28,15 +28,27 @@ scenarios:
         expect: {answered: true}
 
   - id: other-mode-only
-    title: A client that lacks the mode of an elicitation gets an answer
+    title: A client with one mode of elicitation, or with context in sampling, gets an answer
     checks: client-features.elicitation-mode
     implied-by: client-features/elicitation-mode
     needs: {revisions: stateless}
-    each: {request: eliciting-requests}
+    each: {request: unusual-clients}
     steps:
       - send: $request.method
         params: $request.params
-        meta: {clientCapabilities: $request.other_mode}
+        meta: {clientCapabilities: $request.capabilities}
+        expect: {answered: true}
+
+  - id: sampling-with-tools
+    title: A client that lets sampling use tools gets an answer in every round
+    checks: jsonrpc.response-required
+    needs: {revisions: stateless}
+    each: {request: tool-samplers}
+    steps:
+      - send: $request.method
+        params: $request.params
+        meta: {clientCapabilities: $request.capabilities}
+        answers: $request.answers
         expect: {answered: true}
 
   - id: elicitation-refused
@@ -56,7 +68,7 @@ scenarios:
           $$not:
             error:
               code: -32603
-              message: {$$matches: '(?i)^internal (server )?error\W*$|undefined|NoneType|KeyError|null ?pointer|nil pointer'}
+              message: {$$matches: '(?i)^internal (server )?error\W*$|undefined|NoneType|KeyError|(null|nil) ?pointer'}
         otherwise: the request crashed or was never answered
 
   - id: client-error
@@ -73,7 +85,7 @@ scenarios:
         otherwise: the client answered its question with an error
 
   - id: form-data-validated
-    title: A form value of the wrong type does not end up in a successful result
+    title: Form data that breaks the requested schema does not lead to a successful result
     checks: client-features.elicitation-validates
     each: {request: mistyped-forms}
     steps:
@@ -84,8 +96,31 @@ scenarios:
           $$not:
             result:
               isError: {$$not: true}
-              content: {$$contains: {text: {$$contains: $request.marker, $$not: {$$matches: '(?i)invalid|error|must|expected'}}}}
-        otherwise: text that was given for a number or a boolean was taken and used
+              content:
+                $$contains:
+                  text:
+                    $$contains: $request.marker
+                    $$not:
+                      $$matches: '(?i)valid|error|must|expect|unknown|unsupported|allowed|choose|between|\b(not|too)\b'
+        otherwise: the value was taken and used
+
+  - id: form-data-noticed
+    title: Form data that breaks the requested schema is not treated like valid data
+    checks: client-features.elicitation-validates
+    implied-by: client-features/form-data-validated
+    each: {request: quietly-invalid-forms}
+    steps:
+      - send: $request.method
+        params: $request.params
+        answers: {action: decline}
+        assume: &unlike-valid
+          $$not: {result: {content: {$$equals: $request.valid_content}}}
+        otherwise: the tool ends the same way whatever the answer
+      - send: $request.method
+        params: $request.params
+        answers: $request.answers
+        expect: *unlike-valid
+        otherwise: it is the same result as for valid data
 
   - id: no-roots
     title: A request is answered when the client has no roots

@@ -248,22 +248,17 @@ scenarios:
   - id: tasks-stray-answers
     title: An answer under a key that was never asked is ignored
     checks: extensions.tasks-stray-answers
-    needs: {<<: *declared, server: *fixtures, tool: confirm_delete}
+    needs: *declared
     implied-by: extensions/tasks-update
+    each: {task: other-waiting-tasks}
     steps:
-      - send: tools/call
-        params: {name: confirm_delete, arguments: {filename: mcp-conformance.invalid}}
-        meta: *declaring
-        save: made
-        assume: *a-task
-      - {<<: *read-until-idle, assume: {result: {status: input_required}}}
       - send: tasks/update
-        params: {taskId: $made.result.taskId, inputResponses: {never-asked: {action: decline}}}
+        params: {taskId: $task.id, inputResponses: {never-asked: {action: decline}}}
         meta: *declaring
         expect:
           result: {}
-      - {<<: *read, save: state}
-      - {send: tasks/cancel, params: *made, meta: *declaring}
+      - {<<: *still-known, save: state}
+      - *end
       - check: $state.result
         expect: {status: input_required}
 

@@ -25,7 +25,9 @@ scenarios:
           answered: true
           # A handler may raise this code on purpose, so the text must show a crash.
           $$not:
-            error: {code: -32603, message: {$$matches: '(?i)^internal (server )?error\W*$|undefined|NoneType|KeyError'}}
+            error:
+              code: -32603
+              message: {$$matches: '(?i)^internal (server )?error\W*$|undefined|NoneType|KeyError|(null|nil) ?pointer'}
         otherwise: the handler does not cope with a refusal
 
   - id: missing-answer
@@ -40,7 +42,7 @@ scenarios:
         assume: {result: {resultType: input_required}}
         save: asked
       - send: $flow.method
-        params: {$$merge: [$asked.retry, {inputResponses: $flow.responses}]}
+        params: {$$merge: [$asked.retry, $flow.changes]}
         expect:
           result: {isError: {$$not: true}}
         otherwise: it failed where it should ask again
@@ -52,7 +54,7 @@ scenarios:
     each: {flow: two-question-flows}
     steps:
       - *begin
-      - {send: $flow.method, params: $asked.retry, assume: {result: {resultType: input_required}}, save: again}
+      - &go-on {send: $flow.method, params: $asked.retry, assume: {result: {resultType: input_required}}, save: again}
       - send: $flow.method
         params: {$$merge: [$again.retry, {inputResponses: {}}]}
         expect:
@@ -75,6 +77,23 @@ scenarios:
           result: {isError: {$$not: true}, inputRequests: {$$not: $flow.stuck}}
         otherwise: the extra answer made it fail or start over
 
+  - id: repeated-answer
+    title: An answer of an earlier round that comes again is ignored
+    checks: input-required.ignores-extra-responses
+    implied-by: [input-required/extra-answer, input-required/interleaved-flows]
+    each: {flow: two-question-flows}
+    steps:
+      - *begin
+      - *go-on
+      - send: $flow.method
+        params:
+          $$merge:
+            - $again.retry
+            - inputResponses: {$$merge: [$asked.retry.inputResponses, $again.retry.inputResponses]}
+        expect:
+          result: {isError: {$$not: true}}
+        otherwise: the answers of the first round made the second fail
+
   - id: malformed-answer
     title: A malformed answer is not taken for an answer
     checks: input-required.validates-responses
@@ -83,10 +102,30 @@ scenarios:
     steps:
       - *begin
       - send: $flow.method
-        params: {$$merge: [$asked.retry, {inputResponses: $flow.responses}]}
+        params: {$$merge: [$asked.retry, $flow.changes]}
         expect:
           $$not: {result: {resultType: complete, isError: {$$not: true}}}
         otherwise: it went on as if it had been answered
+
+  # A server may harmlessly read it as a refusal, so here alone bodies are compared.
+  - id: unknown-action
+    title: An answer with an unknown action is not taken for consent
+    checks: input-required.validates-responses
+    implied-by: input-required/malformed-answer
+    needs: {alone: true}
+    each: {flow: unknown-actions}
+    steps:
+      - send: $flow.method
+        params: $flow.params
+        answers: {action: decline}
+        assume: &unlike-consent
+          $$not: {result: {content: {$$equals: $flow.valid_content}}}
+        otherwise: the tool ends the same way whatever the answer
+      - *begin
+      - send: $flow.method
+        params: {$$merge: [$asked.retry, $flow.changes]}
+        expect: *unlike-consent
+        otherwise: the action "perhaps" had the same result as "accept"
 
   - id: abandoned-flow
     title: A flow that is never continued does not hold up the next

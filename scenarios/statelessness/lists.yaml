@@ -21,7 +21,13 @@ scenarios:
     steps:
       - {list: $list.method, via: $peer.name, assume: {result: {}}, save: before}
       - {list: $list.method, assume: {result: {}}, save: main}
-      - {list: $list.method, via: $peer.name, assume: {names: {$$sameItems: $before.names}}}
+      - list: $list.method
+        via: $peer.name
+        assume: {names: {$$sameItems: $before.names}}
+        otherwise: the list changed meanwhile
+      - check: {writable: $list.writable, names: $main.names}
+        assume: {$$anyOf: [{writable: false}, {names: {$$sameItems: $before.names}}]}
+        otherwise: &written the lists differ, but a tool that is not marked read-only may have changed one
       - check: $main.names
         expect: {$$sameItems: $before.names}
         otherwise: the main connection's list differs
@@ -37,6 +43,8 @@ scenarios:
       - {list: $list.method, assume: {result: {}}, save: before}
       - {list: $list.method, via: main, assume: {result: {}}, save: main}
       - {list: $list.method, assume: {names: {$$sameItems: $before.names}}}
+      # A tool may have changed the list and changed it back, but hardly twice in step with these readings.
+      - {list: $list.method, via: main, assume: {names: {$$sameItems: $main.names}}}
       - check: $main.names
         expect: {$$sameItems: $before.names}
         otherwise: the main connection's list differs
@@ -61,7 +69,7 @@ scenarios:
     title: Lists are the same whatever the client calls itself
     checks: statelessness.client-info-ignored
     implied-by: [statelessness/lists-agree, statelessness/lists-agree-when-new, statelessness/lists-unchanged-by-requests]
-    each: {list: lists}
+    each: {list: used-lists}
     steps:
       - list: $list.method
         meta: {clientInfo: {name: claude-code, version: 2.1.0}}
@@ -69,6 +77,9 @@ scenarios:
         save: other
       - {list: $list.method, meta: {clientInfo: $$omit}, save: nameless}
       - {list: $list.method, assume: {names: {$$sameItems: $list.names}}}
+      - check: {writable: $list.writable, readings: [$other, $nameless]}
+        assume: {$$anyOf: [{writable: false}, {readings: {$$every: {names: {$$sameItems: $list.names}}}}]}
+        otherwise: *written
       - check: $other.names
         expect: {$$sameItems: $list.names}
         otherwise: a client with another name gets another list

@@ -100,7 +100,7 @@ scenarios:
     title: An unsupported version neither rides on the request before it nor spoils the one after
     checks: statelessness.no-carried-context
     implied-by: handshake/unsupported-version
-    needs: {alone: true}
+    needs: {alone: true, connection: own}
     steps:
       - *good
       - send: $server.probe
@@ -126,7 +126,7 @@ scenarios:
   - id: identity-not-carried
     title: A request does not inherit the clientInfo of the one before it
     checks: statelessness.no-carried-context
-    needs: {alone: true}
+    needs: {alone: true, connection: own}
     each: {tool: identity-tools}
     steps:
       - send: tools/call

@@ -5,7 +5,7 @@ scenarios:
     checks: statelessness.interleaving
     implied-by: input-required/interleaved-flows
     needs: {connection: own}
-    each: {flow: private-flows}
+    each: {flow: flows-that-may-remember}
     steps:
       - {send: $flow.method, params: $flow.params, answers: $flow.answers, assume: {result: {resultType: complete}}}
       - {send: $flow.method, params: $flow.params, via: second, assume: &asks {result: {resultType: input_required}}}

@@ -1,3 +1,5 @@
+import threading
+
 from mcp_conformance.reference.subjects import text_result
 from tests.planted.harness import DROP, error, fault, notification
 
@@ -71,13 +73,22 @@ def cancelling_a_call_kills_the_server(server):
 def cancellation_aborts_other_calls(server):
     slow_down(server)
 
+    @server.on_request("tools/call")
+    def _(request):
+        if request.meta.get("progressToken") == "to-be-cancelled":
+            request.session_state["aborted"] = threading.Event()
+
     @server.on_request(CANCELLED)
     def _(notice):
-        notice.session_state["aborted"] = True
+        if aborted := notice.session_state.get("aborted"):
+            aborted.set()
 
+    # Both calls last until the cancellation comes, however late a busy machine sends it.
     @server.on_reply("tools/call")
     def _(reply, request):
-        return error(-32800, "Request cancelled") if request.session_state.get("aborted") else None
+        aborted = request.session_state.get("aborted")
+        is_lost = request.name == "test_tool_with_progress" and aborted and aborted.wait(10)
+        return error(-32800, "Request cancelled") if is_lost else None
 
 
 @fault("cancellation/survived", transport="stdio", revision=SESSION)

@@ -1,5 +1,7 @@
 from mcp_conformance.jsondata import dig
+from mcp_conformance.reference import asking
 from mcp_conformance.reference.protocol import STATELESS
+from tests.planted.faults.input_required import asks, only_tool, says
 from tests.planted.harness import DROP, HANG, error, fault, notification, result
 
 OLD = "2025-11-25"
@@ -76,6 +78,9 @@ for check, name, install in (QUESTIONS[0], QUESTIONS[-1]):
     fault(f"client-features/{check}", name=name, revision=OLD)(install)
 
 fault("client-features/elicitation-no-secrets", name="key_in_form")(form_with(githubAPIKey={"type": "string"}))
+fault("client-features/elicitation-no-secrets", name="key_in_description")(
+    form_with(value={"type": "string", "description": "Paste your API key here"})
+)
 fault("client-features/elicitation-id-unique", name="fixed_id", revision=OLD)(
     asking_with(ELICIT, "url", elicitationId="terms")
 )
@@ -192,3 +197,32 @@ def elicitation_is_taken_for_sampling(server):
     def _(found, request):
         if "elicitation" in request.session.capabilities:
             request.session.capabilities.setdefault("sampling", {})
+
+
+def _takes_any_size(server, reply):
+    form = {"type": "object", "properties": {"size": {"type": "string", "enum": ["small", "large"]}}}
+
+    def run(call):
+        if not isinstance(answer := dig(call.params, "inputResponses", "order"), dict):
+            return asks(order=asking.form("Which size?", form))
+        return says(reply(dig(answer, "content", "size")) if answer.get("action") == "accept" else "Another time.")
+
+    only_tool(server, run)
+
+
+@fault("client-features/form-data-validated")
+def choice_that_was_not_offered_is_used(server):
+    _takes_any_size(server, lambda size: f"Ordered a {size} one.")
+
+
+@fault("client-features/form-data-noticed")
+def choice_that_was_not_offered_is_accepted(server):
+    _takes_any_size(server, lambda size: "Ordered.")
+
+
+@fault("client-features/sampling-with-tools", transport="stdio")
+def sampled_reply_hangs_a_client_with_tools(server):
+    @server.on_request("tools/call")
+    def _(request):
+        has_tools = dig(request.call.capabilities, "sampling", "tools") is not None
+        return HANG if has_tools and dig(request.params, "inputResponses", "capital_question") else None

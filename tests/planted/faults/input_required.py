@@ -1,7 +1,7 @@
 import base64
 import json
 
-from mcp_conformance.jsondata import dig
+from mcp_conformance.jsondata import as_object, dig
 from mcp_conformance.reference import asking, protocol
 from tests.planted.harness import HANG, error, fault, result
 
@@ -216,9 +216,42 @@ def _state_holds_the_item(server, signature, use):
     only_tool(server, run, inputSchema=TEXT_ARGUMENT)
 
 
-@fault("input-required/signature-verified")
+@fault("input-required/wrong-signature")
 def signature_is_never_checked(server):
     _state_holds_the_item(server, "." + "ab" * 32, lambda item: "Sold.")
+
+
+@fault("input-required/signature-verified")
+def short_signature_is_never_checked(server):
+    _state_holds_the_item(server, "." + "ab" * 16, lambda item: "Sold.")
+
+
+@fault("input-required/wrong-signature")
+def second_round_of_one_tool_skips_the_signature(server):
+    signatures = {}
+
+    @server.on_result("tools/call")
+    def _(found):
+        if dig(found, "inputRequests", "step2"):
+            signatures.update([found["requestState"].split(".")])
+
+    @server.on_request("tools/call")
+    def _(request):
+        if (payload := str(request.params.get("requestState")).partition(".")[0]) in signatures:
+            request.params["requestState"] = f"{payload}.{signatures[payload]}"
+
+
+@fault("input-required/state-of-another-request")
+def state_is_not_bound_to_the_arguments(server):
+    own_state(server)
+    sealed = "0123456789abcdef" * 4
+
+    def run(call):
+        if call.request.state not in (None, sealed):
+            raise protocol.RpcError(-32602, "Unknown state")
+        return says("Sold.") if call.request.state and is_answered(call) else asks(sealed, confirm=QUESTION)
+
+    only_tool(server, run, inputSchema=TEXT_ARGUMENT)
 
 
 @fault("input-required/forged-state", "input-required/state-of-other-arguments")
@@ -268,3 +301,34 @@ def prompt_refuses_an_extra_answer(server):
     def _(request):
         answers = request.params.get("inputResponses")
         return error(-32602) if isinstance(answers, dict) and len(answers) > 1 else None
+
+
+@fault("input-required/repeated-answer")
+def second_round_refuses_the_first_answer(server):
+    @server.on_request("tools/call")
+    def _(request):
+        return error(-32602) if all(dig(request.params, "inputResponses", key) for key in ("step1", "step2")) else None
+
+
+@fault("input-required/malformed-answer")
+def answer_without_roots_is_accepted(server):
+    @server.on_request("tools/call")
+    def _(request):
+        if dig(request.params, "inputResponses", "client_roots") == {}:
+            request.params["inputResponses"]["client_roots"]["roots"] = []
+
+
+@fault("input-required/refusal-handled")
+def declined_form_crashes_a_prompt(server):
+    @server.on_request("prompts/get")
+    def _(request):
+        return error(-32603, "KeyError: content") if '"action": "decline"' in json.dumps(request.params) else None
+
+
+@fault("input-required/unknown-action")
+def whatever_is_no_refusal_is_consent(server):
+    @server.on_request("tools/call")
+    def _(request):
+        for answer in as_object(request.params.get("inputResponses")).values():
+            if dig(answer, "action") not in (None, "decline", "cancel"):
+                answer["action"] = "accept"

@@ -3,7 +3,7 @@ import os
 
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reference import asking
-from mcp_conformance.reference.protocol import CLIENT_INFO, STATELESS
+from mcp_conformance.reference.protocol import CLIENT_INFO, STATELESS, RpcError
 from tests.planted.faults.input_required import QUESTION, asks, is_answered, is_asking, only_tool, own_state, says
 from tests.planted.harness import error, oddity
 
@@ -59,5 +59,11 @@ def flows_ignore_their_state_wait_for_a_page_or_work_once(server):
             return says("Another time.")
         return asks(confirm=QUESTION)
 
+    def pick(call):
+        """Ends in an error for every made-up answer, which has nothing to do with capabilities."""
+        asking.ask(call, {"confirm": QUESTION}, with_state=False)
+        raise RpcError(-32602, "No such account")
+
     for run in (sign_in, book, guess):
         server.add_tool(run.__name__, run)
+    server.add_prompt("pick", pick)
