@@ -52,11 +52,11 @@ async def named_requests(lane: Lane) -> list[Json]:
     working.sort(key=lambda trial: _writes(lane, trial))
     quiet = [trial for trial in working if len(trial.rounds) == 1 and len(trial.first.frames) == 1]
     chosen: dict[str, Object] = {}
-    # Failing that, any will do that puts no request but a ping to the client.
+    # For a method with none, any will do that puts no request but a ping to the client.
     unasking = [
         trial for trial in working if not any(each.is_request and each.method != "ping" for each in trial.first.frames)
     ]
-    for trial in quiet or unasking:
+    for trial in quiet + unasking:
         chosen.setdefault(trial.request.method, trial.data)
     if not chosen:
         raise NotTestableError("no tool, prompt or resource could be used; allow a tool with --mcp-call=NAME")
