@@ -21,9 +21,8 @@ async def app_tools(lane: Lane) -> list[Json]:
     tools = lane.items("tools/list")
     if lane.stateless and tools and dig(lane.capabilities, "extensions", EXTENSION) is not None:
         # A server may show its views only to a client that can use them.
-        tools = (
-            await read_list(await lane.main(), Request("tools/list", meta=declaring(lane, _SUPPORT)))
-        ).items or tools
+        listing = await read_list(await lane.main(), Request("tools/list", meta=declaring(lane, _SUPPORT)))
+        tools = listing.items or tools
     found = [tool for tool in tools if dig(tool, "_meta", "ui") is not None or _view_of(tool)]
     if not found:
         raise NotApplicableError("no tool has a view")

@@ -19,30 +19,29 @@ _TRIES = 3  # a server may remember an answer, and not ask again
 async def ping_during_question(lane: Lane) -> list[Json]:
     """Whether a ping was `answered` while the client held back its own answer, which no step of a scenario can do."""
     for request in (await lane.once(asking_requests))[:_TRIES]:
-        if ping := await _ping_during(await lane.main(), request):
-            if not ping.reply and ping.end is not End.TIMEOUT:
-                raise NotTestableError(f"ping got {ping.outcome}", ping)
-            return [{"label": request["label"], "answered": bool(ping.reply)}]
+        if (answered := await _ping_during(await lane.main(), request)) is not None:
+            return [{"label": request["label"], "answered": answered}]
     raise NotTestableError("no request led to a question on its own stream")
 
 
-async def _ping_during(client: Client, request: Object) -> Exchange | None:
+async def _ping_during(client: Client, request: Object) -> bool | None:
+    """None where the request asked nothing."""
     channel, patience = client.channel, client.endpoint.patience
     call = client.begin(Request(request["method"], request["params"], answers=request["answers"]))
     with _holding_questions(client, call) as held:
         await channel.until(lambda: held or call.reply or call.end, patience.full)
-        ping = await _ping(client) if held else None
+        ping = client.begin(Request("ping")) if held else None
+        in_time = ping is not None and await channel.until(lambda: ping.reply or ping.end, patience.short, ping)
     if not await channel.until(lambda: call.reply or call.end, patience.full, call):
         await client.cancel(call)
-    return ping
-
-
-async def _ping(client: Client) -> Exchange:
-    ping = client.begin(Request("ping"))
-    ping.owed = False  # so that its silence is reported once, by the scenario
-    if not await client.channel.until(lambda: ping.reply or ping.end, client.endpoint.patience.shared, ping):
-        client.channel.end(ping, End.TIMEOUT)
-    return ping
+    if not ping:
+        return None
+    # A ping that is lost, and not only late, is for the rule that every request is answered.
+    if not await channel.until(lambda: ping.reply or ping.end, patience.shared, ping):
+        channel.end(ping, End.TIMEOUT)
+    if in_time and not ping.reply:
+        raise NotTestableError(f"ping got {ping.outcome}", ping)
+    return in_time
 
 
 @contextmanager

@@ -67,7 +67,7 @@ scenarios:
 
   - id: ping-while-asking
     title: ping is answered while the server waits for the client's answer to a question
-    checks: handshake.ping
+    checks: handshake.ping-while-asking
     implied-by: handshake/ping
     each: {ping: ping-during-question}
     steps:

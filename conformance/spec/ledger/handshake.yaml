@@ -41,6 +41,13 @@ handshake.ping:
   binds:
     2024-11-05..2025-11-25: MUST basic/utilities/ping#behavior-requirements
 
+# The clause says "promptly" but sets no time, so an answer that comes late is no failure.
+handshake.ping-while-asking:
+  says: ping is answered while the server waits for a user, or the client may take the server for dead.
+  fix: Go on reading and answering requests while a question to the client is open.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/utilities/ping#behavior-requirements
+
 handshake.ping-policy:
   says: The server pings now and then, at a modest and adjustable rate, and acts on and logs failures.
   binds:

@@ -196,7 +196,7 @@ def client_without_capabilities_is_refused(server):
     server.on_request("initialize")(lambda request: None if request.params.get("capabilities") else error(-32602))
 
 
-@fault("handshake/ping-while-asking", revision=OLD, transport="stdio")
+@fault("handshake/ping-while-asking", "errors/requests-answered", revision=OLD, transport="stdio")
 def ping_is_lost_while_a_question_is_open(server):
     questions = []
     server.on_send("sampling/createMessage", "elicitation/create")(lambda message: questions.append(message))
