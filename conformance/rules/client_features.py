@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mcp_conformance.jsondata import Object, as_object, dig, objects
 from mcp_conformance.rules.rule import Offence, rule
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, remembered
 from mcp_conformance.subjects.client_features import ELICIT, ROOTS, SAMPLE
 from mcp_conformance.transports.record import Frame
 
@@ -29,13 +29,21 @@ def questions(*methods: str) -> Callable[[Traffic], list[Question]]:
     return lambda traffic: [question for question in _all_questions(traffic) if question.method in methods]
 
 
-def _all_questions(traffic: Traffic) -> Iterator[Question]:
+@remembered
+def _all_questions(traffic: Traffic) -> list[Question]:
+    return [*_asked_in_sessions(traffic), *_asked_in_results(traffic)]
+
+
+def _asked_in_sessions(traffic: Traffic) -> Iterator[Question]:
     for transcript in traffic.transcripts:
         for frame in transcript.frames if transcript.handshake else ():
             if frame.is_request:
                 yield Question(frame.method, frame.params, transcript.client_capabilities, frame)
             for params in _demanded_visits(frame):
                 yield Question(ELICIT, params, transcript.client_capabilities, frame)
+
+
+def _asked_in_results(traffic: Traffic) -> Iterator[Question]:
     for sent in traffic.results() if traffic.lane.stateless else ():
         for request in as_object(dig(sent.result, "inputRequests")).values():
             if sent.reply and isinstance(method := dig(request, "method"), str):

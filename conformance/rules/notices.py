@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig, equal
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, remembered
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.transports.record import Exchange, Frame, Transcript
 
@@ -38,12 +38,19 @@ def notices(
     traffic: Traffic, methods: Iterable[str], interest: Callable[[Exchange], object] = lambda sent: False
 ) -> list[Notice]:
     found = []
+    for transcript, frames in _notifications(traffic).items():
+        if wanted := [frame for frame in frames if frame.method in methods]:
+            asked = list(filter(interest, transcript.exchanges))
+            found += [Notice(frame, transcript, asked) for frame in wanted]
+    return found
+
+
+@remembered
+def _notifications(traffic: Traffic) -> dict[Transcript, list[Frame]]:
+    found = {}
     for transcript in traffic.transcripts:
-        asked = list(filter(interest, transcript.exchanges))
         frames = _stateless_frames(transcript, traffic) if traffic.lane.stateless else transcript.frames
-        found += [
-            Notice(frame, transcript, asked) for frame in frames if frame.is_notification and frame.method in methods
-        ]
+        found[transcript] = [frame for frame in frames if frame.is_notification]
     return found
 
 

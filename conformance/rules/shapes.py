@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from mcp_conformance import yamlfile
 from mcp_conformance.client.listings import LISTS
 from mcp_conformance.jsondata import Object, as_object, dig, pointer
 from mcp_conformance.rules.rule import Offence, rule
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, remembered
 from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.requirements import ledger
 from mcp_conformance.spec.revisions import is_stateless
@@ -25,9 +24,6 @@ class Judged:
     frame: Frame
     kind: str
     offences: dict[str, list[Offence]]  # by the id of the row that reports them
-
-
-_judged: WeakKeyDictionary[Traffic, list[Judged]] = WeakKeyDictionary()
 
 
 def in_revision(frames: list[Frame], revision: str) -> list[Frame]:
@@ -95,14 +91,16 @@ def _judge(frame: Frame, revision: str) -> Judged:
     return judged
 
 
+@remembered
+def _judged(traffic: Traffic) -> list[Judged]:
+    return [_judge(frame, traffic.revision) for frame in in_revision(traffic.messages, traffic.revision)]
+
+
 def _select(row: Object, traffic: Traffic) -> list[Judged]:
-    if traffic not in _judged:
-        frames = in_revision(traffic.messages, traffic.revision)
-        _judged[traffic] = [_judge(frame, traffic.revision) for frame in frames]
     holds = re.compile(row.get("holds", "").encode())
     return [
         each
-        for each in _judged[traffic]
+        for each in _judged(traffic)
         if row["id"] in each.offences or (_goes_over(row, each.kind) and holds.search(each.frame.raw))
     ]
 

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from weakref import WeakKeyDictionary
 
 from mcp_conformance.jsondata import Json, Object, brief, dig
 from mcp_conformance.rules.rule import Judge, Offence, rule
-from mcp_conformance.rules.traffic import Listed, Traffic
+from mcp_conformance.rules.traffic import Listed, Traffic, remembered
 from mcp_conformance.schemas import validity
 from mcp_conformance.schemas.contradictions import contradictions
 from mcp_conformance.schemas.headers import header_flaws, header_parameters
@@ -24,7 +23,6 @@ _SENSITIVE = re.compile(
 )
 _PATTERNS = ("pattern", "patternProperties")
 _HEADERS = ("x-mcp-header",)
-_keywords: WeakKeyDictionary[Traffic, dict[int, set[str]]] = WeakKeyDictionary()
 
 
 def _tools(traffic: Traffic) -> list[Listed]:
@@ -54,12 +52,16 @@ def _in_schemas(
 
 
 def _uses(tool: Listed, traffic: Traffic, keywords: tuple[str, ...]) -> bool:
+    return not _keywords(traffic)[tool].isdisjoint(keywords)
+
+
+@remembered
+def _keywords(traffic: Traffic) -> dict[Listed, set[str]]:
     """One walk through a tool's schemas spares each rule its own, where there is nothing for it to find."""
-    known = _keywords.setdefault(traffic, {})
-    if id(tool) not in known:
-        parts = (part for schema in _schemas(tool, traffic).values() for _, part in subschemas(schema))
-        known[id(tool)] = set().union(*parts)
-    return not known[id(tool)].isdisjoint(keywords)
+    return {
+        tool: set().union(*(part for schema in _schemas(tool, traffic).values() for _, part in subschemas(schema)))
+        for tool in _tools(traffic)
+    }
 
 
 @_tool_rule("valid", "Each schema is valid in its dialect", "valid")

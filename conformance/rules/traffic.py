@@ -1,15 +1,19 @@
 """All that one lane recorded, sorted for the rules to go over."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 from mcp_conformance.client.lane import Lane
 from mcp_conformance.jsondata import Object
 from mcp_conformance.transports.record import Exchange, Frame
 
+Found = TypeVar("Found")
 
-@dataclass
+
+@dataclass(eq=False)
 class Listed:
     """A tool, prompt, resource or template."""
 
@@ -28,6 +32,7 @@ class Traffic:
         self.messages = [frame for frame in self.frames if frame.message]
         self.responses = [frame for frame in self.messages if frame.is_response]
         self.errors = [frame for frame in self.responses if isinstance(frame.message.get("error"), dict)]
+        self.memory: dict[object, Any] = {}
 
     def results(self, *methods: str) -> list[Exchange]:
         """The exchanges that got a result: of these methods, or of all."""
@@ -69,6 +74,18 @@ class Traffic:
             ]
             for method, listing in self.lane.listings.items()
         }
+
+
+def remembered(find: Callable[[Traffic], Found]) -> Callable[[Traffic], Found]:
+    """For what many rules go over: it is worked out once."""
+
+    def recall(traffic: Traffic) -> Found:
+        if find not in traffic.memory:
+            traffic.memory[find] = find(traffic)
+        found: Found = traffic.memory[find]
+        return found
+
+    return recall
 
 
 async def traffic_of(lane: Lane) -> Traffic:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mcp_conformance.jsondata import brief, dig
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, remembered
 from mcp_conformance.transports.events import has_default_type
 from mcp_conformance.transports.frames import decode
 from mcp_conformance.transports.record import End, Event, Exchange, Flaw, Frame, Http
@@ -43,10 +43,12 @@ class Trip:
         return any(dig(part, "method") and "id" in part for part in parts)
 
 
+@remembered
 def trips(traffic: Traffic) -> list[Trip]:
     return [Trip(sent, sent.http) for sent in traffic.exchanges if sent.http and sent.http.status]
 
 
+@remembered
 def streams(traffic: Traffic) -> list[Trip]:
     return [trip for trip in trips(traffic) if trip.http.streamed and trip.http.succeeded]
 
