@@ -27,8 +27,8 @@ def check_folder(folder: Path) -> None:
 def write_all(report: Report, folder: Path) -> list[Path]:
     """Writes every report. If someone else's file has one of the names, writes the rest and raises InputError."""
     texts = {
+        "report.html": pages.report_page(report),  # first, since drawing it takes the most memory
         "report.json": storage.dumps(report),
-        "report.html": pages.report_page(report),
         "report.md": markdown.render(report),
     }
     for stem, badge in _badges(report).items():

@@ -75,10 +75,11 @@ def render(template: str, **context: object) -> str:
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    page = environment.get_template(template).render(
+    page = environment.get_template(template).stream(
         context, signature=SIGNATURE, policy=policy, style=style, script=script, outcomes=WORST_FIRST
     )
-    return printable(page)
+    page.enable_buffering(500)  # it comes in tens of thousands of pieces
+    return "".join(map(printable, page))
 
 
 def _to_fix(numbered: list[tuple[int, Finding]]) -> list[tuple[int, Finding]]:

@@ -2,6 +2,7 @@
 
 import os
 import ssl
+import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from email.utils import parsedate_to_datetime
@@ -103,7 +104,7 @@ def _request(http: Http, url: str, body: bytes) -> httpx.Request:
 async def _deliver(response: httpx.Response, http: Http, read: Callable[[bytes], None]) -> None:
     http.status = response.status_code
     response.headers.encoding = "latin-1"
-    http.headers = dict(response.headers)
+    http.headers = {sys.intern(name): sys.intern(value) for name, value in response.headers.items()}  # most repeat
     if (coding := http.headers.get("content-encoding", "identity").lower()) not in _BOUNDED_CODINGS:
         raise WebError(End.DIED, f"the body is in the coding '{coding[:40]}', which the request did not accept")
     read(b"")
