@@ -3,11 +3,7 @@ known:
   - check: errors/strict-envelope
     reason: Serves a request whose envelope is not valid JSON-RPC 2.0
   - check: errors/survives-bad-input
-    transport: sse
-    reason: On a malformed message, exits (stdio) or answers HTTP 500 (HTTP+SSE)
-  - check: errors/survives-bad-input
-    transport: stdio
-    reason: On a malformed message, exits (stdio) or answers HTTP 500 (HTTP+SSE)
+    reason: On a malformed message, exits (stdio) or answers HTTP 500
   - check: http/origin
     reason: Serves a request from a foreign Origin
   - check: http/version-header

@@ -9,3 +9,5 @@ known:
   - check: statelessness/retry-on-any-instance
     transport: stdio
     reason: The SDK seals requestState with a key that no other process has
+  - check: http/content-type-forms
+    reason: In the handshake era, answers Application/JSON with 415

@@ -9,3 +9,5 @@ known:
   - check: statelessness/retry-on-any-instance
     transport: stdio
     reason: Planted. The flow lives in the memory of one process
+  - check: http/content-type-forms
+    reason: In the handshake era, answers Application/JSON with 415

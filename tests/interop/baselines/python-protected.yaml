@@ -8,3 +8,5 @@ known:
     reason: Answers a made-up cursor with a result
   - check: resources/not-found-legacy
     reason: Answers an unknown resource with -32602 in the handshake era too
+  - check: http/content-type-forms
+    reason: In the handshake era, answers Application/JSON with 415
