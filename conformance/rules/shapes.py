@@ -93,7 +93,10 @@ def _judge(frame: Frame, revision: str) -> Judged:
 
 @remembered
 def _judged(traffic: Traffic) -> list[Judged]:
-    return [_judge(frame, traffic.revision) for frame in in_revision(traffic.messages, traffic.revision)]
+    # Errors have one shape in both eras, so those that refuse a wrong or missing version are judged too.
+    errors = [frame for frame in traffic.errors if "jsonrpc" in frame.message]
+    frames = dict.fromkeys(in_revision(traffic.messages, traffic.revision) + errors)
+    return [_judge(frame, traffic.revision) for frame in frames]
 
 
 def _select(row: Object, traffic: Traffic) -> list[Judged]:

@@ -143,3 +143,23 @@ def error_without_message(server):
 def missing_capability_is_not_named(server):
     server.add_tool("planted")
     server.on_request("tools/call")(lambda request: error(-32021) if request.name == "planted" else None)
+
+
+def version_error(check, name, change, **where):
+    @fault(check, name=name, **where)
+    def plant(server):
+        @server.on_reply()
+        def _(reply):
+            if dig(reply, "error", "code") == -32022:
+                change(reply["error"])
+
+
+version_error("errors/error-object", "version_error_without_message", lambda found: found.pop("message"))
+version_error("errors/error-data", "version_error_without_data", lambda found: found.pop("data"))
+version_error("errors/error-data", "requested_is_missing", lambda found: found["data"].pop("requested"))
+version_error(
+    "errors/error-data",
+    "supported_is_a_string",
+    lambda found: found["data"].update(supported="2026-07-28"),
+    transport="stdio",
+)
