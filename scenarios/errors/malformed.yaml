@@ -101,6 +101,19 @@ scenarios:
         meta: {protocolVersion: 20260728}
         expect: *not-served
 
+  # Any answer will do: it brings out the server's error, or an exception that nothing caught.
+  - id: incomplete-initialize
+    title: An initialize that names no version and no client is answered
+    checks: jsonrpc.survives-bad-input
+    needs: {revisions: handshake, connection: fresh, transport: http}
+    steps:
+      - send: initialize
+        params: {protocolVersion: $$omit, clientInfo: $$omit}
+        expect:
+          $$anyOf:
+            - answered: true
+            - status: {$$min: 400, $$max: 499}
+
   - id: blank-line
     title: A blank line does not stop the server
     checks: jsonrpc.survives-bad-input

@@ -69,6 +69,21 @@ def blank_line_is_taken_for_a_ping(server):
     server.on_line()(lambda line: None if line.strip() else b'{"jsonrpc":"2.0","id":"blank","method":"ping"}\n')
 
 
+@fault("errors/incomplete-initialize", revision=HANDSHAKE)
+def initialize_without_client_raises_an_exception(server):
+    @server.on_http_request()
+    def _(http):
+        incomplete = dig(http.message, "method") == "initialize" and not dig(http.message, "params", "clientInfo")
+        return Response(500) if incomplete else None
+
+
+@fault("errors/error-object", revision=HANDSHAKE)
+def refusal_of_initialize_has_no_message(server):
+    @server.on_reply("initialize")
+    def _(reply):
+        reply.get("error", {}).pop("message", None)
+
+
 @fault("errors/null-id")
 def null_id_is_served(server):
     server.on_request()(lambda request: result({}) if request.get("id", 0) is None else None)
