@@ -7,9 +7,10 @@ from mcp_conformance.transports.record import Exchange
 
 
 def of_miss(step: Object, missed: Mismatch, exchange: Exchange | None) -> str:
+    if "otherwise" in step and exchange and "wait" not in step:
+        return f"{exchange.subject} got {_got(exchange)}: {step['otherwise']}"
     if "otherwise" in step:
-        seen = f"{exchange.subject} got {_got(exchange)}" if exchange and "wait" not in step else missed
-        return f"{seen}: {step['otherwise']}"
+        return f"{step['otherwise']} ({missed})"
     if not exchange:
         return f"{step.get('check', 'the connection')}: {missed}"
     if wanted := _whole_expectation(missed):

@@ -215,6 +215,8 @@ class Exchange:
         status = f"HTTP {self.http.status}" if self.http and self.http.status else ""
         if self.error is not None:
             return f"error {str(self.error.get('code'))[:20]}" + (f" with {status}" if status else "")
+        if self.reply and self.result is None:
+            return "a response with neither a result object nor an error object"
         if self.reply:
             return "a request for input" if self.asks else "a result"
         if status and self.end in (None, End.COMPLETE):

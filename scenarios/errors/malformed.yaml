@@ -105,7 +105,7 @@ scenarios:
   - id: incomplete-initialize
     title: An initialize that names no version and no client is answered
     checks: jsonrpc.survives-bad-input
-    needs: {revisions: handshake, connection: fresh, transport: http}
+    needs: {revisions: handshake, connection: fresh, transport: http, alone: true}
     steps:
       - send: initialize
         params: {protocolVersion: $$omit, clientInfo: $$omit}

@@ -25,7 +25,7 @@ FLAWED_EXAMPLES = {"read-resource-result-response.json": {"ttlMs", "cacheScope"}
 WRONG_VALUES = [None, True, -1, 2, 0.5, "bogus", [], [None], {}]
 STRINGS_BY_FORMAT = {"uri": "file:///a", "uri-template": "file:///{a}", "byte": "AA=="}
 STRINGS_BY_MEMBER = {
-    "mimeType": "image/png",
+    "mimeType": "application/octet-stream",
     "resultType": "complete",
     "createdAt": "2025-01-02T03:04:05Z",
     "lastUpdatedAt": "2025-01-02T03:04:05.678+01:00",
