@@ -14,8 +14,12 @@ from mcp_conformance.targets.target import Target
 from mcp_conformance.transports.addresses import is_loopback
 from mcp_conformance.transports.allowance import Allowance
 from mcp_conformance.transports.channel import Channel
+from mcp_conformance.transports.http import StreamableHttp
 from mcp_conformance.transports.record import Http, Transcript
+from mcp_conformance.transports.sockets import WebError
+from mcp_conformance.transports.sse import HttpWithSse
 from mcp_conformance.transports.stdio import Stdio, keep_end
+from mcp_conformance.transports.web import Sockets
 
 _AT_ONCE_LOCAL = 12
 _AT_ONCE_REMOTE = 3
@@ -51,10 +55,6 @@ class Endpoint:
         return channel
 
     async def _connect(self, url: str, transcript: Transcript) -> Channel:
-        # Imported here, because a stdio run should not pay for httpx.
-        from mcp_conformance.transports.http import StreamableHttp
-        from mcp_conformance.transports.sse import HttpWithSse
-
         if self.transport == "http":
             return StreamableHttp(url, self._moved, transcript, self.tasks, self.allowance)
         channel = HttpWithSse(url, self._moved, transcript, self.tasks, self.allowance)
@@ -96,12 +96,10 @@ class Endpoint:
         raise SetupError(f"the server launched for {place} {cause}{advice}{output_of(log, 'output')}")
 
     async def _answers(self) -> bool:
-        from mcp_conformance.transports.web import Sockets, WebError
-
         sockets, http = Sockets({}), Http("OPTIONS", self.target.url or "", {})
         with anyio.move_on_after(self.settings.reply_timeout), suppress(WebError):
             await sockets.fetch(http, b"", lambda chunk: None)
-        await sockets.close()
+        sockets.close()
         return http.status not in (0, 502, 503)
 
 

@@ -14,9 +14,6 @@ def trim(config: pytest.Config) -> None:
     # in each new environment.
     sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not config.pluginmanager.rewrite_hook]  # type: ignore[comparison-overlap]
 
-    # httpx would load its own command line, and with it rich and click, where a server's SDK has installed them.
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-
     thresholds = gc.get_threshold()
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, *thresholds[1:])

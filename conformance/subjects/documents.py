@@ -9,6 +9,8 @@ from mcp_conformance.client.lane import Lane
 from mcp_conformance.jsondata import Object, as_object, brief
 from mcp_conformance.transports.addresses import is_loopback, link_obstacle, same_origin
 from mcp_conformance.transports.record import End, Exchange, Http, Transcript
+from mcp_conformance.transports.sockets import WebError
+from mcp_conformance.transports.web import Sockets
 
 MAX_BYTES = 256_000
 _MAX_REDIRECTS = 5
@@ -82,8 +84,6 @@ async def _admit(lane: Lane, link: str) -> None:
 
 
 async def _carry(exchange: Exchange, http: Http) -> None:
-    from mcp_conformance.transports.web import Sockets, WebError  # a stdio run should not pay for httpx
-
     def read(chunk: bytes) -> None:
         http.body += chunk
         if len(http.body) > MAX_BYTES:
@@ -98,7 +98,7 @@ async def _carry(exchange: Exchange, http: Http) -> None:
             raise _UnreadError(str(error)) from None
         exchange.end, exchange.end_detail = error.end, str(error)
     finally:
-        await sockets.close()
+        sockets.close()
 
 
 def _get(lane: Lane, url: str) -> Exchange:

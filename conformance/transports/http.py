@@ -12,7 +12,8 @@ from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.events import EVENT_STREAM, Events, has_default_type, retry_seconds
 from mcp_conformance.transports.frames import LimitError, check_size
 from mcp_conformance.transports.record import End, Event, Exchange, Frame, Http, Transcript
-from mcp_conformance.transports.web import Sockets, WebError
+from mcp_conformance.transports.sockets import WebError
+from mcp_conformance.transports.web import Sockets
 
 LINGER_SECONDS = 2.0
 _ELSEWHERE_SECONDS = 0.5
@@ -66,7 +67,7 @@ class StreamableHttp(Channel):
         try:
             await self._closed.wait()
         finally:
-            await self._sockets.close()
+            self._sockets.close()
 
     async def _carry(self, exchange: Exchange, scope: anyio.CancelScope) -> None:
         assert exchange.http
