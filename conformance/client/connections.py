@@ -172,5 +172,9 @@ class Connections:
 
 def _was_disturbed(client: Client) -> bool:
     """Whether it was sent something flawed, or left something unanswered, since it last passed a probe."""
-    since = takewhile(lambda sent: sent.owed or sent.result is None, reversed(client.transcript.exchanges))
+
+    def is_no_proof(sent: Exchange) -> bool:
+        return sent.method != client.probe_method or not sent.lawful or sent.result is None
+
+    since = takewhile(is_no_proof, reversed(client.transcript.exchanges))
     return any(not sent.lawful or (sent.is_request and not sent.reply) for sent in since)

@@ -76,6 +76,9 @@ class Run:
             return self._result(check, revision, Verdict(Outcome.ERROR if self.failure else Outcome.UNTESTED, reason))
         if reason := check.inapplicable(revision, self.endpoint.transport):
             return self._result(check, revision, Verdict(Outcome.SKIPPED, reason))
+        verdict = self._schedule.verdicts.get((check, revision)) if self._schedule else None
+        if verdict and verdict.outcome in (Outcome.PASSED, Outcome.SKIPPED):  # no other check could explain it
+            return self._result(check, revision, verdict)
         return None
 
     async def result(self, check: Check, revision: str) -> tuple[Result, str]:
@@ -88,7 +91,6 @@ class Run:
             verdict = Verdict(Outcome.UNTESTED, f"blocked by {explanation.id}: {verdict.message.splitlines()[0]}")
         result = self._result(check, revision, verdict)
         result.blocked_by = explanation.id if explanation else ""
-        result.duration = round(self._schedule.durations[check, revision], 4)
         exchanges = [record if isinstance(record, Exchange) else record.exchange for record in verdict.evidence]
         return result, next((exchange.origin for exchange in exchanges if exchange), "")
 
@@ -130,4 +132,6 @@ class Run:
 
     def _result(self, check: Check, revision: str, verdict: Verdict) -> Result:
         name, transport = self.endpoint.target.name, self.endpoint.transport
-        return result_of(check, verdict, server=name, revision=revision, transport=transport, clean=self.clean)
+        result = result_of(check, verdict, server=name, revision=revision, transport=transport, clean=self.clean)
+        result.duration = round(self._schedule.durations.get((check, revision), 0.0), 4) if self._schedule else 0.0
+        return result

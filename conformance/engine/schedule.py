@@ -146,7 +146,7 @@ class Schedule:
             return
         started = time.monotonic()
         if verdict := await self._attempt(job[0], self.lanes[job[1]]):
-            self.verdicts[job], self.durations[job] = verdict, time.monotonic() - started
+            self.durations[job], self.verdicts[job] = time.monotonic() - started, verdict
             self._done[job].set()
 
     async def _attempt(self, check: Check, lane: Lane) -> Verdict | None:

@@ -1,6 +1,5 @@
 """The suite as pytest sees it: collects the checks of each server, and gets each item its result."""
 
-import gc
 import io
 import sys
 from collections.abc import Generator
@@ -28,7 +27,7 @@ NAME = "mcp-conformance-suite"
 def install(config: pytest.Config) -> None:
     try:
         suite = Suite(config, Plan(config))
-        closing = Closing(config, suite.plan, suite.finish, suite.narrowed)
+        closing = Closing(config, suite.plan, suite.servers, suite.narrowed)
     except InputError as error:
         raise pytest.UsageError(printable(str(error))) from None
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -63,14 +62,8 @@ class Suite:
             self.runner.call(run.start, jobs, self.plan.drivers)
         return self._started[target.name]
 
-    def finish(self) -> list[Server]:
-        """Ends the runs, so that the reports can have the memory of their traffic."""
-        servers = [self.runner.call(run.server) for run in self._started.values()]
-        while self._started:
-            self.runner.release(self._started.popitem()[0])
-        if self.plan.report_folder:
-            gc.collect()
-        return servers
+    def servers(self) -> list[Server]:
+        return [self.runner.call(run.server) for run in self._started.values()]
 
     def narrowed(self) -> bool:
         return self._collected and len(self._selected) < sum(len(self._jobs(target)) for target in self.plan.targets)
