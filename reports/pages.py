@@ -2,15 +2,20 @@
 
 from base64 import b64encode
 from collections import defaultdict
+from functools import cache
 from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mcp_conformance.reports.coverage import coverage
 from mcp_conformance.reports.findings import Finding, host_verdict, merge
 from mcp_conformance.reports.model import PROBLEMS, HostFinding, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Counts, by_area, by_revision, tier_verdicts, verdict
+
+if TYPE_CHECKING:
+    import jinja2
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _AREA_SECTIONS = ("extensions", "authorization")
@@ -59,7 +64,14 @@ def report_page(report: Report) -> str:
     )
 
 
-def render(template: str, **context: object) -> str:
+def compile_report_page() -> None:
+    """For a caller that has to wait for its results anyway."""
+    for name in ("page.html", "report.html"):
+        _environment().get_template(name)
+
+
+@cache
+def _environment() -> "jinja2.Environment":
     import jinja2  # slow to import, and most runs write no page
 
     environment = jinja2.Environment(
@@ -70,13 +82,19 @@ def render(template: str, **context: object) -> str:
         optimized=False,
     )
     environment.filters.update(one_line=one_line, web_link=web_link, cell=_cell)
+    return environment
+
+
+def render(template: str, **context: object) -> str:
     style, script = ((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
     policy = (
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    page = environment.get_template(template).stream(
-        context, signature=SIGNATURE, policy=policy, style=style, script=script, outcomes=WORST_FIRST
+    page = (
+        _environment()
+        .get_template(template)
+        .stream(context, signature=SIGNATURE, policy=policy, style=style, script=script, outcomes=WORST_FIRST)
     )
     page.enable_buffering(500)  # it comes in tens of thousands of pieces
     return "".join(map(printable, page))

@@ -13,7 +13,7 @@ from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.plugin.items import PREFIX, result_in
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.terminal import Summary
-from mcp_conformance.reports import baseline, files, verdict
+from mcp_conformance.reports import baseline, files, pages, verdict
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
 from mcp_conformance.reports.storage import from_data, to_data
 from mcp_conformance.reports.text import plural
@@ -51,6 +51,8 @@ class Closing:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         result = result_in(report)
+        if self._plan.report_folder and result and not self._report.results and not self._is_worker:
+            pages.compile_report_page()  # the server is at work meanwhile
         if result:
             self._report.results.append(result)
         elif report.when == "call" or report.failed:

@@ -107,7 +107,9 @@ class Explorer:
         faulty = [arguments for arguments in edges if self._is_faulty(await self._call(tool, arguments))]
         await self._break(tool, wrong)
         draws = self._deep or min(_MOST_DRAWS, share - len(edges) - len(wrong))
-        if not self._is_faulty(first):
+        # The official fixtures do nothing with their arguments that the edges would not show.
+        worth_drawing = self._deep or faulty or tool["name"] not in self._lane.gate.fixtures
+        if worth_drawing and not self._is_faulty(first):
             await self._draw(tool, draws, failing=bool(faulty))
 
     def _least_tried(self, wrong: list[Breach], most: int) -> list[Breach]:

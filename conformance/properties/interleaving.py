@@ -8,8 +8,11 @@ import math
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from itertools import product
 from typing import NamedTuple
+
+import anyio.to_thread
 
 from mcp_conformance.checks import Check, Verdict, register
 from mcp_conformance.client.client import Client
@@ -187,7 +190,8 @@ def _pairs(subjects: int) -> list[History]:
 
 
 async def _draw(machine: Machine, examples: int, seed: int) -> None:
-    # Hypothesis is slow to import.
+    # Hypothesis is slow to import, and other checks are waiting to send.
+    await anyio.to_thread.run_sync(import_module, "mcp_conformance.properties.search")
     from hypothesis import strategies as st
 
     from mcp_conformance.properties.search import search
