@@ -46,7 +46,12 @@ def test_every_check_has_a_planted_fault():
     assert set(first_for_each_check()) == {check.id for check in catalog.bundled()}
 
 
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.id)
+def with_further_ones_slow():
+    firsts = set(first_for_each_check().values())
+    return [pytest.param(fault, marks=[] if fault in firsts else pytest.mark.slow) for fault in FAULTS]
+
+
+@pytest.mark.parametrize("fault", with_further_ones_slow(), ids=lambda fault: fault.id)
 def test_its_check_catches_it_when_run_alone(fault):
     for check in fault.checks:
         # A rule needs traffic. That of its own area is usually enough, and much quicker than all.
