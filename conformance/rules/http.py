@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from mcp_conformance.jsondata import brief, dig
-from mcp_conformance.rules.rule import Offence, rule
+from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.rules.wire import (
     NO_STREAM,
@@ -170,18 +170,18 @@ def event_type(trip: Trip, traffic: Traffic) -> Iterator[str]:
     "http/stream-ends",
     "A request's stream ends after its response",
     checks="http.stream-ends",
-    over=lambda traffic: [trip for trip in streams(traffic) if trip.exchange.is_request or trip.exchange.resumes],
+    # Not resumed ones: whether those end can depend on a race between the response and the resumption.
+    over=request_streams,
     absent=NO_STREAM,
     implied_by=("sessions/get-no-responses", "progress/stops"),
 )
-def stream_ends(trip: Trip, traffic: Traffic) -> Iterator[Offence]:
-    request = trip.exchange.resumes or trip.exchange
-    stream = "resumed stream" if trip.exchange.resumes else "stream"
+def stream_ends(trip: Trip, traffic: Traffic) -> Iterator[str]:
+    request = trip.exchange
     late = [frame for frame in trip.exchange.frames if request.reply and frame.order > request.reply.order]
     if trip.http.lingered:
-        yield Offence(f"the {stream} stayed open after the response", subject=request.subject)
+        yield "the stream stayed open after the response"
     elif method := next((frame.method for frame in late if frame.method), None):
-        yield Offence(f"the {stream} went on after the response, with {brief(method)}", subject=request.subject)
+        yield f"the stream went on after the response, with {brief(method)}"
 
 
 @rule(

@@ -82,8 +82,7 @@ class StreamableHttp(Channel):
                 self.transcript.overflow = detail
             if end in (End.COMPLETE, End.DIED) and exchange.is_request and not (exchange.reply or exchange.end):
                 await self._seek_response(exchange, exchange.http)
-        answered = (exchange.resumes or exchange).reply is not None
-        exchange.http.lingered = scope.cancelled_caught and exchange.end is None and answered
+        exchange.http.lingered = scope.cancelled_caught and exchange.end is None and exchange.reply is not None
         self._open.pop(exchange, None)
         self._response_ended(exchange, end, detail)
 
@@ -163,8 +162,7 @@ class StreamableHttp(Channel):
         try:
             await self.until(lambda: exchange.reply or resumption.end, math.inf)
         finally:
-            if not exchange.reply:  # after its response, the stream has its time to end
-                self.end(resumption, End.ABANDONED)
+            self.end(resumption, End.ABANDONED)
         return get
 
 

@@ -61,6 +61,9 @@ scenarios:
       - wait: connection
         assume: &announced
           notifications: {$$contains: {method: notifications/tools/list_changed}}
+      # Streams have no order between them, so a copy gets the time of three requests to arrive.
+      - send: $server.probe
+      - send: $server.probe
       - send: $server.probe
       - wait: first
         save: one
@@ -87,6 +90,8 @@ scenarios:
       - check: $before
         assume: {$$not: &notified {notifications: {$$contains: $request.notification}}}
       - {send: $request.method, params: $request.params, answers: $request.answers}
+      - send: $server.probe
+      - send: $server.probe
       - send: $server.probe
       - {wait: first, save: one}
       - {wait: second, save: other}

@@ -48,6 +48,3 @@ known:
     reason: In the handshake era, answers Application/JSON with 415
   - check: client-features/form-data-validated
     reason: In the handshake era, its fixture tools take a choice that the form did not offer
-  - check: http/stream-ends
-    flaky: true
-    reason: Keeps a resumed stream open after its response

@@ -4,7 +4,7 @@ import re
 import time
 
 from mcp_conformance.jsondata import dig
-from tests.planted.harness import DROP, Response, fault, keep_open, notification
+from tests.planted.harness import DROP, Response, fault, notification
 
 SESSIONS = "2025-11-25"
 HEADER = "mcp-session-id"
@@ -241,8 +241,3 @@ def replay_starts_at_the_beginning(server):
     def _(http):
         if last := http.headers.get("last-event-id"):
             http.headers["last-event-id"] = last.partition("-")[0] + "-0"
-
-
-@fault("http/stream-ends", revision=SESSIONS)
-def resumed_stream_stays_open(server):
-    server.on_http_response()(lambda response, http: keep_open(response) if "last-event-id" in http.headers else None)
