@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _list(options: argparse.Namespace) -> tuple[str, int]:
-    from mcp_conformance.engine import index  # loads every check, which `matrix` and `diff` do not need
+    from mcp_conformance.run import index  # loads every check, which `matrix` and `diff` do not need
 
     if options.markdown:
         return index.coverage_page(), 0
@@ -61,7 +61,7 @@ def _list(options: argparse.Namespace) -> tuple[str, int]:
 
 
 def _explain(options: argparse.Namespace) -> tuple[str, int]:
-    from mcp_conformance.engine import index
+    from mcp_conformance.run import index
 
     return index.explain(options.id), 0
 

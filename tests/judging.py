@@ -6,11 +6,11 @@ from pathlib import Path
 
 import anyio
 
-from mcp_conformance.client.settings import Settings
-from mcp_conformance.engine import catalog, official
-from mcp_conformance.engine.run import SETUP, Run
-from mcp_conformance.engine.schedule import stage_of
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.run.server_run import SETUP, ServerRun
+from mcp_conformance.servers import catalog, official
+from mcp_conformance.servers.scheduler import stage_of
+from mcp_conformance.servers.settings import Settings
 from mcp_conformance.targets.target import Command, Target
 from tests.planted.harness import serve
 
@@ -34,8 +34,8 @@ def judge(target, checks=None, drivers=None, inspect=None, **settings):
     checks = [known[check] if isinstance(check, str) else check for check in (known if checks is None else checks)]
 
     async def run_all():
-        async with Run.open(target, Settings(**settings), clean=str) as run:
-            jobs = [(check, revision) for check in sorted(checks, key=stage_of) for revision in run.lanes]
+        async with ServerRun.open(target, Settings(**settings), clean=str) as run:
+            jobs = [(check, revision) for check in sorted(checks, key=stage_of) for revision in run.contexts]
             jobs = [(SETUP, "")] * bool(run.failure) + jobs
             await run.start(jobs, [*official.checks(), *known.values()] if drivers is None else drivers)
             results = [(await run.result(*job))[0] for job in jobs]

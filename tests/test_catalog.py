@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance import yamlfile
-from mcp_conformance.engine import catalog, index, loader
-from mcp_conformance.engine.validation import validate
+from mcp_conformance.run import index
+from mcp_conformance.servers import catalog
+from mcp_conformance.servers.scenario import loader
+from mcp_conformance.servers.scenario.validation import validate
 from mcp_conformance.spec.requirements import ledger
 
 FILES = sorted(loader.BUNDLED.glob("*/*.yaml"))

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from mcp_conformance.engine import catalog, loader
 from mcp_conformance.plugin.options import OPTIONS
 from mcp_conformance.reports.baseline import Baseline
+from mcp_conformance.servers import catalog
+from mcp_conformance.servers.scenario import loader
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import serve
 

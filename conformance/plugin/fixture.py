@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from mcp_conformance.client.listings import read_list
-from mcp_conformance.client.obstacles import NotTestableError
-from mcp_conformance.client.requests import Request
-from mcp_conformance.engine.run import Run
-from mcp_conformance.engine.schedule import LOCKED
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Object, brief
 from mcp_conformance.plugin.runner import Runner
-from mcp_conformance.transports.record import Exchange
+from mcp_conformance.run.server_run import ServerRun
+from mcp_conformance.servers.driver.listings import read_list
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.scheduler import NEEDS_CREDENTIALS
+from mcp_conformance.wire.record import Call
 
 
 class McpError(Exception):
@@ -26,8 +26,8 @@ class ConformanceClient:
     """A synchronous client for one server in one revision. Methods return the `result`, or raise McpError for an
     error and ConnectionError for no response. Requests for input are answered as a scenario's `answers` are."""
 
-    def __init__(self, runner: Runner, run: Run, revision: str) -> None:
-        self._runner, self._run, self._lane = runner, run, run.lanes[revision]
+    def __init__(self, runner: Runner, run: ServerRun, revision: str) -> None:
+        self._runner, self._run, self._lane = runner, run, run.contexts[revision]
         self.revision: str = revision
         self.transport: str = self._lane.transport
         self.capabilities: Object = self._lane.capabilities
@@ -54,8 +54,8 @@ class ConformanceClient:
         """The items on all pages of a list, such as `tools/list`."""
         __tracebackhide__ = True
 
-        async def read() -> tuple[Exchange, list[Object]]:
-            async with self._run.own_turn():
+        async def read() -> tuple[Call, list[Object]]:
+            async with self._run.user_turn():
                 listing = await read_list(await self._lane.main(), Request(method, origin="python"))
             return listing.pages[-1], listing.items
 
@@ -63,8 +63,8 @@ class ConformanceClient:
         self._result(last)
         return items
 
-    async def _send(self, request: Request) -> Exchange:
-        async with self._run.own_turn():
+    async def _send(self, request: Request) -> Call:
+        async with self._run.user_turn():
             try:
                 return (await (await self._lane.main()).complete(request))[-1]
             except NotTestableError as obstacle:
@@ -72,11 +72,13 @@ class ConformanceClient:
             finally:
                 await self._lane.recover()
 
-    def _result(self, exchange: Exchange) -> Object:
+    def _result(self, exchange: Call) -> Object:
         __tracebackhide__ = True
         if exchange.result is not None:
             return exchange.result
-        text = LOCKED if self._lane.endpoint.locked else f"{exchange.subject} got {exchange.outcome}"
+        text = (
+            NEEDS_CREDENTIALS if self._lane.endpoint.needs_credentials else f"{exchange.label} got {exchange.outcome}"
+        )
         if exchange.error is None:
             raise ConnectionError(self._run.clean(text))
         raise McpError(self._run.clean(f"{text}: {brief(exchange.error.get('message'), 200)}"), exchange.error)

@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import pytest
 
-from mcp_conformance.checks import Check
-from mcp_conformance.engine.schedule import Job
+from mcp_conformance.checks.check import Check
 from mcp_conformance.plugin.terminal import describe
 from mcp_conformance.reports.model import Outcome, Result
 from mcp_conformance.reports.storage import from_data, to_data
+from mcp_conformance.servers.scheduler import Job
 from mcp_conformance.targets.target import Target
 
 PREFIX = "mcp/"

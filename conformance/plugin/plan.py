@@ -7,15 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from mcp_conformance.checks import Check
-from mcp_conformance.client.settings import CALL_MODES, Settings
-from mcp_conformance.engine import catalog, loader, official
-from mcp_conformance.engine.hosts import host_check
+from mcp_conformance.checks.check import Check
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.plugin import options
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
-from mcp_conformance.rules.hosts import HOSTS
+from mcp_conformance.rules.server.hosts import HOSTS
+from mcp_conformance.servers import catalog, official
+from mcp_conformance.servers.hosts import host_check
+from mcp_conformance.servers.scenario import loader
+from mcp_conformance.servers.settings import CALL_MODES, Settings
 from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.targets.resolve import targets
 from mcp_conformance.targets.secrets import Mask, printable

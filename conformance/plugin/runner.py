@@ -11,8 +11,8 @@ from typing import TypeVar
 import anyio
 from anyio.from_thread import start_blocking_portal
 
-from mcp_conformance.engine.run import Run
 from mcp_conformance.plugin.plan import Plan
+from mcp_conformance.run.server_run import ServerRun
 from mcp_conformance.targets import processes
 from mcp_conformance.targets.target import Target
 
@@ -24,7 +24,7 @@ _REMINDER_SECONDS = 15
 class Runner:
     def __init__(self, plan: Plan, say: Callable[[str], None]) -> None:
         self.plan, self._say = plan, say
-        self.runs: dict[str, Run] = {}
+        self.runs: dict[str, ServerRun] = {}
         self._exits = ExitStack()
         self._exits.callback(processes.kill_all)
         self._portal = self._exits.enter_context(start_blocking_portal())
@@ -32,10 +32,10 @@ class Runner:
         self._holders: dict[str, futures.Future[None]] = {}
         self._interrupt_on_signals()
 
-    def run_for(self, target: Target) -> Run:
+    def run_for(self, target: Target) -> ServerRun:
         """Probes the server, the first time."""
         if target.name not in self.runs:
-            opened: futures.Future[Run] = futures.Future()
+            opened: futures.Future[ServerRun] = futures.Future()
             self._holders[target.name] = holder = self._portal.start_task_soon(self._hold, target, opened)
             started, pause = time.monotonic(), _SLOW_START_SECONDS
             while not futures.wait([opened, holder], pause, futures.FIRST_COMPLETED).done:  # type: ignore[arg-type]
@@ -58,8 +58,8 @@ class Runner:
     def close(self) -> None:
         self._exits.close()
 
-    async def _hold(self, target: Target, opened: futures.Future[Run]) -> None:
-        async with Run.open(target, self.plan.settings, self.plan.clean) as run:
+    async def _hold(self, target: Target, opened: futures.Future[ServerRun]) -> None:
+        async with ServerRun.open(target, self.plan.settings, self.plan.clean) as run:
             opened.set_result(run)
             await anyio.sleep_forever()
 

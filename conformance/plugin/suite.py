@@ -7,17 +7,17 @@ from functools import cached_property, partial
 
 import pytest
 
-from mcp_conformance.engine.run import SETUP, Run
-from mcp_conformance.engine.schedule import Job, Stage, stage_of
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin import options
-from mcp_conformance.plugin.closing import Closing
 from mcp_conformance.plugin.fixture import ConformanceClient
 from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_name
 from mcp_conformance.plugin.plan import Plan
+from mcp_conformance.plugin.reporter import SessionReporter
 from mcp_conformance.plugin.runner import Runner
 from mcp_conformance.plugin.workers import Workers
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
+from mcp_conformance.run.server_run import SETUP, ServerRun
+from mcp_conformance.servers.scheduler import Job, Stage, stage_of
 from mcp_conformance.targets.secrets import printable
 from mcp_conformance.targets.target import Target
 
@@ -27,7 +27,7 @@ NAME = "mcp-conformance-suite"
 def install(config: pytest.Config) -> None:
     try:
         suite = Suite(config, Plan(config))
-        closing = Closing(config, suite.plan, suite.servers, suite.narrowed)
+        closing = SessionReporter(config, suite.plan, suite.servers, suite.narrowed)
     except InputError as error:
         raise pytest.UsageError(printable(str(error))) from None
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -46,7 +46,7 @@ class Suite:
         self._revisions: dict[str, list[str]] = getattr(config, "workerinput", {}).get(NAME, {})
         self._selected: list[CheckItem] = []
         self._collected = False
-        self._started: dict[str, Run] = {}
+        self._started: dict[str, ServerRun] = {}
 
     @cached_property
     def runner(self) -> Runner:
@@ -54,7 +54,7 @@ class Suite:
         self.config.add_cleanup(runner.close)
         return runner
 
-    def started(self, target: Target) -> Run:
+    def started(self, target: Target) -> ServerRun:
         """The server's run. Its checks start with its first item, so an xdist worker starts only what it was given."""
         if target.name not in self._started:
             run = self._started[target.name] = self.runner.run_for(target)
@@ -121,7 +121,7 @@ class Suite:
         self._selected = [item for item in session.items if isinstance(item, CheckItem)]
         self._collected = True
         for name, run in self.runner.runs.items() if self.config.option.collectonly else ():
-            if not run.lanes:  # no item will run to say why
+            if not run.contexts:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")
                 session.testsfailed += 1
 
@@ -147,7 +147,7 @@ class Suite:
     def _revisions_of(self, target: Target) -> list[str]:
         if target.name not in self._revisions:
             run = self.runner.run_for(target)
-            self._revisions[target.name] = [*([""] if run.failure else []), *run.lanes]
+            self._revisions[target.name] = [*([""] if run.failure else []), *run.contexts]
         return self._revisions[target.name]
 
     def _jobs(self, target: Target) -> list[Job]:
@@ -169,7 +169,7 @@ class Suite:
             result, origin = self.runner.call(run.result, item.check, item.revision)
         if item.check is SETUP and not any(item.revision in spoken for spoken in self._revisions.values()):
             result.outcome = Outcome.ERROR  # the user asked for a revision that no server speaks
-            result.message += f"; it was judged in {', '.join(run.lanes)}"
+            result.message += f"; it was judged in {', '.join(run.contexts)}"
         if result.outcome in PROBLEMS and item.check is not SETUP:
             # A rule runs the bundled scenarios for their traffic, but never the user's unasked.
             names = dict.fromkeys([*([origin] if origin.startswith("user/") else []), item.check.id])

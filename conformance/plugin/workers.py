@@ -5,13 +5,13 @@ from typing import Any
 
 import pytest
 
-from mcp_conformance.plugin.closing import Closing
 from mcp_conformance.plugin.items import PREFIX
+from mcp_conformance.plugin.reporter import SessionReporter
 from mcp_conformance.targets.target import Target
 
 
 class Workers:
-    def __init__(self, targets: list[Target], survey: Callable[[], dict[str, Any]], closing: Closing) -> None:
+    def __init__(self, targets: list[Target], survey: Callable[[], dict[str, Any]], closing: SessionReporter) -> None:
         self._survey, self._closing = survey, closing
         self._scopes = sorted((PREFIX + target.name for target in targets), key=len, reverse=True)
 

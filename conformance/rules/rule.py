@@ -4,28 +4,28 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from mcp_conformance.checks import Check, Verdict, register, summarize
-from mcp_conformance.client.lane import Lane
-from mcp_conformance.client.obstacles import NotApplicableError, NotTestableError
+from mcp_conformance.checks.check import Check, CheckResult, register, summarize
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.traffic import Listed, Traffic, traffic_of
+from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.spec.requirements import TRANSPORTS
 from mcp_conformance.spec.revisions import span
-from mcp_conformance.transports.record import Exchange, Frame
+from mcp_conformance.wire.record import Call, Message
 
 Thing = TypeVar("Thing")
 
 
 @dataclass
-class Offence:
+class Violation:
     """For a judge whose finding is about something other than the thing that it was given."""
 
     text: str
-    about: Frame | Exchange | Listed | None = None
-    subject: str = ""  # in place of that of `about`
+    about: Message | Call | Listed | None = None
+    label: str = ""  # in place of that of `about`
 
 
-Judge = Callable[[Thing, Traffic], Iterable[str | Offence]]
+Judge = Callable[[Thing, Traffic], Iterable[str | Violation]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -37,28 +37,28 @@ class Rule(Check):
 
     reads_traffic: ClassVar[bool] = True
 
-    async def run(self, lane: Lane) -> Verdict:
-        traffic = await lane.once(traffic_of)
+    async def run(self, context: ServerContext) -> CheckResult:
+        traffic = await context.once(traffic_of)
         things = self.over(traffic)
         if not things and self.absent:
             raise NotApplicableError(self.absent)
         if not things:
             raise NotTestableError("nothing that it judges came up; --mcp-call or your own scenarios may bring it out")
         misses = [self._miss(found, thing) for thing in things for found in self.judge(thing, traffic)]
-        return summarize(misses, len(things)) if misses else Verdict(Outcome.PASSED, f"{len(things):,} judged")
+        return summarize(misses, len(things)) if misses else CheckResult(Outcome.PASSED, f"{len(things):,} judged")
 
-    def _miss(self, found: str | Offence, thing: object) -> Verdict:
-        offence = Offence(found) if isinstance(found, str) else found
-        about = offence.about or thing
-        subject = offence.subject or getattr(about, "subject", "")
+    def _miss(self, found: str | Violation, thing: object) -> CheckResult:
+        violation = Violation(found) if isinstance(found, str) else found
+        about = violation.about or thing
+        subject = violation.label or getattr(about, "label", "")
         record = about.page if isinstance(about, Listed) else about
-        unanswered = isinstance(record, Exchange) and record.is_request and not record.reply
-        return Verdict(
+        unanswered = isinstance(record, Call) and record.is_request and not record.reply
+        return CheckResult(
             self.outcome,
-            f"{subject}: {offence.text}" if subject else offence.text,
-            [record] if isinstance(record, Exchange | Frame) else [],
+            f"{subject}: {violation.text}" if subject else violation.text,
+            [record] if isinstance(record, Call | Message) else [],
             offenders=[subject] if subject else [],
-            unanswered=record if isinstance(record, Exchange) and unanswered else None,
+            unanswered=record if isinstance(record, Call) and unanswered else None,
         )
 
 

@@ -14,7 +14,7 @@ A type is one of:
 
     words        a Name, a JSON type, `any`, `never`, `list of T`, `map of T`, `T and U`, or `T or U` (plain types only)
     a list       the allowed values
-    a mapping    an object's members, optional with `?`; other members are always lawful. These keys add conditions:
+    a mapping    an object's members, optional with `?`; other members are always valid. These keys add conditions:
         $$is          a type that it also has
         $$by, $$cases a member, and the type that each of its allowed values selects
         $$first       a list of {if: type, then: type}; the first `if` that fits decides

@@ -14,7 +14,7 @@ _SITE = "https://modelcontextprotocol.io/specification"
 
 
 class Level(StrEnum):
-    """Strongest first. ADVICE is lawful behaviour that is known to break clients."""
+    """Strongest first. ADVICE is valid behaviour that is known to break clients."""
 
     MUST = "MUST"
     SHOULD = "SHOULD"

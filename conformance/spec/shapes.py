@@ -127,7 +127,7 @@ def _error_shape(revision: str, code: str = "") -> _Shape:
 
 
 def _tame(value: Json, depth: int = 0) -> Json:
-    """A copy without the lawful JSON that jsonschema-rs cannot take: lone surrogates, 1e999 and deep nesting."""
+    """A copy without the valid JSON that jsonschema-rs cannot take: lone surrogates, 1e999 and deep nesting."""
     match value:
         case _ if depth > _MAX_DEPTH:
             return None

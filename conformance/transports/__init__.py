@@ -1,1 +1,1 @@
-"""Bytes out, frames in, all recorded."""
+"""Bytes out, messages in, all recorded."""

@@ -1,4 +1,4 @@
-"""What all transports share: recording frames, and pairing each response with its request."""
+"""What all transports share: recording messages, and pairing each response with its request."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -9,8 +9,8 @@ from anyio.abc import TaskGroup
 
 from mcp_conformance.jsondata import Json, as_object, dig, equal
 from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.transports.allowance import Allowance
-from mcp_conformance.transports.record import End, Exchange, Frame, Transcript
+from mcp_conformance.transports.limits import TrafficLimits
+from mcp_conformance.wire.record import Call, Connection, End, Message
 
 LISTEN = "subscriptions/listen"
 
@@ -21,34 +21,34 @@ class Channel(ABC):
     one_stream = True  # all replies share a stream, so only ids and timing tie them to requests
     url = ""  # where messages go, over HTTP
 
-    def __init__(self, transcript: Transcript, tasks: TaskGroup, allowance: Allowance) -> None:
-        self.transcript = transcript
+    def __init__(self, connection: Connection, tasks: TaskGroup, limits: TrafficLimits) -> None:
+        self.connection = connection
         self.tasks = tasks
-        self.allowance = allowance
-        self.on_request: Callable[[Frame], None] = lambda frame: None
+        self.limits = limits
+        self.on_request: Callable[[Message], None] = lambda message: None
         self.alive = True
-        self._unanswered: list[Exchange] = []
-        self._strays: list[Frame] = []
-        self._watchers: dict[Exchange | None, anyio.Event] = {}
+        self._unanswered: list[Call] = []
+        self._strays: list[Message] = []
+        self._watchers: dict[Call | None, anyio.Event] = {}
 
-    def send(self, exchange: Exchange) -> None:
-        self.transcript.exchanges.append(exchange)
-        members = as_object(exchange.message).keys()
+    def send(self, call: Call) -> None:
+        self.connection.calls.append(call)
+        members = as_object(call.data).keys()
         if "id" in members and not members & {"result", "error"}:  # even without a method, its id may be answered
-            self._unanswered.append(exchange)
+            self._unanswered.append(call)
         if self.alive:
-            self._transmit(exchange)
+            self._transmit(call)
         else:
-            self.end(exchange, End.DIED, "the connection had already ended")
+            self.end(call, End.DIED, "the connection had already ended")
 
     @abstractmethod
-    def _transmit(self, exchange: Exchange) -> None: ...
+    def _transmit(self, call: Call) -> None: ...
 
     @abstractmethod
     async def close(self) -> None: ...
 
-    async def until(self, happened: Callable[[], object], seconds: float, about: Exchange | None = None) -> bool:
-        """Waits for news of one exchange, or of any, that makes `happened` true."""
+    async def until(self, happened: Callable[[], object], seconds: float, about: Call | None = None) -> bool:
+        """Waits for news of one call, or of any, that makes `happened` true."""
         if happened():
             return True
         with anyio.move_on_after(seconds):
@@ -56,50 +56,50 @@ class Channel(ABC):
                 await self._watchers.setdefault(about, anyio.Event()).wait()
         return bool(happened())
 
-    def end(self, exchange: Exchange, end: End, detail: str = "") -> None:
-        if exchange.end is None:
-            exchange.end, exchange.end_detail = end, detail
-        self._announce(exchange)
+    def end(self, call: Call, end: End, detail: str = "") -> None:
+        if call.end is None:
+            call.end, call.end_detail = end, detail
+        self._announce(call)
 
     def end_all(self, end: End, detail: str = "") -> None:
         self.alive = False
         if end is End.LIMIT:
-            self.transcript.overflow = detail
-        for exchange in self.transcript.exchanges[-1:] + self._unanswered:
-            if not exchange.reply:
-                self.end(exchange, end, detail)
+            self.connection.overflow = detail
+        for call in self.connection.calls[-1:] + self._unanswered:
+            if not call.reply:
+                self.end(call, end, detail)
 
-    def receive(self, frame: Frame, stream: Exchange | None = None) -> None:
-        """Records a frame. `stream` is the exchange whose HTTP response carried it."""
-        self.allowance.spend(frames=1)
-        self.transcript.frames.append(frame)
-        request = self._request_for(frame, stream) if frame.is_response else None
-        frame.exchange = stream or request or self._likeliest_cause(frame)
-        if frame.exchange:
-            frame.exchange.frames.append(frame)
+    def receive(self, message: Message, stream: Call | None = None) -> None:
+        """Records a message. `stream` is the call whose HTTP response carried it."""
+        self.limits.spend(messages=1)
+        self.connection.from_server.append(message)
+        request = self._request_for(message, stream) if message.is_response else None
+        message.call = stream or request or self._likeliest_cause(message)
+        if message.call:
+            message.call.received.append(message)
         if request:
-            self.allowance.fold(frame, request)
-            self.pair(request, frame)
-        elif frame.is_response:
-            self._strays.append(frame)
-        elif frame.is_request:
-            self.on_request(frame)
-        self._announce(frame.exchange)
+            self.limits.fold(message, request)
+            self.pair(request, message)
+        elif message.is_response:
+            self._strays.append(message)
+        elif message.is_request:
+            self.on_request(message)
+        self._announce(message.call)
 
-    def pair(self, request: Exchange, response: Frame) -> None:
+    def pair(self, request: Call, response: Message) -> None:
         response.answers, request.reply = request, request.reply or response
         if request in self._unanswered:
             self._unanswered.remove(request)
         self._announce(request)
 
-    def unclaimed(self, exchange: Exchange) -> list[Frame]:
-        """The responses that came since an exchange began and match no request by id."""
-        since = takewhile(lambda frame: frame.order > exchange.order, reversed(self._strays))
-        return [frame for frame in since if not frame.answers and (self.one_stream or frame.exchange is exchange)][::-1]
+    def unclaimed(self, call: Call) -> list[Message]:
+        """The responses that came since a call began and match no request by id."""
+        since = takewhile(lambda message: message.order > call.order, reversed(self._strays))
+        return [message for message in since if not message.answers and (self.one_stream or message.call is call)][::-1]
 
-    def _request_for(self, response: Frame, stream: Exchange | None) -> Exchange | None:
+    def _request_for(self, response: Message, stream: Call | None) -> Call | None:
         own = (stream.resumes or stream) if stream else None
-        identifier = response.message.get("id")
+        identifier = response.data.get("id")
         if own and not own.sent:
             own = None  # a listening stream, which has no response of its own
         if own and not own.is_request:
@@ -111,19 +111,19 @@ class Channel(ABC):
         # Whatever else comes as a request's own body is its answer, with a wrong id for the rules to report.
         return own if own and not own.reply and not (own.http and own.http.streamed) else None
 
-    def _likeliest_cause(self, frame: Frame) -> Exchange | None:
-        subscription = dig(frame.params, "_meta", META_PREFIX + "subscriptionId")
+    def _likeliest_cause(self, message: Message) -> Call | None:
+        subscription = dig(message.params, "_meta", META_PREFIX + "subscriptionId")
         if subscription is not None and (listen := self._waiting(lambda request: request.id, subscription)):
             return listen
-        token = frame.params.get("progressToken")
+        token = message.params.get("progressToken")
         if token is not None and (watched := self._waiting(lambda request: request.progress_token, token)):
             return watched
         return next((request for request in reversed(self._unanswered) if not request.end), None)
 
-    def _waiting(self, key: Callable[[Exchange], Json], value: Json) -> Exchange | None:
+    def _waiting(self, key: Callable[[Call], Json], value: Json) -> Call | None:
         return next((request for request in reversed(self._unanswered) if equal(key(request), value)), None)
 
-    def _announce(self, exchange: Exchange | None) -> None:
-        for key in (exchange, None):
+    def _announce(self, call: Call | None) -> None:
+        for key in (call, None):
             if event := self._watchers.pop(key, None):
                 event.set()

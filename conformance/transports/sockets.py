@@ -18,8 +18,8 @@ import certifi
 import h11
 
 from mcp_conformance.targets.remote import origin
-from mcp_conformance.transports.addresses import is_loopback
-from mcp_conformance.transports.record import End
+from mcp_conformance.wire.record import End
+from mcp_conformance.wire.urls import is_loopback
 
 _CHUNK_BYTES = 65_536
 _MAX_HEAD_BYTES = 100_000

@@ -7,10 +7,10 @@ import anyio
 from anyio.abc import ByteReceiveStream, TaskGroup
 
 from mcp_conformance.targets.processes import Process
-from mcp_conformance.transports.allowance import Allowance
 from mcp_conformance.transports.channel import Channel
-from mcp_conformance.transports.frames import LimitError, Lines
-from mcp_conformance.transports.record import End, Exchange, Transcript
+from mcp_conformance.transports.limits import TrafficLimits
+from mcp_conformance.wire.decoding import LimitError, Lines
+from mcp_conformance.wire.record import Call, Connection, End
 
 EXIT_SECONDS = 3.0
 _NEWLINE_SECONDS = 0.05
@@ -20,17 +20,17 @@ _OUTPUT_KEPT = 8_000
 _CLOSED = (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
-async def keep_end(stream: ByteReceiveStream, transcript: Transcript) -> None:
+async def keep_end(stream: ByteReceiveStream, connection: Connection) -> None:
     """Drains a log, so that its writer never blocks, and keeps whole lines from its end."""
     with suppress(*_CLOSED):
         async for chunk in stream:
-            output = transcript.stderr + chunk
-            transcript.stderr = output if len(output) <= _OUTPUT_KEPT else output[-_OUTPUT_KEPT:].partition(b"\n")[2]
+            output = connection.stderr + chunk
+            connection.stderr = output if len(output) <= _OUTPUT_KEPT else output[-_OUTPUT_KEPT:].partition(b"\n")[2]
 
 
 class Stdio(Channel):
-    def __init__(self, process: Process, transcript: Transcript, tasks: TaskGroup, allowance: Allowance) -> None:
-        super().__init__(transcript, tasks, allowance)
+    def __init__(self, process: Process, connection: Connection, tasks: TaskGroup, limits: TrafficLimits) -> None:
+        super().__init__(connection, tasks, limits)
         self._process = process
         self._outbox, self._to_write = anyio.create_memory_object_stream[bytes](math.inf)
         self._stdout_ended, self._stderr_ended = anyio.Event(), anyio.Event()
@@ -38,8 +38,8 @@ class Stdio(Channel):
         for pump in (self._write, self._read, self._read_stderr):
             tasks.start_soon(pump)
 
-    def _transmit(self, exchange: Exchange) -> None:
-        self._outbox.send_nowait(exchange.sent + b"\n")
+    def _transmit(self, call: Call) -> None:
+        self._outbox.send_nowait(call.sent + b"\n")
 
     async def close(self) -> None:
         """Closes stdin, as a client should, and ends the process if that does not."""
@@ -50,10 +50,10 @@ class Stdio(Channel):
             if healthy:
                 exited = await self._process.exits_within(EXIT_SECONDS)
                 # A server may finish its work first, and one that never spoke may still be starting.
-                unfinished = [sent for sent in self.transcript.exchanges if sent.end_detail and not sent.reply]
+                unfinished = [sent for sent in self.connection.calls if sent.end_detail and not sent.reply]
                 busy = any(sent.method == "tools/call" and sent.end is not End.COMPLETE for sent in unfinished)
-                if self.transcript.frames and (exited or not busy):
-                    self.transcript.outlived_stdin = not exited
+                if self.connection.from_server and (exited or not busy):
+                    self.connection.outlived_stdin = not exited
                 with anyio.move_on_after(_LAST_OUTPUT_SECONDS):
                     await self._stdout_ended.wait()
             await self._process.end()
@@ -88,7 +88,7 @@ class Stdio(Channel):
             raise
 
     async def _read_frames(self) -> None:
-        lines = Lines(self.allowance.decode)
+        lines = Lines(self.limits.decode)
         flushed = False
         while True:
             chunk = b""
@@ -97,14 +97,14 @@ class Stdio(Channel):
                     chunk = await self._process.stdout.receive()
             except _CLOSED:
                 break
-            self.allowance.spend(size=len(chunk))
+            self.limits.spend(size=len(chunk))
             flushed = not chunk
-            for frame in lines.flush(final=False) if flushed else lines.feed(chunk):
-                self.receive(frame)
-        for frame in lines.flush(final=True):
-            self.receive(frame)
+            for message in lines.flush(final=False) if flushed else lines.feed(chunk):
+                self.receive(message)
+        for message in lines.flush(final=True):
+            self.receive(message)
 
     async def _read_stderr(self) -> None:
         assert self._process.stderr
-        await keep_end(self._process.stderr, self.transcript)
+        await keep_end(self._process.stderr, self.connection)
         self._stderr_ended.set()

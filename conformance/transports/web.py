@@ -12,9 +12,9 @@ from urllib.parse import urljoin
 import anyio
 
 from mcp_conformance.targets.remote import origin
-from mcp_conformance.transports.addresses import same_origin
-from mcp_conformance.transports.record import End, Http
 from mcp_conformance.transports.sockets import Socket, WebError
+from mcp_conformance.wire.record import End, Http
+from mcp_conformance.wire.urls import same_origin
 
 MAX_BACKOFF_SECONDS = 30.0
 _MAX_TRIES = 8

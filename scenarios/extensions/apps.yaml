@@ -56,7 +56,7 @@ scenarios:
     each: {view: app-views}
     steps:
       - *reading
-      # Each member is optional, so each level is laid over lawful defaults.
+      # Each member is optional, so each level is laid over valid defaults.
       - check: {$$merge: [{_meta: {}}, $read.result.contents.0]}
         save: content
       - check: {$$merge: [{ui: {}}, $content._meta]}

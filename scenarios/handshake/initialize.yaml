@@ -1,7 +1,7 @@
 # The handshake. The rules of conformance/rules/handshake.py judge the versions that these bring out.
 scenarios:
   - id: initialize
-    title: initialize is accepted from any lawful client
+    title: initialize is accepted from any valid client
     checks: handshake.initialize
     needs: {connection: fresh, transport: [http, sse]}
     each:
@@ -17,7 +17,7 @@ scenarios:
       - send: initialize
         params: $client.params
         expect: {$$not: {error: {}}, answered: true}
-        otherwise: a lawful client was refused
+        otherwise: a valid client was refused
       - notify: notifications/initialized
 
   - id: unknown-version

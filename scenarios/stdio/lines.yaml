@@ -14,4 +14,4 @@ scenarios:
               $$anyOf:
                 - id: $input.id
                 - error: {code: {$$not: -32700}}
-        otherwise: a lawful request went unanswered, or was taken for broken JSON
+        otherwise: a valid request went unanswered, or was taken for broken JSON

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from mcp_conformance.reference.server import Method, Server
-from tests.planted.harness import oddity
+from tests.planted.harness import valid_variant
 
-on_stdio = oddity(transport="stdio")
+on_stdio = valid_variant(transport="stdio")
 
 
 def add_tools(server, count):

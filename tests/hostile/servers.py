@@ -8,7 +8,7 @@ import signal
 import sys
 import time
 
-from tests.planted.harness import DROP, HANG, Response, notification, oddity, result
+from tests.planted.harness import DROP, HANG, Response, notification, result, valid_variant
 
 JSON = {"content-type": "application/json"}
 EVENTS = {"content-type": "text/event-stream"}
@@ -21,7 +21,7 @@ def hostile(transport, words):
     """`words` is None for a server that is odd but does no wrong."""
 
     def add(install):
-        plant = oddity(transport=transport)(install)
+        plant = valid_variant(transport=transport)(install)
         SERVERS.append((plant, words))
         return install
 

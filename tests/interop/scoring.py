@@ -13,9 +13,9 @@ import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
-from mcp_conformance.engine import official
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
+from mcp_conformance.servers import official
 from tests.judging import findings, judge, judge_plant, target_for
 from tests.planted.harness import FAULTS, serve
 

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from mcp_conformance import yamlfile
-from mcp_conformance.engine import official
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
+from mcp_conformance.servers import official
 from tests.interop import catalog, isolated, supervisor
 from tests.planted.harness import FAULTS
 

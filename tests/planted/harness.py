@@ -1,6 +1,6 @@
-"""Plants faults, and lawful oddities, in front of the reference server.
+"""Plants faults, and valid valid variants, in front of the reference server.
 
-    @fault("errors/unknown-method")    # the checks that must catch it; or @oddity(), which no check may object to
+    @fault("errors/unknown-method")    # the checks that must catch it; or @valid variant(), which no check may object to
     def unknown_method_gets_invalid_params(server):
         @server.on_reply()
         def _(reply, request): ...
@@ -45,7 +45,7 @@ copies, so nothing leaks. An exception in it is raised when `serve` ends. No met
     write(data)                              raw bytes on stdout
     later(seconds, function), crash(status)  on stdio, sleeping in a hook of a quick method holds up all input
 
-FAULTS and ODDITIES list the plants of every module in faults/ and oddities/.
+FAULTS and ODDITIES list the plants of every module in faults/ and valid variants/.
 """
 
 import importlib
@@ -58,7 +58,18 @@ from typing import NamedTuple
 from mcp_conformance.reference.protocol import REVISIONS, STATELESS, notification
 from tests.planted.hooks import DROP, HANG, PlantedServer, Response, error, keep_open, result
 
-__all__ = ["DROP", "HANG", "Response", "error", "fault", "keep_open", "notification", "oddity", "result", "serve"]
+__all__ = [
+    "DROP",
+    "HANG",
+    "Response",
+    "error",
+    "fault",
+    "keep_open",
+    "notification",
+    "result",
+    "serve",
+    "valid_variant",
+]
 
 HERE = Path(__file__).resolve().parent
 PATHS = {"http": "/mcp", "sse": "/sse"}
@@ -92,7 +103,7 @@ def fault(*checks, transport="http", revision=None, speaks=REVISIONS, name=None,
     return _register(checks, transport, revision, speaks, name, headers, replicas)
 
 
-def oddity(*, transport="http", revision=None, speaks=REVISIONS, name=None, headers=()):
+def valid_variant(*, transport="http", revision=None, speaks=REVISIONS, name=None, headers=()):
     return _register((), transport, revision, speaks, name, headers)
 
 
@@ -121,7 +132,7 @@ def plants_of(module):
 
 def __getattr__(name):
     # Loaded on use, so that a stdio server imports only its own plant's module.
-    if name not in ("FAULTS", "ODDITIES"):
+    if name not in ("FAULTS", "VALID_VARIANTS"):
         raise AttributeError(name)
     files = sorted((HERE / name.lower()).glob("*.py"))
     return [plant for file in files for plant in plants_of(f"tests.planted.{name.lower()}.{file.stem}")]

@@ -4,10 +4,10 @@ from statistics import median
 
 import pytest
 
-from mcp_conformance.checks import Check, Verdict
-from mcp_conformance.engine import catalog
+from mcp_conformance.checks.check import Check, CheckResult
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.subjects.trials import all_trials
+from mcp_conformance.servers import catalog
+from mcp_conformance.servers.finders.trials import all_trials
 from tests.judging import findings, judge_plant
 from tests.planted.harness import FAULTS
 
@@ -20,9 +20,9 @@ RULES = {check.id for check in catalog.rules()}
 
 
 class Trials(Check):
-    async def run(self, lane):
-        await lane.once(all_trials)
-        return Verdict(Outcome.PASSED)
+    async def run(self, context):
+        await context.once(all_trials)
+        return CheckResult(Outcome.PASSED)
 
 
 TRIALS = Trials(id="trials", title="Tries each tool, prompt and resource")

@@ -3,10 +3,11 @@ import sys
 
 import pytest
 
-from mcp_conformance.engine import catalog, loader
-from mcp_conformance.properties import paste
-from mcp_conformance.properties.arguments import PROPERTIES
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers import catalog
+from mcp_conformance.servers.properties import paste
+from mcp_conformance.servers.properties.arguments import PROPERTIES
+from mcp_conformance.servers.scenario import loader
 from tests.judging import findings, judge, judge_plant, option_for, target_for
 from tests.planted.faults import tools as faults
 from tests.planted.harness import plants_of, serve
@@ -118,7 +119,7 @@ def test_hypothesis_leaves_no_trace(pytester):
 
 
 def test_collecting_does_not_import_hypothesis():
-    code = "import sys; from mcp_conformance.engine import catalog; catalog.bundled(); print(*sys.modules)"
+    code = "import sys; from mcp_conformance.servers import catalog; catalog.bundled(); print(*sys.modules)"
     assert "hypothesis" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from mcp_conformance import yamlfile
-from mcp_conformance.client.requests import Request
-from mcp_conformance.engine.matcher import mismatch
-from mcp_conformance.engine.values import resolve
-from mcp_conformance.properties import paste
+from mcp_conformance.checks.matcher import mismatch
+from mcp_conformance.checks.values import resolve
 from mcp_conformance.schemas.validity import violations
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.properties import paste
 
 
 @pytest.mark.parametrize("text", ["é中😀\u2028\n\x85\x7f", "$server", "1e3", "'\"#: {"])

@@ -5,7 +5,7 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from mcp_conformance.properties.search import search
+from mcp_conformance.servers.properties.search import search
 
 NUMBERS = st.integers(0, 10_000)
 

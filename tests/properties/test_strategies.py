@@ -3,8 +3,8 @@ import json
 import pytest
 from hypothesis import find, given, settings
 
-from mcp_conformance.properties.strategies import Unsatisfiable, values
 from mcp_conformance.schemas.validity import violations
+from mcp_conformance.servers.properties.strategies import Unsatisfiable, values
 from tests.schemas.samples import HOSTILE, SATISFIABLE, arguments, string
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=20)

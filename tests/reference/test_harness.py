@@ -5,7 +5,18 @@ import pytest
 
 from mcp_conformance.reference.protocol import STATELESS, VERSION
 from tests.planted import harness
-from tests.planted.harness import DROP, HANG, Response, error, fault, keep_open, notification, oddity, result, serve
+from tests.planted.harness import (
+    DROP,
+    HANG,
+    Response,
+    error,
+    fault,
+    keep_open,
+    notification,
+    result,
+    serve,
+    valid_variant,
+)
 from tests.reference.wire import connect, events, request, run, stateless
 
 LIST = stateless("tools/list")
@@ -44,7 +55,7 @@ def test_message_hooks():
         assert (before["method"], "result" in reply, after["method"]) == ("before", True, "after")
 
 
-@oddity()
+@valid_variant()
 def changes_http(server):
     server.always_stream = True
     server.on_bytes()(lambda data: data.replace(b"\n", b"\r\n"))

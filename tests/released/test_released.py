@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance import yamlfile
-from mcp_conformance.client.lane import FACTS
-from mcp_conformance.engine import catalog, official
 from mcp_conformance.reports import storage
+from mcp_conformance.servers import catalog, official
+from mcp_conformance.servers.context import FACTS
+from mcp_conformance.servers.finders import finders
 from mcp_conformance.spec.requirements import ledger
-from mcp_conformance.subjects import finders
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/report.json"))
 for_each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)

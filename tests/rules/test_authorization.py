@@ -6,10 +6,10 @@ from dataclasses import asdict
 
 import pytest
 
-from mcp_conformance.engine import catalog
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers import catalog
+from mcp_conformance.servers.finders import documents
 from mcp_conformance.spec.revisions import REVISIONS
-from mcp_conformance.subjects import documents
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import HANG, Response, serve
 from tests.planted.protecting import BEARER, RESOURCE, SERVER, TOKEN, challenge, members, method_of, protect
@@ -97,9 +97,9 @@ def test_a_server_that_protects_some_methods_has_its_metadata_judged():
     ],
 )
 def test_a_locked_server_is_only_warned_of_what_some_revision_allows(changes, revision, name):
-    locked, _ = run(lambda server: protect(server, **changes), {}, revision)
+    needs_credentials, _ = run(lambda server: protect(server, **changes), {}, revision)
     known, _ = run(lambda server: protect(server, **changes), BEARER, revision)
-    assert (having(Outcome.FAILED, locked), having(Outcome.WARNED, locked)) == (set(), {name})
+    assert (having(Outcome.FAILED, needs_credentials), having(Outcome.WARNED, needs_credentials)) == (set(), {name})
     assert having(Outcome.FAILED, known) == {name}
 
 

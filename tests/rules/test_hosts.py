@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_conformance.rules.hosts import HOSTS, host_findings, host_rules, summarize
+from mcp_conformance.rules.server.hosts import HOSTS, host_findings, host_rules, summarize
 
 
 def tool(name="find", description="Finds.", **keywords):
@@ -77,9 +77,9 @@ CASES = {
 
 @pytest.mark.parametrize("rule", host_rules(), ids=lambda rule: rule["id"])
 def test_each_rule(rule):
-    breaking, lawful = CASES[rule["id"]]
+    breaking, valid = CASES[rule["id"]]
     finding = tripped(breaking)[rule["id"]]
-    assert rule["id"] not in tripped(lawful)
+    assert rule["id"] not in tripped(valid)
     assert finding.tool == (breaking["name"] if isinstance(breaking, dict) else "")
     assert not (finding.binding and finding.evidence == "issue")
     assert rule["evidence"] in ("doc", "source", "copy", "issue")

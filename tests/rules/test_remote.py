@@ -8,7 +8,7 @@ from tests.planted.harness import Response, serve
 
 @pytest.fixture(autouse=True)
 def remote(monkeypatch):
-    monkeypatch.setattr("mcp_conformance.client.endpoint.is_loopback", lambda url: False)
+    monkeypatch.setattr("mcp_conformance.servers.driver.endpoint.is_loopback", lambda url: False)
 
 
 def outcomes(plant, *checks):

@@ -1,19 +1,19 @@
 import pytest
 
-from mcp_conformance.transports import frames
-from mcp_conformance.transports.allowance import Allowance
-from mcp_conformance.transports.record import Exchange, Transcript
+from mcp_conformance.transports.limits import TrafficLimits
+from mcp_conformance.wire import messages
+from mcp_conformance.wire.record import Call, Connection
 
 
 def test_a_large_result_that_repeats_is_kept_once():
-    allowance, transcript = Allowance(), Transcript("stdio", "2025-11-25")
+    limits, connection = TrafficLimits(), Connection("stdio", "2025-11-25")
     results = []
     for number, word in enumerate(["a", "a", "b"]):
-        [frame] = frames.decode(
+        [message] = messages.decode(
             b'{"jsonrpc": "2.0", "id": %d, "result": {"text": "%s"}}' % (number, word.encode() * 60_000)
         )
-        allowance.fold(frame, Exchange(transcript, b"", {"id": number, "method": "tools/list"}))
-        results.append((frame.message["result"], len(frame.raw) > 60_000))
+        limits.fold(message, Call(connection, b"", {"id": number, "method": "tools/list"}))
+        results.append((message.data["result"], len(message.raw) > 60_000))
     assert results[1][0] is results[0][0]
     assert [whole for _, whole in results] == [True, False, True]
 
@@ -29,8 +29,12 @@ def test_a_large_result_that_repeats_is_kept_once():
     ],
 )
 def test_a_message_that_is_not_parsed_again_reads_as_if_it_were(form):
-    allowance = Allowance()
+    limits = TrafficLimits()
     for number, letter in [(b"7", b"a"), (b"100", b"a"), (b"101", b"b"), (b"7", b"b")]:
         raw = form.replace(b"TEXT", letter * 5_000).replace(b"NUMBER", number)
-        [frame], [parsed] = allowance.decode(raw), frames.decode(raw)
-        assert (frame.message, frame.flaws, frame.repeated_keys) == (parsed.message, parsed.flaws, parsed.repeated_keys)
+        [message], [parsed] = limits.decode(raw), messages.decode(raw)
+        assert (message.data, message.flaws, message.repeated_keys) == (
+            parsed.data,
+            parsed.flaws,
+            parsed.repeated_keys,
+        )

@@ -5,11 +5,11 @@ import anyio
 import pytest
 
 from mcp_conformance.errors import SetupError
-from mcp_conformance.transports import frames
-from mcp_conformance.transports.allowance import Allowance
 from mcp_conformance.transports.http import StreamableHttp
-from mcp_conformance.transports.record import End, Exchange, Http, Transcript
+from mcp_conformance.transports.limits import TrafficLimits
 from mcp_conformance.transports.sse import HttpWithSse
+from mcp_conformance.wire import messages
+from mcp_conformance.wire.record import Call, Connection, End, Http
 from tests.planted.harness import Response, serve
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -28,20 +28,20 @@ async def channel_to(kind, responses, revision="2025-11-25"):
     script = iter(responses)
     with serve(lambda server: server.on_http_request()(lambda: next(script)), "http", speaks=(revision,)) as url:
         async with anyio.create_task_group() as tasks:
-            channel = kind(url, {}, Transcript("http", revision), tasks, Allowance())
+            channel = kind(url, {}, Connection("http", revision), tasks, TrafficLimits())
             yield channel
             await channel.close()
 
 
 def ping(*responses, revision="2025-11-25"):
-    """The exchanges that one request leads to."""
+    """The calls that one request leads to."""
 
     async def run():
         async with channel_to(StreamableHttp, responses, revision) as channel:
-            exchange = Exchange(channel.transcript, json.dumps(PING).encode(), PING, Http("POST", channel.url, {}))
-            channel.send(exchange)
-            await channel.until(lambda: exchange.end, 30)
-        return channel.transcript.exchanges
+            call = Call(channel.connection, json.dumps(PING).encode(), PING, Http("POST", channel.url, {}))
+            channel.send(call)
+            await channel.until(lambda: call.end, 30)
+        return channel.connection.calls
 
     return anyio.run(run)
 
@@ -64,7 +64,7 @@ def test_a_stream_is_resumed_after_its_last_whole_event_as_often_as_it_breaks():
     request, *resumptions = ping(stream(b'id: a\ndata:\n\nid: b\ndata: {"json'), stream(b"id: c\n\n"), stream(PONG))
     assert request.result == {}
     assert [each.http.sent_headers["Last-Event-ID"] for each in resumptions] == ["a", "c"]
-    assert request.transcript.frames == [request.reply]
+    assert request.connection.from_server == [request.reply]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_refused_resumption_is_not_tried_again():
 
 
 def test_the_size_limit_is_for_one_event_and_not_for_the_stream(monkeypatch):
-    monkeypatch.setattr(frames, "MAX_MESSAGE_BYTES", 100)
+    monkeypatch.setattr(messages, "MAX_MESSAGE_BYTES", 100)
     assert ping(stream(*[b"event: ping\ndata: hello\n\n"] * 50, PONG))[0].result == {}
     assert ping(stream(b"data: " + b"x" * 200))[0].end is End.LIMIT
 

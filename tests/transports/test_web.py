@@ -10,9 +10,9 @@ import anyio
 import pytest
 import trustme
 
-from mcp_conformance.transports.record import End, Http
 from mcp_conformance.transports.sockets import WebError
 from mcp_conformance.transports.web import Sockets
+from mcp_conformance.wire.record import End, Http
 
 OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi"
 

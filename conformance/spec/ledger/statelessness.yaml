@@ -93,4 +93,4 @@ statelessness.deprecated-features:
   says: New servers do not take up deprecated features, and existing ones move off them.
   binds:
     2026-07-28..: SHOULD deprecated
-  unseen: The features remain lawful, and a server's age and plans do not show.
+  unseen: The features remain valid, and a server's age and plans do not show.

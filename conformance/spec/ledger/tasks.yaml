@@ -1,4 +1,4 @@
-# The clause has a MUST, but the same page forbids clients to send such a call, so none that is lawful can suffer.
+# The clause has a MUST, but the same page forbids clients to send such a call, so none that is valid can suffer.
 tasks.undeclared-ignored:
   says: Where tasks are not declared, a request with a task member is served as usual.
   fix: Ignore params.task on such requests, or declare tasks.requests.tools.call.

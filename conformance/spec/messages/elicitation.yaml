@@ -54,7 +54,7 @@ types:
       array 2025-11-25..: ChoicesField
   StringField:
     default? 2025-11-25..: string
-    # Any other member is lawful on a well-formed choice. What is not one is judged as free text.
+    # Any other member is valid on a well-formed choice. What is not one is judged as free text.
     $$first:
       - {if: {enum: list of string}, then: any}
       - {if 2025-06-18: never, if 2025-11-25..: {oneOf: list of TitledChoice}, then: any}

@@ -36,7 +36,7 @@ types:
     $$is: WithMeta
     uri: Uri
     mimeType?: string
-    # Either member makes a body, whatever the other holds: `text: null` beside a blob is lawful.
+    # Either member makes a body, whatever the other holds: `text: null` beside a blob is valid.
     $$first:
       - {if: {blob: string}, then: {blob: Base64}}
       - {if: {text: any}, then: {text: string}}

@@ -1,0 +1,1 @@
+"""What every kind of check shares: results, the registry, and the pattern language."""

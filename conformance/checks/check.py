@@ -1,0 +1,78 @@
+"""What scenarios, rules and properties have in common."""
+
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from mcp_conformance.reports.model import Outcome, Source
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.spec.requirements import TRANSPORTS, Requirement, ledger
+from mcp_conformance.spec.revisions import REVISIONS
+from mcp_conformance.wire.record import Call, Message
+
+_LINES_SHOWN = 8
+
+
+@dataclass
+class CheckResult:
+    """What a check saw. FAILED becomes a warning where the requirement is not a MUST."""
+
+    outcome: Outcome
+    message: str = ""
+    evidence: list[Call | Message] = field(default_factory=list)
+    offenders: list[str] = field(default_factory=list)
+    step: Source | None = None
+    unanswered: Call | None = None  # the valid request whose refusal or silence decided it
+
+
+def summarize(misses: list[CheckResult], judged: int) -> CheckResult:
+    """One verdict for all the misses of a check, with the evidence of the first."""
+    lines = list(dict.fromkeys(miss.message for miss in misses))
+    message = "\n".join(lines[:_LINES_SHOWN])
+    if len(misses) > 1:
+        more = f", {len(lines) - _LINES_SHOWN:,} more not shown" if len(lines) > _LINES_SHOWN else ""
+        among = f" in {judged:,} judged" if judged >= len(misses) else ""
+        message += f"\n({len(misses):,} findings{among}{more})"
+    offenders = sorted({name for miss in misses for name in miss.offenders})
+    return replace(misses[0], message=message, offenders=offenders)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Check:
+    id: str
+    title: str
+    requirements: tuple[str, ...] = ()
+    revisions: tuple[str, ...] = REVISIONS  # narrows those of its requirements
+    transports: tuple[str, ...] = TRANSPORTS  # likewise
+    alone: bool = False  # it changes the server or may kill it, so it runs last, by itself in its revision
+    exclusive: bool = False  # it changes or watches what all clients see, so other revisions wait with their like
+    from_user: bool = False
+    implied_by: tuple[str, ...] = ()  # checks whose failure would explain this one's
+
+    reads_traffic: ClassVar[bool] = False  # it runs when all else has
+
+    async def run(self, context: ServerContext) -> CheckResult:
+        raise NotImplementedError
+
+    def processes(self, context: ServerContext) -> set[str]:
+        """Names for the stdio processes that it will need beside the main one."""
+        return set()
+
+    def binding(self, revision: str, transport: str) -> list[Requirement]:
+        return [ledger()[name] for name in self.requirements if ledger()[name].binds(revision, transport)]
+
+    def inapplicable(self, revision: str, transport: str) -> str:
+        """Why it is skipped without a look at the server; empty where it applies."""
+        named = [ledger()[name] for name in self.requirements]
+        if revision not in self.revisions or (named and not any(revision in each.clauses for each in named)):
+            return f"not part of revision {revision}"
+        if transport not in self.transports or (named and not self.binding(revision, transport)):
+            return f"not part of the {transport} transport"
+        return ""
+
+
+REGISTERED: list[Check] = []
+
+
+def register(check: Check) -> None:
+    """Adds a rule or a property to the suite."""
+    REGISTERED.append(check)

@@ -1,1 +1,0 @@
-"""Loads checks and runs them against a server. Knows nothing of pytest."""

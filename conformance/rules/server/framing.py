@@ -1,0 +1,69 @@
+"""Whether the server's bytes are clean messages, and how its process behaves on stdio."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import brief
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.transports.stdio import EXIT_SECONDS
+from mcp_conformance.wire.record import Connection, Defect, Message
+
+
+def all_output(traffic: Traffic) -> list[Message]:
+    """These rules are alike in all revisions, so connections that agreed on another one count too."""
+    return [message for connection in traffic.context.connections for message in connection.from_server]
+
+
+def every_message(traffic: Traffic) -> list[Message]:
+    return [message for message in all_output(traffic) if message.data]
+
+
+@rule("messages/utf-8", "Messages are UTF-8", checks="messages.utf-8", over=every_message)
+def utf_8(message: Message, traffic: Traffic) -> Iterator[str]:
+    if Defect.ENCODING in message.flaws:
+        yield message.flaws[Defect.ENCODING]
+
+
+@rule("messages/strict-json", "Messages are strict JSON", checks="messages.json", over=every_message)
+def strict_json(message: Message, traffic: Traffic) -> Iterator[str]:
+    if Defect.JSON in message.flaws:
+        yield message.flaws[Defect.JSON]
+
+
+@rule("messages/unique-keys", "No object repeats a key", checks="messages.unique-keys", over=every_message)
+def unique_keys(message: Message, traffic: Traffic) -> Iterator[str]:
+    for key in message.repeated_keys:
+        yield f"the key {brief(key)} is repeated"
+
+
+@rule("stdio/only-messages", "stdout holds nothing but messages", checks="stdio.only-messages", over=all_output)
+def only_messages(message: Message, traffic: Traffic) -> Iterator[Violation]:
+    if Defect.JUNK in message.flaws:
+        line = message.raw.decode(errors="replace").strip()
+        yield Violation(f"{brief(line, 60)}: {message.flaws[Defect.JUNK]}" if line else "a blank line", label="stdout")
+
+
+@rule("stdio/one-per-line", "Each message fills one line", checks="stdio.one-per-line", over=every_message)
+def one_per_line(message: Message, traffic: Traffic) -> Iterator[str]:
+    if Defect.FRAMING in message.flaws:
+        yield message.flaws[Defect.FRAMING]
+
+
+@rule(
+    "stdio/exits-on-eof",
+    "The process ends when its stdin closes",
+    checks="stdio.exit-on-eof",
+    over=lambda traffic: [each for each in traffic.context.connections if each.outlived_stdin is not None],
+)
+def exits_on_eof(connection: Connection, traffic: Traffic) -> Iterator[str]:
+    if connection.outlived_stdin:
+        yield f"the process was still running {EXIT_SECONDS:g} s after its stdin closed"
+
+
+@rule("stdio/stderr-utf-8", "stderr is UTF-8", checks="stdio.stderr-utf-8", over=lambda traffic: traffic.connections)
+def stderr_utf_8(connection: Connection, traffic: Traffic) -> Iterator[str]:
+    whole_lines = connection.stderr.rpartition(b"\n")[0]  # the end of the process may have cut a character in two
+    try:
+        whole_lines.decode()
+    except UnicodeDecodeError as error:
+        yield f"stderr holds the byte 0x{whole_lines[error.start]:02X}, which is not UTF-8"

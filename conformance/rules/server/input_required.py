@@ -1,0 +1,95 @@
+"""Requests for input in the stateless era: where they may appear, and what they may ask of this client."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import as_object, brief, dig
+from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.servers.driver.answers import declares, needed_capability
+from mcp_conformance.servers.finders.flow_capabilities import MISSING_CAPABILITY
+from mcp_conformance.wire.record import Call, Message
+
+_MAY_ASK = ("tools/call", "prompts/get", "resources/read")
+_NOTHING_ASKED = "nothing asked for input"
+
+
+def asking(traffic: Traffic) -> list[Call]:
+    return [call for call in traffic.results(*_MAY_ASK) if call.asks and call.valid]
+
+
+def capability_refusals(traffic: Traffic) -> list[Call]:
+    return [sent for sent in traffic.calls if sent.valid and dig(sent.error, "code") == MISSING_CAPABILITY]
+
+
+@rule(
+    "input-required/supported-methods",
+    "Only tools/call, prompts/get and resources/read ask for input",
+    checks="input-required.supported-methods",
+    over=Traffic.results,
+)
+def supported_methods(call: Call, traffic: Traffic) -> Iterator[str]:
+    if call.asks and call.method not in _MAY_ASK:
+        yield "was answered with input_required"
+
+
+@rule(
+    "input-required/unique-keys",
+    "No two input requests share a key",
+    checks="input-required.unique-keys",
+    over=asking,
+    absent=_NOTHING_ASKED,
+)
+def unique_keys(call: Call, traffic: Traffic) -> Iterator[str]:
+    questions = as_object(dig(call.result, "inputRequests"))
+    for key in call.reply.repeated_keys if call.reply else ():
+        if key in questions:
+            yield f"inputRequests has the key {brief(key)} twice"
+
+
+@rule(
+    "input-required/declared-capability",
+    "Input is asked for only in ways that the request declares",
+    checks="input-required.declared-capability",
+    over=asking,
+    absent=_NOTHING_ASKED,
+)
+def declared_capability(call: Call, traffic: Traffic) -> Iterator[str]:
+    for question in as_object(dig(call.result, "inputRequests")).values():
+        needed = needed_capability(question)
+        if not declares(call.meta("clientCapabilities"), needed):
+            yield f"asks for {question['method']}, though the request does not declare {'.'.join(needed)}"
+
+
+@rule(
+    "statelessness/missing-capability-data",
+    "A -32021 error names a capability that the request lacks",
+    checks="statelessness.missing-capability-data",
+    over=capability_refusals,
+    absent="no request was refused for a missing capability",
+)
+def missing_capability_data(call: Call, traffic: Traffic) -> Iterator[str]:
+    required = dig(call.error, "data", "requiredCapabilities")
+    if not isinstance(required, dict):
+        yield "error -32021 has no object in data.requiredCapabilities"
+        return
+    if not all(isinstance(parts, dict) for parts in required.values()):
+        yield "data.requiredCapabilities is not shaped like client capabilities: each member must be an object"
+        return
+    paths: list[tuple[str, ...]] = [(name, part) for name, parts in required.items() for part in parts]
+    paths += [(name,) for name in required]
+    if required.get("elicitation") == {}:
+        paths.append(("elicitation", "form"))
+    if all(declares(call.meta("clientCapabilities"), path) for path in paths):
+        yield f"data.requiredCapabilities is {brief(required)}, which names nothing that the request lacks"
+
+
+@rule(
+    "statelessness/no-server-requests",
+    "The server sends no request of its own",
+    checks="statelessness.no-server-requests",
+    over=lambda traffic: traffic.messages,
+)
+def no_server_requests(message: Message, traffic: Traffic) -> Iterator[str]:
+    # A request without the revision in `_meta` may be taken for one of the handshake era.
+    if message.is_request and (not message.call or message.call.meta("protocolVersion") == traffic.revision):
+        yield "was sent as a request"

@@ -1,0 +1,122 @@
+"""Log notifications: whether they were asked for, where they travel, and what they give away."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import Json
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.notices import Notification, declared, notices, subscription_id
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.servers.finders.logging import LEVELS, LOG
+from mcp_conformance.transports.channel import LISTEN
+from mcp_conformance.wire.record import Call
+
+SILENT = "the server sent no log notification"
+_CREDENTIAL_NAME = re.compile(r"(authorization|token|secret|password|api.?key)$", re.IGNORECASE)
+_SHORTEST_CREDENTIAL = 12  # a shorter one may be an everyday word
+_CREDENTIAL_FORMS = {
+    "a private key": re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----"),
+    "an access key": re.compile(
+        r"\b(AKIA[0-9A-Z]{16}\b|(gh[pousr]_|sk-|sk_live_|xox[abp]-)(?=[\w-]{0,40}\d)[\w-]{20})"
+    ),
+    "a bearer token": re.compile(r"\bBearer (?=[\w.~+/-]{0,40}\d)[\w.~+/-]{20}"),
+    # With a digit and a small letter, and not cut short, so that placeholders and names of variables pass.
+    "a password or key after its name": re.compile(
+        r"""(?i:passw(or)?d|api[_-]?key|client[_-]?secret)[\\"']{0,2} ?[:=] ?[\\"']{0,2}"""
+        r"(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[a-z])[\w-]{7}(?![\w-]{0,40}(\*|\.\.|…))"
+    ),
+}
+
+
+def level_of(request: Call) -> Json:
+    return request.params.get("level") if request.method == "logging/setLevel" else request.meta("logLevel")
+
+
+def logs(traffic: Traffic) -> list[Notification]:
+    # A subscription may name a level, but can never draw a log.
+    return notices(traffic, [LOG], lambda sent: level_of(sent) is not None and sent.method != LISTEN)
+
+
+def levels_in_force(log: Notification, traffic: Traffic) -> list[Json]:
+    """Each level under which it may have been sent; none where the suite asked for none."""
+    if not traffic.context.stateless:
+        if log.stream and not log.connection.session:
+            return []  # the server has nowhere to keep a level
+        # A session's level applies from its reply on. One that was refused may have been applied all the same.
+        levels: list[Json] = []
+        for sent in reversed(log.earlier):
+            levels.append(level_of(sent))
+            if sent.result is not None and log.follows(sent.reply):
+                return levels
+        return []
+    if log.stream:
+        return [level_of(log.stream)] if level_of(log.stream) is not None else []
+    return [level_of(sent) for sent in log.earlier if not log.follows(sent.reply)]
+
+
+def _on_subscription(log: Notification) -> bool:
+    return log.stream.method == LISTEN if log.stream else subscription_id(log.message) is not None
+
+
+@rule("logging/declared", "A server that logs declares logging", checks="logging.capability", over=logs, absent=SILENT)
+def is_declared(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+    capabilities = declared(log.connection, traffic)
+    if capabilities is not None and "logging" not in capabilities:
+        yield Violation("the server does not declare the logging capability", log.message)
+
+
+@rule(
+    "logging/level-respected",
+    "No log is below the level that was asked for",
+    checks="logging.level-respected",
+    over=logs,
+    absent=SILENT,
+)
+def level_respected(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+    level, asked = log.message.params.get("level"), levels_in_force(log, traffic)
+    if asked and all(each in LEVELS for each in (level, *asked)):
+        lowest = min(asked, key=LEVELS.index)
+        if LEVELS.index(level) < LEVELS.index(lowest):
+            yield Violation(f"its level is {level}, and the suite asked for {lowest} and above", log.message)
+
+
+@rule("logging/opt-in", "Only a request with a log level draws logs", checks="logging.opt-in", over=logs, absent=SILENT)
+def opt_in(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+    if not levels_in_force(log, traffic) and not _on_subscription(log):
+        cause = f"{log.stream.label} set no log level" if log.stream else "no request with a log level was open"
+        yield Violation(f"it came though {cause}", log.message)
+
+
+@rule(
+    "logging/request-scoped",
+    "Logs travel with their request, ahead of its response",
+    checks="logging.request-scoped",
+    over=logs,
+    absent=SILENT,
+)
+def request_scoped(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+    if _on_subscription(log):
+        yield Violation("it came on a subscription", log.message)
+    elif log.stream and log.follows(log.stream.reply):
+        yield Violation(f"it came after the response to {log.stream.label}", log.message)
+
+
+@rule(
+    "logging/no-credentials",
+    "Logs hold no credentials",
+    checks="logging.no-secrets",
+    over=lambda traffic: [found] if (found := logs(traffic)) else [],
+    absent=SILENT,
+)
+def no_credentials(found: list[Notification], traffic: Traffic) -> Iterator[str]:
+    # The finding names no message, which would put the credential in the report.
+    text = json.dumps([log.message.params for log in found], ensure_ascii=False)
+    yield from (f"a log holds what looks like {kind}" for kind, form in _CREDENTIAL_FORMS.items() if form.search(text))
+    target = traffic.context.endpoint.target
+    given = target.headers | ({**os.environ, **target.command.env} if target.command else {})
+    for name, value in given.items():
+        credential = (value or "").rpartition(" ")[2]
+        if _CREDENTIAL_NAME.search(name) and len(credential) >= _SHORTEST_CREDENTIAL and credential in text:
+            yield f"a log holds the value of {name}"

@@ -1,0 +1,192 @@
+"""What any message may carry beside its payload: `_meta`, extensions, icons and annotations."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, objects
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.shapes import in_revision, violation_at
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.spec.notation import catalog
+from mcp_conformance.spec.revisions import META_PREFIX
+from mcp_conformance.wire.record import Call, Message
+
+Path = tuple[str | int, ...]
+
+# Members whose content belongs to a tool, a user or an extension, where a key called `_meta` or `icons` means nothing.
+_OPAQUE = {
+    *("structuredContent", "inputSchema", "outputSchema", "requestedSchema", "input", "metadata", "data"),
+    *("capabilities", "annotations", "_meta"),
+}
+_LABEL = "[A-Za-z](?:[A-Za-z0-9-]*[A-Za-z0-9])?"
+_KEY = re.compile(rf"(?P<prefix>{_LABEL}(?:\.{_LABEL})*/)?(?:[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?)?")
+_RESERVED = re.compile(r"[^./]+\.(modelcontextprotocol|mcp)[./]")
+_RESERVED_IN_2025_06_18 = re.compile(r"([^./]+\.)*(modelcontextprotocol|mcp)\.[^./]+/")
+_DEFINED_NAMES = ("serverInfo", "subscriptionId", "related-task", "model-immediate-response", "tasks", "ui")
+_FORWARD_DOMAIN = re.compile(r"(?!(com|org|net|edu|gov|dev|app|[a-z]{2})\.)([^./]+\.)+(com|org|net|io)/")
+_TRACE_FORMATS = {
+    "traceparent": r"(?!ff|00-.{53})[0-9a-f]{2}-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(-.*)?",
+    "tracestate": r"([ \t]*+([a-z0-9][a-z0-9_*/@-]*+=[ -+\--<>-~]++)?[ \t]*+(,|\Z))*+",
+    "baggage": r"([ \t]*+[\w!#$%&'*+.^`|~-]++[ \t]*+=[ -+\--~\t]*+(,|\Z))*+",
+}
+_TIMESTAMP = re.compile(r"\d{4}-?\d\d-?\d\d([Tt ]\d\d(:?\d\d){0,2}([.,]\d+)?([Zz]|[+-]\d\d(:?\d\d)?)?)?")
+
+
+@dataclass
+class Member:
+    message: Message
+    path: Path
+    value: Json
+
+    def violation(self, text: str, *inside: str | int) -> Violation:
+        return violation_at(self.message, (*self.path, *inside), text)
+
+
+def _find(name: str, value: Json, path: Path) -> Iterator[tuple[Path, Json]]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _find(name, item, (*path, index))
+    for key, member in as_object(value).items():
+        if key == name and path[-1:] != ("inputRequests",):
+            yield (*path, key), member
+        elif key == "_meta":
+            info = META_PREFIX + "serverInfo"
+            yield from _find(name, dig(member, info), (*path, key, info))
+        elif key not in _OPAQUE and isinstance(member, dict | list):
+            yield from _find(name, member, (*path, key))
+
+
+def _members(name: str) -> Callable[[Traffic], list[Member]]:
+    def select(traffic: Traffic) -> list[Member]:
+        messages = (message for message in traffic.messages if f'"{name}"'.encode() in message.raw)
+        return [Member(message, *found) for message in messages for found in _find(name, message.data, ())]
+
+    return select
+
+
+def _own_entries(meta: Member) -> Object:
+    """Leaves out what the server only echoed."""
+    cause = meta.message.answers or meta.message.call
+    sent = as_object(cause.params.get("_meta")) if cause else {}
+    return {key: value for key, value in as_object(meta.value).items() if key not in sent or sent[key] != value}
+
+
+_metas, _NO_META = _members("_meta"), "the server sent no _meta"
+_icons, _NO_ICONS = _members("icons"), "the server sent no icons"
+
+
+@rule("messages/meta-keys", "_meta keys are well formed", checks="messages.meta-key", over=_metas, absent=_NO_META)
+def meta_keys(meta: Member, traffic: Traffic) -> Iterator[Violation]:
+    for key in _own_entries(meta):
+        if not _KEY.fullmatch(key):
+            yield meta.violation(f"has the malformed key {brief(key)}")
+
+
+@rule(
+    "messages/meta-reserved",
+    "No _meta key is coined under a reserved prefix",
+    checks="messages.meta-reserved",
+    over=_metas,
+    absent=_NO_META,
+)
+def meta_reserved(meta: Member, traffic: Traffic) -> Iterator[Violation]:
+    reserved = _RESERVED_IN_2025_06_18 if traffic.revision == "2025-06-18" else _RESERVED
+    defined = {META_PREFIX + name for name in _DEFINED_NAMES}
+    # An official extension that the suite does not know may define any key under the protocol's prefix.
+    unknown = as_object(traffic.context.capabilities.get("extensions")).keys() - defined
+    open_ended = any(name.startswith(META_PREFIX) for name in unknown)
+    for key in _own_entries(meta):
+        if reserved.match(key) and key not in defined and not (open_ended and key.startswith(META_PREFIX)):
+            yield meta.violation(f"has the key {brief(key)}, whose prefix is kept for the protocol")
+
+
+@rule(
+    "messages/meta-reverse-dns",
+    "_meta prefixes name domains in reverse",
+    checks="messages.meta-reverse-dns",
+    over=_metas,
+    absent=_NO_META,
+)
+def meta_reverse_dns(meta: Member, traffic: Traffic) -> Iterator[Violation]:
+    for key in _own_entries(meta):
+        if _FORWARD_DOMAIN.match(key):
+            yield meta.violation(f"has the key {brief(key)}, whose domain is not reversed")
+
+
+@rule(
+    "messages/trace-context",
+    "Trace context has its W3C formats",
+    checks="messages.trace-context",
+    over=lambda traffic: [meta for meta in _metas(traffic) if as_object(meta.value).keys() & _TRACE_FORMATS.keys()],
+    absent="the server sent no trace context",
+)
+def trace_context(meta: Member, traffic: Traffic) -> Iterator[Violation]:
+    for key, value in _own_entries(meta).items():
+        if key in _TRACE_FORMATS and not (isinstance(value, str) and re.fullmatch(_TRACE_FORMATS[key], value)):
+            yield meta.violation("is not in its W3C format", key)
+
+
+def _extensions(capabilities: Json) -> Object:
+    return as_object(dig(capabilities, "extensions"))
+
+
+@rule(
+    "messages/extension-keys",
+    "Extensions have well-formed identifiers with a prefix",
+    checks="messages.extension-key",
+    over=lambda traffic: [
+        sent for sent in traffic.results("server/discover") if _extensions(dig(sent.result, "capabilities"))
+    ],
+    absent="the server declares no extension",
+)
+def extension_keys(call: Call, traffic: Traffic) -> Iterator[str]:
+    for name in _extensions(dig(call.result, "capabilities")):
+        if not (parts := _KEY.fullmatch(name)):
+            yield f"the extension {brief(name)} has a malformed identifier"
+        elif not parts["prefix"]:
+            yield f"the extension {brief(name)} has no prefix"
+
+
+@rule(
+    "messages/extension-fallback",
+    "An extension's kind of result comes only where both sides declared one",
+    checks="messages.extension-fallback",
+    over=lambda traffic: [message for message in in_revision(traffic.responses, traffic.revision) if message.answers],
+)
+def extension_fallback(message: Message, traffic: Traffic) -> Iterator[str]:
+    assert message.answers
+    result_type = dig(message.data, "result", "resultType")
+    of_extensions = [name for name in catalog(traffic.revision)["resultTypes"] if name != "input_required"]
+    declared = _extensions(message.answers.meta("clientCapabilities"))
+    if result_type in of_extensions and not declared.keys() & _extensions(traffic.context.capabilities).keys():
+        yield f"resultType is {brief(result_type)}, but the request and the server share no extension"
+
+
+@rule("messages/icon-scheme", "Icons use https or data", checks="messages.icon-scheme", over=_icons, absent=_NO_ICONS)
+def icon_scheme(icons: Member, traffic: Traffic) -> Iterator[Violation]:
+    for index, icon in enumerate(objects(icons.value)):
+        scheme = re.match("([A-Za-z][A-Za-z0-9+.-]*):", str(icon.get("src")))
+        if scheme and scheme[1].lower() not in ("https", "data"):
+            yield icons.violation(f"has the scheme {brief(scheme[1], 20)}, which clients refuse", index, "src")
+
+
+@rule("messages/icon-sizes", "Icon sizes are WxH or any", checks="messages.icon-sizes", over=_icons, absent=_NO_ICONS)
+def icon_sizes(icons: Member, traffic: Traffic) -> Iterator[Violation]:
+    for index, icon in enumerate(objects(icons.value)):
+        for size in icon["sizes"] if isinstance(icon.get("sizes"), list) else ():
+            if isinstance(size, str) and not re.fullmatch("[0-9]+x[0-9]+|any", size, re.IGNORECASE):
+                yield icons.violation(f"holds {brief(size, 20)}", index, "sizes")
+
+
+@rule(
+    "messages/last-modified",
+    "lastModified is an ISO 8601 timestamp",
+    checks="messages.last-modified",
+    over=lambda traffic: [each for each in _members("annotations")(traffic) if dig(each.value, "lastModified")],
+    absent="the server sent no lastModified",
+)
+def last_modified(annotations: Member, traffic: Traffic) -> Iterator[Violation]:
+    value = annotations.value["lastModified"]
+    if isinstance(value, str) and not _TIMESTAMP.fullmatch(value):
+        yield annotations.violation("is not an ISO 8601 timestamp", "lastModified")

@@ -1,0 +1,92 @@
+"""How the pages of each list follow one another, and whether a list can be trusted to have stayed as it was."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import dig
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.traffic import Listed, Traffic
+from mcp_conformance.servers.driver.listings import LISTS, Listing
+from mcp_conformance.servers.finders.offered import may_write
+from mcp_conformance.wire.record import Call
+
+ONE_PAGE = "no list has a second page"
+
+
+def paged(traffic: Traffic) -> list[Listing]:
+    return [listing for listing in traffic.context.listings.values() if len(listing.pages) > 1]
+
+
+def repeated(traffic: Traffic, method: str) -> Iterator[tuple[Listed, Listed]]:
+    """Each item whose name or URI came before in its list, after that earlier one."""
+    firsts: dict[str, Listed] = {}
+    for listed in traffic.listed(method):
+        name = listed.item.get(LISTS[method].name)
+        if isinstance(name, str) and firsts.setdefault(name, listed) is not listed:
+            yield firsts[name], listed
+
+
+def written_between(earlier: Call, later: Call, traffic: Traffic) -> bool:
+    """Whether a tool that may write was running at any time from the one request to the other's reply."""
+    return any(
+        call.order < (later.reply or later).order and (not call.reply or earlier.order < call.reply.order)
+        for call in traffic.calls
+        if call.method == "tools/call" and may_write(traffic.context, str(call.params.get("name")))
+    )
+
+
+def may_be_gone(use: Call, method: str, traffic: Traffic) -> bool:
+    """Whether a tool could have removed what a request names, since the list was read."""
+    return written_between(traffic.context.listings[method].pages[0], use, traffic)
+
+
+@rule(
+    "pagination/cursor-accepted",
+    "A cursor that the server issued leads to a page",
+    checks="pagination.cursor-accepted",
+    over=paged,
+    absent=ONE_PAGE,
+    implied_by=("pagination/empty-cursor",),
+)
+def cursor_accepted(listing: Listing, traffic: Traffic) -> Iterator[Violation]:
+    if (last := listing.pages[-1]).error is not None:
+        yield Violation(f"the nextCursor of page {len(listing.pages) - 1:,} got {last.outcome}", last)
+
+
+@rule(
+    "pagination/terminates",
+    "Following nextCursor reaches a last page",
+    checks="pagination.terminates",
+    over=paged,
+    absent=ONE_PAGE,
+    implied_by=("pagination/empty-cursor",),
+)
+def terminates(listing: Listing, traffic: Traffic) -> Iterator[Violation]:
+    if listing.endless:
+        yield Violation(listing.endless, listing.pages[-1])
+
+
+@rule(
+    "pagination/empty-cursor",
+    "nextCursor is not an empty string",
+    checks="pagination.empty-cursor",
+    over=lambda traffic: traffic.results(*LISTS),
+    absent="the server serves no list",
+)
+def empty_cursor(page: Call, traffic: Traffic) -> Iterator[str]:
+    if dig(page.result, "nextCursor") == "":
+        yield "its nextCursor is an empty string"
+
+
+@rule(
+    "pagination/no-duplicates",
+    "No item is on two pages",
+    checks="pagination.no-duplicates",
+    over=paged,
+    absent=ONE_PAGE,
+    implied_by=("pagination/terminates",),
+)
+def no_duplicates(listing: Listing, traffic: Traffic) -> Iterator[Violation]:
+    # Two different items of one name are a fault of the list, not of its paging.
+    for first, again in repeated(traffic, listing.method):
+        if first.page is not again.page and first.item == again.item:
+            yield Violation(f"it is on two pages of {listing.method}", again)

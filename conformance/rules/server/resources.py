@@ -1,0 +1,158 @@
+"""What is listed and read as a resource."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from mcp_conformance.jsondata import Json, Object, brief, dig, objects
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.pagination import may_be_gone, repeated
+from mcp_conformance.rules.traffic import Listed, Traffic
+from mcp_conformance.wire.record import Call
+
+LISTS = ("resources/list", "resources/templates/list")
+NONE_LISTED = "the server lists no resource"
+NONE_READ = "no resource was read"
+_NOT_FOUND = (-32002, -32602)
+_MEDIA_TYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+([ \t]*;.*)?", re.ASCII)
+_BINARY_TYPE = re.compile(r"(image/(png|jpe?g|gif|webp)|audio/(wav|mpeg|ogg)|video/mp4|application/(pdf|g?zip))\b")
+# Bytes that were decoded as text, or their base64. A description of the file is neither.
+_BYTES = re.compile("[\0\ufffd]|^[A-Za-z0-9+/]{32,}={0,2}$")
+
+
+def is_media_type(text: str) -> bool:
+    return bool(_MEDIA_TYPE.fullmatch(text))
+
+
+def reads(traffic: Traffic) -> list[Call]:
+    return [read for read in traffic.results("resources/read") if read.valid and _contents(read)]
+
+
+def first_reads_of_listed(traffic: Traffic) -> list[Call]:
+    uris = {str(listed.item.get("uri")) for listed in traffic.listed("resources/list")}
+    tried = [sent for sent in traffic.calls if sent.origin == "trial" and sent.method == "resources/read"]
+    return [read for read in tried if read.reply and read.valid and read.params["uri"] in uris]
+
+
+@rule(
+    "resources/listed-readable",
+    "A listed resource is not reported as missing",
+    checks="resources.listed-readable",
+    over=first_reads_of_listed,
+    absent=NONE_LISTED,
+)
+def listed_readable(read: Call, traffic: Traffic) -> Iterator[str]:
+    is_missing = dig(read.error, "code") in _NOT_FOUND and "inputResponses" not in read.params
+    if is_missing and not may_be_gone(read, "resources/list", traffic):
+        yield f"it is listed, but got {read.outcome}"
+
+
+@rule(
+    "resources/unique-uris",
+    "No URI or URI template is listed twice",
+    checks="resources.uri-unique",
+    over=lambda traffic: [method for method in LISTS if traffic.listed(method)],
+    absent=NONE_LISTED,
+    implied_by=("pagination/no-duplicates",),
+)
+def unique_uris(method: str, traffic: Traffic) -> Iterator[Violation]:
+    for _, again in repeated(traffic, method):
+        yield Violation("it is listed more than once", again)
+
+
+@rule(
+    "resources/read-uri",
+    "What is read has the URI that was asked for",
+    checks="resources.read-uri",
+    over=reads,
+    absent=NONE_READ,
+    implied_by=("resources/not-found", "resources/not-found-legacy"),
+)
+def read_uri(read: Call, traffic: Traffic) -> Iterator[str]:
+    # A folder may be read as the files in it, and a server may normalize a URI.
+    uri, *others = [item.get("uri") for item in _contents(read)]
+    if isinstance(uri, str) and not others:
+        asked, given = _place(read.params["uri"]), _place(uri)
+        if asked not in given and given not in asked:
+            yield f"its only item has the URI {brief(uri)}"
+
+
+@rule(
+    "resources/one-body",
+    "What is read has text or a blob, not both",
+    checks="resources.one-body",
+    over=reads,
+    absent=NONE_READ,
+)
+def one_body(read: Call, traffic: Traffic) -> Iterator[str]:
+    if any(isinstance(item.get("text"), str) and isinstance(item.get("blob"), str) for item in _contents(read)):
+        yield "an item has both text and blob"
+
+
+@rule(
+    "resources/binary-as-blob",
+    "Binary contents are sent as a blob, not as text",
+    checks="resources.blob",
+    over=reads,
+    absent=NONE_READ,
+)
+def binary_as_blob(read: Call, traffic: Traffic) -> Iterator[str]:
+    for item in _contents(read):
+        text, media_type = item.get("text"), str(item.get("mimeType"))
+        if "blob" not in item and _BINARY_TYPE.match(media_type) and isinstance(text, str) and _BYTES.search(text):
+            yield f"an item of type {brief(media_type)} has its bytes in text, where clients do not decode them"
+
+
+def listed_or_read(traffic: Traffic) -> list[Listed | Call]:
+    return [*traffic.listed(*LISTS), *reads(traffic)]
+
+
+@rule(
+    "resources/mime-type",
+    "The mimeType of a resource is a media type",
+    checks="resources.mime-type",
+    over=listed_or_read,
+    absent=NONE_LISTED,
+)
+def mime_type(thing: Listed | Call, traffic: Traffic) -> Iterator[str]:
+    for item in [thing.item] if isinstance(thing, Listed) else _contents(thing):
+        # A template may stand for a range of types, such as image/*.
+        if isinstance(given := item.get("mimeType"), str) and not is_media_type(given.replace("*", "any")):
+            yield f"{brief(given)} is not a type and subtype"
+
+
+def sized(traffic: Traffic) -> list[tuple[Listed, list[Object]]]:
+    """Each resource that states its size, with its contents if it was read."""
+    contents = {read.params["uri"]: _contents(read) for read in reads(traffic)}
+    resources = [each for each in traffic.listed("resources/list") if type(each.item.get("size")) in (int, float)]
+    return [(each, contents.get(str(each.item.get("uri")), [])) for each in resources]
+
+
+@rule(
+    "resources/size",
+    "The size of a resource counts its bytes",
+    checks="resources.size",
+    over=sized,
+    absent="no resource states its size",
+)
+def size(resource: tuple[Listed, list[Object]], traffic: Traffic) -> Iterator[Violation]:
+    # A resource may change after it is listed, so only a size that is exactly some other measure is a finding.
+    listed, contents = resource
+    stated = listed.item["size"]
+    if stated < 0 or stated % 1:
+        yield Violation(f"its size is {stated}", listed)
+    for item in contents if len(contents) == 1 else ():
+        text, blob = item.get("text"), item.get("blob")
+        if isinstance(text, str) and stated == len(text) != len(text.encode(errors="replace")):
+            yield Violation(f"its size, {stated}, counts characters and not bytes", listed)
+        if isinstance(blob, str) and stated == len(blob) > 0:
+            yield Violation(f"its size, {stated}, is the length of its base64 form", listed)
+
+
+def _contents(read: Call) -> list[Object]:
+    return objects(dig(read.result, "contents"))
+
+
+def _place(uri: Json) -> str:
+    """A URI without its scheme, and without what normalizing may change."""
+    return unquote(str(uri)).casefold().split(":", 1)[-1].strip("/")

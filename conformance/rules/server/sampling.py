@@ -1,0 +1,73 @@
+"""What a sampling request may hold, beyond its shape."""
+
+from collections.abc import Callable, Iterator
+
+from mcp_conformance.jsondata import Json, Object, brief, objects, pointer
+from mcp_conformance.rules.rule import Judge, Violation, rule
+from mcp_conformance.rules.server.client_features import Question, questions
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.schemas.validity import violations
+from mcp_conformance.servers.finders.client_features import SAMPLE
+
+
+def sampling_rule(name: str, title: str) -> Callable[[Judge[Question]], Judge[Question]]:
+    return rule(
+        f"client-features/{name}",
+        title,
+        checks=f"client-features.{name}",
+        over=questions(SAMPLE),
+        absent="the server asked for no sampling",
+    )
+
+
+@sampling_rule("sampling-tools-declared", "Sampling uses tools only with a client that declared sampling.tools")
+def tools_declared(question: Question, traffic: Traffic) -> Iterator[Violation]:
+    used = [name for name in ("tools", "toolChoice") if question.params.get(name)]
+    declared = question.declared.get("sampling")
+    if used and isinstance(declared, dict) and "tools" not in declared:
+        yield question.violation(f"it has {' and '.join(used)}, but the client did not declare sampling.tools")
+
+
+@sampling_rule("sampling-context", "Sampling asks for no context from servers")
+def no_context(question: Question, traffic: Traffic) -> Iterator[Violation]:
+    if (wanted := question.params.get("includeContext")) in ("thisServer", "allServers"):
+        yield question.violation(f"includeContext is {brief(wanted)}")
+
+
+@sampling_rule("sampling-results-alone", "A sampling message with tool results holds nothing else")
+def results_alone(question: Question, traffic: Traffic) -> Iterator[Violation]:
+    for index, message in enumerate(objects(question.params.get("messages"))):
+        if 0 < len(_blocks(message, "tool_result")) < len(_blocks(message)):
+            yield question.violation(f"message {index} mixes tool results with other content")
+
+
+@sampling_rule("sampling-results-match", "Each tool use in a sampling history has its result in the next message")
+def results_match(question: Question, traffic: Traffic) -> Iterator[Violation]:
+    messages = objects(question.params.get("messages"))
+    for before, message in zip([{}, *messages], [*messages, {}], strict=True):
+        uses = {brief(block.get("id")) for block in _blocks(before, "tool_use")}
+        results = {brief(block.get("toolUseId")) for block in _blocks(message, "tool_result")}
+        if unanswered := uses - (results if message.get("role") == "user" else set()):
+            yield question.violation(f"no user message with the result of tool use {min(unanswered)} follows it")
+        elif unasked := results - uses:
+            yield question.violation(f"the tool result for {min(unasked)} follows no such tool use")
+
+
+@sampling_rule("sampling-structured-result", "A structured tool result in sampling fits that tool's outputSchema")
+def structured_result(question: Question, traffic: Traffic) -> Iterator[Violation]:
+    schemas = {brief(tool.get("name")): tool.get("outputSchema") for tool in objects(question.params.get("tools"))}
+    schema_of_use: dict[str, Json] = {}
+    for message in objects(question.params.get("messages")):
+        for use in _blocks(message, "tool_use"):
+            schema_of_use[brief(use.get("id"))] = schemas.get(brief(use.get("name")))
+        for result in _blocks(message, "tool_result"):
+            schema = schema_of_use.get(brief(result.get("toolUseId")))
+            if schema and "structuredContent" in result and result.get("isError") is not True:
+                for flaw in (violations(schema, result["structuredContent"], traffic.revision) or [])[:1]:
+                    yield question.violation(f"structuredContent{pointer(flaw.path)} {flaw.text}")
+
+
+def _blocks(message: Object, kind: str = "") -> list[Object]:
+    content = message.get("content")
+    blocks = objects(content if isinstance(content, list) else [content])
+    return [block for block in blocks if not kind or block.get("type") == kind]

@@ -1,0 +1,80 @@
+"""Whether the server answered, stayed up, and kept within the suite's limits."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.transactions import NO_STREAM, hung_up
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.servers.driver.endpoint import output_of
+from mcp_conformance.transports.channel import LISTEN
+from mcp_conformance.wire.record import Call, Connection, End
+
+
+def requiring_response(traffic: Traffic) -> list[Call]:
+    requests = [sent for sent in traffic.calls if sent.is_request and sent.method != LISTEN]
+    return [sent for sent in requests if sent.valid and sent.response_required]
+
+
+def still_connected(traffic: Traffic) -> list[Call]:
+    closed = hung_up(traffic)
+    return [sent for sent in requiring_response(traffic) if sent not in closed]
+
+
+def streamed_answers(traffic: Traffic) -> list[tuple[Call, bool]]:
+    """Each request that got a stream, and whether the server hung up on it."""
+    closed = hung_up(traffic)
+    return [(sent, sent in closed) for sent in requiring_response(traffic) if sent.http and sent.http.streamed]
+
+
+@rule(
+    "errors/requests-answered",
+    "Every request gets a response",
+    checks=("jsonrpc.response-required", "http.endpoint"),
+    over=still_connected,
+)
+def requests_answered(call: Call, traffic: Traffic) -> Iterator[str]:
+    # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
+    refused = call.http and call.http.status in (401, 403, 404)
+    if not call.reply and call.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and not refused:
+        yield f"got {call.outcome}" + (output_of(call.connection) if call.end is End.DIED else "")
+
+
+@rule(
+    "http/stream-has-response",
+    "A request's stream is not closed for good before its response",
+    checks="http.stream-has-response",
+    over=streamed_answers,
+    absent=NO_STREAM,
+)
+def stream_has_response(answer: tuple[Call, bool], traffic: Traffic) -> Iterator[Violation]:
+    request, closed = answer
+    if closed:
+        yield Violation("its stream ended without the response", request)
+
+
+@rule(
+    "errors/survives-bad-input",
+    "The server keeps serving after bad input",
+    checks="jsonrpc.survives-bad-input",
+    over=lambda traffic: [sent for sent in traffic.calls if not sent.valid or sent.crash_reason],
+)
+def survives_bad_input(call: Call, traffic: Traffic) -> Iterator[str]:
+    if call.crash_reason:
+        yield call.crash_reason if call.valid else f"after a flaw in it, {call.crash_reason}"
+    elif call.http and call.http.status == 500 and not call.reply:
+        yield "got HTTP 500, as from an exception that nothing caught"
+
+
+@rule(
+    "messages/within-limits",
+    "The server stays within the suite's limits",
+    checks=(),
+    over=lambda traffic: traffic.context.connections,
+    outcome=Outcome.ERROR,
+)
+def within_limits(connection: Connection, traffic: Traffic) -> Iterator[str]:
+    if connection.overflow:
+        yield f"the suite stopped reading, because {connection.overflow}"
+    elif (reason := traffic.context.endpoint.timeouts.gave_up) and connection is traffic.context.connections[0]:
+        yield f"the suite left checks untested, because {reason}"

@@ -1,0 +1,157 @@
+"""What each listed tool declares: its name and its schemas. A finding names the tool and the JSON pointer."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from mcp_conformance.jsondata import Json, Object, brief, dig
+from mcp_conformance.rules.rule import Judge, Violation, rule
+from mcp_conformance.rules.traffic import Listed, Traffic, cached
+from mcp_conformance.schemas import validity
+from mcp_conformance.schemas.contradictions import contradictions
+from mcp_conformance.schemas.headers import header_flaws, header_parameters
+from mcp_conformance.schemas.validity import Flaw
+from mcp_conformance.schemas.walk import REFERENCES, subschemas
+from mcp_conformance.spec.revisions import is_stateless
+
+_LONGEST_NAME = 128
+_NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_.-]")
+# The end of a parameter's name, in lower case and without separators. A bare `token` may be a cursor's.
+_SENSITIVE = re.compile(
+    r"(password|passwd|passphrase|secret|credentials?|(api|secret|private)key|(api|access|auth|bearer|refresh)token"
+    r"|^authorization|^ssn|socialsecuritynumber|cardnumber)$"
+)
+_PATTERNS = ("pattern", "patternProperties")
+_HEADERS = ("x-mcp-header",)
+
+
+def _tools(traffic: Traffic) -> list[Listed]:
+    return traffic.listed("tools/list")
+
+
+def _tool_rule(name: str, title: str, requirement: str) -> Callable[[Judge[Listed]], Judge[Listed]]:
+    return rule(
+        f"tool-schemas/{name}",
+        title,
+        checks=f"tool-schemas.{requirement}",
+        over=_tools,
+        absent="the server lists no tool",
+    )
+
+
+def _schemas(tool: Listed, traffic: Traffic) -> dict[str, Object]:
+    members = ["inputSchema", "outputSchema"] if traffic.revision >= "2025-06-18" else ["inputSchema"]
+    return {member: tool.item[member] for member in members if isinstance(tool.item.get(member), dict)}
+
+
+def _in_schemas(
+    tool: Listed, traffic: Traffic, find: Callable[[Object], Iterable[Flaw]], keywords: tuple[str, ...]
+) -> Iterator[str]:
+    for member, schema in _schemas(tool, traffic).items() if _uses(tool, traffic, keywords) else ():
+        yield from (flaw.within(f"/{member}") for flaw in find(schema))
+
+
+def _uses(tool: Listed, traffic: Traffic, keywords: tuple[str, ...]) -> bool:
+    return not _keywords(traffic)[tool].isdisjoint(keywords)
+
+
+@cached
+def _keywords(traffic: Traffic) -> dict[Listed, set[str]]:
+    """One walk through a tool's schemas spares each rule its own, where there is nothing for it to find."""
+    return {
+        tool: set().union(*(part for schema in _schemas(tool, traffic).values() for _, part in subschemas(schema)))
+        for tool in _tools(traffic)
+    }
+
+
+@_tool_rule("valid", "Each schema is valid in its dialect", "valid")
+def valid(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    for member, schema in _schemas(tool, traffic).items():
+        for flaw in validity.dialect_flaws(schema, traffic.revision):
+            if not _breaks_the_message_too(member, flaw, traffic.revision):
+                yield flaw.within(f"/{member}")
+
+
+def _breaks_the_message_too(member: str, flaw: Flaw, revision: str) -> bool:
+    """The protocol's own schema reaches this far into a tool's, and the rules of shapes.yaml report those places."""
+    if is_stateless(revision):
+        return (member, *flaw.path[:1]) == ("inputSchema", "type")
+    return flaw.path[:1] == ("type",) or (flaw.path[:1] == ("properties",) and len(flaw.path) <= 2)
+
+
+@_tool_rule("references-resolve", "Each local $ref leads to a schema", "references-resolve")
+def references_resolve(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    return _in_schemas(tool, traffic, validity.dangling_references, REFERENCES)
+
+
+@_tool_rule("self-contained", "No $ref points to another document", "external-references")
+def self_contained(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    return _in_schemas(tool, traffic, validity.external_references, REFERENCES)
+
+
+@_tool_rule("portable-patterns", "Each pattern is an ECMA-262 regular expression", "portable-patterns")
+def portable_patterns(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    return _in_schemas(tool, traffic, validity.pattern_flaws, _PATTERNS)
+
+
+@_tool_rule("known-dialect", "A declared dialect is a published draft of JSON Schema", "recommended-dialect")
+def known_dialect(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    for member, schema in _schemas(tool, traffic).items():
+        if not validity.known_dialect(schema):
+            yield f"/{member}/$schema is {brief(schema['$schema'])}, which clients cannot be expected to support"
+
+
+@_tool_rule("satisfiable", "No inputSchema contradicts itself", "satisfiable")
+def satisfiable(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    return (flaw.within("/inputSchema") for flaw in contradictions(tool.item.get("inputSchema") or {}))
+
+
+@_tool_rule("name-form", "Each name is short and plain", "name-form")
+def name_form(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    name = tool.item.get("name")
+    if not isinstance(name, str):
+        return
+    if not 1 <= len(name) <= _LONGEST_NAME:
+        yield f"/name has {len(name):,} characters, not 1 to {_LONGEST_NAME}"
+    if found := _NOT_IN_NAMES.search(name):
+        yield f"/name holds the character {brief(found[0])}"
+
+
+def _each_name_once(traffic: Traffic) -> list[tuple[Listed, int]]:
+    named = [tool for tool in _tools(traffic) if isinstance(tool.item.get("name"), str)]
+    counts = Counter(tool.item["name"] for tool in named)
+    return [(tool, counts[name]) for name, tool in {tool.item["name"]: tool for tool in named}.items()]
+
+
+@rule(
+    "tool-schemas/name-unique",
+    "No two tools share a name",
+    checks="tool-schemas.name-unique",
+    over=_each_name_once,
+    implied_by=("pagination/no-duplicates",),
+    absent="the server lists no tool",
+)
+def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Iterator[Violation]:
+    tool, count = counted
+    if count > 1:
+        yield Violation(f"/name is listed {count:,} times", tool)
+
+
+@_tool_rule("header-annotations", "Each x-mcp-header is well formed and well placed", "header-annotation")
+def header_annotations(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    if _uses(tool, traffic, _HEADERS):
+        yield from (flaw.within("/inputSchema") for flaw in header_flaws(tool.item.get("inputSchema")))
+
+
+@_tool_rule("header-not-sensitive", "No secret is mirrored into a header", "header-not-sensitive")
+def header_not_sensitive(tool: Listed, traffic: Traffic) -> Iterator[str]:
+    schema = tool.item.get("inputSchema")
+    for names in header_parameters(schema).values() if _uses(tool, traffic, _HEADERS) else ():
+        path = tuple(step for name in names for step in ("properties", name))
+        if _is_secret(names[-1], dig(schema, *path)):
+            yield Flaw(path, "looks like a secret, and x-mcp-header shows it to every proxy").within("/inputSchema")
+
+
+def _is_secret(name: str, parameter: Json) -> bool:
+    named_so = _SENSITIVE.search(re.sub("[^a-z]", "", name.lower())) and dig(parameter, "type") != "boolean"
+    return bool(named_so) or dig(parameter, "format") == "password"

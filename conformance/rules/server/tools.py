@@ -1,0 +1,163 @@
+"""What tools return, and the order in which they are listed."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from mcp_conformance.checks.exceptions import NotApplicableError
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.pagination import written_between
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.servers.finders.tools import is_rate_limited, outcome_of_tool, output_flaws
+from mcp_conformance.wire.record import Call
+
+
+def _outcomes(traffic: Traffic) -> list[Call]:
+    return [call for call in traffic.results("tools/call") if outcome_of_tool(call) is not None]
+
+
+def _tool_of(call: Call, traffic: Traffic) -> Object:
+    return traffic.context.call_policy.tools.get(str(call.params.get("name")), {})
+
+
+def _with_output_schema(traffic: Traffic, *, failed: bool) -> list[Call]:
+    if not any("outputSchema" in tool for tool in traffic.context.call_policy.tools.values()):
+        raise NotApplicableError("no tool has an outputSchema")
+    calls = [call for call in _outcomes(traffic) if bool(dig(call.result, "isError")) == failed]
+    return [call for call in calls if "outputSchema" in _tool_of(call, traffic)]
+
+
+def _misfits(call: Call, traffic: Traffic) -> Iterator[str]:
+    flaws = output_flaws(as_object(call.result), _tool_of(call, traffic), traffic.revision) or []
+    return (flaw.within("/structuredContent") for flaw in flaws[:3])
+
+
+@rule(
+    "tools/results-fit-schema",
+    "Every successful result fits its tool's outputSchema",
+    checks="tools.structured-conforms",
+    over=lambda traffic: _with_output_schema(traffic, failed=False),
+    implied_by=("tools/generated-results-fit",),  # which shows the smallest arguments
+)
+def results_fit_schema(call: Call, traffic: Traffic) -> Iterator[str]:
+    return _misfits(call, traffic)
+
+
+@rule(
+    "tools/errors-fit-schema",
+    "An error result has no structuredContent of another shape",
+    checks="tools.structured-on-error",
+    over=lambda traffic: _with_output_schema(traffic, failed=True),
+    absent="no tool with an outputSchema gave an error result",
+)
+def errors_fit_schema(call: Call, traffic: Traffic) -> Iterator[str]:
+    if dig(call.result, "structuredContent") is not None:
+        yield from _misfits(call, traffic)
+
+
+def _structured(traffic: Traffic) -> list[Call]:
+    calls = [call for call in _outcomes(traffic) if not dig(call.result, "isError")]
+    return [call for call in calls if dig(call.result, "structuredContent") is not None]
+
+
+@rule(
+    "tools/structured-as-text",
+    "Structured content is repeated in the content blocks",
+    checks="tools.structured-as-text",
+    over=_structured,
+    absent="no tool returned structured content",
+    implied_by=("tools/results-fit-schema",),
+)
+def structured_as_text(call: Call, traffic: Traffic) -> Iterator[str]:
+    """SDKs unwrap a lone value and the specification's own example is prose, so most renderings of the data pass."""
+    structured, content = dig(call.result, "structuredContent"), dig(call.result, "content")
+    documents = list(_json_in(content))
+    if not isinstance(content, list) or any(equal(document, structured) for document in documents):
+        return
+    if any(as_object(document).keys() == as_object(structured).keys() != set() for document in documents):
+        yield "the JSON in /content has the members of /structuredContent, but other values"
+    elif as_object(structured) and any(block.get("text") == repr(structured) for block in objects(content)):
+        yield "/content holds /structuredContent as Python prints it, which is not JSON"
+    elif (words := _words(structured)) and words.isdisjoint(_words([content, documents])):
+        yield "/content shows nothing of /structuredContent, so a client that reads only text loses the result"
+
+
+def _json_in(content: Json) -> Iterator[Json]:
+    for block in objects(content):
+        with suppress(ValueError, TypeError, RecursionError):
+            yield json.loads(block.get("text", ""))
+
+
+def _words(value: Json) -> set[str]:
+    """Those in the values, however deep, but not in the keys."""
+    words, pending = set(), [value]
+    while pending:
+        current = pending.pop()
+        if isinstance(current, dict | list):
+            pending += current.values() if isinstance(current, dict) else current
+        elif current is not None:
+            words.update(re.findall(r"\w+", str(current).casefold()))
+    return words
+
+
+def _embedding(traffic: Traffic) -> list[Call]:
+    return [
+        call
+        for call in _outcomes(traffic)
+        if any(block.get("type") == "resource" for block in objects(dig(call.result, "content")))
+    ]
+
+
+@rule(
+    "tools/embedded-needs-resources",
+    "A server whose tools embed resources declares resources",
+    checks="tools.embedded-needs-resources",
+    over=_embedding,
+    absent="no tool embedded a resource",
+)
+def embedded_needs_resources(call: Call, traffic: Traffic) -> Iterator[str]:
+    if "tools" in traffic.context.capabilities and "resources" not in traffic.context.capabilities:
+        yield "it embeds a resource, but the server does not declare resources"
+
+
+@rule(
+    "tools/unknown-tool-code",
+    "An error for an unknown tool has the code -32602",
+    checks="tools.unknown-tool-code",
+    over=lambda traffic: [call for call in traffic.calls if call.origin == "tools/unknown-tool" and call.reply],
+    absent="no unknown tool was called",
+    implied_by=("tools/unknown-tool",),
+)
+def unknown_tool_code(call: Call, traffic: Traffic) -> Iterator[str]:
+    if call.error is not None and call.error.get("code") != -32602 and not is_rate_limited(call):
+        yield f"expected error -32602, got {call.outcome}"
+
+
+def _names(page: Call) -> list[str]:
+    return [str(tool.get("name")) for tool in objects(dig(page.result, "tools"))]
+
+
+def _repeated_pages(traffic: Traffic) -> list[list[Call]]:
+    """Groups of pages that hold the same tools, from any connection."""
+    if not traffic.listed("tools/list"):
+        raise NotApplicableError("the server lists no tool")
+    alike = defaultdict(list)
+    for page in traffic.results("tools/list"):
+        alike[tuple(sorted(_names(page)))].append(page)
+    return [pages for pages in alike.values() if len(pages) > 1]
+
+
+@rule("tools/stable-order", "The same tools come in the same order", checks="tools.stable-order", over=_repeated_pages)
+def stable_order(pages: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    for earlier, page in pairwise(sorted(pages, key=lambda page: page.order)):
+        names = enumerate(zip(_names(earlier), _names(page), strict=True))
+        moved = next(((index, before, now) for index, (before, now) in names if before != now), None)
+        if moved and not written_between(earlier, page, traffic):
+            index, before, now = moved
+            where = "" if page.connection is earlier.connection else " on another connection"
+            yield Violation(f"/tools/{index} was {brief(before)}, and later{where} {brief(now)}", page)
+            return

@@ -1,0 +1,1 @@
+"""Results, causes, baselines and the exit code. Nothing here knows pytest."""

@@ -1,0 +1,143 @@
+"""The run against one target, from the first probe to the last result."""
+
+import shlex
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import replace
+
+import anyio
+
+from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.errors import SetupError
+from mcp_conformance.reports.model import Outcome, Result, Score, Server, ToolSummary
+from mcp_conformance.rules.server.hosts import summarize
+from mcp_conformance.run.causes import Causes
+from mcp_conformance.run.results import Clean, result_of
+from mcp_conformance.servers import official
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.endpoint import Endpoint
+from mcp_conformance.servers.hosts import findings_for
+from mcp_conformance.servers.probe import Probe
+from mcp_conformance.servers.scheduler import NEEDS_CREDENTIALS, Job, Scheduler
+from mcp_conformance.servers.settings import Settings
+from mcp_conformance.targets.target import Target
+from mcp_conformance.wire.record import Call
+
+SETUP = Check(id="setup/start", title="The server starts and speaks a revision that the suite knows")
+_IDENTITY = ("name", "version")
+
+
+class ServerRun:
+    def __init__(self, endpoint: Endpoint, clean: Clean) -> None:
+        self.endpoint, self.clean = endpoint, clean
+        self.contexts: dict[str, ServerContext] = {}
+        self.failure = ""  # of the set-up
+        self._schedule: Scheduler | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, target: Target, settings: Settings, clean: Clean) -> AsyncIterator["ServerRun"]:
+        """Probes the server. Leaving the block ends every process and connection."""
+        async with anyio.create_task_group() as tasks:
+            run = cls(Endpoint(target, settings, tasks), clean)
+            try:
+                found = await Probe(run.endpoint).run()
+                run.contexts = {name: ServerContext(found, name) for name in sorted(found.clients, reverse=True)}
+                run.failure = NEEDS_CREDENTIALS if run.endpoint.needs_credentials else ""
+            except SetupError as error:
+                run.failure = str(error)
+            yield run
+            tasks.cancel_scope.cancel()
+
+    async def start(self, reported: list[Job], drivers: list[Check]) -> None:
+        """Starts on the checks that will be asked for. Where a rule is among them, `drivers` run too, unreported, to
+        give it traffic to judge."""
+
+        def applicable(jobs: list[Job]) -> list[Job]:
+            jobs = [(check, revision) for check, revision in jobs if revision in self.contexts and check is not SETUP]
+            return [job for job in jobs if not job[0].inapplicable(job[1], self.endpoint.transport)]
+
+        jobs = applicable(reported)
+        ruled = dict.fromkeys(revision for check, revision in jobs if check.reads_traffic)
+        unreported = applicable([(check, name) for name in ruled for check in drivers if not check.reads_traffic])
+        self._schedule = Scheduler(self.endpoint, self.contexts, list(dict.fromkeys(jobs + unreported)))
+        self._causes = Causes(self._schedule, jobs)
+
+    def user_turn(self) -> AbstractAsyncContextManager[None]:
+        assert self._schedule
+        return self._schedule.user_turn()
+
+    def known_result(self, check: Check, revision: str) -> Result | None:
+        """The result, where it takes no waiting."""
+        if check is SETUP and self.failure:
+            return self._result(check, revision, CheckResult(Outcome.ERROR, self.failure))
+        if revision not in self.contexts:
+            reason = self.failure or f"the server does not speak {revision}"
+            return self._result(
+                check, revision, CheckResult(Outcome.ERROR if self.failure else Outcome.UNTESTED, reason)
+            )
+        if reason := check.inapplicable(revision, self.endpoint.transport):
+            return self._result(check, revision, CheckResult(Outcome.SKIPPED, reason))
+        verdict = self._schedule.verdicts.get((check, revision)) if self._schedule else None
+        if verdict and verdict.outcome in (Outcome.PASSED, Outcome.SKIPPED):  # no other check could explain it
+            return self._result(check, revision, verdict)
+        return None
+
+    async def result(self, check: Check, revision: str) -> tuple[Result, str]:
+        """Also names the check whose traffic showed the finding."""
+        if result := self.known_result(check, revision):
+            return result, ""
+        assert self._schedule
+        verdict = await self._schedule.verdict((check, revision))
+        if explanation := await self._causes.explanation((check, revision), verdict):
+            verdict = CheckResult(Outcome.UNTESTED, f"blocked by {explanation.id}: {verdict.message.splitlines()[0]}")
+        result = self._result(check, revision, verdict)
+        result.blocked_by = explanation.id if explanation else ""
+        calls = [record if isinstance(record, Call) else record.call for record in verdict.evidence]
+        return result, next((call.origin for call in calls if call), "")
+
+    async def server(self) -> Server:
+        """What is known about the server by now."""
+        target, clean = self.endpoint.target, self.clean
+        named = target.url or (shlex.join(target.command.argv) if target.command else "")
+        server = Server(target.name, self.endpoint.transport, list(self.contexts), clean(named))
+        for context in list(self.contexts.values())[:1]:
+            server.identity = {
+                key: clean(str(context.identity[key]))[:200] for key in _IDENTITY if key in context.identity
+            }
+            server.tools = self._tools(context)
+            server.hosts = {
+                host: [replace(found, tool=clean(found.tool), message=clean(found.message)) for found in findings]
+                for host, findings in (await context.once(findings_for)).items()
+            }
+        server.official = {
+            name: score for name, context in self.contexts.items() if (score := self._score(context))
+        } or None
+        return server
+
+    def _tools(self, context: ServerContext) -> ToolSummary:
+        tools = summarize(context.items("tools/list"))
+        tools.largest = {self.clean(name): size for name, size in tools.largest.items()}
+        tools.undescribed = list(map(self.clean, tools.undescribed))
+        tools.names = list(map(self.clean, context.call_policy.tools))[::-1]
+        tools.not_called = list(map(self.clean, context.call_policy.refused))
+        return tools
+
+    def _score(self, context: ServerContext) -> Score | None:
+        verdicts = self._schedule.verdicts if self._schedule else {}
+        scored = [check for check in official.checks() if context.revision in check.revisions]
+        ran = {check: verdicts[check, context.revision] for check in scored if (check, context.revision) in verdicts}
+        if not scored or not (self.endpoint.settings.tier or (context.call_policy.carries_fixtures and ran)):
+            return None
+        missed = {
+            check.id.partition("/")[2]: self.clean(ran[check].message) if check in ran else "it did not run"
+            for check in scored
+            if check not in ran or ran[check].outcome not in (Outcome.PASSED, Outcome.WARNED)
+        }
+        return Score(len(scored) - len(missed), len(scored), missed)
+
+    def _result(self, check: Check, revision: str, verdict: CheckResult) -> Result:
+        name, transport = self.endpoint.target.name, self.endpoint.transport
+        result = result_of(check, verdict, server=name, revision=revision, transport=transport, clean=self.clean)
+        result.duration = round(self._schedule.durations.get((check, revision), 0.0), 4) if self._schedule else 0.0
+        return result

@@ -1,0 +1,1 @@
+"""Judges servers: drives them, and schedules the checks."""

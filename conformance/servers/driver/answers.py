@@ -1,0 +1,83 @@
+"""Answers a server's requests for input, from the requests themselves. No URL is opened."""
+
+import json
+from functools import lru_cache
+
+from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.schemas.examples import Unsatisfiable, example
+from mcp_conformance.wire.record import Call
+
+_ROOTS = [{"uri": "file:///mcp-conformance.invalid/root", "name": "A root that does not exist"}]
+_OF_ONE_ROUND = ("_meta", "inputResponses", "requestState")
+
+
+def answer(request: Json, wishes: Object) -> Object | None:
+    """The result for one request, or None for an unknown one. `wishes` is a scenario's `answers`."""
+    params = as_object(dig(request, "params"))
+    match dig(request, "method"):
+        case "ping":
+            return {}
+        case "roots/list":
+            return {"roots": wishes.get("roots", _ROOTS)}
+        case "sampling/createMessage":
+            content = {"type": "text", "text": wishes.get("text", "A sampled reply.")}
+            return {"role": "assistant", "content": content, "model": "test-model", "stopReason": "endTurn"}
+        case "elicitation/create":
+            action = wishes.get("action", "accept")
+            if action != "accept" or params.get("mode") == "url":
+                return {"action": action}
+            return {"action": action, "content": _fill(params.get("requestedSchema"), wishes.get("content", {}))}
+    return None
+
+
+def needed_capability(request: Json) -> tuple[str, ...]:
+    """The path in a client's capabilities that allows this request for input; empty for an unknown one."""
+    params = as_object(dig(request, "params"))
+    match dig(request, "method"):
+        case "roots/list":
+            return ("roots",)
+        case "sampling/createMessage":
+            return ("sampling", "tools") if params.get("tools") or params.get("toolChoice") else ("sampling",)
+        case "elicitation/create":
+            return ("elicitation", "url" if params.get("mode") == "url" else "form")
+    return ()
+
+
+def declares(capabilities: Json, path: tuple[str, ...]) -> bool:
+    if path == ("elicitation", "form") and dig(capabilities, "elicitation") == {}:
+        return True
+    return dig(capabilities, *path) is not None
+
+
+def retry_params(call: Call, wishes: Object) -> Object:
+    """The params of the round that follows an input-required result."""
+    result = call.result or {}
+    params = {key: value for key, value in call.params.items() if key not in _OF_ONE_ROUND}
+    if requests := as_object(result.get("inputRequests")):
+        answers = {key: answer(request, wishes) for key, request in requests.items()}
+        params["inputResponses"] = {key: value for key, value in answers.items() if value is not None}
+    if isinstance(result.get("requestState"), str):
+        params["requestState"] = result["requestState"]
+    return params
+
+
+def _fill(form: Json, given: Object) -> Object:
+    fields = as_object(dig(form, "properties"))
+    content = _made_up(json.dumps(form)) | {name: value for name, value in given.items() if name in fields}
+    # A form that asks for more than an answer can hold is the server's fault, and must not make ours invalid.
+    return {name: value for name, value in content.items() if _is_flat(value)}
+
+
+@lru_cache
+def _made_up(form: str) -> Object:
+    """Remembered, since the same few forms come up hundreds of times."""
+    try:
+        return as_object(example(json.loads(form), full=True))
+    except Unsatisfiable:
+        return {}
+
+
+def _is_flat(value: Json) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    return isinstance(value, str | int | float)

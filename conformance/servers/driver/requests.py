@@ -1,0 +1,142 @@
+"""Builds what the suite sends: the envelope, `_meta` and the headers that mirror the body, each open to override."""
+
+import base64
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Final
+
+from mcp_conformance import __version__
+from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.schemas.headers import header_parameters
+from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
+from mcp_conformance.wire.record import Connection
+
+OMIT: Final = "$$omit"
+CLIENT_INFO = {"name": "pytest-mcp-conformance", "version": __version__}
+META_FIELDS = ("protocolVersion", "clientInfo", "clientCapabilities", "logLevel")
+NAME_FIELDS = {
+    "tools/call": "name",
+    "prompts/get": "name",
+    "resources/read": "uri",
+    "tasks/get": "taskId",
+    "tasks/update": "taskId",
+    "tasks/cancel": "taskId",
+}
+_PLAIN_HEADER = re.compile(r"(?!=\?base64\?.*\?=\Z)[!-~]([ -~]*[!-~])?")
+
+
+@dataclass(frozen=True)
+class Request:
+    """`meta`, `envelope` and `headers` are laid over the defaults; the value OMIT removes one."""
+
+    method: str = ""
+    params: Json = None
+    notification: bool = False
+    meta: Json = field(default_factory=dict)
+    envelope: Object = field(default_factory=dict)
+    headers: Object = field(default_factory=dict)
+    raw: bytes | None = None  # sent in place of a message
+    verb: str = "POST"
+    url: str | None = None
+    answers: Object = field(default_factory=dict)
+    origin: str = ""
+    granted: frozenset[str] | None = None  # for the user's own scenario: the tools that it names
+
+
+def overlay(defaults: Object, changes: Object) -> Object:
+    return {key: value for key, value in (defaults | changes).items() if value != OMIT}
+
+
+def default_capabilities(revision: str) -> Object:
+    capabilities: Object = {"sampling": {}, "roots": {} if is_stateless(revision) else {"listChanged": True}}
+    if revision >= "2025-06-18":
+        capabilities["elicitation"] = {"form": {}, "url": {}} if revision >= "2025-11-25" else {}
+    return capabilities
+
+
+def default_meta(revision: str) -> Object:
+    if not is_stateless(revision):
+        return {}
+    fields = _introduction(revision)
+    fields["clientCapabilities"] = fields.pop("capabilities")
+    return {META_PREFIX + name: value for name, value in fields.items()}
+
+
+def message_for(request: Request, revision: str, identifier: int) -> Object:
+    params = request.params
+    if request.method == "initialize" and not is_stateless(revision) and isinstance(params, dict | None):
+        params = overlay(_introduction(revision), params or {})
+    if isinstance(params, dict | None) and request.meta != OMIT:
+        params = _with_meta(params, {} if request.notification else default_meta(revision), request.meta)
+    message: Object = {"jsonrpc": "2.0", "id": OMIT if request.notification else identifier, "method": request.method}
+    return overlay(message | {"params": OMIT if params is None else params}, request.envelope)
+
+
+def encode(message: Json) -> bytes:
+    # Non-ASCII text goes as UTF-8, which servers get wrong more often than escapes. Lone surrogates stay escaped.
+    return json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+
+
+def headers_for(
+    request: Request, message: Json, connection: Connection, tools: dict[str, Object], users: dict[str, str]
+) -> dict[str, str]:
+    headers = {"User-Agent": "/".join(CLIENT_INFO.values()), "Accept-Encoding": "identity"}
+    if request.url:  # some other document: no credentials, and nothing of the protocol
+        return overlay_headers(headers, request.headers)
+    headers["Accept"] = "text/event-stream" if request.verb == "GET" else "application/json, text/event-stream"
+    if request.verb == "POST":
+        headers["Content-Type"] = "application/json"
+    if is_stateless(connection.revision):
+        headers |= mirrored_headers(message, connection.revision, tools)
+    elif connection.handshake and connection.revision >= "2025-06-18":
+        headers["MCP-Protocol-Version"] = connection.revision
+    if connection.session:
+        headers["Mcp-Session-Id"] = connection.session
+    return overlay_headers(overlay_headers(headers, users), request.headers)
+
+
+def mirrored_headers(message: Json, revision: str, tools: dict[str, Object]) -> dict[str, str]:
+    """The headers that a stateless request must carry."""
+    method, params = dig(message, "method"), as_object(dig(message, "params"))
+    version = dig(params, "_meta", META_PREFIX + "protocolVersion")
+    headers = {
+        "MCP-Protocol-Version": header_value(version) if isinstance(version, str) and version else revision,
+        "Mcp-Method": header_value(method) if isinstance(method, str) else "server/discover",
+    }
+    name = params.get(NAME_FIELDS.get(headers["Mcp-Method"], ""))
+    if isinstance(name, str):
+        headers["Mcp-Name"] = header_value(name)
+        if method == "tools/call":
+            for header, path in header_parameters(dig(tools, name, "inputSchema")).items():
+                if isinstance(value := dig(params, "arguments", *path), str | int | float):
+                    headers[f"Mcp-Param-{header}"] = header_value(value)
+    return headers
+
+
+def header_value(value: str | float) -> str:
+    text = value if isinstance(value, str) else json.dumps(value)
+    return text if _PLAIN_HEADER.fullmatch(text) else base64_form(text)
+
+
+def base64_form(text: str) -> str:
+    return f"=?base64?{base64.b64encode(text.encode(errors='replace')).decode()}?="
+
+
+def overlay_headers(defaults: dict[str, str], changes: Object) -> dict[str, str]:
+    changed = {name.lower() for name in changes}
+    kept = {name: value for name, value in defaults.items() if name.lower() not in changed}
+    return kept | {name: str(value) for name, value in changes.items() if value not in (OMIT, None)}
+
+
+def _introduction(revision: str) -> Object:
+    return {"protocolVersion": revision, "capabilities": default_capabilities(revision), "clientInfo": CLIENT_INFO}
+
+
+def _with_meta(params: Object | None, defaults: Object, changes: Object) -> Object | None:
+    given = (params or {}).get("_meta", {})
+    if not isinstance(given, dict):
+        return params
+    changes = {META_PREFIX + key if key in META_FIELDS else key: value for key, value in changes.items()}
+    meta = overlay(defaults | given, changes)
+    return {**(params or {}), "_meta": meta} if meta else params

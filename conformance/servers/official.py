@@ -1,0 +1,141 @@
+"""The official suite's scored scenarios, from `scenarios/official/`.
+
+The entries `NAME` and `NAME:LABEL` there are the parts of the official scenario NAME, and run side by side. A miss is
+reported under an official check id: the name under which the step that missed is saved, or else the end of its
+entry's id. The parts in warnings.yaml only warn.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import pointer
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.reports.verdict import TIER_SCENARIOS
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.scenario import loader
+from mcp_conformance.servers.scenario.needs import require
+from mcp_conformance.servers.scenario.scenario import Scenario
+from mcp_conformance.spec import shapes
+from mcp_conformance.wire.record import Message
+
+_WARNINGS = "warnings.yaml"
+_FIXTURE_KINDS = ("tool", "prompt", "resource")
+_SCHEMA_CHECK = "wire-schema-valid"
+# The official suite does not hold the traffic of these against the schema.
+_UNVALIDATED = (
+    "official/server-stateless",
+    "official/server-sse-multiple-streams",
+    "official/dns-rebinding-protection",
+)
+
+
+@cache
+def checks() -> list[Check]:
+    groups = defaultdict(list)
+    for file in sorted(loader.BUNDLED.glob("official/*.yaml")):
+        for part in loader.bundled(file):
+            groups[part.id.partition(":")[0]].append(part)
+    return [
+        Official(
+            id=name,
+            title=parts[0].title,
+            revisions=tuple(scored for scored in TIER_SCENARIOS if any(scored in part.revisions for part in parts)),
+            alone=any(part.alone for part in parts),
+            exclusive=any(part.exclusive for part in parts),
+            parts=parts,
+        )
+        for name, parts in sorted(groups.items())
+    ]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Official(Check):
+    parts: list[Scenario]
+
+    async def run(self, context: ServerContext) -> CheckResult:
+        if not (context.settings.tier or context.call_policy.carries_fixtures):
+            raise NotApplicableError("the server does not carry the official fixtures")
+        parts = [part for part in self.parts if context.revision in part.revisions]
+        if any(context.transport not in part.transports for part in parts):
+            raise NotTestableError(f"it judges Streamable HTTP, so it cannot pass over {context.transport}; give a URL")
+        verdicts: dict[Scenario, CheckResult] = {}
+        obstacles: dict[Scenario, NotTestableError] = {}
+
+        async def run_part(part: Scenario) -> None:
+            try:
+                verdicts[part] = await _run_part(part, context)
+            except NotTestableError as obstacle:
+                obstacles[part] = obstacle
+
+        await context.each(parts, run_part)
+        verdict = _combine([*(verdicts[part] for part in parts if part in verdicts), *self._schema_misses(context)])
+        blocked = [obstacles[part] for part in parts if part in obstacles and not (_only_warns(part) and verdicts)]
+        if blocked and verdict.outcome is not Outcome.FAILED:
+            raise blocked[0]
+        return verdict
+
+    def _schema_misses(self, context: ServerContext) -> Iterator[CheckResult]:
+        origins = {part.id for part in self.parts}
+        calls = [sent for connection in context.connections for sent in connection.calls if sent.origin in origins]
+        # Each official scenario of the handshake era has a handshake of its own.
+        calls += [context.opening] if context.opening and not context.stateless else []
+        for call in calls if self.id not in _UNVALIDATED else ():
+            for message in call.received:
+                if flaw := _schema_flaw(message, context.revision):
+                    yield CheckResult(Outcome.FAILED, f"{message.label}: {flaw}", [call], [_SCHEMA_CHECK])
+
+
+async def _run_part(part: Scenario, context: ServerContext) -> CheckResult:
+    try:
+        require({kind: part.needs[kind] for kind in _FIXTURE_KINDS if kind in part.needs}, context)
+    except NotApplicableError as absence:
+        return CheckResult(Outcome.FAILED, f"a fixture is missing: {absence}", offenders=[_check_id(part, 0)])
+    try:
+        verdict = await part.run(context)
+    except NotApplicableError:
+        return CheckResult(Outcome.SKIPPED)
+    if verdict.outcome is not Outcome.FAILED or not verdict.step:
+        return verdict
+    name = _check_id(part, [step.line for step in part.steps].index(verdict.step.line))
+    message = verdict.message if part.id == f"official/{name}" else f"{name}: {verdict.message}"
+    outcome = Outcome.WARNED if _only_warns(part) else Outcome.FAILED
+    return replace(verdict, outcome=outcome, message=message, offenders=[name])
+
+
+def _only_warns(part: Scenario) -> bool:
+    return part.file.name == _WARNINGS
+
+
+def _check_id(part: Scenario, step: int) -> str:
+    return str(part.steps[step].get("save", part.id.removeprefix("official/").rpartition(":")[2]))
+
+
+def _combine(verdicts: list[CheckResult]) -> CheckResult:
+    """The worst of them, with the messages and check ids of every miss."""
+    order = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED)
+    misses = [verdict for outcome in order for verdict in verdicts if verdict.outcome is outcome]
+    if not misses:
+        return CheckResult(Outcome.PASSED)
+    lines = dict.fromkeys(miss.message for miss in misses)
+    offenders = sorted({name for miss in misses for name in miss.offenders})
+    return replace(misses[0], message="\n".join(lines), offenders=offenders)
+
+
+def _schema_flaw(message: Message, revision: str) -> str:
+    """The first way in which a message breaks the revision's schema.json; empty where it does not."""
+    data, request = message.data, message.answers
+    if not data:
+        return ""
+    if data.get("jsonrpc") != "2.0":
+        return '/jsonrpc must be "2.0"'
+    needs_id = "result" in data or shapes.methods(revision, "server").get(message.method) == "request"
+    # The refusal of a malformed request is allowed a null id.
+    has_id = "id" in data and (not request or request.valid)
+    if (needs_id or has_id) and type(data.get("id")) not in (str, int):
+        return "/id must be a string or an integer"
+    problems = shapes.problems(data, revision, sender="server", answers=request.method if request else None)
+    return next((f"{pointer(problem.path)} {problem.text}" for problem in problems if not problem.prose), "")

@@ -1,0 +1,241 @@
+"""Finds the transport and the revisions that a server speaks, or says why it cannot be judged."""
+
+import re
+import time
+from dataclasses import dataclass, field
+
+from mcp_conformance.errors import SetupError
+from mcp_conformance.jsondata import Json, brief, dig
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.endpoint import Endpoint, output_of
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
+from mcp_conformance.wire.record import Call, Defect, End
+
+_NEWEST = STATELESS[-1]
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MEMBERS_OF_DISCOVERY = {"supportedVersions", "cacheScope", "resultType"}
+
+
+@dataclass
+class ProbeResult:
+    clients: dict[str, Client] = field(default_factory=dict)  # by revision, each past its opening request
+    spoken: set[str] = field(default_factory=set)  # also those that were not asked for
+    offered: set[str] = field(default_factory=set)  # the versions that the server said it supports
+    handshakes: list[Call] = field(default_factory=list)  # each `initialize`, whatever came of it
+    died_of_discover: Call | None = None
+
+
+class Probe:
+    """The handshake goes first, since few servers die of it. Each era gets its own connection, because the first
+    request can lock a process into one. On stdio the second also shows whether the server can run twice at once."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint, self.wanted = endpoint, endpoint.settings.revisions
+        self.found = ProbeResult()
+        self._start_seconds = 0.0
+
+    async def run(self) -> ProbeResult:
+        endpoint, found = self.endpoint, self.found
+        if endpoint.target.problem:
+            raise SetupError(endpoint.target.problem)
+        if endpoint.launches:
+            await endpoint.launch()
+        newest, *older = [revision for revision in reversed(HANDSHAKE) if revision in self.wanted] or HANDSHAKE[-1:]
+        await self._both_eras(newest)
+        first = found.handshakes[0]
+        status = first.http.status if first.http and not found.spoken else 0
+        if status in (401, 403):
+            return await self._needs_credentials()
+        if status in (400, 404, 405) or (status and not first.reply):
+            await self._old_transport(newest)
+        await self._count_sessions()
+        for revision in older:
+            if found.spoken & set(HANDSHAKE) and revision not in found.spoken:
+                await self._handshake(revision, or_older=False)
+        for revision in [revision for revision in found.clients if self.wanted and revision not in self.wanted]:
+            self._drop(found.clients.pop(revision))
+        if all(map(_speaks_unknown_revision, found.clients.values())):
+            raise SetupError(self._explain())
+        return found
+
+    async def _both_eras(self, handshake: str) -> None:
+        started = time.monotonic()
+        client = await self._handshake(handshake)
+        first = self.found.handshakes[0]
+        if first.reply:
+            self._start_seconds = time.monotonic() - started
+        if first.end not in (End.UNREACHABLE, End.LIMIT, End.THROTTLED):
+            await self._stateless(first)
+        if client not in self.found.clients.values():
+            self._drop(client)
+
+    async def _handshake(self, revision: str, *, or_older: bool = True) -> Client:
+        client = await self._connect(revision)
+        opening = await self._initialize(client)
+        # Some servers refuse a version instead of offering their own, and some of those then exit.
+        for older in reversed(HANDSHAKE[: HANDSHAKE.index(revision)] if or_older else ()):
+            if opening.error is None:
+                break
+            client.connection.revision = older
+            opening = await self._initialize(client)
+            if opening.end is End.DIED and not opening.reply:
+                return await self._handshake(older)
+        # A malformed result still opens a context, whose checks report it.
+        if client.connection.handshake and dig(opening.result, "protocolVersion") not in STATELESS:
+            await client.finish_handshake()
+            self._keep(client)
+        return client
+
+    async def _count_sessions(self) -> None:
+        """A server may hold one session at a time, and either refuse a second or end the first."""
+        first = next((client for client in self.found.clients.values() if client.connection.session), None)
+        if not first:
+            return
+        second = await self._connect(first.connection.revision)
+        await second.greet()
+        if not second.connection.handshake or await first.has_lost_session():
+            self.endpoint.single, self.endpoint.at_once = True, 1
+        await second.close()
+
+    async def _initialize(self, client: Client) -> Call:
+        opening = await client.send(Request("initialize"))
+        self.found.handshakes.append(opening)
+        self.found.offered |= _versions_in(opening)
+        return opening
+
+    async def _stateless(self, first: Call) -> None:
+        endpoint = self.endpoint
+        client = await self._connect(_NEWEST)
+        opening = client.begin(Request("server/discover"))
+        if not await _stirs(client, self._start_seconds + endpoint.timeouts.short) and not opening.end:
+            # It may be starting, blocked by the first process, or deaf to this one method.
+            client.begin(Request("tools/list")).response_required = False
+        if opening.http or not first.reply or endpoint.single:
+            await _stirs(client, 0 if first.end is End.TIMEOUT else self._longest_start)
+        elif not _has_answered(client) and await self._is_blocked(client, first):
+            endpoint.single = True
+            return await self._stateless(first)
+        if (_has_answered(client) or (opening.http and opening.end)) and await self._is_stateless(client, opening):
+            await client.finish(opening)
+            return self._keep(client)
+        if opening.end is End.DIED and not opening.reply and not opening.http:
+            self.found.died_of_discover = opening
+        return self._drop(client)
+
+    async def _is_blocked(self, second: Client, first: Call) -> bool:
+        """Whether a second process was silent because the first is running. A third, which gets the request that
+        the first answered, tells."""
+        third = await self._connect(first.connection.revision)
+        third.begin(Request("initialize"))
+        await _stirs(third, self._longest_start)
+        blocked = not _has_answered(third)
+        self._drop(third)
+        await _stirs(second, 0 if blocked else self._start_seconds)
+        return blocked and not _has_answered(second)
+
+    async def _is_stateless(self, client: Client, opening: Call) -> bool:
+        if len(client.connection.calls) == 1:
+            await client.finish(opening)
+        versions = _versions_in(opening)
+        self.found.offered |= versions
+        if _NEWEST in versions:
+            return True
+        # `server/discover` itself may be what is broken. Handshake servers answer lists too, but with no resultType.
+        for method in ("tools/list", "prompts/list", "resources/list"):
+            listing = await _ask_briefly(client, method)
+            if "resultType" in (listing.result or {}):
+                return True
+            if dig(listing.error, "code") != -32601:
+                break
+        return not versions and bool(_MEMBERS_OF_DISCOVERY & (opening.result or {}).keys())
+
+    async def _old_transport(self, revision: str) -> None:
+        explanation, handshakes = self._explain(), self.found.handshakes
+        self.endpoint.transport, self.found.handshakes = "sse", []
+        try:
+            await self._handshake(revision)
+        except SetupError as error:
+            self.endpoint.transport = "http"
+            raise SetupError(explanation + ("" if handshakes[0].reply else f" (as for HTTP+SSE, {error})")) from None
+
+    async def _needs_credentials(self) -> ProbeResult:
+        self.endpoint.needs_credentials = True
+        for revision in self.wanted or (HANDSHAKE[-1], _NEWEST):
+            self.found.clients[revision] = await self._connect(revision)
+        return self.found
+
+    @property
+    def _longest_start(self) -> float:
+        return 2 * self._start_seconds + self.endpoint.timeouts.full
+
+    async def _connect(self, revision: str) -> Client:
+        return Client(await self.endpoint.open(revision), self.endpoint)
+
+    def _keep(self, client: Client) -> None:
+        self.found.spoken.add(client.connection.revision)
+        if self.found.clients.setdefault(client.connection.revision, client) is not client:
+            self._drop(client)
+
+    def _drop(self, client: Client) -> None:
+        self.endpoint.tasks.start_soon(client.close)
+
+    def _explain(self) -> str:
+        first = self.found.handshakes[0]
+        if offered := sorted(self.found.offered or self.found.spoken, reverse=True):
+            asked = ", ".join(self.wanted or reversed(REVISIONS))
+            return f"no revision in common: the server offers {brief(offered)}, and the suite asked for {asked}"
+        if first.error is not None:
+            said = brief(first.error.get("message"), 200)
+            return f"no revision in common: initialize got {first.outcome} {said}, and server/discover was not served"
+        if first.http and first.http.status and first.end is End.COMPLETE:
+            return _not_an_endpoint(first)
+        if first.end is End.TIMEOUT:
+            return f"the server did not answer initialize: {first.end_detail}{_output(first)}"
+        return (first.end_detail or first.outcome) + ("" if first.http else " before it answered" + _output(first))
+
+
+async def _stirs(client: Client, seconds: float) -> bool:
+    """Waits for a response to anything, or for the end of the opening request."""
+    opening = client.connection.calls[0]
+    return await client.channel.until(lambda: _has_answered(client) or opening.end, seconds)
+
+
+def _has_answered(client: Client) -> bool:
+    return any(message.is_response for message in client.connection.from_server[-50:])
+
+
+async def _ask_briefly(client: Client, method: str) -> Call:
+    call = client.begin(Request(method))
+    call.response_required = False
+    await client.channel.until(lambda: call.reply or call.end, client.endpoint.timeouts.short)
+    return call
+
+
+def _versions_in(opening: Call) -> set[str]:
+    result = opening.result or {}
+    named: Json = result.get("supportedVersions") or dig(opening.error, "data", "supported")
+    named = named if isinstance(named, list) else [result.get("protocolVersion")]
+    return {version for version in named if isinstance(version, str)}
+
+
+def _speaks_unknown_revision(client: Client) -> bool:
+    handshake = client.connection.handshake
+    agreed = dig(handshake.result, "protocolVersion") if handshake else None
+    return agreed not in HANDSHAKE and bool(_DATE.fullmatch(str(agreed)))
+
+
+def _not_an_endpoint(opening: Call) -> str:
+    assert opening.http
+    http = opening.http
+    if location := http.headers.get("location"):
+        return f"the URL redirects (HTTP {http.status}) to {brief(location.partition('?')[0], 200)}; give that URL"
+    got = f"HTTP {http.status}" + (f" ({brief(http.media_type)})" if http.media_type else "")
+    advice = "the server failed" if http.status >= 500 else "check the path, which is often /mcp"
+    return f"not an MCP endpoint: a POST of initialize got {got} with no JSON-RPC response; {advice}"
+
+
+def _output(opening: Call) -> str:
+    junk = [message.raw for message in opening.connection.from_server if Defect.JUNK in message.flaws]
+    shown = f"\nIts stdout holds no message, but: {brief(junk[0].decode(errors='replace'), 200)}" if junk else ""
+    return shown + output_of(opening.connection)

@@ -1,0 +1,279 @@
+"""A stateless server is a state machine with one state: no history changes how it treats a request.
+
+The model is a table of how each request was treated when it was sent alone. A history is a list of moves. Each sends
+one request, and either leaves it in flight or waits for all that are.
+"""
+
+import math
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import import_module
+from itertools import product
+from typing import NamedTuple
+
+import anyio.to_thread
+
+from mcp_conformance.checks.check import Check, CheckResult, register
+from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.trials import all_trials
+from mcp_conformance.servers.properties import paste
+from mcp_conformance.servers.properties.calls import EnoughError, is_turned_away
+from mcp_conformance.wire.record import Call
+
+_ID = "statelessness/interleaved-metadata"
+# From the least context to the most, so that in the model no request follows one that it could borrow from.
+_METADATA: dict[str, Object] = {
+    "an unsupported version": {"protocolVersion": "1999-01-01", "clientCapabilities": {}},
+    "no capabilities": {"clientCapabilities": {}},
+    "another client's name": {"clientCapabilities": {"roots": {}}, "clientInfo": {"name": "another", "version": "2"}},
+    "all capabilities": {},
+    "a log level": {"logLevel": "debug"},
+}
+_CONTRASTS = [
+    ("a log level", "no capabilities"),
+    ("all capabilities", "an unsupported version"),
+    ("all capabilities", "another client's name"),
+]
+# Has each of those contrasts, and the most context at both ends, where a race takes it from.
+_TOUR = (
+    "a log level",
+    "no capabilities",
+    "all capabilities",
+    "an unsupported version",
+    "all capabilities",
+    "another client's name",
+    "a log level",
+)
+_CONTEXT_ERRORS = (-32021, -32022)
+_LOG = "notifications/message"
+_SECONDS, _DRAWS = 5, 4  # unless --mcp-examples asks for a deeper run
+_LONGEST_HISTORY = 5
+_HISTORIES_TO_SHRINK = 30
+_REPEATS = 3
+
+
+class Move(NamedTuple):
+    subject: int
+    metadata: str
+    left_open: bool = False
+
+
+History = tuple[Move, ...]
+
+
+class Treatment(NamedTuple):
+    code: Json  # None for a result
+    asked: tuple[str, ...] | None  # the kinds of input
+    logged: bool  # though it set no level; with one, a server is free to log or not
+
+    def __str__(self) -> str:
+        kind = "a result" if self.asked is None else f"a request for {' and '.join(self.asked) or 'a retry'}"
+        return (kind if self.code is None else f"error {self.code!s:.20}") + (" with logs" if self.logged else "")
+
+    @property
+    def pattern(self) -> Object:
+        if self.code is not None:
+            return {"error": {"code": self.code}}
+        if self.asked is None:
+            return {"result": {"resultType": {"$$not": "input_required"}}}
+        kinds = [{"method": method} for method in self.asked]
+        exactly = {"$$every": {"$$anyOf": kinds}, "$$allOf": [{"$$contains": kind} for kind in kinds]}
+        return {"result": {"resultType": "input_required"} | ({"inputRequests": exactly} if kinds else {})}
+
+
+@dataclass
+class Departure:
+    history: History
+    index: int  # of the move that was treated otherwise than alone
+    treatment: Treatment
+    calls: list[Call]
+
+
+class Machine:
+    def __init__(self, client: Client, subjects: list[Request], deadline: float) -> None:
+        self._client, self.subjects, self._deadline = client, subjects, deadline
+        self.model: dict[tuple[int, str], Treatment] = {}
+        self.played: dict[History, Departure | None] = {}
+
+    def request(self, move: Move) -> Request:
+        return replace(self.subjects[move.subject], meta=_METADATA[move.metadata], origin=_ID)
+
+    async def learn(self) -> None:
+        await self._send((Move(0, "no capabilities"),))  # displaces what other checks may have left
+        for metadata, subject in product(_METADATA, range(len(self.subjects))):
+            [call] = await self._send((Move(subject, metadata),))
+            treatment = _treatment(call)
+            if treatment and (treatment.code in (None, *_CONTEXT_ERRORS) or not call.valid):
+                self.model[subject, metadata] = treatment
+
+    async def departs(self, history: History) -> bool:
+        """A server may vary for reasons of its own, so a departure counts only if it repeats."""
+        if history not in self.played:
+            departure = await self._play(history)
+            for _ in range(_REPEATS - 1):
+                departure = departure and await self._play(history)
+            self.played[history] = departure
+        return self.played[history] is not None
+
+    async def is_steady(self) -> bool:
+        """A first look, in few requests. Where it shows anything, short histories must bear that out."""
+        for subject, left_open in product(range(len(self.subjects)), (False, True)):
+            tour = tuple(Move(subject, metadata, left_open) for metadata in _TOUR)
+            if await self._play(tour):
+                return False
+            self.played[tour] = None
+        return True
+
+    async def _play(self, history: History) -> Departure | None:
+        calls = await self._send(history)
+        for index, (move, call) in enumerate(zip(history, calls, strict=True)):
+            treatment, alone = _treatment(call), self.model.get(move[:2])
+            if not treatment or not alone:
+                continue
+            if alone.logged or (self._client.channel.one_stream and _overlaps(history, index)):
+                treatment = treatment._replace(logged=alone.logged)  # on one stream, a log may be another request's
+            if treatment != alone:
+                return Departure(history, index, treatment, calls)
+        return None
+
+    async def _send(self, history: History) -> list[Call]:
+        if time.monotonic() > self._deadline:
+            raise EnoughError
+        calls: list[Call] = []
+        for index, move in enumerate(history):
+            calls.append(self._client.begin(self.request(move)))
+            for call in calls if _waits(history, index) else ():
+                if not call.reply and not (await self._client.finish(call)).reply and not call.http:
+                    raise NotTestableError(f"{call.label} got {call.outcome}", call)
+        return calls
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Interleaving(Check):
+    async def run(self, context: ServerContext) -> CheckResult:
+        subjects = await _subjects(context)
+        async with context.client_for("own") as client:
+            machine = Machine(client, subjects, math.inf if context.settings.examples else time.monotonic() + _SECONDS)
+            with suppress(EnoughError):
+                await machine.learn()
+                pairs = [] if await machine.is_steady() else _pairs(len(subjects))
+                if not any([await machine.departs(history) for history in pairs]):
+                    await _draw(machine, context.settings.examples or _DRAWS, context.settings.seed)
+        if departures := list(filter(None, machine.played.values())):
+            return _failure(machine, min(departures, key=_size), context.revision)
+        if not machine.played or all(treatment.code for treatment in machine.model.values()):
+            raise NotTestableError("no request was served, or quickly enough; --mcp-examples lifts the limit on time")
+        return CheckResult(Outcome.PASSED, f"{len(machine.played):,} histories")
+
+
+async def _subjects(context: ServerContext) -> list[Request]:
+    """One request that asks for input, which shows its capabilities, and one that may log."""
+    trials = [trial for trial in await context.once(all_trials) if trial.succeeded]
+    asking = [trial.request for trial in trials if trial.first.asks]
+    direct = [trial.request for trial in trials if not trial.first.asks]
+    logging = [request for request in direct if request.params.get("name") == "test_logging_tool"]
+    return asking[:1] + [*logging, *direct, Request(context.probe_method)][:1]
+
+
+def _pairs(subjects: int) -> list[History]:
+    contrasts = [*_CONTRASTS, *(pair[::-1] for pair in _CONTRASTS)]
+    return [
+        (Move(subject, first, left_open), Move(subject, second))
+        for left_open, subject, (first, second) in product((False, True), range(subjects), contrasts)
+    ]
+
+
+async def _draw(machine: Machine, examples: int, seed: int) -> None:
+    # Hypothesis is slow to import, and other checks are waiting to send.
+    await anyio.to_thread.run_sync(import_module, "mcp_conformance.servers.properties.search")
+    from hypothesis import strategies as st
+
+    from mcp_conformance.servers.properties.search import search
+
+    subjects = st.sampled_from(range(len(machine.subjects)))
+    moves = st.builds(Move, subjects, st.sampled_from(list(_METADATA)), st.booleans())
+    most = len(machine.played) + examples + _HISTORIES_TO_SHRINK
+
+    async def fails(history: list[Move]) -> bool:
+        if len(machine.played) >= most:
+            raise EnoughError
+        return await machine.departs(tuple(history))
+
+    await search(st.lists(moves, min_size=2, max_size=_LONGEST_HISTORY), fails, examples=examples, seed=seed)
+
+
+def _treatment(call: Call) -> Treatment | None:
+    if not call.reply or is_turned_away(call):
+        return None
+    requests = as_object(dig(call.result, "inputRequests")).values()
+    asked = tuple(sorted({str(dig(request, "method"))[:40] for request in requests})) if call.asks else None
+    logged = not call.meta("logLevel") and any(message.method == _LOG for message in call.received)
+    return Treatment(dig(call.error, "code"), asked, logged)
+
+
+def _waits(history: History, index: int) -> bool:
+    return not history[index].left_open or index == len(history) - 1
+
+
+def _overlaps(history: History, index: int) -> bool:
+    return not _waits(history, index) or (index > 0 and history[index - 1].left_open)
+
+
+def _size(departure: Departure) -> tuple[int, int]:
+    return len(departure.history), sum(move.left_open for move in departure.history)
+
+
+def _failure(machine: Machine, departure: Departure, revision: str) -> CheckResult:
+    history, index, treatment = departure.history, departure.index, departure.treatment
+    alone, overlaps = machine.model[history[index][:2]], _overlaps(history, index)
+    subject = departure.calls[index].label
+    others = ", ".join(move.metadata for at, move in enumerate(history) if at != index)
+    text = (
+        f"{subject} with {history[index].metadata} gets {alone} when sent alone, "
+        f"but {treatment} when sent {'together' if overlaps else 'in turn'} with requests that have {others}"
+    )
+    expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": _LOG}}}} if treatment.logged else {})
+    scenario = paste.scenario(_ID.partition("/")[2], revision, _steps(machine, history, index, expect))
+    # Turning away a request while another runs breaks only the SHOULD.
+    is_busy = overlaps and treatment.code not in (None, *_CONTEXT_ERRORS)
+    outcome = Outcome.WARNED if is_busy else Outcome.FAILED
+    return CheckResult(outcome, f"{text}\n{scenario}", list(departure.calls), [subject])
+
+
+def _steps(machine: Machine, history: History, judged: int, expect: Object) -> list[Object]:
+    steps: list[Object] = []
+    waits: list[Object] = []
+    for index, move in enumerate(history):
+        step, expected = paste.sending(machine.request(move)), {"expect": expect} if index == judged else {}
+        if _overlaps(history, index):
+            steps.append(step | {"start": f"request{index}"})
+            # Any of the requests that overlap may be the one that loses the race next time.
+            alone = machine.model[move[:2]].pattern if move[:2] in machine.model else {}
+            waits.append({"wait": f"request{index}", "expect": {"answered": True} | alone} | expected)
+        else:
+            steps.append(step | expected)
+        if _waits(history, index):
+            steps, waits = steps + waits, []
+    return steps
+
+
+register(
+    Interleaving(
+        id=_ID,
+        title="A request is treated as if it were alone, whatever the metadata of those around it",
+        requirements=("statelessness.no-carried-context", "statelessness.interleaving"),
+        implied_by=(
+            "statelessness/capabilities-not-carried",
+            "statelessness/version-not-carried",
+            "statelessness/log-level-not-carried",
+            "input-required/declared-capability",
+            "logging/opt-in",
+        ),
+    )
+)

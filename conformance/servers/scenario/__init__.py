@@ -1,0 +1,1 @@
+"""Loads and runs the YAML scenarios for servers."""

@@ -1,0 +1,1 @@
+"""What went over the wire, and its decoding, pairing and storage. Nothing here uses the network."""

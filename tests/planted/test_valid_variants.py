@@ -1,0 +1,53 @@
+"""No false alarm: the reference server, and every valid valid variant, pass with no warning."""
+
+import pytest
+
+from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
+from mcp_conformance.spec.shapes import problems
+from mcp_conformance.wire.validity import message_flaw
+from tests.judging import findings, judge, judge_plant, target_for
+from tests.planted.harness import VALID_VARIANTS, serve
+
+
+def our_own_messages_are_valid(run):
+    """Those that no step wrote: handshakes, lists, trials, and answers to the server's requests."""
+    connections = [connection for context in run.contexts.values() for connection in context.connections]
+    for connection in connections:
+        asked = {message.data["id"]: message.method for message in connection.from_server if message.is_request}
+        for sent in connection.calls:
+            if sent.origin in ("", "trial") and sent.data and sent.response_required and not sent.method:
+                assert problems(sent.data, connection.revision, sender="client", answers=asked[sent.id]) == []
+            elif sent.origin in ("", "trial") and sent.response_required:
+                assert message_flaw(sent) == ""
+
+
+def test_a_healthy_stdio_server_is_started_at_most_six_times_an_era():
+    starts = []
+    with serve(transport="stdio") as command:
+        for revision in ("2025-11-25", "2026-07-28"):
+            judge(target_for(command), revisions=(revision,), inspect=lambda run: starts.append(run.endpoint.starts))
+    assert max(starts) <= 6
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http", "sse"])
+def test_the_reference_server_passes_in_every_revision(transport):
+    with serve(transport=transport) as address:
+        results = judge(target_for(address), revisions=REVISIONS, inspect=our_own_messages_are_valid)
+    assert findings(results) == []
+    assert [each.id for each in results if "makes no valid request" in each.message] == []
+    spoken = {"stdio": REVISIONS, "http": REVISIONS, "sse": HANDSHAKE}[transport]
+    assert {each.revision for each in results} >= set(spoken) - {"2024-11-05"}
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+@pytest.mark.parametrize("speaks", [HANDSHAKE, STATELESS, ("2025-03-26",)], ids="+".join)
+def test_a_server_of_one_era_passes(transport, speaks):
+    with serve(transport=transport, speaks=speaks) as address:
+        results = judge(target_for(address))
+    assert findings(results) == []
+    assert {each.revision for each in results} == {max(speaks)}
+
+
+@pytest.mark.parametrize("valid_variant", VALID_VARIANTS, ids=lambda valid_variant: valid_variant.id)
+def test_a_lawful_oddity_raises_nothing(valid_variant):
+    assert findings(judge_plant(valid_variant)) == []
