@@ -1,6 +1,7 @@
 """What scenarios, rules and properties have in common."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import ClassVar
 
 from mcp_conformance.reports.model import Outcome, Source
@@ -10,6 +11,23 @@ from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.wire.record import Call, Message
 
 _LINES_SHOWN = 8
+
+
+class CheckKind(Enum):
+    BUNDLED = auto()
+    OFFICIAL = auto()  # one of the official suite's scenarios
+    USER = auto()
+    HOST = auto()
+    SETUP = auto()  # whether the target could be tested at all
+
+
+class Cause(Enum):
+    """What can keep other checks from a result, and is itself reported by one rule."""
+
+    CRASH = auto()
+    LIMIT = auto()
+    NO_RESPONSE = auto()
+    STREAM_CLOSED = auto()
 
 
 @dataclass
@@ -45,10 +63,16 @@ class Check:
     transports: tuple[str, ...] = TRANSPORTS  # likewise
     alone: bool = False  # it changes the server or may kill it, so it runs last, by itself in its revision
     exclusive: bool = False  # it changes or watches what all clients see, so other revisions wait with their like
-    from_user: bool = False
+    kind: CheckKind = CheckKind.BUNDLED
+    party: str = "server"  # whom it judges
+    explains: tuple[Cause, ...] = ()
     implied_by: tuple[str, ...] = ()  # checks whose failure would explain this one's
 
     reads_traffic: ClassVar[bool] = False  # it runs when all else has
+
+    @property
+    def from_user(self) -> bool:
+        return self.kind is CheckKind.USER
 
     async def run(self, context: ServerContext) -> CheckResult:
         raise NotImplementedError

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from mcp_conformance.checks.check import Check, CheckResult, register, summarize
+from mcp_conformance.checks.check import Cause, Check, CheckResult, register, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.traffic import Listed, Traffic, traffic_of
@@ -72,6 +72,7 @@ def rule(
     revisions: str = "..",
     transports: tuple[str, ...] = TRANSPORTS,
     implied_by: tuple[str, ...] = (),
+    explains: tuple[Cause, ...] = (),
     outcome: Outcome = Outcome.FAILED,
 ) -> Callable[[Judge[Thing]], Judge[Thing]]:
     """Registers a function that yields what is wrong with one of the things that `over` selects.
@@ -88,6 +89,7 @@ def rule(
                 revisions=span(revisions),
                 transports=transports,
                 implied_by=implied_by,
+                explains=explains,
                 over=over,
                 judge=judge,
                 absent=absent,

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import anyio
 
-from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.errors import SetupError
 from mcp_conformance.reports.model import Outcome, Result, Score, Server, ToolSummary
 from mcp_conformance.rules.server.hosts import summarize
@@ -23,7 +23,9 @@ from mcp_conformance.servers.settings import Settings
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire.record import Call
 
-SETUP = Check(id="setup/start", title="The server starts and speaks a revision that the suite knows")
+SETUP = Check(
+    id="setup/start", title="The server starts and speaks a revision that the suite knows", kind=CheckKind.SETUP
+)
 _IDENTITY = ("name", "version")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from mcp_conformance.checks.check import Check, CheckResult, summarize
+from mcp_conformance.checks.check import Check, CheckKind, CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.reports.model import HostFinding, Outcome
 from mcp_conformance.rules.server.hosts import host_findings
@@ -46,4 +46,6 @@ class HostCheck(Check):
 
 
 def host_check(host: str) -> Check:
-    return HostCheck(id=f"hosts/{host}", title=f"The host {host} accepts the server's tools", host=host)
+    return HostCheck(
+        id=f"hosts/{host}", title=f"The host {host} accepts the server's tools", host=host, kind=CheckKind.HOST
+    )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import pointer
 from mcp_conformance.reports.model import Outcome
@@ -42,6 +42,7 @@ def checks() -> list[Check]:
     return [
         Official(
             id=name,
+            kind=CheckKind.OFFICIAL,
             title=parts[0].title,
             revisions=tuple(scored for scored in TIER_SCENARIOS if any(scored in part.revisions for part in parts)),
             alone=any(part.alone for part in parts),

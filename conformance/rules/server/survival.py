@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mcp_conformance.checks.check import Cause
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import NO_STREAM, hung_up
@@ -32,6 +33,7 @@ def streamed_answers(traffic: Traffic) -> list[tuple[Call, bool]]:
     "Every request gets a response",
     checks=("jsonrpc.response-required", "http.endpoint"),
     over=still_connected,
+    explains=(Cause.NO_RESPONSE,),
 )
 def requests_answered(call: Call, traffic: Traffic) -> Iterator[str]:
     # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
@@ -45,6 +47,7 @@ def requests_answered(call: Call, traffic: Traffic) -> Iterator[str]:
     "A request's stream is not closed for good before its response",
     checks="http.stream-has-response",
     over=streamed_answers,
+    explains=(Cause.STREAM_CLOSED,),
     absent=NO_STREAM,
 )
 def stream_has_response(answer: tuple[Call, bool], traffic: Traffic) -> Iterator[Violation]:
@@ -57,6 +60,7 @@ def stream_has_response(answer: tuple[Call, bool], traffic: Traffic) -> Iterator
     "errors/survives-bad-input",
     "The server keeps serving after bad input",
     checks="jsonrpc.survives-bad-input",
+    explains=(Cause.CRASH,),
     over=lambda traffic: [sent for sent in traffic.calls if not sent.valid or sent.crash_reason],
 )
 def survives_bad_input(call: Call, traffic: Traffic) -> Iterator[str]:
@@ -70,6 +74,7 @@ def survives_bad_input(call: Call, traffic: Traffic) -> Iterator[str]:
     "messages/within-limits",
     "The server stays within the suite's limits",
     checks=(),
+    explains=(Cause.LIMIT,),
     over=lambda traffic: traffic.context.connections,
     outcome=Outcome.ERROR,
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mcp_conformance import scenarios, yamlfile
+from mcp_conformance.checks.check import CheckKind
 from mcp_conformance.errors import InputError
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.servers.scenario.scenario import Scenario
@@ -65,7 +66,7 @@ def _scenario(entry: Mapping, area: str, file: Path, shown_as: str) -> Scenario:
         transports=words(needs.get("transport", TRANSPORTS)),
         alone=bool(needs.get("alone")),
         exclusive=needs.get("alone") == "exclusive",
-        from_user=own,
+        kind=CheckKind.USER if own else CheckKind.OFFICIAL if area == "official" else CheckKind.BUNDLED,
         file=file,
         shown_as=shown_as,
         needs=needs,
