@@ -9,11 +9,15 @@ SIGNATURE = "Written by pytest-mcp-conformance. The next run replaces this file.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+# The first character of a CI runner's command. GitHub reads `::name::` after any indentation, where wrapping could put
+# it. `##[`, `##vso[` and `##teamcity[` count anywhere in a line. `::ffff:` starts an IPv6 address.
+_CI_COMMAND = re.compile(r"(?<!\S):(?=:(?!ffff:)[a-z])|#(?=#(?:vso|teamcity)?\[)", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
-    """The text with each character that could break a file or drive a terminal spelt as an escape."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    """The text with an escape for each character that could break a file, or control a terminal or a CI runner."""
+    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _CI_COMMAND.sub(lambda found: f"\\x{ord(found[0]):x}", text)
 
 
 def one_line(text: str, limit: int = 200) -> str:

@@ -40,7 +40,7 @@ class Plan:
             folder=config.invocation_params.dir,
             reference_over_http=tier is not None,  # five of the official scenarios need it
         )
-        self._mask = Mask(self.targets)
+        self.mask = Mask(self.targets)
         self.strict = bool(options.value(config, "strict"))
         self.report_folder = next(iter(self._paths("report")), None)
         self.updates_baseline = bool(options.value(config, "update-baseline"))
@@ -76,7 +76,7 @@ class Plan:
         return not self.settings.tier or area in ("official", "user", "hosts")
 
     def clean(self, text: str) -> str:
-        return printable(self._mask(text))
+        return printable(self.mask(text))
 
     @property
     def command(self) -> str:

@@ -12,7 +12,7 @@ from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.jsondata import Json, Object, as_object, dig, objects
 from mcp_conformance.targets import commands
 from mcp_conformance.targets.remote import url_target, with_headers
-from mcp_conformance.targets.secrets import private
+from mcp_conformance.targets.sensitive import private
 from mcp_conformance.targets.target import Target
 from mcp_conformance.targets.variables import Variables, environment
 

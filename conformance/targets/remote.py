@@ -5,7 +5,7 @@ from base64 import b64encode
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from mcp_conformance.errors import InputError
-from mcp_conformance.targets.secrets import in_urls
+from mcp_conformance.targets.sensitive import in_urls
 from mcp_conformance.targets.target import Target
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)

@@ -12,7 +12,8 @@ from pathlib import Path
 from mcp_conformance.errors import InputError
 from mcp_conformance.targets import commands
 from mcp_conformance.targets.remote import origin, url_target, with_headers
-from mcp_conformance.targets.secrets import Mask, private, secrets_of
+from mcp_conformance.targets.secrets import Mask
+from mcp_conformance.targets.sensitive import private, secrets_of
 from mcp_conformance.targets.target import Command, Target
 from mcp_conformance.targets.variables import environment
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from mcp_conformance.errors import InputError
 from mcp_conformance.jsondata import Object, dig
-from mcp_conformance.targets.secrets import private
+from mcp_conformance.targets.sensitive import private
 
 
 @dataclass

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 from urllib.parse import quote, quote_plus
 
@@ -74,6 +75,7 @@ def test_our_own_environment(monkeypatch):
     monkeypatch.setenv("DEPLOY_KEY", "first-line-of-it\nsecond-line-of-it")
     monkeypatch.setenv("SSH_AUTH_SOCK", "/run/agent.sock")
     monkeypatch.setenv("GIT_AUTHOR_NAME", "conformance")
+    monkeypatch.setenv("CI_COMMIT_MESSAGE", "Fix the token: run it again")
     assert Mask([])("second-line-of-it /run/agent.sock conformance") == "*** /run/agent.sock conformance"
 
 
@@ -89,3 +91,114 @@ def test_ordinary_values_do_not_shred_the_output():
 
 def test_printable_shows_what_could_steer_a_terminal():
     assert printable("é\x1b[2J\r\n\r\x9b\u202e\ud800\n") == "é\\x1b[2J\n\\r\\x9b\\u202e\\ud800\n"
+
+
+@pytest.mark.parametrize("start", ["", "ok\n", "ok\r\n \t", "\u00a0", "a line that may be wrapped "])
+@pytest.mark.parametrize(
+    "command", ["::error::x", "::add-mask::x", "::Warning file=a::x", "##[error]x", "##vso[task.x]", "###teamcity[x]"]
+)
+def test_no_text_is_a_ci_command(start, command):
+    shown = printable(start + command)
+    assert not re.search(r"(^|\s)::|##\w*\[", shown)
+    assert printable(shown) == shown
+
+
+def test_text_that_only_resembles_a_ci_command_stays():
+    text = "::1 ::ffff:127.0.0.1 std::vector::size mcp/shop::errors/x[1]\n## Heading"
+    assert printable(text) == text
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "a&amp;b&lt;c&#x27;d&quot;e+é",
+        "a&#38;b&#60;c&#039;d&#34;e&plus;&eacute;",
+        r"a\u0026b\u003Cc\u0027d\u0022e\u002B\u00E9",
+        "a%26b%3cc'd%22e%2b%c3%a9",
+        r"a\\u0026amp;b%253Cc'd\\\"e+\xc3\xa9",
+    ],
+)
+def test_the_escapes_of_other_languages_and_their_mixtures(spelling):
+    assert hiding("a&b<c'd\"e+é")(f"saw {spelling}.") == "saw ***."
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        '{"apiKey":"s3cret"}',
+        '{\n\t"a": [{"b": {"client_secret": "s3cret"}}]\n}',
+        json.dumps({"inner": json.dumps({"deeper": json.dumps({"token": "s3cret"})})}),
+        '{"tokens": ["other", "s3cret"]}',
+        '{"env": [{"name": "DB_PW", "value": "s3cret"}]}',
+        '{"headers": {"Authorization": "Bearer s3cret"}}',
+        '{"args": ["--token", "s3cret"]}',
+        '{"db": "postgres://ann:s3cret@db.invalid/shop"}',
+        '{"db": "Server=db;Pwd=s3cret"}',
+        '{"token": "s3cret", broken',
+        "{'password': 's3cret'}",
+        "{password: s3cret, user: ann}",
+        "db:\n  password: s3cret\n  user: ann",
+        "keys:\n  - s3cret\n",
+        "password: |\n  s3cret\n",
+        '[db]\npassword = "s3cret"',
+        "<db><password>s3cret</password></db>",
+        "Server=db;Password=s3cret;",
+        "Driver={ODBC 18};PWD={s3cret};UID=ann",
+        "Endpoint=sb://bus.invalid/;SharedAccessKey=s3cret",
+        "host=db password=s3cret user=ann",
+        "user=ann,password=s3cret,ssl=true",
+        "user=ann&pw=s3cret&ssl=true",
+        "jdbc:sqlserver://db.invalid;user=ann;password=s3cret",
+        "https://api.invalid/?access_token=s3cret#top",
+        "https://api.invalid/?config=" + quote('{"apiKey":"s3cret"}'),
+        "ann:s3cret@tcp(db.invalid)/shop",
+    ],
+)
+def test_a_secret_inside_a_structure(value, monkeypatch):
+    commands = [["shop", "--config", value], ["shop", f"--config={value}"], ["env", f"CONFIG={value}", "shop"]]
+    masks = [Mask(resolve(shlex.join(command))) for command in commands]
+    masks.append(Mask(resolve(f"CONFIG={shlex.quote(value)} shop")))
+    if "\n" not in value:
+        masks.append(Mask(resolve("http://shop.invalid", headers=[f"X-Config: {value}"])))
+    monkeypatch.setenv("CONFIG", value)
+    assert {mask("ann saw s3cret.") for mask in [*masks, Mask()]} == {"ann saw ***."}
+
+
+@pytest.mark.parametrize(
+    ("argument", "secret"),
+    [
+        ("Server=db;Password=two words;", "two words"),
+        ("Password='it''s;here';Server=db", "it's;here"),
+        ('{"password": "a\\"b\\u00e9"}', 'a"bé'),
+        ('{"credentials": {"main": "long-enough"}}', "long-enough"),
+        ("--tokens=first-token,second-token", "second-token"),
+        ("--auth=ann:s3cret", "s3cret"),
+        ("--password=a b;c", "a b;c"),
+        ("xy_Zk3x9Qw1Lm8Vb2Nc7Rt5Yh", "xy_Zk3x9Qw1Lm8Vb2Nc7Rt5Yh"),
+    ],
+)
+def test_the_whole_of_a_secret_is_found(argument, secret):
+    assert Mask(resolve(shlex.join(["shop", argument])))(f"saw {secret}.") == "saw ***."
+
+
+@pytest.mark.parametrize(
+    "name", ["DB_PW", "ROOTPW", "DBPASS", "ACCESSKEY", "GH_TOKENS", "apiKeys", "PASSWORDS", "AWS_CREDS", "PHPSESSID"]
+)
+def test_names_that_mark_a_secret(name):
+    assert Mask(resolve(f"{name}=s3cret-value shop"))("s3cret-value") == "***"
+
+
+@pytest.mark.parametrize("name", ["PWD", "OLDPWD", "MONKEY", "GIT_ASKPASS", "PROXY_BYPASS", "KEYBOARD", "TOKENIZER"])
+def test_names_that_only_resemble_them(name):
+    assert Mask(resolve(f"{name}=plain-value shop"))("plain-value") == "plain-value"
+
+
+def test_the_other_members_of_a_structure_stay():
+    mask = Mask(resolve("""shop '{"auth": {"type": "basic", "token": "s3cret"}, "name": "inventory", "port": 80}'"""))
+    assert mask("auth type basic token inventory 80 s3cret") == "auth type basic token inventory 80 ***"
+
+
+def test_secrets_are_learnt_during_a_run():
+    mask = Mask()
+    mask.add("7", "en-US", *(f"session-{number:08}" for number in range(5000)))
+    assert mask("7 en-US session-00004999 session-0000… session-99999999") == "7 en-US *** ***… session-99999999"
