@@ -9,7 +9,7 @@ inputs:
     description: A URL or a command line. One a line for several servers
     default: ""
   launch:
-    description: A command that starts the HTTP server
+    description: A command that starts the HTTP server. For several, give each as --mcp-launch=COMMAND in 'args'
     default: ""
   tier:
     description: 1 or 2, to run only the official required set
@@ -27,7 +27,7 @@ inputs:
 outputs:
   report:
     description: The folder that holds the reports
-    value: ${{ inputs.report }}
+    value: ${{ inputs.report || 'mcp-report' }}
 
 runs:
   using: composite

@@ -9,18 +9,20 @@ class Option(NamedTuple):
     kind: Literal["string", "linelist", "bool"]
     metavar: str
     help: str
+    repeatable: bool = False  # on the command line, though its ini key is one string
 
 
 OPTIONS = {
     "server": Option("linelist", "TARGET", "an http(s) URL, a command line (stdio), or 'reference'; repeatable"),
     "config": Option("string", "FILE", "test the servers of a host's config file"),
     "select": Option("linelist", "NAME", "pick among the servers of the config file; repeatable"),
-    "launch": Option("string", "COMMAND", "start the HTTP server, wait for its URL, and end it afterwards"),
+    "launch": Option("string", "COMMAND", "start an HTTP server and end it afterwards; one for each URL", True),
     "replica": Option("linelist", "URL", "another instance of the same deployment; repeatable"),
     "header": Option("linelist", "'NAME: VALUE'", "sent on every request; ${env:NAME} expands; repeatable"),
     "follow-links": Option("bool", "", "follow a loopback server's links to authorization metadata on other hosts"),
     "revision": Option("linelist", "DATES", "dates, or 'all' (default: the newest of each era that the server speaks)"),
-    "call": Option("linelist", "TOOLS", "which tools may be called: none, safe (the default), all, or names"),
+    "call": Option("linelist", "TOOLS", "which tools may be called: none, safe (default), read-only, all, or names"),
+    "never-call": Option("linelist", "NAMES", "tools that are never called, whatever else allows them"),
     "scenarios": Option("linelist", "PATH", "your own YAML file or folder; repeatable"),
     "tier": Option("string", "1|2", "run only the official required set, and exit by its pass rate"),
     "host": Option("linelist", "NAME", "make that host's limits binding; repeatable"),
@@ -28,14 +30,17 @@ OPTIONS = {
     "baseline": Option("string", "FILE", "known failures"),
     "update-baseline": Option("bool", "", "write this run's failures to the baseline"),
     "report": Option("string", "DIR", "write report.json, report.html, report.md and badges there"),
+    "show-bodies": Option("bool", "", "show the bodies of results in full; secrets stay masked"),
     "start-timeout": Option("string", "SECONDS", "for a process's first answer (default 60)"),
     "reply-timeout": Option("string", "SECONDS", "for each later answer (default 10)"),
     "examples": Option("string", "N", "generated cases for each tool"),
     "seed": Option("string", "N", "for generated cases (default 0)"),
+    "soak": Option("string", "SECONDS", "add the checks that need time"),
 }
 # Only the command line can switch the suite on or rewrite a baseline.
 _NO_INI = ("server", "config", "update-baseline")
 _SPARE_PREFIX = "--conformance-"
+PROGRAM = pytest.StashKey[str]()  # how the user started pytest, if not as `pytest`
 
 
 def add_ini_keys(parser: pytest.Parser) -> None:
@@ -52,6 +57,7 @@ def add_options(parser: pytest.Parser) -> None:
     for name, option in OPTIONS.items():
         flag = f"--mcp-{name}" if f"--mcp-{name}" not in taken else _SPARE_PREFIX + name
         action = {"string": "store", "linelist": "append", "bool": "store_true"}[option.kind]
+        action = "append" if option.repeatable else action
         metavar = {"metavar": option.metavar} if option.metavar else {}
         group.addoption(flag, dest=_dest(name), action=action, help=option.help, **metavar)
 
@@ -77,6 +83,13 @@ def value(config: pytest.Config, name: str) -> Any:
         raise pytest.UsageError(f"the ini key {_ini_key(name)}: {error}") from None
 
 
+def listed(chosen: object) -> list[str]:
+    """An option's value as a list, whether or not it is repeatable."""
+    if isinstance(chosen, list):
+        return [str(item) for item in chosen]
+    return [str(chosen)] if chosen else []
+
+
 def switched_on(config: pytest.Config) -> bool:
     return given(config, "server") is not None or given(config, "config") is not None
 
@@ -87,7 +100,7 @@ def has_paths(config: pytest.Config) -> bool:
 
 
 def refuse_strays(config: pytest.Config) -> None:
-    """A run that was meant to judge a server must not pass by judging none."""
+    """Our options without a server are an error, or the run would pass with nothing tested."""
     typed = " ".join(config.invocation_params.args)
     for name in OPTIONS:
         if given(config, name) and flag(config, name) in typed and not config.option.help:

@@ -1,8 +1,8 @@
 """What the options ask for, checked before any server starts."""
 
 import math
-import shlex
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -10,6 +10,7 @@ import pytest
 from mcp_conformance.checks.check import Check
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.plugin import options
+from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
@@ -22,9 +23,6 @@ from mcp_conformance.targets.resolve import targets
 from mcp_conformance.targets.secrets import Mask, printable
 from mcp_conformance.targets.target import Target
 
-# The options that can change a verdict, and so belong in the command that reproduces it.
-_REPEATED = ("call", "scenarios", "tier", "host", "start-timeout", "reply-timeout", "examples", "seed")
-
 
 class Plan:
     def __init__(self, config: pytest.Config) -> None:
@@ -34,7 +32,7 @@ class Plan:
             servers=self._list("server"),
             config=next(iter(self._paths("config")), None),
             select=self._list("select"),
-            launch=options.value(config, "launch") or None,
+            launches=[command.strip() for command in self._list("launch")],
             replicas=self._list("replica"),
             headers=self._list("header"),
             folder=config.invocation_params.dir,
@@ -53,6 +51,9 @@ class Plan:
         self.settings = Settings(
             revisions=REVISIONS if "all" in revisions else revisions or (tuple(TIER_SCENARIOS) if tier else ()),
             calls=self._calls(),
+            never_call=self._never_call(),
+            show_bodies=bool(options.value(config, "show-bodies")),
+            soak=self._number("soak") or Settings.soak,
             samples=users.samples,
             start_timeout=self._number("start-timeout") or Settings.start_timeout,
             reply_timeout=self._number("reply-timeout") or Settings.reply_timeout,
@@ -78,41 +79,37 @@ class Plan:
     def clean(self, text: str) -> str:
         return printable(self.mask(text))
 
+    def publishable(self, text: str) -> str:
+        """Clean text as a saved report may show it: without the values that the servers were started with."""
+        return self._command_lines.publishable(text)
+
     @property
     def command(self) -> str:
-        return self.clean(shlex.join(["pytest", *self._config.invocation_params.args]))
+        return self._command_lines.invocation()
 
     def reproduction(self, target: Target, revision: str, names: list[str]) -> str:
         """The command that runs only the named items."""
-        config = self._config
-        words = ["pytest"]
-        for word in target.selector:
-            name, equals, value = word.removeprefix("--mcp-").partition("=")
-            value = options.given(config, name) if name == "config" else value  # as typed, so it works in any clone
-            words.append(options.flag(config, name) + equals + value)
-        words += [f"{options.flag(config, 'revision')}={revision}"] if revision else []
-        for name in _REPEATED:
-            values = options.given(config, name) or []
-            words += [f"{options.flag(config, name)}={value}" for value in _listed(values)]
-        words += [options.flag(config, "strict")] if self.strict else []
-        words += [options.flag(config, "follow-links")] if self.settings.follow_links else []
-        words += ["-k", " or ".join(names)] if names else []
-        return " ".join(_quote(self.clean(word)) for word in words)
+        return self._command_lines.reproduction(target, revision, names)
+
+    @cached_property
+    def _command_lines(self) -> CommandLines:
+        public = [*REVISIONS, *(f"{check.id} {check.title}" for check in self.checks)]
+        return CommandLines(self._config, self.targets, self.clean, public)
 
     def _list(self, name: str) -> list[str]:
-        return _listed(options.value(self._config, name) or [])
+        return options.listed(options.value(self._config, name))
 
     def _paths(self, name: str) -> list[Path]:
         """From the folder where pytest was called, or from that of the ini file that gives them."""
         config = self._config
         typed = options.given(config, name) is not None
         base = config.inipath.parent if config.inipath and not typed else config.invocation_params.dir
-        if typed and "" in _listed(options.given(config, name)):
+        if options.given(config, name) == "" or "" in options.listed(options.given(config, name)):
             raise InputError(f"--mcp-{name} is empty; give it a path")
         return [base / Path(value).expanduser() for value in self._list(name)]
 
     def _words(self, name: str, known: Iterable[str] | None = None) -> tuple[str, ...]:
-        words = [word.strip() for value in self._list(name) for word in value.split(",") if word.strip()]
+        words = _comma_separated(self._list(name))
         if known is None:
             return tuple(words)
         for word in words:
@@ -125,8 +122,15 @@ class Plan:
         if "none" in calls and len(calls) > 1:
             raise InputError("--mcp-call=none cannot go with other values")
         if not calls and options.given(self._config, "call"):
-            raise InputError("--mcp-call is empty; give none, safe, all, or tool names")
+            raise InputError("--mcp-call is empty; give none, safe, read-only, all, or tool names")
         return calls or Settings.calls
+
+    def _never_call(self) -> tuple[str, ...]:
+        """Unlike other options, this one adds to its ini key: naming one more tool must not allow the others."""
+        if options.given(self._config, "never-call") and not self._words("never-call"):
+            raise InputError("--mcp-never-call is empty; give tool names")
+        lines = [*self._list("never-call"), *self._config.getini("mcp_never_call")]
+        return tuple(dict.fromkeys(_comma_separated(lines)))
 
     def _number(self, name: str) -> float | None:
         for text in self._list(name):
@@ -156,10 +160,5 @@ class Plan:
         return None
 
 
-def _listed(value: object) -> list[str]:
-    return [str(item) for item in value] if isinstance(value, list) else [str(value)]
-
-
-def _quote(word: str) -> str:
-    name, equals, value = word.partition("=")
-    return f"{name}={shlex.quote(value)}" if name.startswith("--") and equals else shlex.quote(word)
+def _comma_separated(values: Iterable[str]) -> list[str]:
+    return [word.strip() for value in values for word in value.split(",") if word.strip()]

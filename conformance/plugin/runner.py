@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent import futures
 from contextlib import ExitStack
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import anyio
 from anyio.from_thread import start_blocking_portal
@@ -26,11 +26,14 @@ class Runner:
         self.plan, self._say = plan, say
         self.runs: dict[str, ServerRun] = {}
         self._exits = ExitStack()
+        self._handlers: dict[int, Any] = {}
+        self._exits.callback(self._restore_signals)
         self._exits.callback(processes.kill_all)
         self._portal = self._exits.enter_context(start_blocking_portal())
         self._exits.callback(self._portal.call, self._portal.stop, True)
         self._holders: dict[str, futures.Future[None]] = {}
-        self._interrupt_on_signals()
+        self._interrupted = self._closing = False
+        self._handle_signals()
 
     def run_for(self, target: Target) -> ServerRun:
         """Probes the server, the first time."""
@@ -56,6 +59,7 @@ class Runner:
         holder.result()
 
     def close(self) -> None:
+        self._closing = True
         self._exits.close()
 
     async def _hold(self, target: Target, opened: futures.Future[ServerRun]) -> None:
@@ -63,11 +67,24 @@ class Runner:
             opened.set_result(run)
             await anyio.sleep_forever()
 
-    def _interrupt_on_signals(self) -> None:
-        """Servers have a process group of their own, so a signal that ends pytest would leave them running."""
+    def _handle_signals(self) -> None:
+        """Ctrl-C, SIGTERM and SIGHUP all interrupt the run, so that it ends its servers and writes its reports."""
         if threading.current_thread() is not threading.main_thread():
             return
-        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-            if signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, signal.default_int_handler)
-                self._exits.callback(signal.signal, number, signal.SIG_DFL)
+        for number in {signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+            if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+                self._handlers[number] = signal.signal(number, self._on_signal)
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        if not (self._interrupted or self._closing):
+            self._interrupted = True
+            raise KeyboardInterrupt
+        # pytest is shutting down, where an exception prints a traceback. Shorten the wait; one more signal kills.
+        self._interrupted = True
+        signal.signal(number, signal.SIG_DFL)
+        processes.kill_all()
+
+    def _restore_signals(self) -> None:
+        if not self._interrupted:  # or a late Ctrl-C would raise while Python exits
+            for number, handler in self._handlers.items():
+                signal.signal(number, handler)

@@ -23,6 +23,7 @@ _LAUNCHERS = re.compile(
 )
 _SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".jar", ".dll", ".csproj", ".cs", ".go", ".rb", ".php", ".sh")
 _OPTIONS_WITH_VALUES = {"-c", "-e", "-p", "-v", "-W", "-X", "--directory", "--env", "--from", "--python", "--with"}
+_SUBCOMMANDS = {"stdio", "http", "sse", "streamable-http", "mcp", "serve", "server"}
 
 
 def parse(text: str, folder: Path) -> Command:
@@ -67,19 +68,41 @@ def has_folder(word: str) -> bool:
     return "/" in word or "\\" in word
 
 
-def telling_part(argv: tuple[str, ...]) -> str:
-    """The word by which a person knows a command: the script or package, not what launches it."""
-    program = re.sub(r"(?i)\.(exe|cmd|bat)$", "", PureWindowsPath(argv[0]).name)
-    if not _LAUNCHERS.fullmatch(program.lower()):
-        return program
-    words = [
-        word
-        for previous, word in pairwise(argv)
-        if previous not in _OPTIONS_WITH_VALUES and not re.search(r"^-|=|://", word) and not _LAUNCHERS.fullmatch(word)
-    ]
+def name_of(argv: tuple[str, ...]) -> str:
+    """The name by which a person knows a command: that of the script or package, not of what launches it."""
+    word = _script_or_package(argv)
+    if " " in word and not word.endswith(_SCRIPT_SUFFIXES):  # a command line, as after `bash -lc`
+        return name_of(tuple(word.split() or ["server"]))
+    return PureWindowsPath(word).name.partition("@")[0] or _program_name(argv)
+
+
+def identifying_words(argv: tuple[str, ...]) -> set[str]:
+    """The arguments that say what is run, as opposed to the values that it is given."""
+    words = {*filter(_LAUNCHERS.fullmatch, argv), *_SUBCOMMANDS, _script_or_package(argv)}
+    return {word for word in words if " " not in word}
+
+
+def _program_name(argv: tuple[str, ...]) -> str:
+    return re.sub(r"(?i)\.(exe|cmd|bat)$", "", PureWindowsPath(argv[0]).name)
+
+
+def _script_or_package(argv: tuple[str, ...]) -> str:
+    """The argument that tells a launcher what to run, if there is one. The name is published, so it is never taken
+    from the server's own arguments, which may be secret."""
+    launcher = _program_name(argv).lower()
+    if not _LAUNCHERS.fullmatch(launcher):
+        return ""
+    words, server_is_named = [], False
+    for previous, word in pairwise(argv):
+        server_is_named |= previous == "--" and launcher in ("cargo", "dotnet", "npm") and "run" in argv
+        if previous in _OPTIONS_WITH_VALUES:
+            server_is_named |= previous == "-c" and launcher != "dotnet"
+        elif _LAUNCHERS.fullmatch(word):
+            server_is_named |= word in (".", "start")
+        elif not re.search(r"^-|=|://", word):
+            words += [word] if not server_is_named or word in _SUBCOMMANDS or word.endswith(_SCRIPT_SUFFIXES) else []
     scripts = [word for word in words if word.endswith(_SCRIPT_SUFFIXES)]
-    name = PureWindowsPath([*scripts, *words, program][0]).name
-    return name.partition("@")[0] or program
+    return next(iter(scripts + words), "")
 
 
 def _join_program(words: list[str], folder: Path) -> list[str]:

@@ -1,25 +1,25 @@
-"""Starts servers and ends them, with all that they started. The only platform-specific process code."""
+"""Starts servers and ends them, with all that they started."""
 
 import atexit
 import os
+import re
 import secrets
 import shutil
-import signal
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
 
 import anyio
 import anyio.abc
 
 from mcp_conformance.errors import SetupError
+from mcp_conformance.targets import process_tree
+from mcp_conformance.targets.process_tree import MARK, TERMINATE_SECONDS
 from mcp_conformance.targets.target import Command
 
-_TERMINATE_SECONDS = 1.0
 _POLL_SECONDS = 0.005
-# Descendants inherit this variable, which finds those that left the process group.
-_MARK = "MCP_CONFORMANCE_PROCESS"
+_RUN_MARK = secrets.token_hex(8)  # the mark of each server starts with this
 _running: set["Process"] = set()
 
 
@@ -28,17 +28,21 @@ class Process:
         assert child.stdin
         assert child.stdout
         self.stdin, self.stdout, self.stderr = child.stdin, child.stdout, child.stderr
-        self._child, self._mark = child, f"{_MARK}={mark}".encode()
+        self.pid = child.pid
+        self._child, self._mark = child, mark
         _running.add(self)
+        _update_watchdog()
 
     @classmethod
     async def start(cls, command: Command, *, merge_output: bool = False) -> "Process":
-        mark = secrets.token_hex(8)
-        overlaid = {**os.environ, **command.env, _MARK: mark}
+        mark = _RUN_MARK + secrets.token_hex(8)
+        overlaid = {**os.environ, **command.env, MARK: mark}
         environment = {name: value for name, value in overlaid.items() if value is not None}
         program = command.argv[0]
         if sys.platform == "win32":  # finds npx.cmd for npx, which Windows itself does not
             program = shutil.which(program, path=environment.get("PATH")) or program
+            check_batch_arguments(program, command.argv[1:])
+        _watchdog()
         try:
             with anyio.CancelScope(shield=True):  # a process must never exist without its record
                 child = await anyio.open_process(
@@ -60,6 +64,10 @@ class Process:
     def status(self) -> int | None:
         return self._child.returncode
 
+    def memory(self) -> int:
+        """The resident bytes of the process and all that it started."""
+        return process_tree.memory(process_tree.members([self.pid], self._mark))
+
     async def exits_within(self, seconds: float) -> bool:
         # Polls, because `wait` also waits for the pipes, which a grandchild may hold open.
         with anyio.move_on_after(seconds):
@@ -70,34 +78,64 @@ class Process:
     async def end(self) -> None:
         with anyio.CancelScope(shield=True):
             if self in _running:
-                self._signal_tree(force=False)
-                await self.exits_within(_TERMINATE_SECONDS)
-                self.kill()
-            with anyio.move_on_after(_TERMINATE_SECONDS):
+                found = process_tree.members([self.pid], self._mark)
+                if found:
+                    process_tree.stop([self.pid], found, force=False)
+                    await self.exits_within(TERMINATE_SECONDS)
+                    process_tree.stop([], found, force=True)  # those that can no longer be found through a parent
+                    self.kill()
+                self._forget()
+            with anyio.move_on_after(TERMINATE_SECONDS):
                 await self._child.aclose()
 
     def kill(self) -> None:
         if self in _running:
-            self._signal_tree(force=True)
-            _running.discard(self)
+            process_tree.stop([self.pid], process_tree.members([self.pid], self._mark), force=True)
+            self._forget()
 
-    def _signal_tree(self, *, force: bool) -> None:
-        if sys.platform == "win32":
-            if self.status is None:
-                subprocess.run(["taskkill", "/T", "/F", "/PID", str(self._child.pid)], capture_output=True)
-            return
-        number = signal.SIGKILL if force else signal.SIGTERM
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._child.pid, number)
-        if force and sys.platform == "linux":
-            for folder in Path("/proc").iterdir():
-                with suppress(OSError):
-                    if folder.name.isdigit() and self._mark in (folder / "environ").read_bytes():
-                        os.kill(int(folder.name), number)
+    def _forget(self) -> None:
+        _running.discard(self)
+        _update_watchdog()
 
 
-@atexit.register
 def kill_all() -> None:
-    """The last resort, for when a second Ctrl-C interrupts the orderly end."""
     for process in list(_running):
         process.kill()
+
+
+def check_batch_arguments(program: str, arguments: tuple[str, ...]) -> None:
+    """Windows runs a batch file through cmd.exe, which would take these characters for operators."""
+    unquoted = "".join(subprocess.list2cmdline(arguments).split('"')[::2])
+    if program.lower().endswith((".cmd", ".bat")) and (operator := re.search(r"[&|<>]", unquoted)):
+        raise SetupError(
+            f"{program} is a batch file, so Windows would split the command at the '{operator[0]}' in its arguments; "
+            "run the program behind it, such as node, or pass the value in an environment variable"
+        )
+
+
+@cache
+def _watchdog() -> subprocess.Popen[bytes]:
+    """One process for the whole run, outside pytest's process group, which ends the servers if pytest is killed."""
+    watchdog = subprocess.Popen(
+        [sys.executable, "-P", process_tree.__file__, _RUN_MARK],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+    @atexit.register
+    def dismiss() -> None:
+        kill_all()
+        with watchdog:
+            watchdog.kill()
+
+    return watchdog
+
+
+def _update_watchdog() -> None:
+    if pipe := _watchdog().stdin:
+        with suppress(OSError, ValueError):  # it is gone, and the run can do without it
+            pipe.write(" ".join(str(process.pid) for process in list(_running)).encode() + b"\n")

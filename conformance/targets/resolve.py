@@ -27,14 +27,14 @@ def targets(
     servers: list[str],
     config: Path | None,
     select: list[str],
-    launch: str | None,
+    launches: list[str],
     replicas: list[str],
     headers: list[str],
     folder: Path,
     reference_over_http: bool = False,
 ) -> list[Target]:
     """Every server that the options name. Relative paths start at `folder`."""
-    with _blaming("--mcp-server"):
+    with _errors_name("--mcp-server"):
         found = [_server(text, folder, reference_over_http) for text in dict.fromkeys(map(str.strip, servers))]
     if config:
         from mcp_conformance.targets.config import read
@@ -42,15 +42,17 @@ def targets(
         found += read(config, select, folder)
     elif select:
         raise InputError("--mcp-select picks among the servers of a config file; add --mcp-config=FILE")
-    if launch:
-        with _blaming("--mcp-launch"):
-            index = _only_url(found)
-            found[index] = _launched(found[index], launch, folder)
+    if any(launches):
+        with _errors_name("--mcp-launch"):
+            if sum(bool(target.url) for target in found) > len(launches):
+                raise InputError("give one for each URL, in the same order; leave it empty for a running server")
+            for index, launch in zip(_urls(found, len(launches)), launches, strict=True):
+                found[index] = _launched(found[index], launch, folder) if launch else found[index]
     for replica in dict.fromkeys(replicas):
-        with _blaming("--mcp-replica"):
-            index = _only_url(found)
+        with _errors_name("--mcp-replica"):
+            [index] = _urls(found, 1)
             found[index] = _replicated(found[index], replica)
-    with _blaming("--mcp-header"):
+    with _errors_name("--mcp-header"):
         if headers and config and not select and len({origin(target.url) for target in found if target.url}) > 1:
             raise InputError("the headers would go to several unrelated servers; choose with --mcp-select=NAME")
         for header in headers:
@@ -59,7 +61,7 @@ def targets(
 
 
 @contextmanager
-def _blaming(option: str) -> Iterator[None]:
+def _errors_name(option: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -84,7 +86,7 @@ def _server(text: str, folder: Path, reference_over_http: bool) -> Target:
         raise InputError("this looks like a URL without its scheme; start it with http:// or https://")
     else:
         command = commands.parse(text, folder)
-        target = Target(commands.telling_part(command.argv), command=command)
+        target = Target(commands.name_of(command.argv), command=command)
         text = _maskable(text, command)
     return replace(target, selector=(f"--mcp-server={text}",))
 
@@ -96,12 +98,14 @@ def _maskable(text: str, command: Command) -> str:
     return shlex.join([*(f"{name}={value}" for name, value in command.env.items()), *command.argv])
 
 
-def _only_url(found: list[Target]) -> int:
+def _urls(found: list[Target], needed: int) -> list[int]:
+    """The positions of the servers that have a URL."""
     indexes = [index for index, target in enumerate(found) if target.url]
-    if len(indexes) != 1:
+    if len(indexes) != needed:
+        servers = "one server" if needed == 1 else f"{needed} servers"
         problems = "".join(f"\n{target.problem}" for target in found if target.problem)
-        raise InputError(f"needs exactly one server with a URL, as in --mcp-server=URL, not {len(indexes)}{problems}")
-    return indexes[0]
+        raise InputError(f"needs exactly {servers} with a URL, as in --mcp-server=URL, not {len(indexes)}{problems}")
+    return indexes
 
 
 def _launched(target: Target, launch: str, folder: Path) -> Target:

@@ -47,7 +47,7 @@ def secrets_of(target: Target) -> set[str]:
     for url in (target.url or "", *target.replicas):
         found |= in_urls(url)
     if target.command:
-        found |= _in_arguments(target.command.argv)
+        found |= in_arguments(target.command.argv)
         for name, value in _variables(target.command.env):
             found |= _named(name, value)
     return found
@@ -104,7 +104,7 @@ def _url_credentials(text: str) -> set[str]:
     return {*found, *map(unquote, found)} - {""}
 
 
-def _in_arguments(argv: Sequence[str]) -> set[str]:
+def in_arguments(argv: Sequence[str]) -> set[str]:
     found: set[str] = set()
     for previous, argument in pairwise(("", *argv)):
         is_value = re.fullmatch(r"-(?!-no-)[\w.-]+", previous) and not argument.startswith("--")

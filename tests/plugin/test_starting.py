@@ -11,7 +11,6 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
-from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -37,12 +36,13 @@ CONFIGS = {
 }
 # Writes its own id and those of two children that ignore SIGTERM, one of them in a session of its own.
 FAMILY = """
-import os, subprocess, sys, time
+import os, signal, subprocess, sys, time
 stubborn = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(300)"
 children = [subprocess.Popen([sys.executable, "-c", stubborn], start_new_session=apart) for apart in (False, True)]
 with open("pids", "a") as file:
     print(os.getpid(), *(child.pid for child in children), file=file)
 if "silent" in sys.argv:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     time.sleep(300)
 os.execv(sys.executable, [sys.executable, "-m", "mcp_conformance.reference", *sys.argv[1:]])
 """
@@ -99,18 +99,50 @@ def test_no_process_outlives_a_stdio_run(suite, folder):
     assert survivors(folder) == []
 
 
+@contextmanager
+def waiting_pytest(folder, *arguments):
+    """A pytest that is waiting for a server which never answers."""
+
+    def heed_signals():  # a background job inherits SIGINT ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [sys.executable, "-m", "pytest", *arguments, "--mcp-report=out"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, cwd=folder, preexec_fn=heed_signals, start_new_session=True, **pipes) as process:
+        assert any(line.startswith("waiting for ") for line in process.stdout)
+        yield process
+        assert "Traceback" not in process.stdout.read()
+
+
 @on_linux
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
-def test_no_process_outlives_an_interrupt_and_the_report_is_written(folder, number):
-    command = [sys.executable, "-m", "pytest", f"--mcp-server={family(folder, 'silent')}", "--mcp-report=out"]
-    heed = partial(signal.signal, number, signal.SIG_DFL)  # a background job inherits SIGINT ignored
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as pytest_process:
-        assert any(line.startswith("waiting for my") for line in pytest_process.stdout)
-        pytest_process.send_signal(number)
-        pytest_process.stdout.read()
-    assert pytest_process.returncode == pytest.ExitCode.INTERRUPTED
+@pytest.mark.parametrize("signals", [["SIGTERM"], ["SIGINT", "SIGINT"]], ids="-".join)
+def test_no_process_outlives_an_interrupt_and_the_report_is_written(folder, signals):
+    with waiting_pytest(folder, f"--mcp-server={family(folder, 'silent')}") as process:
+        for name in signals:
+            process.send_signal(signal.Signals[name])
+            time.sleep(0.2)  # the server ignores SIGTERM, so pytest is still waiting for it to end
+    assert process.returncode == pytest.ExitCode.INTERRUPTED
     assert survivors(folder) == []
     assert json.loads((folder / "out/report.json").read_bytes())["partial"]
+
+
+@on_linux
+def test_no_process_outlives_a_killed_pytest(folder):
+    url = f"http://127.0.0.1:{free_port()}/mcp"
+    with waiting_pytest(folder, f"--mcp-server={url}", f"--mcp-launch={family(folder, 'silent')}") as process:
+        os.killpg(process.pid, signal.SIGKILL)
+    assert survivors(folder) == []
+
+
+def test_several_servers_are_launched(suite):
+    arguments = []
+    for port in {free_port(), free_port()}:
+        arguments += [
+            f"--mcp-server=http://127.0.0.1:{port}/mcp",
+            f"--mcp-launch={shlex.join(REFERENCE)} --http {port}",
+        ]
+    run = suite(*arguments, *ONLY)
+    assert len({each["server"] for each in run.report["results"] if each["outcome"] == "passed"}) == 2
 
 
 @on_linux

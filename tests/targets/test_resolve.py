@@ -66,7 +66,8 @@ def test_reference_runs_in_this_interpreter():
         ({"server": "http:/shop.invalid"}, "needs a host"),
         ({"server": "http://ann:s3cret/x@shop.invalid"}, "host or port is not valid"),
         ({"select": ["shop"]}, "add --mcp-config"),
-        ({"server": "reference", "launch": "node s.js"}, "--mcp-launch: needs exactly one server with a URL"),
+        ({"server": "reference", "launches": ["node s.js"]}, "--mcp-launch: needs exactly one server with a URL"),
+        ({"launches": ["node a.js", "node b.js"]}, "--mcp-launch: needs exactly 2 servers with a URL"),
         ({"server": "reference", "replicas": [URL]}, "--mcp-replica: needs exactly one server with a URL"),
         ({"replicas": ["http://ann:s3cret@b.invalid"]}, "credentials of its server"),
         ({"headers": ["Bearer s3cret"]}, "--mcp-header: write it as 'Name: value'"),
@@ -92,6 +93,16 @@ def test_a_mistake_is_named_without_its_secret(options, cause):
         ("dotnet run --project src/Shop", "Shop"),
         ("docker run -i --rm -e LEVEL acme/shop", "shop"),
         ("go run .", "go"),
+        ("go run . stdio", "stdio"),
+        ("go run . s3cret", "go"),
+        ("npm start -- --account s3cret", "npm"),
+        ("npm run mcp -- s3cret", "mcp"),
+        ("cargo run --bin shop -- s3cret", "shop"),
+        ("cargo run -- s3cret", "cargo"),
+        ("uv run -- shop s3cret", "shop"),
+        ("python -c 'import shop' s3cret", "python"),
+        ("bash -lc 'shop s3cret'", "shop"),
+        ("bash -lc 'node /srv/s.js s3cret'", "s.js"),
         ("./bin/shop --stdio", "shop"),
         ("node 'my [new] server.js'", "my-new-server.js"),
         ("npx --token s3cret-value", "server"),
@@ -120,7 +131,7 @@ def test_url_credentials_become_a_header():
 def test_launch_replicas_and_headers_reach_only_the_url(monkeypatch):
     monkeypatch.setenv("SHOP", "abc\n")
     header = "Authorization: Bearer ${env:SHOP}"
-    local, remote = resolve("reference", URL, launch="node s.js", replicas=["http://b.invalid"], headers=[header])
+    local, remote = resolve("reference", URL, launches=["node s.js"], replicas=["http://b.invalid"], headers=[header])
     assert (local.headers, local.selector) == ({}, ("--mcp-server=reference",))
     assert remote.headers == {"Authorization": "Bearer abc"}
     assert (remote.command.argv, remote.replicas) == (("node", "s.js"), ("http://b.invalid",))
@@ -130,6 +141,14 @@ def test_launch_replicas_and_headers_reach_only_the_url(monkeypatch):
         "--mcp-replica=http://b.invalid",
         f"--mcp-header={header}",
     )
+
+
+def test_launches_are_paired_with_the_urls_in_order():
+    urls = [f"http://127.0.0.1:{port}/mcp" for port in (1, 2, 3)]
+    found = resolve(urls[0], "shop", *urls[1:], launches=["first", "", "third"])
+    assert [target.command and target.command.argv for target in found] == [("first",), ("shop",), None, ("third",)]
+    with pytest.raises(InputError, match="one for each URL, in the same order"):
+        resolve(*urls, launches=["first"])
 
 
 def test_a_replaced_header_stays_secret():

@@ -1,0 +1,1 @@
+"""The subcommands of `mcp-conformance` that need a module of their own."""

@@ -1,0 +1,37 @@
+import sys
+from pathlib import Path
+
+import anyio
+import psutil
+import pytest
+
+from mcp_conformance.errors import SetupError
+from mcp_conformance.targets.processes import Process, check_batch_arguments
+from mcp_conformance.targets.target import Command
+
+MEGABYTE = 1 << 20
+CHILD = f"import os, time; held = b'x' * {60 * MEGABYTE}; print(os.getpid(), flush=True); time.sleep(300)"
+# The child has neither the parent's process group nor its environment.
+PARENT = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {CHILD!r}], start_new_session=True, env={{}})"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Python needs its environment there")
+def test_a_detached_child_is_measured_and_ended():
+    async def scenario():
+        process = await Process.start(Command((sys.executable, "-c", PARENT), Path()))
+        child = psutil.Process(int(await process.stdout.receive()))
+        assert child.ppid() == process.pid
+        assert 60 * MEGABYTE < process.memory() < 120 * MEGABYTE
+        await process.end()
+        return child
+
+    child = anyio.run(scenario)
+    _, alive = psutil.wait_procs([child], timeout=3)
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_batch_file_is_not_given_what_cmd_would_split():
+    check_batch_arguments("node.exe", ("http://a.invalid/?x=1&y=2",))
+    check_batch_arguments("npx.CMD", ("R & D",))  # quoted, for its spaces
+    with pytest.raises(SetupError, match="split the command at the '&'"):
+        check_batch_arguments("npx.CMD", ("http://a.invalid/?x=1&y=2",))
