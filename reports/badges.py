@@ -53,6 +53,10 @@ class Badge:
         )
 
 
+# Stands in for each badge from the start of a run until its end.
+UNFINISHED = Badge("MCP conformance", "run did not finish", GREY)
+
+
 def conformance(report: Report) -> Badge:
     revisions = sorted({result.revision for result in report.results if result.revision}, reverse=True)
     label = one_line(f"MCP {', '.join(revisions) or 'conformance'}")
@@ -67,6 +71,8 @@ def conformance(report: Report) -> Badge:
             return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", RED)
         case Status.ERROR:
             return Badge(label, "error", RED)
+        case Status.UNPROVEN:
+            return Badge(label, "no tool call succeeded", AMBER)
     return Badge(label, "partial run" if report.partial else "nothing passed", GREY)
 
 
@@ -81,6 +87,8 @@ def tiers(report: Report) -> dict[str, Badge]:
             reached, color = "partial run", GREY
         elif score.tier is None:
             reached, color = "no tier", RED
+        elif score.only_revision:
+            reached, color = f"{score.only_revision} only", AMBER
         else:
             reached, color = f"tier {score.tier}", GREEN if clean and score.tier == 1 else AMBER
         message = f"{reached}, {score.passed}/{score.total} ({score.percent}%)"

@@ -1,30 +1,43 @@
 """Known failures: which results a baseline excuses, which of its entries are stale, and how it is updated."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import replace
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Set
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mcp_conformance import yamlfile
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.reports import atomic, baseline_file
-from mcp_conformance.reports.baseline_file import OFFICIAL, Entry
+from mcp_conformance.reports.baseline_file import Entry
 from mcp_conformance.reports.model import Outcome, Result
 from mcp_conformance.reports.text import one_line, printable
 
 _MISSES = {Outcome.FAILED, Outcome.WARNED}
 _UNKNOWN = {Outcome.UNTESTED, Outcome.ERROR}
 NO_REASON = "No reason given"
+_LOOPBACK_ADDRESS = re.compile(r"(localhost|127(\.\d+){3}|0\.0\.0\.0):\d+")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a run covered. An entry that also applies outside of that is never stale."""
+
+    revisions: dict[str, list[str]] = field(default_factory=dict)  # those of each server, selected or not
+    narrowed: bool = False  # some checks were not selected, or not reached
+    other_servers: bool = False
+    other_revisions: bool = False
+    unreliable: Set[str] = frozenset()  # checks that may have missed an offender
+
+
+_WHOLE_RUN = Scope()
 
 
 class Baseline:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
-        self.text = text
-        self.entries, self.official = baseline_file.parse(text, str(path))
-        self._by_check = defaultdict(list)
-        for entry in self.entries:
-            self._by_check[entry.check].append(entry)
+        self._aliases: dict[str, str] = {}
+        self._read(text)
 
     @classmethod
     def load(cls, path: Path, *, missing_ok: bool = False) -> "Baseline":
@@ -33,6 +46,11 @@ class Baseline:
         if missing_ok:
             return cls(path, "")
         raise InputError(f"{path}: no such baseline; --mcp-update-baseline creates it")
+
+    def introduce(self, server: str, calls_itself: str) -> None:
+        """A loopback port says little and often changes, so such a server is also known by the name it gives itself."""
+        if calls_itself and _LOOPBACK_ADDRESS.match(server):
+            self._aliases[server] = printable(calls_itself)
 
     def excuse(self, result: Result) -> str | None:
         """The reason, if the result is a known failure or warning."""
@@ -47,16 +65,16 @@ class Baseline:
         reasons = [entry.reason or NO_REASON for entry in entries if offenders.intersection(entry.offenders)]
         return "; ".join(dict.fromkeys(reasons))
 
-    def complaints(self, results: Iterable[Result], known_checks: Iterable[str], *, strict: bool = False) -> list[str]:
+    def complaints(
+        self, results: Iterable[Result], known_checks: Iterable[str], *, strict: bool = False, scope: Scope = _WHOLE_RUN
+    ) -> list[str]:
         """A line for each stale entry and each unknown check; with `strict`, for each stale offender too."""
         known = set(known_checks)
-        tier_run = any(check.startswith(OFFICIAL) for check in known)
         complaints = []
-        for entry, current in self._review(results):
+        for entry, current in self._review(list(results), scope):
             where = f"{self.path}:{entry.line}: {one_line(entry.check)}"
             # An official file also lists scenarios that no tier scores.
-            may_be_absent = self.official or (entry.check.startswith(OFFICIAL) and not tier_run)
-            if entry.check not in known and not may_be_absent:
+            if entry.check not in known and not self.official:
                 complaints.append(f"{where} is not a known check{nearest(entry.check, known)}")
             elif current is None:
                 complaints.append(f"{where} no longer fails as listed; remove the entry")
@@ -72,19 +90,59 @@ class Baseline:
                 "suite is only read; give --mcp-baseline a new file to update"
             )
 
+    def update(self, results: Iterable[Result], *, strict: bool = False, scope: Scope = _WHOLE_RUN) -> None:
+        """Drops what is stale and adds what is new: failures, and with `strict` warnings too."""
+        results = sorted(results, key=lambda result: (result.id, result.server, result.revision, result.transport))
+        self._read(Baseline.load(self.path, missing_ok=True).text)  # it may have been edited during the run
+        self.check_updatable()
+        entries = [current for _, current in self._review(results, scope) if current]
+        for result in results:
+            if result.outcome in (_MISSES if strict else {Outcome.FAILED}) and self.excuse(result) is None:
+                server, offenders = self._name_for(result.server), tuple(sorted(self._unlisted(result)))
+                entries.append(Entry(result.id, result.revision, result.transport, server, offenders, NO_REASON))
+        if entries != self.entries or not self.path.exists():
+            atomic.write(self.path, baseline_file.render(entries, self.text))
+
+    def _read(self, text: str) -> None:
+        self.text = text
+        self.entries, self.official = baseline_file.parse(text, str(self.path))
+        self._by_check = defaultdict(list)
+        for entry in self.entries:
+            self._by_check[entry.check].append(entry)
+
+    def _names_of(self, server: str) -> set[str]:
+        return {printable(server), self._aliases.get(server, "")} - {""}
+
+    def _name_for(self, server: str) -> str:
+        alias = self._aliases.get(server, "")
+        return alias if Counter(self._aliases.values())[alias] == 1 else printable(server)
+
     def _covering(self, result: Result) -> list[Entry]:
-        return [entry for entry in self._by_check.get(result.id, []) if _covers(entry, result)]
+        return [
+            entry
+            for entry in self._by_check.get(result.id, [])
+            if entry.revision in ("", result.revision) and entry.transport in ("", result.transport)
+            if entry.server in ("", *self._names_of(result.server))
+        ]
 
     def _unlisted(self, result: Result) -> set[str]:
         return _offenders([result]).difference(*(entry.offenders for entry in self._covering(result)))
 
-    def _review(self, results: Iterable[Result]) -> list[tuple[Entry, Entry | None]]:
+    def _review(self, results: list[Result], scope: Scope) -> list[tuple[Entry, Entry | None]]:
         """Each entry, with what is still true of it."""
         covered = defaultdict(list)
         for result in results:
             for entry in self._covering(result):
                 covered[entry].append(result)
-        return [(entry, self._still_true(entry, covered[entry])) for entry in self.entries]
+        if scope.revisions:  # an entry for a server that is not in the run shows that the file is shared
+            present = {""}.union(*map(self._names_of, scope.revisions))
+            scope = replace(
+                scope, other_servers=scope.other_servers or any(each.server not in present for each in self.entries)
+            )
+        return [
+            (entry, self._still_true(entry, covered[entry]) if _is_within(entry, covered[entry], scope) else entry)
+            for entry in self.entries
+        ]
 
     def _still_true(self, entry: Entry, results: list[Result]) -> Entry | None:
         outcomes = {result.outcome for result in results}
@@ -100,28 +158,17 @@ class Baseline:
         return replace(entry, offenders=remaining) if remaining else None
 
 
-def update(path: Path, results: Iterable[Result], *, strict: bool = False) -> None:
-    """Drops what is stale and adds what is new: failures, and with `strict` warnings too."""
-    results = sorted(results, key=lambda result: (result.id, result.server, result.revision, result.transport))
-    old = Baseline.load(path, missing_ok=True)
-    old.check_updatable()
-    several_servers = len({result.server for result in results}) > 1
-    entries = [current for _, current in old._review(results) if current]
-    for result in results:
-        if result.outcome in (_MISSES if strict else {Outcome.FAILED}) and old.excuse(result) is None:
-            server = printable(result.server) if several_servers else ""
-            offenders = tuple(sorted(old._unlisted(result)))
-            entries.append(Entry(result.id, result.revision, result.transport, server, offenders, NO_REASON))
-    if entries != old.entries or not path.exists():
-        atomic.write(path, baseline_file.render(entries, old.text))
-
-
-def _covers(entry: Entry, result: Result) -> bool:
-    return (
-        entry.revision in ("", result.revision)
-        and entry.transport in ("", result.transport)
-        and entry.server in ("", printable(result.server))
-    )
+def _is_within(entry: Entry, results: list[Result], scope: Scope) -> bool:
+    """Whether the run tried the check everywhere that the entry applies."""
+    if entry.check in scope.unreliable or (scope.other_servers and not entry.server):
+        return False
+    if scope.other_revisions and not entry.revision:
+        return False
+    servers = {result.server for result in results} if entry.server else scope.revisions.keys()
+    wanted = {
+        (server, name) for server in servers for name in scope.revisions.get(server, []) if entry.revision in ("", name)
+    }
+    return not scope.narrowed or wanted <= {(result.server, result.revision) for result in results}
 
 
 def _offenders(results: Iterable[Result]) -> set[str]:

@@ -10,7 +10,10 @@ from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
 from mcp_conformance.reports.text import one_line, plural
 from mcp_conformance.reports.verdict import Counts, count, tier_verdicts, verdict
 
-_SEVERITY = {Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 2}
+_TESTED = (Outcome.PASSED, Outcome.WARNED, Outcome.FAILED)
+_SEVERITY = {Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
+# A loss of tested checks is a regression when it reaches both of these.
+_LOST_CHECKS, _LOST_SHARE = 10, 0.1
 
 
 def matrix(reports: Iterable[Report]) -> str:
@@ -78,6 +81,8 @@ def _result_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[s
         for check, result in sorted(are.items()):
             if change := _change(were.get(check), result):
                 yield change[0], f"{check} [{run}]: {change[1]}"
+        if are and (loss := _loss(were, are, partial=bool(new.partial))):
+            yield "Regressions", f"[{run}]: {loss}"
         gone = [result for check, result in were.items() if check not in are]
         if gone:
             lost = not are and not new.partial and count(gone)[Outcome.PASSED]
@@ -86,10 +91,17 @@ def _result_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[s
             yield "Other changes", f"[{run}]: newly run: {_some(added)}"
 
 
+def _loss(old: dict[str, Result], new: dict[str, Result], *, partial: bool) -> str:
+    tested = [check for check, result in old.items() if result.outcome in _TESTED and (check in new or not partial)]
+    lost = [check for check in tested if check not in new or new[check].outcome not in _TESTED]
+    is_large = len(lost) >= max(_LOST_CHECKS, _LOST_SHARE * len(tested))
+    return f"{len(lost):,} of {len(tested):,} checks are no longer tested: {_some(lost)}" if is_large else ""
+
+
 def _change(old: Result | None, new: Result) -> tuple[str, str] | None:
     was, now = _SEVERITY.get(old.outcome, 0) if old else 0, _SEVERITY.get(new.outcome, 0)
     text = f"{old.outcome if old else 'absent'} -> {new.outcome}"
-    if now > was:
+    if now > was or new.outcome is Outcome.ERROR:  # after an error, nobody knows what else regressed
         return "Regressions", f"{text}: {new.message}" if new.message else text
     if old is None:
         return None

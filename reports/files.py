@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -11,6 +12,7 @@ from mcp_conformance.reports.model import Report
 from mcp_conformance.reports.text import SIGNATURE
 
 NAMES = ("report.json", "report.html", "report.md", "badge.svg", "badge.json", "badge-tier.svg", "badge-tier.json")
+_BADGE_STEM = re.compile("badge(-tier.*)?")
 
 
 def check_folder(folder: Path) -> None:
@@ -24,8 +26,21 @@ def check_folder(folder: Path) -> None:
     _refuse([folder / name for name in NAMES if _is_foreign(folder / name)])
 
 
+def withdraw_badges(folder: Path) -> None:
+    """Turns an earlier run's badges grey, so that none outlives a run that ends before it has written its own."""
+    for pattern, text in (("badge*.svg", badges.UNFINISHED.svg()), ("badge*.json", badges.UNFINISHED.endpoint())):
+        for path in folder.glob(pattern):
+            if _BADGE_STEM.fullmatch(path.stem) and not _is_foreign(path):
+                try:
+                    path.write_text(text, encoding="utf-8")  # in place, which works in a read-only folder too
+                except OSError:
+                    with suppress(OSError):  # `check_folder` reports a folder that cannot be changed
+                        path.unlink()
+
+
 def write_all(report: Report, folder: Path) -> list[Path]:
     """Writes every report. If someone else's file has one of the names, writes the rest and raises InputError."""
+    withdraw_badges(folder)
     texts = {
         "report.html": pages.report_page(report),  # first, since drawing it takes the most memory
         "report.json": storage.dumps(report),

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mcp_conformance.reports.model import HostFinding, Outcome, Result
-from mcp_conformance.reports.text import plural
+from mcp_conformance.reports.model import PROBLEMS, HostFinding, Outcome, Result
+from mcp_conformance.reports.text import one_line, plural
 from mcp_conformance.reports.verdict import WORST_FIRST
 
 
@@ -15,15 +15,54 @@ class Finding:
 
     result: Result  # of the newest
     revisions: list[str]
+    explained: list[Result]  # of other checks, probably with the same cause
+
+
+def fold(results: Iterable[Result]) -> list[tuple[Result, list[Result]]]:
+    """Each result that stands alone, with those that it explains. An excused finding never takes in a new one."""
+    results = list(results)
+    by_check = {(result.server, result.revision, result.id): result for result in results}
+
+    def explanation(result: Result) -> Result | None:
+        other = by_check.get((result.server, result.revision, result.explained_by))
+        return (
+            other if other and other.outcome in PROBLEMS and (other.known is None or result.known is not None) else None
+        )
+
+    def root(result: Result) -> Result:
+        seen, current = set(), result
+        while other := explanation(current):
+            if other.id in seen:  # a saved report can hold a cycle
+                return result
+            seen.add(other.id)
+            current = other
+        return current
+
+    explained: dict[int, list[Result]] = defaultdict(list)
+    standing: list[Result] = []
+    for result in results:
+        (standing if (first := root(result)) is result else explained[id(first)]).append(result)
+    return [(result, explained[id(result)]) for result in standing]
 
 
 def merge(results: Iterable[Result]) -> list[Finding]:
-    alike = defaultdict(list)
-    for result in sorted(results, key=lambda result: result.revision, reverse=True):
+    findings: dict[tuple[object, ...], Finding] = {}
+    for result, explained in fold(sorted(results, key=lambda result: result.revision, reverse=True)):
         rank = WORST_FIRST.index(result.outcome), result.known is not None
-        alike[rank, result.id, result.server, result.message, tuple(result.offenders)].append(result)
-    groups = [alike[key] for key in sorted(alike)]
-    return [Finding(group[0], [result.revision for result in group if result.revision]) for group in groups]
+        key = rank, result.id, result.server, result.message, tuple(result.offenders)
+        finding = findings.setdefault(key, Finding(result, [], []))
+        finding.revisions += filter(None, [result.revision])
+        finding.explained += explained
+    return [findings[key] for key in sorted(findings)]
+
+
+def explained_lines(explained: Iterable[Result]) -> list[str]:
+    """One line for each check."""
+    lines: dict[str, str] = {}
+    for result in explained:
+        first_line = result.message.partition("\n")[0]
+        lines.setdefault(result.id, f"{result.id} {result.outcome}: {one_line(first_line, 160)}")
+    return list(lines.values())
 
 
 def host_verdict(findings: list[HostFinding]) -> tuple[Outcome, str]:

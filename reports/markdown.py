@@ -6,7 +6,7 @@ Whatever a server may have written goes in a code span or block: escaping alone 
 import re
 from collections import Counter
 
-from mcp_conformance.reports.findings import Finding, host_verdict, merge
+from mcp_conformance.reports.findings import Finding, explained_lines, host_verdict, merge
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, tier_verdicts, verdict
@@ -14,7 +14,7 @@ from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, ti
 # A GitHub comment holds 65,536 characters.
 _FINDINGS_BUDGET = 40_000
 _MAX_REASONS = 15
-_ICONS = {Status.PASSED: "✅", Status.FAILED: "❌", Status.ERROR: "❌", Status.INCOMPLETE: "⚪"}
+_ICONS = {Status.PASSED: "✅", Status.FAILED: "❌", Status.ERROR: "❌", Status.INCOMPLETE: "⚪", Status.UNPROVEN: "⚠️"}
 
 
 def render(report: Report) -> str:
@@ -26,7 +26,13 @@ def render(report: Report) -> str:
         blocks.append(f"**Partial run:** {_code(report.partial)}")
     for name, score in tier_verdicts(report).items():
         blocks.append(f"{_code(name)}: {score.sentence}" if name else score.sentence)
-    blocks += [_counts(report), *_findings(report), *_untested(report), *_hosts(report.servers)]
+    blocks += [
+        _counts(report),
+        *_notes(report.servers),
+        *_findings(report),
+        *_untested(report),
+        *_hosts(report.servers),
+    ]
     command = f": {_code(report.command, 1000)}" if report.command else ""
     blocks.append(f"pytest-mcp-conformance {_prose(report.version)}, {report.duration:.1f} s{command}")
     return "\n\n".join(blocks) + "\n"
@@ -39,6 +45,11 @@ def _counts(report: Report) -> str:
         for column, counts in by_revision(report.results).items()
     ]
     return _table(["Server", "Revision", "Transport", *(outcome.title() for outcome in WORST_FIRST)], rows)
+
+
+def _notes(servers: list[Server]) -> list[str]:
+    lines = [f"- {_code(server.name)}: {_code(note, 400)}" for server in servers for note in server.notes]
+    return ["### Notes", "\n".join(lines)] if lines else []
 
 
 def _findings(report: Report) -> list[str]:
@@ -61,6 +72,8 @@ def _finding(finding: Finding, *, name_server: bool) -> str:
     blocks = [f"#### {result.outcome.title()}: {_prose(result.title or result.id)}", " · ".join(filter(None, facts))]
     if result.message:
         blocks.append(_fenced(result.message))
+    if finding.explained:
+        blocks += ["**Probably the same cause:**", _fenced("\n".join(explained_lines(finding.explained)))]
     if result.known is not None:
         blocks.append(f"**Known:** {_prose(result.known)}")
     if result.advice:

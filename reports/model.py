@@ -51,6 +51,7 @@ class Result:
     advice: str = ""
     offenders: list[str] = field(default_factory=list)  # stable names of what broke it, such as `tool search`
     blocked_by: str = ""  # the check whose failure left this one untested
+    explained_by: str = ""  # the check whose finding probably has the same cause as this one's
     step: Source | None = None
     exchange: list[Line] = field(default_factory=list)
     reproduce: str = ""
@@ -88,8 +89,20 @@ class ToolSummary:
     bytes: int = 0
     largest: dict[str, int] = field(default_factory=dict)  # bytes, by tool
     undescribed: list[str] = field(default_factory=list)  # `tool` or `tool.parameter`
-    not_called: list[str] = field(default_factory=list)  # kept from every check by the call gate
+    not_called: list[str] = field(default_factory=list)  # no check was allowed to call them
     names: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Usage:
+    """What the run did with one listed tool, prompt, resource or template. Only valid requests count."""
+
+    kind: str
+    name: str
+    calls: int = 0
+    succeeded: int = 0
+    error: str = ""  # of the first call that did not succeed
+    not_called: str = ""  # why, and the option that allows it
 
 
 @dataclass
@@ -102,6 +115,8 @@ class Server:
     official: dict[str, Score] | None = None  # by revision; left out of the file when there is none
     hosts: dict[str, list[HostFinding]] = field(default_factory=dict)
     tools: ToolSummary = field(default_factory=ToolSummary)
+    usage: list[Usage] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # on sampling and throttling
 
 
 @dataclass
@@ -115,4 +130,5 @@ class Report:
     partial: str = ""  # why the run was not whole: narrowed or cut short
     tier: int | None = None  # the tier that was asked for
     conclusion: str = ""  # why the run passes or fails, where the verdict alone would mislead
+    named_revisions: list[str] = field(default_factory=list)  # by --mcp-revision
     format: int = FORMAT

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mcp_conformance.reports.coverage import coverage
-from mcp_conformance.reports.findings import Finding, host_verdict, merge
+from mcp_conformance.reports.findings import Finding, explained_lines, host_verdict, merge
 from mcp_conformance.reports.model import PROBLEMS, HostFinding, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Counts, by_area, by_revision, tier_verdicts, verdict
@@ -101,7 +101,7 @@ def render(template: str, **context: object) -> str:
 
 
 def _to_fix(numbered: list[tuple[int, Finding]]) -> list[tuple[int, Finding]]:
-    """The first problem of each check, since one mend serves every revision."""
+    """The first problem of each check, since one fix serves every revision."""
     first: dict[tuple[str, str], tuple[int, Finding]] = {}
     for number, finding in numbered:
         if finding.result.outcome in PROBLEMS:
@@ -122,13 +122,16 @@ def _cell(counts: Counts) -> str:
     return f"{share}\n{remarks.summary}" if remarks.total() else share
 
 
-def _facts(result: Result) -> list[tuple[str, str]]:
+def _facts(finding: Finding) -> list[tuple[str, str]]:
+    result = finding.result
     facts = {
         "What happened" if result.outcome in PROBLEMS else "Why": result.message,
         "Fix": result.advice if result.outcome in PROBLEMS else "",
         "Known": result.known,
         "Offenders": ", ".join(result.offenders),
         "Blocked by": result.blocked_by,
+        "Probably caused by": result.explained_by,
+        "Probably the same cause": "\n".join(explained_lines(finding.explained)),
     }
     return [(label, text) for label, text in facts.items() if text]
 
@@ -140,6 +143,7 @@ def _server_facts(server: Server) -> list[tuple[str, str]]:
         "Target": server.target,
         "Transport": server.transport,
         "Revisions": ", ".join(server.revisions),
+        "Notes": "\n".join(server.notes),
         "Tools": f"{tools.count:,}, listed in {tools.bytes:,} bytes" if tools.count else "",
         "Largest tools": ", ".join(f"{name} ({size:,} bytes)" for name, size in tools.largest.items()),
         f"No description ({len(tools.undescribed):,})": ", ".join(tools.undescribed),

@@ -72,6 +72,7 @@ class Status(StrEnum):
     FAILED = "failed"
     ERROR = "error"
     INCOMPLETE = "incomplete"
+    UNPROVEN = "unproven"  # no check failed, but no tool call succeeded
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def verdict(report: Report) -> Verdict:
     counts = count(report.results)
     servers_that_passed = {result.server for result in report.results if result.outcome is Outcome.PASSED}
     if counts[Outcome.FAILED]:
-        return Verdict(Status.FAILED, f"{plural(counts[Outcome.FAILED], 'check')} failed", counts)
+        return Verdict(Status.FAILED, _failures(report.results, counts), counts)
     if counts[Outcome.ERROR]:
         return Verdict(Status.ERROR, f"No verdict: {plural(counts[Outcome.ERROR], 'error')}", counts)
     if report.partial:
@@ -94,8 +95,22 @@ def verdict(report: Report) -> Verdict:
         return Verdict(Status.INCOMPLETE, "No verdict: nothing passed", counts)
     if any(server.name not in servers_that_passed for server in report.servers):
         return Verdict(Status.INCOMPLETE, "No verdict: one of the servers passed nothing", counts)
+    if any(_no_tool_succeeded(server) for server in report.servers):
+        return Verdict(Status.UNPROVEN, "No verdict: no check failed, but no tool call succeeded", counts)
     warnings = f", with {plural(counts[Outcome.WARNED], 'warning')}" if counts[Outcome.WARNED] else ""
     return Verdict(Status.PASSED, f"Passed{warnings}", counts)
+
+
+def _failures(results: list[Result], counts: Counts) -> str:
+    explained = sum(result.outcome is Outcome.FAILED and bool(result.explained_by) for result in results)
+    headline = f"{plural(counts[Outcome.FAILED], 'check')} failed"
+    headline += f", {explained:,} of them probably for the same cause as another" if explained else ""
+    return headline + (f"; {plural(counts[Outcome.ERROR], 'error')}" if counts[Outcome.ERROR] else "")
+
+
+def _no_tool_succeeded(server: Server) -> bool:
+    called = [row for row in server.usage if row.kind == "tool" and row.calls]
+    return bool(called) and not any(row.succeeded for row in called)
 
 
 @dataclass(frozen=True)
@@ -104,6 +119,7 @@ class TierVerdict:
     total: int
     tier: int | None  # the best that the score reaches
     sentence: str
+    only_revision: str = ""  # where the run was asked to score just one; that earns no tier
 
     @property
     def percent(self) -> int:
@@ -115,28 +131,37 @@ class TierVerdict:
 
 def tier_verdict(report: Report) -> TierVerdict | None:
     """One verdict for all the servers of a run that asked for a tier; None for any other run."""
-    return None if report.tier is None else _pool(report.servers)
+    return None if report.tier is None else _pool(report.servers, report.named_revisions)
 
 
 def tier_verdicts(report: Report) -> dict[str, TierVerdict]:
     """Every score of a run: the pooled one under the name "", or else each scored server's under its name."""
     if pooled := tier_verdict(report):
         return {"": pooled}
-    return {server.name: _pool([server]) for server in report.servers if server.official}
+    return {server.name: _pool([server], report.named_revisions) for server in report.servers if server.official}
 
 
-def _pool(servers: list[Server]) -> TierVerdict:
+def scored_revisions(named: Iterable[str]) -> dict[str, int]:
+    """The number of scenarios in each revision that a run is scored in."""
+    return {name: TIER_SCENARIOS[name] for name in TIER_SCENARIOS if name in named} or TIER_SCENARIOS
+
+
+def _pool(servers: list[Server], named: list[str]) -> TierVerdict:
     scored = [server.official for server in servers if server.official]
+    revisions = scored_revisions(named)
     passed, parts = 0, []
-    for revision, required in TIER_SCENARIOS.items():
+    for revision, required in revisions.items():
         scores = [official[revision].passed for official in scored if revision in official]
         passed += max(scores, default=0)
         parts.append(f"{revision}: {max(scores)}/{required}" if scores else f"{revision}: not run, so 0/{required}")
-    total = sum(TIER_SCENARIOS.values())
+    total = sum(revisions.values())
     percent = 100 * passed // total
     tier = next((tier for tier, needed in TIER_PERCENT.items() if percent >= needed), None)
     reached = f"Meets the server half of tier {tier}" if tier else "Meets the server half of no tier"
+    only_revision = "" if revisions == TIER_SCENARIOS else next(iter(revisions))
+    if only_revision:
+        reached = f"In {only_revision} alone, meets the pass rate of {f'tier {tier}' if tier else 'no tier'}"
     sentence = f"{reached}: {passed} of {total} official scenarios pass, {percent}% ({'; '.join(parts)})."
     if passed < total and all(server.transport == "stdio" for server in servers):
-        sentence += " Five of the scenarios need HTTP."
-    return TierVerdict(passed, total, tier, sentence)
+        sentence += " Some of the scenarios need HTTP."
+    return TierVerdict(passed, total, tier, sentence, only_revision)

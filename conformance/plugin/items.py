@@ -1,12 +1,12 @@
-"""A check in one revision, as a pytest item; and its result, as pytest's reports."""
+"""A check in one revision, as a pytest item."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pytest
 
-from mcp_conformance.checks.check import Check
+from mcp_conformance.checks.check import Check, CheckKind
 from mcp_conformance.plugin.terminal import describe
 from mcp_conformance.reports.model import Outcome, Result
 from mcp_conformance.reports.storage import from_data, to_data
@@ -14,33 +14,46 @@ from mcp_conformance.servers.scheduler import Job
 from mcp_conformance.targets.target import Target
 
 PREFIX = "mcp/"
-Phase = Literal["setup", "call", "teardown"]
+Judge = Callable[["CheckItem"], Result]
+
+
+class CheckFailedError(Exception):
+    """Raised by an item whose result is a failure or an error, or a warning under --mcp-strict."""
 
 
 class ServerChecks(pytest.Collector):
-    def __init__(self, *, target: Target, jobs: list[Job], **keywords: Any) -> None:
+    def __init__(self, *, target: Target, jobs: list[Job], judge: Judge, strict: bool, **keywords: Any) -> None:
         super().__init__(name=PREFIX + target.name, nodeid=PREFIX + target.name, **keywords)
-        self.target, self._jobs = target, jobs
+        self.target, self.judge, self.strict, self._jobs = target, judge, strict, jobs
 
     def collect(self) -> Iterable[pytest.Item]:
-        return [
-            CheckItem.from_parent(self, target=self.target, check=check, revision=revision)
-            for check, revision in self._jobs
-        ]
+        return [CheckItem.from_parent(self, check=check, revision=revision) for check, revision in self._jobs]
 
 
 class CheckItem(pytest.Item):
-    """The engine runs it, not pytest: it has no fixtures and no output, and pytest's three phases would take a
-    tenth of the whole run."""
+    """Checks run concurrently on another thread. An item waits for the result of its own."""
 
-    def __init__(self, *, target: Target, check: Check, revision: str, **keywords: Any) -> None:
+    parent: ServerChecks
+
+    def __init__(self, *, parent: ServerChecks, check: Check, revision: str, **keywords: Any) -> None:
         name = item_name(check.id, revision)
         # Given as text, the id is parsed just as --lf parses the ones that it saved.
-        super().__init__(name=name, nodeid=f"{PREFIX}{target.name}::{name}", **keywords)
-        self.target, self.check, self.revision = target, check, revision
+        super().__init__(name=name, parent=parent, nodeid=f"{parent.nodeid}::{name}", **keywords)
+        self.target, self.check, self.revision = parent.target, check, revision
+        self.result: Result | None = None
+
+    def setup(self) -> None:
+        # pytest and JUnit report an error, and not a failure, only for this phase.
+        self.result = self.parent.judge(self) if self.check.kind is CheckKind.SETUP else None
+        if self.result and self.result.outcome is Outcome.ERROR:
+            self._conclude(self.result)
 
     def runtest(self) -> None:
-        pytest.fail("another plugin has taken over running tests; switch it off with -p no:NAME", pytrace=False)
+        self.result = self.result or self.parent.judge(self)
+        self._conclude(self.result)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        return str(excinfo.value) if excinfo.errisinstance(CheckFailedError) else super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.config.rootpath / self.location[0], 0, self.name
@@ -49,31 +62,34 @@ class CheckItem(pytest.Item):
     def location(self) -> tuple[str, int, str]:
         return PREFIX + self.target.name, 0, self.name
 
-    def reports(self, result: Result, *, strict: bool) -> Iterator[pytest.TestReport]:
-        self.user_properties += [("requirement", name) for name in result.requirements]
-        self.user_properties.append(("outcome", result.outcome.value))
-        # pytest and JUnit call it an error only when set-up fails.
-        if result.outcome is not Outcome.ERROR:
-            yield self._report("setup")
-        report = self._report("setup" if result.outcome is Outcome.ERROR else "call")
+    def annotate(self, report: pytest.TestReport) -> None:
+        """Attaches the result to the report of the phase that decided it, in a form that xdist can send."""
+        result = self.result
+        if not result or report.when == "teardown" or (report.when == "setup" and result.outcome is not Outcome.ERROR):
+            return
+        if hasattr(report, "wasxfail") and report.skipped and result.known is None:
+            result.known = report.wasxfail or "marked xfail"
+        if isinstance(report.longrepr, tuple):  # the place of a skip, which would be this file
+            report.longrepr = (self.location[0], 1, report.longrepr[2])
+        elif report.failed and report.when == "setup":  # pytest asks `repr_failure` only about the call
+            report.longrepr = describe(result)
         report.duration = result.duration
         report.mcp_result = to_data(result)  # type: ignore[attr-defined]
-        if result.outcome in (Outcome.SKIPPED, Outcome.UNTESTED):
-            reason = result.message if result.outcome is Outcome.SKIPPED else f"untested: {result.message}"
-            report.outcome, report.longrepr = "skipped", (self.location[0], 1, reason)
-        elif result.known is not None:
-            report.outcome, report.wasxfail = "skipped", result.known
-        elif result.outcome in (Outcome.FAILED, Outcome.ERROR) or (strict and result.outcome is Outcome.WARNED):
-            report.outcome, report.longrepr = "failed", describe(result)
-        elif result.outcome is Outcome.WARNED:
-            self.user_properties.append(("warning", result.message))
-        yield report
-        yield self._report("teardown")
 
-    def _report(self, when: Phase) -> pytest.TestReport:
-        return pytest.TestReport(
-            self.nodeid, self.location, {}, "passed", None, when, user_properties=self.user_properties
-        )
+    def _conclude(self, result: Result) -> None:
+        self.user_properties += [("requirement", name) for name in result.requirements]
+        self.user_properties.append(("outcome", result.outcome.value))
+        if result.outcome is Outcome.SKIPPED:
+            pytest.skip(result.message)
+        if result.outcome is Outcome.UNTESTED:
+            pytest.skip(f"untested: {result.message}")
+        if result.known is not None:
+            self.add_marker(pytest.mark.xfail(reason=result.known, strict=False), append=False)
+        elif result.outcome is Outcome.WARNED and not self.parent.strict:
+            self.user_properties.append(("warning", result.message))
+            return
+        if result.outcome is not Outcome.PASSED:
+            raise CheckFailedError(describe(result))
 
 
 def item_name(check: str, revision: str) -> str:

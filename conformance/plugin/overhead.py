@@ -1,7 +1,6 @@
-"""Switches off what pytest and Python do for the user's tests, in a run that has none."""
+"""Makes garbage collection rarer, in a run that has none of the user's tests."""
 
 import gc
-import sys
 
 import pytest
 
@@ -10,17 +9,13 @@ _ALLOCATIONS_PER_COLLECTION = 5_000
 
 
 def trim(config: pytest.Config) -> None:
-    # pytest would compile the whole suite and Hypothesis again to rewrite their assertions, which costs seconds
-    # in each new environment.
-    sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not config.pluginmanager.rewrite_hook]  # type: ignore[comparison-overlap]
-
     thresholds = gc.get_threshold()
-    gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, *thresholds[1:])
     config.add_cleanup(lambda: gc.set_threshold(*thresholds))
-    config.pluginmanager.register(sys.modules[__name__])
+    config.pluginmanager.register(_FreezeAtExit())
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_unconfigure() -> None:
-    gc.freeze()  # pytest collects several times on its way out
+class _FreezeAtExit:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_unconfigure(self) -> None:
+        gc.freeze()  # pytest collects several times on its way out

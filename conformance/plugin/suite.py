@@ -4,19 +4,27 @@ import io
 import sys
 from collections.abc import Generator
 from functools import cached_property, partial
+from pathlib import Path
 
 import pytest
 
+from mcp_conformance import internals
+from mcp_conformance.checks.check import CheckKind
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.fixture import ConformanceClient
 from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_name
 from mcp_conformance.plugin.plan import Plan
-from mcp_conformance.plugin.reporter import SessionReporter
+from mcp_conformance.plugin.reporter import SessionReporter, writes_reports
 from mcp_conformance.plugin.runner import Runner
 from mcp_conformance.plugin.workers import Workers
+from mcp_conformance.reports import files
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
+from mcp_conformance.rules.server.hosts import HOSTS
+from mcp_conformance.run.exit_policy import ExitPolicy
 from mcp_conformance.run.server_run import SETUP, ServerRun
+from mcp_conformance.servers import catalog, official
+from mcp_conformance.servers.hosts import host_check
 from mcp_conformance.servers.scheduler import Job, Stage, stage_of
 from mcp_conformance.targets.secrets import printable
 from mcp_conformance.targets.target import Target
@@ -26,26 +34,52 @@ NAME = "mcp-conformance-suite"
 
 def install(config: pytest.Config) -> None:
     try:
-        suite = Suite(config, Plan(config))
-        closing = SessionReporter(config, suite.plan, suite.servers, suite.narrowed)
+        # First, since the run may end at any later point.
+        for folder in _report_folders(config) if writes_reports(config) else ():
+            files.withdraw_badges(folder)
+        plan = Plan(config)
+        suite = Suite(config, plan, _exit_policy(config, plan))
+        reporter = SessionReporter(config, plan, suite.policy, suite.servers, suite.narrowed)
     except InputError as error:
         raise pytest.UsageError(printable(str(error))) from None
     if isinstance(sys.stdout, io.TextIOWrapper):
         # For one character that the terminal lacks, pytest would escape a whole finding, its line ends included.
         sys.stdout.reconfigure(errors="backslashreplace")
     config.pluginmanager.register(suite, NAME)
-    config.pluginmanager.register(closing)
+    config.pluginmanager.register(reporter)
     if config.pluginmanager.hasplugin("xdist"):
-        config.pluginmanager.register(Workers(suite.plan.targets, suite.survey_for_workers, closing))
+        config.pluginmanager.register(Workers(plan, suite.survey_for_workers, reporter))
+
+
+def _report_folders(config: pytest.Config) -> list[Path]:
+    base = (
+        config.inipath.parent
+        if config.inipath and not options.given(config, "report")
+        else config.invocation_params.dir
+    )
+    return [base / Path(value).expanduser() for value in filter(None, [options.value(config, "report")])]
+
+
+def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:
+    checks = [*catalog.bundled(), *official.checks(), *map(host_check, HOSTS), *plan.checks]
+    return ExitPolicy(
+        checks={check.id: check for check in checks},
+        strict=plan.strict,
+        tier=plan.settings.tier,
+        named_revisions=plan.settings.revisions if plan.names_revisions else (),
+        some_servers_only=bool(options.value(config, "select")),
+        baseline=plan.baseline,
+        updates_baseline=plan.updates_baseline,
+    )
 
 
 class Suite:
-    def __init__(self, config: pytest.Config, plan: Plan) -> None:
-        self.config, self.plan = config, plan
+    def __init__(self, config: pytest.Config, plan: Plan, policy: ExitPolicy) -> None:
+        self.config, self.plan, self.policy = config, plan, policy
         # The revisions that each server has items for; an empty one stands for a set-up that failed.
         self._revisions: dict[str, list[str]] = getattr(config, "workerinput", {}).get(NAME, {})
         self._selected: list[CheckItem] = []
-        self._collected = False
+        self._narrowed = False
         self._started: dict[str, ServerRun] = {}
 
     @cached_property
@@ -60,13 +94,16 @@ class Suite:
             run = self._started[target.name] = self.runner.run_for(target)
             jobs = [(item.check, item.revision) for item in self._selected if item.target is target]
             self.runner.call(run.start, jobs, self.plan.drivers)
+            if self.policy.baseline and run.contexts:
+                name = next(iter(run.contexts.values())).identity.get("name", "")
+                self.policy.baseline.introduce(target.name, self.plan.clean(str(name))[:200])
         return self._started[target.name]
 
     def servers(self) -> list[Server]:
         return [self.runner.call(run.server) for run in self._started.values()]
 
     def narrowed(self) -> bool:
-        return self._collected and len(self._selected) < sum(len(self._jobs(target)) for target in self.plan.targets)
+        return self._narrowed
 
     def survey_for_workers(self) -> dict[str, dict[str, list[str]]]:
         """Probes once for all workers, which must collect the same items."""
@@ -91,7 +128,9 @@ class Suite:
         report = yield
         if isinstance(collector, pytest.Session):
             ours = [
-                ServerChecks.from_parent(collector, target=target, jobs=self._jobs(target))
+                ServerChecks.from_parent(
+                    collector, target=target, jobs=self._jobs(target), judge=self._judge, strict=self.plan.strict
+                )
                 for target in self.plan.targets
             ]
             # After the user's Python tests, whose traffic the rules judge too.
@@ -110,7 +149,7 @@ class Suite:
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, object, object]:
         """No selection hides that a server could not be judged."""
-        setup = [item for item in items if isinstance(item, CheckItem) and item.check is SETUP]
+        setup = [item for item in items if isinstance(item, CheckItem) and item.check.kind is CheckKind.SETUP]
         items[:] = [item for item in items if item not in setup]
         try:
             return (yield)
@@ -118,23 +157,20 @@ class Suite:
             items[:0] = setup
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._selected = [item for item in session.items if isinstance(item, CheckItem)]
-        self._collected = True
+        ours = [item for item in session.items if isinstance(item, CheckItem)]
+        self._selected = [item for item in ours if not internals.is_marked_not_to_run(item)]
+        self._narrowed = len(self._selected) < sum(len(self._jobs(target)) for target in self.plan.targets)
         for name, run in self.runner.runs.items() if self.config.option.collectonly else ():
             if not run.contexts:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")
                 session.testsfailed += 1
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
-        if not isinstance(item, CheckItem):
-            return None
-        hooks = self.config.hook
-        hooks.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-        for report in item.reports(self._judge(item), strict=self.plan.strict):
-            hooks.pytest_runtest_logreport(report=report)
-        hooks.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
-        return True
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CheckItem):
+            item.annotate(report)
+        return report
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_timeout_set_timer(self, item: pytest.Item) -> bool | None:
@@ -152,42 +188,40 @@ class Suite:
 
     def _jobs(self, target: Target) -> list[Job]:
         revisions = self._revisions_of(target)
-        asked = self.plan.settings.revisions if self.plan.names_revisions and "" not in revisions else ()
-        setup = [(SETUP, name) for name in ("", *asked) if (name in revisions) == (name == "")]
+        asked = self.plan.settings.revisions if self.plan.names_revisions else ()
+        unspoken = [name for name in asked if name not in revisions]
+        setup = [(SETUP, name) for name in ([""] if "" in revisions else unspoken)]
         return setup + [
             (check, revision)
             for stage in Stage
             for revision in filter(None, revisions)
             for check in self.plan.checks
-            if stage_of(check) is stage and (revision in check.revisions or not check.id.startswith("official/"))
+            if stage_of(check) is stage and (revision in check.revisions or check.kind is not CheckKind.OFFICIAL)
         ]
 
     def _judge(self, item: CheckItem) -> Result:
-        run, plan = self.started(item.target), self.plan
-        result, origin = run.known_result(item.check, item.revision), ""
-        if not result:
-            result, origin = self.runner.call(run.result, item.check, item.revision)
+        result, origin = self._result(item)
         if item.check is SETUP and not any(item.revision in spoken for spoken in self._revisions.values()):
             result.outcome = Outcome.ERROR  # the user asked for a revision that no server speaks
-            result.message += f"; it was judged in {', '.join(run.contexts)}"
-        if result.outcome in PROBLEMS and item.check is not SETUP:
+            result.message += f"; it was judged in {', '.join(self.started(item.target).contexts)}"
+        if result.outcome in PROBLEMS and item.check.kind is not CheckKind.SETUP:
             # A rule runs the bundled scenarios for their traffic, but never the user's unasked.
-            names = dict.fromkeys([*([origin] if origin.startswith("user/") else []), item.check.id])
+            sender = self.policy.checks.get(origin)
+            names = dict.fromkeys([*([origin] if sender and sender.kind is CheckKind.USER else []), item.check.id])
             items = [item_name(name, item.revision) for name in names]
-            result.reproduce = plan.reproduction(item.target, item.revision, items)
-        if result.outcome in (Outcome.FAILED, Outcome.WARNED):
-            result.known = self._excuse(result)
+            result.reproduce = self.plan.reproduction(item.target, item.revision, items)
+            result.known = self.policy.excuse(result, lambda: self._official_results, whole_run=not self._narrowed)
         return result
 
-    def _excuse(self, result: Result) -> str | None:
-        plan = self.plan
-        if plan.baseline and (reason := plan.baseline.excuse(result)) is not None:
-            return reason
-        if not plan.binds(result.area):
-            return "not part of the tier"
-        if plan.updates_baseline and (plan.strict or result.outcome is Outcome.FAILED):
-            return "added to the baseline"
-        return None
+    def _result(self, item: CheckItem) -> tuple[Result, str]:
+        run = self.started(item.target)
+        if result := run.known_result(item.check, item.revision):
+            return result, ""
+        return self.runner.call(run.result, item.check, item.revision)
+
+    @cached_property
+    def _official_results(self) -> list[Result]:
+        return [self._result(item)[0] for item in self._selected if item.check.kind is CheckKind.OFFICIAL]
 
     def _say(self, text: str) -> None:
         if terminal := self.config.pluginmanager.get_plugin("terminalreporter"):

@@ -6,7 +6,7 @@ from textwrap import fill, indent
 import pytest
 
 from mcp_conformance.reports import verdict
-from mcp_conformance.reports.findings import host_verdict, merge
+from mcp_conformance.reports.findings import explained_lines, host_verdict, merge
 from mcp_conformance.reports.model import Outcome, Report, Result, Server
 from mcp_conformance.reports.text import one_line, plural
 
@@ -25,9 +25,17 @@ def describe(result: Result) -> str:
         parts.append(f"{result.step.file}:{result.step.line}\n{indent(result.step.text, '  ')}")
     if result.exchange:
         parts.append("\n".join(indent(line.text, _ARROWS.get(line.direction, "")) for line in result.exchange))
-    closing = [("To fix", result.advice), ("To reproduce", result.reproduce)]
+    closing = [
+        ("Probably caused by", result.explained_by),
+        ("To fix", result.advice),
+        ("To reproduce", result.reproduce),
+    ]
     parts.append("\n".join(f"{label}: {text}" for label, text in closing if text))
     return "\n\n".join(filter(None, parts))
+
+
+def describe_explained(explained: list[Result]) -> str:
+    return "Probably the same cause:\n" + indent("\n".join(explained_lines(explained)), "  ")
 
 
 class Summary:
@@ -48,6 +56,8 @@ class Summary:
                 self._counts(results)
                 self._findings(results)
                 self._untested(results)
+                for note in server.notes:
+                    self._line(f"  Note: {one_line(note, 400)}", "yellow")
                 if self._verbose or not (report.partial or report.tier):
                     self._tools(server)
                     self._hosts(server)
@@ -96,6 +106,8 @@ class Summary:
             self._line(
                 indent(describe(result) if self._verbose else "\n".join(short[: 3 if result.level else 1]), "    ")
             )
+            if finding.explained:
+                self._line(indent(describe_explained(finding.explained), "    "))
 
     def _untested(self, results: list[Result]) -> None:
         by_reason = defaultdict(list)

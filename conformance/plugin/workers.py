@@ -5,15 +5,17 @@ from typing import Any
 
 import pytest
 
+from mcp_conformance import internals
 from mcp_conformance.plugin.items import PREFIX
+from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.reporter import SessionReporter
-from mcp_conformance.targets.target import Target
 
 
 class Workers:
-    def __init__(self, targets: list[Target], survey: Callable[[], dict[str, Any]], closing: SessionReporter) -> None:
-        self._survey, self._closing = survey, closing
-        self._scopes = sorted((PREFIX + target.name for target in targets), key=len, reverse=True)
+    def __init__(self, plan: Plan, survey: Callable[[], dict[str, Any]], reporter: SessionReporter) -> None:
+        self._survey, self._reporter = survey, reporter
+        self._pooled = plan.settings.tier is not None  # a tier compares the servers, so they share a worker
+        self._scopes = sorted((PREFIX + target.name for target in plan.targets), key=len, reverse=True)
 
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput.update(self._survey())
@@ -23,12 +25,13 @@ class Workers:
         from xdist.scheduler import LoadScopeScheduling
 
         scheduler = LoadScopeScheduling(config, log)
-        scheduler._split_scope = self._scope_of  # the method that xdist's own schedulers override
+        internals.group_items_by(scheduler, self._scope_of)
         return scheduler
 
     def pytest_testnodedown(self, node: Any) -> None:
-        self._closing.take_from_worker(getattr(node, "workeroutput", {}))
+        self._reporter.take_from_worker(getattr(node, "workeroutput", {}))
 
     def _scope_of(self, nodeid: str) -> str:
         """A user's test that has the fixture names its server in its id."""
-        return next((scope for scope in self._scopes if f"@{scope}" in nodeid), nodeid.partition("::")[0])
+        scope = next((scope for scope in self._scopes if f"@{scope}" in nodeid), nodeid.partition("::")[0])
+        return PREFIX if self._pooled and scope in self._scopes else scope

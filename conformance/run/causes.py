@@ -1,16 +1,17 @@
-"""One cause, one finding: names the check that already explains why another failed or could not run."""
+"""Names the check that explains why another failed or could not run. Reports show the two as one finding."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.check import Cause, Check, CheckKind, CheckResult
 from mcp_conformance.jsondata import Json, dig
-from mcp_conformance.reports.model import PROBLEMS, Outcome
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
 from mcp_conformance.run.results import outcome_of
 from mcp_conformance.servers.scheduler import Job, Scheduler, Stage, stage_of
 from mcp_conformance.wire.record import Call, End
 
 _NO_FINDING, _UNTESTED = -1, 0
-_CROWD = 4
+_SEPARATE_FAULTS = 4  # with one error code; any more are taken for the same fault
 _WEIGHT = {Outcome.UNTESTED: _UNTESTED, Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
 
 
@@ -24,18 +25,18 @@ class Causes:
     async def explanation(self, job: Job, verdict: CheckResult) -> Check | None:
         check, revision = job
         weight = self._weight(job, verdict)
-        stands_alone = (check.from_user and verdict.outcome in PROBLEMS) or check.id.startswith("official/")
+        stands_alone = (check.from_user and verdict.outcome in PROBLEMS) or check.kind is CheckKind.OFFICIAL
         if weight == _NO_FINDING or stands_alone:
             return None
         if implying := await self._implying(job):
             return implying[0]
-        first = await self._first_alike(job, verdict) or await self._first_of_a_crowd(job, verdict)
+        first = await self._first_alike(job, verdict) or await self._first_with_its_code(job, verdict)
         if first and not await self._leads_back(first, job):
             return first[0]
         return self._rule_for(verdict, revision) if weight == _UNTESTED else None
 
     async def _implying(self, job: Job) -> Job | None:
-        """The first in its `implied_by` that has a finding at least as grave as its own."""
+        """The first in its `implied_by` that has a finding at least as severe as its own."""
         check, revision = job
         weight = self._weight(job, self._schedule.verdicts[job])
         for name in check.implied_by if weight > _UNTESTED else ():
@@ -45,24 +46,24 @@ class Causes:
         return None
 
     async def _first_alike(self, job: Job, verdict: CheckResult) -> Job | None:
-        """The gravest finding with the same cause, unless that is the job's own."""
+        """The most severe finding with the same cause, unless that is the job's own."""
         if not (cause := _cause(verdict)):
             return None
         weights = await self._weights_beside(job, lambda other: _cause(other) == cause)
         first = max(weights, key=lambda other: weights[other], default=job)
         return first if first != job and weights[first] > _UNTESTED else None
 
-    async def _first_of_a_crowd(self, job: Job, verdict: CheckResult) -> Job | None:
-        """A few requests that wrongly draw one error code may be separate faults. A crowd of them is one."""
+    async def _first_with_its_code(self, job: Job, verdict: CheckResult) -> Job | None:
+        """A few requests that wrongly get one error code may be separate faults. Many of them are one."""
         weight = self._weight(job, verdict)
         if weight == _UNTESTED or job[0].reads_traffic or (code := _error_code(verdict)) is None:
             return None
         weights = await self._weights_beside(job, lambda other: _error_code(other) == code)
-        crowd = [other for other in weights if weights[other] > _UNTESTED]
-        crowd.sort(key=lambda other: (stage_of(other[0]), -weights[other]))
-        if job not in crowd[_CROWD:]:
+        alike = [other for other in weights if weights[other] > _UNTESTED]
+        alike.sort(key=lambda other: (stage_of(other[0]), -weights[other]))
+        if job not in alike[_SEPARATE_FAULTS:]:
             return None
-        return next((other for other in crowd[:_CROWD] if weights[other] >= weight), None)
+        return next((other for other in alike[:_SEPARATE_FAULTS] if weights[other] >= weight), None)
 
     async def _weights_beside(self, job: Job, is_alike: Callable[[CheckResult], bool]) -> dict[Job, int]:
         """Those of the bundled checks of its revision, up to its own stage, whose verdicts are alike."""
@@ -77,27 +78,40 @@ class Causes:
         }
 
     async def _leads_back(self, start: Job, job: Job) -> bool:
-        """Whether `start` is itself explained by the job. If each pointed to the other, neither would fail the run."""
+        """Whether `start` is itself explained by the job. If each pointed to the other, neither would be shown."""
         implying = await self._implying(start)
         return implying is not None and (implying == job or await self._leads_back(implying, job))
 
     def _rule_for(self, verdict: CheckResult, revision: str) -> Check | None:
-        """The rule that will report a death, a silence or a flood that no scenario did."""
-        call = verdict.unanswered
-        if not call or call.reply:
-            return None
-        name = ""
-        if call.crash_reason:
-            name = "errors/survives-bad-input"
-        elif call.end is End.LIMIT:
-            name = "messages/within-limits"
-        elif call.valid and call.end in (End.DIED, End.TIMEOUT):
-            broke_off = call.end is End.DIED and call.http and call.http.streamed
-            name = "http/stream-has-response" if broke_off else "errors/requests-answered"
-        return job[0] if (job := self._reported.get((name, revision))) else None
+        """The rule that will report a crash, a missing response or an exceeded limit that no scenario did."""
+        cause = _why_unanswered(verdict.unanswered) if verdict.unanswered else None
+        return next((rule for rule, its in self._reported.values() if its == revision and cause in rule.explains), None)
 
     def _weight(self, job: Job, verdict: CheckResult) -> int:
         return _WEIGHT.get(outcome_of(job[0], verdict, job[1], self._schedule.endpoint.transport), _NO_FINDING)
+
+
+def attribute(result: Result, explanation: Check | None) -> Result:
+    """A failure or warning was observed, so it keeps its outcome. A check that could not run is untested."""
+    if explanation and result.outcome in (Outcome.FAILED, Outcome.WARNED):
+        return replace(result, explained_by=explanation.id)
+    if explanation:
+        message = f"blocked by {explanation.id}: " + result.message.partition("\n")[0]
+        result = replace(result, outcome=Outcome.UNTESTED, message=message, offenders=[], exchange=[], step=None)
+        result.blocked_by = explanation.id
+    return result
+
+
+def _why_unanswered(call: Call) -> Cause | None:
+    if call.reply:
+        return None
+    if call.crash_reason:
+        return Cause.CRASH
+    if call.end is End.LIMIT:
+        return Cause.LIMIT
+    if call.valid and call.end is End.DIED and call.http and call.http.streamed:
+        return Cause.STREAM_CLOSED
+    return Cause.NO_RESPONSE if call.valid and call.end in (End.DIED, End.TIMEOUT) else None
 
 
 def _error_code(verdict: CheckResult) -> Json:
@@ -106,7 +120,7 @@ def _error_code(verdict: CheckResult) -> Json:
 
 
 def _cause(verdict: CheckResult) -> tuple[str, str] | None:
-    """Two requests of one method that are turned away in the same way have one cause."""
+    """Two requests of one method that are refused in the same way have one cause."""
     if not (call := verdict.unanswered):
         return ("", verdict.message) if verdict.outcome is Outcome.ERROR else None
     return "" if call.end is End.UNREACHABLE else call.method or call.label, call.outcome

@@ -65,8 +65,9 @@ def test_a_failure_says_what_is_wrong_and_its_command_reproduces_it(suite, broke
 
 
 def test_last_failed_runs_only_those(suite, broken):
-    suite(broken, "-k", f"{CHECK}[ or handshake/ping")
-    assert suite(broken, "--lf").outcomes == {(CHECK, revision): "failed" for revision in BOTH}
+    cache = ("-o", "cache_dir=cache")  # under tox, the default folder is shared by every nested run
+    suite(broken, *cache, "-k", f"{CHECK}[ or handshake/ping")
+    assert suite(broken, *cache, "--lf").outcomes == {(CHECK, revision): "failed" for revision in BOTH}
 
 
 def test_x_stops_at_the_first_failure_and_the_badge_is_not_green(suite, broken, folder):
@@ -193,7 +194,7 @@ def test_without_our_options_nothing_of_the_suite_is_loaded(suite, folder):
         "import sys\n"
         "def test_modules():\n"
         "    ours = {name.split('.')[-1] for name in sys.modules if name.startswith('mcp_conformance')}\n"
-        "    assert ours == {'mcp_conformance', 'plugin', 'options'}\n"
+        "    assert ours <= {'mcp_conformance', 'plugin', 'options', 'internals'}\n"
         "def test_fixture(conformance_client): pass\n"
     )
     assert "1 passed, 1 skipped" in suite(report=False).output
@@ -221,6 +222,9 @@ def test_a_tier_run_exits_by_its_score(suite):
         half = suite(option_for(new), "--mcp-tier=2")
         assert (half.status, half.report["conclusion"]) == (1, "The run fails: tier 2 is not met")
         assert suite(option_for(new), option_for(old), "--mcp-tier=1").status == 0
+        one = suite(option_for(new), "--mcp-tier=1", f"--mcp-revision={BOTH[0]}")
+        assert one.status == 0
+        assert "In 2026-07-28 alone, meets the pass rate of tier 1: 37 of 37" in one.output
 
 
 def test_a_tier_run_leaves_the_baseline_of_our_own_checks_alone(suite, folder):

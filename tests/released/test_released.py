@@ -16,6 +16,13 @@ RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/report.j
 for_each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
+def without_additions(new, old):
+    """Later releases may add members."""
+    if isinstance(new, dict):
+        return {key: without_additions(value, old[key]) for key, value in new.items() if key in old}
+    return [without_additions(*pair) for pair in zip(new, old, strict=True)] if isinstance(new, list) else new
+
+
 def outcomes(report):
     return {(each["id"], each["revision"]): (each["outcome"], each.get("known")) for each in report["results"]}
 
@@ -30,7 +37,8 @@ def test_its_names_are_still_known(release):
 
 @for_each_release
 def test_its_report_opens_whole(release):
-    assert json.loads(storage.dumps(storage.load(release))) == json.loads((release / "report.json").read_bytes())
+    saved = json.loads((release / "report.json").read_bytes())
+    assert without_additions(json.loads(storage.dumps(storage.load(release))), saved) == saved
 
 
 @for_each_release

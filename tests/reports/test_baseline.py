@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance.errors import InputError
-from mcp_conformance.reports.baseline import Baseline, update
+from mcp_conformance.reports.baseline import Baseline, Scope
 from tests.reports.samples import AWKWARD, NEW, OLD, result
 
 TEXT = """\
@@ -26,6 +26,10 @@ OFFICIAL = "server:\n  - ping\n  - tasks-lifecycle\n  - caching:ttl\n  - caching
 
 def baseline(text=TEXT):
     return Baseline(Path("known.yaml"), text)
+
+
+def update(path, results, **keywords):
+    Baseline.load(path).update(results, **keywords)
 
 
 @pytest.fixture
@@ -134,7 +138,8 @@ def test_an_update_changes_only_what_changed(path):
     narrowed = TEXT.replace(
         "offenders: [tool a, tool b]\n    reason: Generated", "reason: Generated\n    offenders:\n      - tool a"
     )
-    added = f"  - check: tools/valid\n    revision: {NEW}\n    transport: stdio\n    reason: No reason given\n"
+    added = f"  - check: tools/valid\n    revision: {NEW}\n    transport: stdio\n    server: shop\n"
+    added += "    reason: No reason given\n"
     assert path.read_text() == narrowed + added + "    offenders:\n      - tool c\n"
 
 
@@ -158,3 +163,52 @@ def test_an_updated_file_excuses_the_run_that_made_it(text, path):
     assert ("kept" in updated.text) == ("kept" in text)
     update(path, results, strict=True)
     assert Baseline.load(path).text == updated.text
+
+
+def test_entries_belong_to_their_server(path):
+    path.write_text("")
+    update(path, [result(server="a")])
+    path.write_text(path.read_text().replace("No reason given", "Mine"))
+    assert Baseline.load(path).excuse(result(server="b")) is None
+    update(path, [result(server="b", outcome="passed"), result("a/b", server="b")])
+    assert [(each.server, each.reason) for each in Baseline.load(path).entries] == [
+        ("a", "Mine"),
+        ("b", "No reason given"),
+    ]
+
+
+def test_a_loopback_server_keeps_its_entries_on_another_port(path):
+    def introduced(**names):
+        known = Baseline.load(path)
+        for port, name in names.items():
+            known.introduce(f"127.0.0.1:{port[1:]}/mcp", name)
+        return known
+
+    first, second = (result("a/b", server=f"127.0.0.1:{port}/mcp") for port in (1, 2))
+    introduced(p1="shop").update([first])
+    assert introduced(p2="shop").excuse(second)
+    assert introduced(p2="bank").excuse(second) is None
+    introduced(p1="twin", p2="twin").update([first])
+    assert introduced(p1="twin", p2="twin").excuse(second) is None
+
+
+@pytest.mark.parametrize(
+    ("entry", "scope", "stale"),
+    [
+        ("{check: a/b}", Scope(), True),
+        ("{check: a/b}", Scope(other_servers=True), False),
+        ("{check: a/b, server: shop}", Scope(other_servers=True), True),
+        ("{check: a/b}, {check: c/d, server: bank}", Scope({"shop": [NEW]}), False),
+        ("{check: a/b}", Scope(other_revisions=True), False),
+        ("{check: a/b}", Scope({"shop": [NEW, OLD]}, narrowed=True), False),
+        ("{check: a/b}", Scope({"shop": [NEW], "bank": [NEW]}, narrowed=True), False),
+        (f"{{check: a/b, revision: {NEW}}}", Scope({"shop": [NEW, OLD]}, narrowed=True), True),
+        ("{check: a/b, server: shop}", Scope(unreliable={"a/b"}), False),
+    ],
+)
+def test_an_entry_is_stale_only_if_the_run_covered_all_of_it(entry, scope, stale, path):
+    path.write_text(text := f"format: 1\nknown: [{entry}]")
+    passed = [result("a/b", "passed")]
+    assert bool(Baseline.load(path).complaints(passed, ["a/b", "c/d"], scope=scope)) is stale
+    update(path, passed, scope=scope)
+    assert (path.read_text() != text) is stale

@@ -6,6 +6,10 @@ from tests.reports.samples import OLD, awkward, report, result, scored
 PASS = result(outcome="passed")
 
 
+def many(passed, rest="skipped"):
+    return report(*(result(f"a/{number}", "passed" if number < passed else rest) for number in range(100)))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "regressed", "words"),
     [
@@ -22,6 +26,12 @@ PASS = result(outcome="passed")
         (report(PASS), report(partial="narrowed"), False, "partial: narrowed"),
         (report(PASS, result(server="b")), report(result(), result(server="b")), True, "[shop 2026"),
         (report(servers=[scored("a", 37, 30)]), report(servers=[scored("a", 36, 30)]), True, "67 -> 66"),
+        (report(result()), report(result(outcome="error")), True, "failed -> error"),
+        (report(result(outcome="error")), report(result(outcome="error")), True, "error -> error"),
+        (many(100), many(90, "untested"), True, "10 of 100 checks are no longer tested"),
+        (many(100), many(91, "untested"), False, "passed -> untested"),
+        (many(100), report(*many(50).results[:50]), True, "50 of 100"),
+        (many(100), report(*many(50).results[:50], partial="narrowed"), False, "no longer run"),
     ],
 )
 def test_diff(old, new, regressed, words):

@@ -54,6 +54,20 @@ def test_a_failed_write_keeps_the_old_report(tmp_path, monkeypatch):
     assert names(tmp_path) == ALWAYS
 
 
+@pytest.mark.parametrize("failing", ["write_bytes", "write_text"])
+def test_a_failed_write_leaves_no_green_badge(failing, tmp_path, monkeypatch):
+    def full_disk(path, *arguments, **keywords):
+        raise OSError(28, "No space left on device")
+
+    passing = report(result(outcome="passed"), servers=[scored("shop", 37, 30)])
+    files.write_all(passing, tmp_path)
+    for method in ("write_bytes", failing):
+        monkeypatch.setattr(Path, method, full_disk)
+    with pytest.raises(InputError, match="No space"):
+        files.write_all(passing, tmp_path)
+    assert all("run did not finish" in badge.read_text() for badge in tmp_path.glob("badge*"))
+
+
 def test_surrogates_and_controls_reach_no_file(tmp_path):
     for path in files.write_all(awkward(), tmp_path):
         assert not set(path.read_text(encoding="utf-8")) & set("\x00\x1b\u202e")

@@ -3,11 +3,15 @@ from xml.etree import ElementTree
 import pytest
 
 from mcp_conformance.reports import badges
-from mcp_conformance.reports.model import Server
+from mcp_conformance.reports.model import Server, Usage
 from mcp_conformance.reports.verdict import tier_verdict, tier_verdicts
 from tests.reports.samples import NEW, awkward, report, result, scored
 
 PASS = result("a/passes", "passed")
+
+
+def used(*usage):
+    return Server("shop", "stdio", usage=list(usage))
 
 
 @pytest.mark.parametrize(
@@ -47,6 +51,11 @@ def test_without_a_tier_each_server_has_its_own_score():
         (report(PASS, partial="narrowed by -k"), "partial run", badges.GREY),
         (report(result(outcome="skipped")), "nothing passed", badges.GREY),
         (report(PASS, result(outcome="untested", server="other")), "nothing passed", badges.GREY),
+        (
+            report(PASS, servers=[used(Usage("tool", "a", 3), Usage("prompt", "p", 1, 1))]),
+            "no tool call succeeded",
+            badges.AMBER,
+        ),
     ],
 )
 def test_the_badge_is_green_only_for_a_whole_clean_run(run, message, color):

@@ -1,4 +1,4 @@
-"""One cause gives one finding, and never none."""
+"""One cause gives one finding, and a failure that was observed stays a failure."""
 
 from dataclasses import dataclass
 
@@ -11,21 +11,38 @@ from tests.planted.harness import serve
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Refused(Check):
-    title: str = "It fails for the same reason as its like"
+    title: str = "Its request is refused"
+    outcome: Outcome = Outcome.FAILED
+    method: str = "no/such-method"
 
     async def run(self, context):
-        call = await (await context.main()).send(Request("no/such-method"))
-        return CheckResult(Outcome.FAILED, "it was refused", unanswered=call)
+        call = await (await context.main()).send(Request(self.method))
+        return CheckResult(self.outcome, "it was refused", [call], unanswered=call)
 
 
-def blockers(*checks):
+def explanations(*checks):
     with serve(transport="http", speaks=("2026-07-28",)) as url:
-        return {result.id: result.blocked_by for result in judge(target_for(url), checks)}
+        results = judge(target_for(url), checks)
+    return {each.id: f"{each.outcome} {each.explained_by or each.blocked_by}".strip() for each in results}
 
 
-def test_checks_with_one_cause_point_to_the_first():
-    assert blockers(Refused(id="a"), Refused(id="b")) == {"a": "", "b": "a"}
+def test_checks_with_one_cause_point_to_the_first_and_still_fail():
+    assert explanations(Refused(id="a"), Refused(id="b")) == {"a": "failed", "b": "failed a"}
 
 
-def test_two_checks_never_explain_each_other_away():
-    assert blockers(Refused(id="a", implied_by=("b",)), Refused(id="b")) == {"a": "b", "b": ""}
+def test_two_checks_never_explain_each_other():
+    assert explanations(Refused(id="a", implied_by=("b",)), Refused(id="b")) == {"a": "failed b", "b": "failed"}
+
+
+def test_a_warning_does_not_explain_a_failure():
+    warning, failure = Refused(id="a", outcome=Outcome.WARNED), Refused(id="b", implied_by=("a",))
+    assert explanations(warning, failure) == {"a": "warned b", "b": "failed"}
+
+
+def test_a_check_that_could_not_run_names_what_blocked_it():
+    assert explanations(Refused(id="a", outcome=Outcome.UNTESTED), Refused(id="b"))["a"] == "untested b"
+
+
+def test_many_methods_with_one_error_code_are_taken_for_one_fault():
+    found = explanations(*(Refused(id=name, method=f"no/{name}") for name in "abcdef"))
+    assert list(found.values()) == ["failed"] * 4 + ["failed a"] * 2

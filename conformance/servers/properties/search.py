@@ -1,4 +1,4 @@
-"""Runs Hypothesis for the engine: on a worker thread, seeded, silent, and leaving no trace on disk or in settings."""
+"""Runs Hypothesis on a worker thread: seeded, silent, and leaving no trace on disk or in settings."""
 
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -11,7 +11,8 @@ import anyio.lowlevel
 import anyio.to_thread
 import hypothesis
 from hypothesis import strategies as st
-from hypothesis.internal.conjecture.providers import HypothesisProvider
+
+from mcp_conformance import internals
 
 Value = TypeVar("Value")
 _searching = ContextVar("searching", default=False)
@@ -72,11 +73,5 @@ async def search(
         raise escape.error from None
 
 
-def _without_constants_in_searches(draw_constant: Callable[..., object]) -> Callable[..., object]:
-    return lambda *arguments, **options: None if _searching.get() else draw_constant(*arguments, **options)
-
-
-# Hypothesis mixes in constants from the source of all loaded modules, and caches them in `.hypothesis/`, which would
-# tie the draws to the user's code. No setting turns that off. The user's own tests keep the behaviour.
-if _draw_constant := getattr(HypothesisProvider, "_maybe_draw_constant", None):
-    HypothesisProvider._maybe_draw_constant = _without_constants_in_searches(_draw_constant)  # type: ignore
+# Draws must not depend on the user's code. The user's own tests keep Hypothesis as it is.
+internals.skip_source_constants(when=_searching.get)
