@@ -57,8 +57,7 @@ def private(name: str, value: str) -> set[str]:
     """What to hide of a value that is private whatever its name: a header, a config's `env`, an input."""
     if not (_is_secret(name, value) or is_distinctive(value)):
         return _inside(value)
-    long_fields = {field for _, field in _fields(value) if len(field) >= 2 * SHORT and is_distinctive(field)}
-    return _with_parts(value) | _named(name, value) | long_fields
+    return _with_parts(value) | _named(name, value) | {each for each in _members(value) if len(each) >= 2 * SHORT}
 
 
 def is_distinctive(value: str) -> bool:
@@ -120,17 +119,22 @@ def _named(name: str, value: str) -> set[str]:
     """All of a value if its name says that it is secret, and in any case the secrets inside it."""
     if not _is_secret(name, value):
         return _inside(value)
-    fields = {field for _, field in _fields(value) if is_distinctive(field)}
-    return _with_parts(value) | in_urls(value) | _inside(value) | fields
+    return _with_parts(value) | in_urls(value) | _inside(value) | _members(value)
+
+
+def _members(text: str) -> set[str]:
+    """The values in a document or a list of pairs, whatever their names."""
+    values = [*(value for _, value in _document_fields(text)), *re.findall(r"=([^=;,&\s][^;,&\s]*)", text)]
+    return set(filter(is_distinctive, values))
 
 
 def _inside(text: str) -> set[str]:
     """The secrets in a text of any structure: JSON, YAML, a connection string, a list of pairs, a URL, a command."""
     found: set[str] = set()
-    for name, value in _fields(text):
-        if _is_secret(name, value):
-            found |= _with_parts(value)
     for plain, _ in layers(text):
+        for name, value in [*_document_fields(plain), *_labelled_secrets(plain)]:
+            if _is_secret(name, value):
+                found |= _with_parts(value)
         for url in re.findall(r"""://[^\s"]*""", plain):
             found |= in_urls(url) if "@" in url else set(filter(_RANDOM.search, in_urls(url)))
         found |= _url_credentials(plain)
@@ -156,14 +160,12 @@ def _with_parts(value: str) -> set[str]:
     return {part for part in parts if part.lower() not in _KEYWORDS}
 
 
-def _fields(text: str) -> Iterator[tuple[str, str]]:
-    """Names and values at any depth. Where the end of a value is unclear, it comes once for each possible end."""
-    for plain, _ in layers(text):
-        yield from _document_fields(plain)
-        for label in _LABEL.finditer(plain):
-            name = label[1] or label[3]
-            if not name.startswith("--no-"):
-                yield from ((name, value) for value in _values_at(plain, label.end(), label[2]))
+def _labelled_secrets(text: str) -> Iterator[tuple[str, str]]:
+    """The values that follow secret-looking names. Where a value's end is unclear, it comes once for each end."""
+    for label in _LABEL.finditer(text):
+        name = label[1] or label[3]
+        if not name.startswith("--no-") and _is_secret(name, "any long value"):
+            yield from ((name, value) for value in _values_at(text, label.end(), label[2]))
 
 
 def _values_at(text: str, start: int, separator: str | None) -> set[str]:
