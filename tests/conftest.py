@@ -41,7 +41,8 @@ def folder(tmp_path):
 @pytest.fixture
 def suite(folder, monkeypatch):
     """Runs pytest as a process of its own, with a report in `out` unless `report=False`."""
-    for name in ("PYTEST_XDIST_WORKER", "PYTEST_XDIST_WORKER_COUNT", "PYTEST_ADDOPTS"):
+    # With TOX_ENV_DIR, all runs would share one pytest cache.
+    for name in ("PYTEST_XDIST_WORKER", "PYTEST_XDIST_WORKER_COUNT", "PYTEST_ADDOPTS", "TOX_ENV_DIR"):
         monkeypatch.delenv(name, raising=False)
 
     def run(*arguments, report=True, cwd=folder, **keywords):

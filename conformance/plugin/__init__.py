@@ -16,12 +16,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_load_initial_conftests(parser: pytest.Parser) -> Generator[None, object, object]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser
+) -> Generator[None, object, object]:
     # Late, so that the names that other plugins and conftest files have taken are known.
     try:
         return (yield)
     finally:
-        options.add_options(parser)
+        options.add_options(early_config, parser)
 
 
 def pytest_configure(config: pytest.Config) -> None:

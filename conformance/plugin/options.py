@@ -1,8 +1,11 @@
 """The command-line options and their ini keys."""
 
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import pytest
+
+from mcp_conformance import internals
 
 
 class Option(NamedTuple):
@@ -39,7 +42,8 @@ OPTIONS = {
 }
 # Only the command line can switch the suite on or rewrite a baseline.
 _NO_INI = ("server", "config", "update-baseline")
-_SPARE_PREFIX = "--conformance-"
+_FALLBACK_PREFIX = "--conformance-"
+_FLAGS = pytest.StashKey[dict[str, str]]()
 PROGRAM = pytest.StashKey[str]()  # how the user started pytest, if not as `pytest`
 
 
@@ -49,23 +53,23 @@ def add_ini_keys(parser: pytest.Parser) -> None:
             parser.addini(_ini_key(name), option.help, type=option.kind)
 
 
-def add_options(parser: pytest.Parser) -> None:
+def add_options(config: pytest.Config, parser: pytest.Parser) -> None:
     """An option whose name another plugin has taken is called --conformance-NAME."""
-    groups = [parser._anonymous, *parser._groups]
-    taken = {flag for group in groups for option in group.options for flag in option.names()}
+    taken = internals.registered_flags(parser)
+    config.stash[_FLAGS] = flags = {
+        name: _FALLBACK_PREFIX + name if f"--mcp-{name}" in taken else f"--mcp-{name}" for name in OPTIONS
+    }
     group = parser.getgroup("mcp-conformance", "MCP conformance (write --option=VALUE, with the equals sign)")
     for name, option in OPTIONS.items():
-        flag = f"--mcp-{name}" if f"--mcp-{name}" not in taken else _SPARE_PREFIX + name
         action = {"string": "store", "linelist": "append", "bool": "store_true"}[option.kind]
         action = "append" if option.repeatable else action
         metavar = {"metavar": option.metavar} if option.metavar else {}
-        group.addoption(flag, dest=_dest(name), action=action, help=option.help, **metavar)
+        group.addoption(flags[name], dest=_dest(name), action=action, help=option.help, **metavar)
 
 
 def flag(config: pytest.Config, name: str) -> str:
     """The option's name in this environment."""
-    group = config._parser.getgroup("mcp-conformance")
-    return next(option.names()[0] for option in group.options if option.dest == _dest(name))
+    return config.stash[_FLAGS][name]
 
 
 def given(config: pytest.Config, name: str) -> Any:
@@ -88,6 +92,15 @@ def listed(chosen: object) -> list[str]:
     if isinstance(chosen, list):
         return [str(item) for item in chosen]
     return [str(chosen)] if chosen else []
+
+
+def paths(config: pytest.Config, name: str) -> list[Path]:
+    """Relative to the folder where pytest was called, or to that of the ini file that gives them."""
+    typed = given(config, name)
+    if typed == "" or "" in listed(typed):
+        raise pytest.UsageError(f"{flag(config, name)} is empty; give it a path")
+    base = config.inipath.parent if config.inipath and typed is None else config.invocation_params.dir
+    return [base / Path(path).expanduser() for path in listed(value(config, name))]
 
 
 def switched_on(config: pytest.Config) -> bool:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 
 import pytest
 
@@ -30,7 +29,7 @@ class Plan:
         tier = next(map(int, self._words("tier", ("1", "2"))), None)
         self.targets = targets(
             servers=self._list("server"),
-            config=next(iter(self._paths("config")), None),
+            config=next(iter(options.paths(config, "config")), None),
             select=self._list("select"),
             launches=[command.strip() for command in self._list("launch")],
             replicas=self._list("replica"),
@@ -40,11 +39,11 @@ class Plan:
         )
         self.mask = Mask(self.targets)
         self.strict = bool(options.value(config, "strict"))
-        self.report_folder = next(iter(self._paths("report")), None)
+        self.report_folder = next(iter(options.paths(config, "report")), None)
         self.updates_baseline = bool(options.value(config, "update-baseline"))
         self.baseline = self._baseline()
 
-        paths = self._paths("scenarios")
+        paths = options.paths(config, "scenarios")
         users = loader.users(paths, {check.id for check in catalog.bundled()}) if paths else loader.UserFiles()
         revisions = self._words("revision", (*REVISIONS, "all"))
         self.names_revisions = bool(revisions) and "all" not in revisions
@@ -66,15 +65,6 @@ class Plan:
         ours = [*official.checks(), *catalog.rules()] if tier else catalog.bundled()
         self.drivers = [*official.checks(), *ours]
         self.checks: list[Check] = [*ours, *users.scenarios, *map(host_check, self.settings.hosts)]
-
-    @property
-    def known_checks(self) -> set[str]:
-        """The ids that a baseline may hold, whether or not this run has them."""
-        return {check.id for check in [*self.checks, *catalog.bundled(), *map(host_check, HOSTS)]}
-
-    def binds(self, area: str) -> bool:
-        """Whether findings there can fail the run. Beside a tier, our own rules only inform."""
-        return not self.settings.tier or area in ("official", "user", "hosts")
 
     def clean(self, text: str) -> str:
         return printable(self.mask(text))
@@ -98,15 +88,6 @@ class Plan:
 
     def _list(self, name: str) -> list[str]:
         return options.listed(options.value(self._config, name))
-
-    def _paths(self, name: str) -> list[Path]:
-        """From the folder where pytest was called, or from that of the ini file that gives them."""
-        config = self._config
-        typed = options.given(config, name) is not None
-        base = config.inipath.parent if config.inipath and not typed else config.invocation_params.dir
-        if options.given(config, name) == "" or "" in options.listed(options.given(config, name)):
-            raise InputError(f"--mcp-{name} is empty; give it a path")
-        return [base / Path(value).expanduser() for value in self._list(name)]
 
     def _words(self, name: str, known: Iterable[str] | None = None) -> tuple[str, ...]:
         words = _comma_separated(self._list(name))
@@ -150,7 +131,7 @@ class Plan:
         return None
 
     def _baseline(self) -> Baseline | None:
-        for path in self._paths("baseline"):
+        for path in options.paths(self._config, "baseline"):
             baseline = Baseline.load(path, missing_ok=self.updates_baseline)
             if self.updates_baseline:
                 baseline.check_updatable()

@@ -4,7 +4,6 @@ import io
 import sys
 from collections.abc import Generator
 from functools import cached_property, partial
-from pathlib import Path
 
 import pytest
 
@@ -35,7 +34,7 @@ NAME = "mcp-conformance-suite"
 def install(config: pytest.Config) -> None:
     try:
         # First, since the run may end at any later point.
-        for folder in _report_folders(config) if writes_reports(config) else ():
+        for folder in options.paths(config, "report") if writes_reports(config) else ():
             files.withdraw_badges(folder)
         plan = Plan(config)
         suite = Suite(config, plan, _exit_policy(config, plan))
@@ -49,15 +48,6 @@ def install(config: pytest.Config) -> None:
     config.pluginmanager.register(reporter)
     if config.pluginmanager.hasplugin("xdist"):
         config.pluginmanager.register(Workers(plan, suite.survey_for_workers, reporter))
-
-
-def _report_folders(config: pytest.Config) -> list[Path]:
-    base = (
-        config.inipath.parent
-        if config.inipath and not options.given(config, "report")
-        else config.invocation_params.dir
-    )
-    return [base / Path(value).expanduser() for value in filter(None, [options.value(config, "report")])]
 
 
 def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:

@@ -36,8 +36,7 @@ class Process:
     @classmethod
     async def start(cls, command: Command, *, merge_output: bool = False) -> "Process":
         mark = _RUN_MARK + secrets.token_hex(8)
-        overlaid = {**os.environ, **command.env, MARK: mark}
-        environment = {name: value for name, value in overlaid.items() if value is not None}
+        environment = _environment({**command.env, MARK: mark})
         program = command.argv[0]
         if sys.platform == "win32":  # finds npx.cmd for npx, which Windows itself does not
             program = shutil.which(program, path=environment.get("PATH")) or program
@@ -113,11 +112,18 @@ def check_batch_arguments(program: str, arguments: tuple[str, ...]) -> None:
         )
 
 
+def _environment(changes: dict[str, str | None]) -> dict[str, str]:
+    # pytest sets and removes PYTEST_CURRENT_TEST on another thread, so a name may be gone before its value is read.
+    variables = {name: os.environ.get(name) for name in os.environ} | {"PYTEST_CURRENT_TEST": None} | changes
+    return {name: value for name, value in variables.items() if value is not None}
+
+
 @cache
 def _watchdog() -> subprocess.Popen[bytes]:
     """One process for the whole run, outside pytest's process group, which ends the servers if pytest is killed."""
     watchdog = subprocess.Popen(
         [sys.executable, "-P", process_tree.__file__, _RUN_MARK],
+        env=_environment({MARK: None}),
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
