@@ -23,6 +23,8 @@ _LAUNCHERS = re.compile(
 )
 _SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".jar", ".dll", ".csproj", ".cs", ".go", ".rb", ".php", ".sh")
 _OPTIONS_WITH_VALUES = {"-c", "-e", "-p", "-v", "-W", "-X", "--directory", "--env", "--from", "--python", "--with"}
+# A launcher, and the word after which it passes the rest to a server that has no name on the command line.
+_BEFORE_OWN_ARGUMENTS = re.compile(r"(cargo|dotnet|npm) --|(go|node|bun) \.|(p?npm|yarn|bun) start|(py\S*|sh|bash) -c")
 _SUBCOMMANDS = {"stdio", "http", "sse", "streamable-http", "mcp", "serve", "server"}
 
 
@@ -92,15 +94,15 @@ def _script_or_package(argv: tuple[str, ...]) -> str:
     launcher = _program_name(argv).lower()
     if not _LAUNCHERS.fullmatch(launcher):
         return ""
-    words, server_is_named = [], False
-    for previous, word in pairwise(argv):
-        server_is_named |= previous == "--" and launcher in ("cargo", "dotnet", "npm") and "run" in argv
-        if previous in _OPTIONS_WITH_VALUES:
-            server_is_named |= previous == "-c" and launcher != "dotnet"
-        elif _LAUNCHERS.fullmatch(word):
-            server_is_named |= word in (".", "start")
-        elif not re.search(r"^-|=|://", word):
-            words += [word] if not server_is_named or word in _SUBCOMMANDS or word.endswith(_SCRIPT_SUFFIXES) else []
+    words, in_own_arguments = [], False
+    for previous, word in pairwise((launcher, *argv[1:])):
+        in_own_arguments |= bool(_BEFORE_OWN_ARGUMENTS.fullmatch(f"{launcher} {previous}"))
+        if previous in _OPTIONS_WITH_VALUES or re.search(r"^-|=|://", word):
+            continue
+        if _LAUNCHERS.fullmatch(word):
+            launcher = launcher if word in ("run", "start") or word.startswith(".") else word
+        elif not in_own_arguments or word in _SUBCOMMANDS or word.endswith(_SCRIPT_SUFFIXES):
+            words.append(word)
     scripts = [word for word in words if word.endswith(_SCRIPT_SUFFIXES)]
     return next(iter(scripts + words), "")
 

@@ -99,6 +99,8 @@ def test_a_mistake_is_named_without_its_secret(options, cause):
         ("npm run mcp -- s3cret", "mcp"),
         ("cargo run --bin shop -- s3cret", "shop"),
         ("cargo run -- s3cret", "cargo"),
+        ("uv run --project . shop", "shop"),
+        ("npm exec -- shop", "shop"),
         ("uv run -- shop s3cret", "shop"),
         ("python -c 'import shop' s3cret", "python"),
         ("bash -lc 'shop s3cret'", "shop"),

@@ -1,0 +1,27 @@
+"""Secrets reach no saved file, whether or not a name gives them away."""
+
+import shlex
+import sys
+
+SCENARIO = "scenarios:\n- id: wrong\n  steps:\n  - send: tools/list\n    expect: {result: {tools: []}}\n"
+CRASH = "import html, sys; sys.exit(f'::error::bad {sys.argv[1:]}\\n##vso[x] {html.escape(sys.argv[2])}')"
+NAMED = ["--config", '{"db": {"apiKey": "first&secret"}}', "--conn", "Server=db;Password=second secret;"]
+UNNAMED = ["hunter2", "--account=plain-words-only"]
+
+
+def test_a_secret_in_a_command_is_never_saved_and_the_terminal_keeps_the_rest(suite, folder):
+    (folder / "crash.py").write_text(CRASH)
+    (folder / "shop.py").write_text("import os, sys; os.execv(sys.executable, [sys.executable, '-m', sys.argv[1]])")
+    (folder / "mine.yaml").write_text(SCENARIO)
+    shop = shlex.join([sys.executable, "shop.py", "mcp_conformance.reference", *UNNAMED])
+    crash = shlex.join([sys.executable, "crash.py", *NAMED, *UNNAMED])
+    options = ["--mcp-scenarios=mine.yaml", "--mcp-revision=2026-07-28", "--junitxml=junit.xml"]
+    run = suite(f"--mcp-server={shop}", "--mcp-server", crash, *options, "-k", "user/wrong")
+
+    saved = run.everything_written.removeprefix(run.output)
+    assert [word for word in ("hunter2", "plain-words") if word in saved] == []
+    assert [word for word in ("first&", "second secret") if word in run.everything_written] == []
+    assert "shop.py *** *** --account=***" in run.results("user/wrong")[0]["reproduce"]
+    assert f"To reproduce: pytest --mcp-server={shlex.quote(shop)} " in run.output
+    assert "error::bad" in run.output
+    assert [line for line in run.output.splitlines() if line.lstrip().startswith("::") or "##vso[" in line] == []
