@@ -73,7 +73,8 @@ def has_folder(word: str) -> bool:
 def name_of(argv: tuple[str, ...]) -> str:
     """The name by which a person knows a command: that of the script or package, not of what launches it."""
     word = _script_or_package(argv)
-    if " " in word and not word.endswith(_SCRIPT_SUFFIXES):  # a command line, as after `bash -lc`
+    in_shell = not {"sh", "bash", "cmd"}.isdisjoint([_program_name(argv).lower(), *argv])
+    if in_shell and " " in word and not word.endswith(_SCRIPT_SUFFIXES):  # a command line, as after `bash -lc`
         return name_of(tuple(word.split() or ["server"]))
     return PureWindowsPath(word).name.partition("@")[0] or _program_name(argv)
 

@@ -62,8 +62,15 @@ def test_one_command_from_a_git_url(run, folder, tool, tmp_path_factory):
         "pipx": ["pipx", "run", "--no-cache", "--spec"],
     }[tool]
     pytest.importorskip(start[0])
-    arguments = ["mcp-conformance", "run", "--mcp-server=reference", "--mcp-report=out"]
-    done = run("env", f"PIPX_HOME={home}", sys.executable, "-m", *start, f"git+{ROOT.as_uri()}", *arguments)
+    # `python` must be the user's, and not that of the tool's environment.
+    (home / "python").write_text(
+        f"#!/bin/sh\ntouch started\nexec {shlex.quote(sys.executable)} -m mcp_conformance.reference"
+    )
+    (home / "python").chmod(0o755)
+    variables = [f"PIPX_HOME={home}", f"PIPX_DEFAULT_PYTHON={sys.executable}", f"PATH={home}:{os.environ['PATH']}"]
+    arguments = ["mcp-conformance", "run", "--mcp-server=python server.py", "--mcp-report=out"]
+    done = run("env", *variables, sys.executable, "-m", *start, f"git+{ROOT.as_uri()}", *arguments)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert (folder / "started").exists()
     results = json.loads((folder / "out/report.json").read_bytes())["results"]
     assert sum(result["outcome"] == "passed" for result in results) > 140

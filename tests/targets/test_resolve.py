@@ -100,6 +100,7 @@ def test_a_mistake_is_named_without_its_secret(options, cause):
         ("cargo run --bin shop -- s3cret", "shop"),
         ("cargo run -- s3cret", "cargo"),
         ("uv run --project . shop", "shop"),
+        ("node '/My Projects/index'", "index"),
         ("npm exec -- shop", "shop"),
         ("uv run -- shop s3cret", "shop"),
         ("python -c 'import shop' s3cret", "python"),
