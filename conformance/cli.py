@@ -1,4 +1,4 @@
-"""`mcp-conformance`: what is not a test run."""
+"""The `mcp-conformance` command."""
 
 import argparse
 import sys
@@ -13,6 +13,11 @@ from mcp_conformance.spec.revisions import REVISIONS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if arguments[:1] == ["run"]:  # its arguments are pytest's, which argparse cannot pass through
+        from mcp_conformance.commands.run import run
+
+        return run(arguments[1:])
     options = _parser().parse_args(arguments)
     try:
         text, status = options.run(options)
@@ -25,9 +30,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("mcp-conformance", epilog="To judge a server, run pytest --mcp-server=TARGET.")
+    parser = argparse.ArgumentParser("mcp-conformance", epilog="Example: mcp-conformance run --mcp-server=TARGET")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands.add_parser("run", help="judge a server, with pytest's arguments but without the folder's pytest set-up")
 
     listing = commands.add_parser("list", help="the requirements, and the checks that claim each")
     listing.add_argument("--revision", choices=REVISIONS, help="only what binds in this revision")
@@ -45,7 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     matrix.add_argument("-o", "--output", type=Path, default=Path("matrix.html"), help="default: matrix.html")
     matrix.set_defaults(run=_matrix)
 
-    diff = commands.add_parser("diff", help="what changed between two reports; exits 1 on a regression")
+    diff = commands.add_parser(
+        "diff", help="what changed between two reports; exits 1 on a regression or a breaking change"
+    )
     diff.add_argument("old", type=Path)
     diff.add_argument("new", type=Path)
     diff.set_defaults(run=_diff)

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from enum import StrEnum
 from typing import NamedTuple
 
 from mcp_conformance.reports import pages
+from mcp_conformance.reports.listing_changes import listing_changes
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
+from mcp_conformance.reports.schema_changes import Effect
 from mcp_conformance.reports.text import one_line, plural
 from mcp_conformance.reports.verdict import Counts, count, tier_verdicts, verdict
 
@@ -55,26 +58,41 @@ def _cell(results: list[Result]) -> tuple[str, str]:
     return count(results).worst if results else "", "\n".join(notes)
 
 
+class Section(StrEnum):
+    BREAKING = "Breaking changes"
+    REGRESSIONS = "Regressions"
+    UNKNOWN = "Changes of unknown effect"
+    FIXED = "Fixed"
+    OTHER = "Other changes"
+
+
+_SECTIONS = {Effect.BREAKING: Section.BREAKING, Effect.UNKNOWN: Section.UNKNOWN, Effect.COMPATIBLE: Section.OTHER}
+
+
 class Diff(NamedTuple):
     lines: list[str]
     regressed: bool
 
 
 def diff(old: Report, new: Report) -> Diff:
-    """What changed, regressions first. Two reports of one server each are compared whatever its name."""
+    """What changed, the worst first. Two reports of one server each are compared whatever its name."""
     by_name = len(old.servers) > 1 or len(new.servers) > 1
     changes = [*_result_changes(old, new, by_name), *_score_changes(old, new, by_name)]
+    changes += _interface_changes(old, new, by_name)
     lines = []
-    for heading in ("Regressions", "Fixed", "Other changes"):
+    for heading in Section:
         if listed := [f"  {one_line(text, 400)}" for kind, text in changes if kind == heading]:
             lines += [f"{heading} ({len(listed)}):", *listed]
     lines = lines or ["No changes."]
+    for age, report in (("old", old), ("new", new)):
+        if any(server.listings is None for server in report.servers):
+            lines.append(f"The {age} report lacks listings, so tools, prompts and resources were not compared.")
     if new.partial:
         lines.append(f"The new run was partial: {one_line(new.partial)}")
-    return Diff(lines, any(kind == "Regressions" for kind, _ in changes))
+    return Diff(lines, any(kind in (Section.BREAKING, Section.REGRESSIONS) for kind, _ in changes))
 
 
-def _result_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[str, str]]:
+def _result_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[Section, str]]:
     before, after = _by_run(old, by_name), _by_run(new, by_name)
     for run in sorted(before.keys() | after.keys()):
         were, are = before.get(run, {}), after.get(run, {})
@@ -82,13 +100,13 @@ def _result_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[s
             if change := _change(were.get(check), result):
                 yield change[0], f"{check} [{run}]: {change[1]}"
         if are and (loss := _loss(were, are, partial=bool(new.partial))):
-            yield "Regressions", f"[{run}]: {loss}"
+            yield Section.REGRESSIONS, f"[{run}]: {loss}"
         gone = [result for check, result in were.items() if check not in are]
         if gone:
             lost = not are and not new.partial and count(gone)[Outcome.PASSED]
-            yield "Regressions" if lost else "Other changes", f"[{run}]: no longer run: {_some(r.id for r in gone)}"
+            yield Section.REGRESSIONS if lost else Section.OTHER, f"[{run}]: no longer run: {_some(r.id for r in gone)}"
         if added := [check for check, result in are.items() if check not in were and result.outcome not in PROBLEMS]:
-            yield "Other changes", f"[{run}]: newly run: {_some(added)}"
+            yield Section.OTHER, f"[{run}]: newly run: {_some(added)}"
 
 
 def _loss(old: dict[str, Result], new: dict[str, Result], *, partial: bool) -> str:
@@ -98,31 +116,40 @@ def _loss(old: dict[str, Result], new: dict[str, Result], *, partial: bool) -> s
     return f"{len(lost):,} of {len(tested):,} checks are no longer tested: {_some(lost)}" if is_large else ""
 
 
-def _change(old: Result | None, new: Result) -> tuple[str, str] | None:
+def _change(old: Result | None, new: Result) -> tuple[Section, str] | None:
     was, now = _SEVERITY.get(old.outcome, 0) if old else 0, _SEVERITY.get(new.outcome, 0)
     text = f"{old.outcome if old else 'absent'} -> {new.outcome}"
     if now > was or new.outcome is Outcome.ERROR:  # after an error, nobody knows what else regressed
-        return "Regressions", f"{text}: {new.message}" if new.message else text
+        return Section.REGRESSIONS, f"{text}: {new.message}" if new.message else text
     if old is None:
         return None
     if old.outcome != new.outcome:
-        return "Fixed" if was and new.outcome is Outcome.PASSED else "Other changes", text
+        return Section.FIXED if was and new.outcome is Outcome.PASSED else Section.OTHER, text
     if now and (added := set(new.offenders) - set(old.offenders)):
-        return "Regressions", f"now also {new.outcome} for {_some(added)}"
+        return Section.REGRESSIONS, f"now also {new.outcome} for {_some(added)}"
     if now and (removed := set(old.offenders) - set(new.offenders)):
-        return "Fixed", f"no longer {new.outcome} for {_some(removed)}"
+        return Section.FIXED, f"no longer {new.outcome} for {_some(removed)}"
     return None
 
 
-def _score_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[str, str]]:
+def _score_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[Section, str]]:
     before, after = (
         {name if by_name else "": score for name, score in tier_verdicts(report).items()} for report in (old, new)
     )
     for name in sorted(before.keys() & after.keys()):
         was, now = before[name].passed, after[name].passed
         if was != now:
-            kind = "Fixed" if now > was else "Other changes" if new.partial else "Regressions"
+            kind = Section.FIXED if now > was else Section.OTHER if new.partial else Section.REGRESSIONS
             yield kind, f"{name} official score: {was} -> {now} of {after[name].total}"
+
+
+def _interface_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[Section, str]]:
+    before = {server.name if by_name else "": server.listings for server in old.servers}
+    for server in new.servers:
+        listings = before.get(server.name if by_name else "")
+        if listings is not None and server.listings is not None:
+            for effect, text in listing_changes(listings, server.listings):
+                yield _SECTIONS[effect], f"[{server.name}] {text}" if by_name else text
 
 
 def _by_run(report: Report, by_name: bool) -> dict[str, dict[str, Result]]:

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeAlias
+
+from mcp_conformance.jsondata import Object
 
 FORMAT = 1
+# By kind (tool, prompt, resource or template), then by name. A list that could not be read whole is left out.
+Listings: TypeAlias = dict[str, dict[str, Object]]
 
 
 class Outcome(StrEnum):
@@ -117,6 +122,7 @@ class Server:
     tools: ToolSummary = field(default_factory=ToolSummary)
     usage: list[Usage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on sampling and throttling
+    listings: Listings | None = None  # None in older reports, and where no list was read
 
 
 @dataclass

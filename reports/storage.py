@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass, replace
+from enum import EnumType
 from functools import cache
 from pathlib import Path
 from types import UnionType
@@ -75,7 +76,7 @@ def _plain(value: object) -> Json:
         return [_plain(item) for item in value]
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    return value if isinstance(value, int | float) else to_data(value)
+    return value if isinstance(value, int | float | None) else to_data(value)
 
 
 @cache
@@ -83,8 +84,10 @@ def _reader(kind: Any) -> Callable[[Json], Any]:
     """The function that builds a value of an annotated type. Made once a type, as results come by the hundred."""
     if is_dataclass(kind):
         return _dataclass_reader(kind)
-    if kind is Outcome:
-        return Outcome
+    if kind is Any:
+        return lambda data: data
+    if isinstance(kind, EnumType):
+        return kind
     if kind is float:
         return lambda data: _expect(data, int, float)
     if not get_args(kind):
