@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote
 
 import yaml
 
@@ -17,7 +17,7 @@ SHORT = 8  # a shorter value turns up inside other words by chance
 # These patterns see a name as lower-case words with underscores between them.
 _SECRET_NAME = re.compile(
     r"(token|secret|key|pass(word|wd|phrase|code)?|pwd?|cred(ential)?|cookie|authorization|conn(ection)?_?str(ing)?)"
-    r"s?(_|$)|(^|_)(o?auth|bearer|dsn|hmac|jwt|mnemonic|pat|pin|psk|sig|signature|t?otp)s?(_|$)"
+    r"s?(_|$)|(^|_)(auth|bearer|dsn|hmac|jwt|mnemonic|pat|pin|psk|sig|signature|t?otp)s?(_|$)"
 )
 _SECRET_NAME_IF_LONG = re.compile(r"(sess(ion)?(_?id)?|(^|_)sid|salt|pepper|licen[cs]e|seed_phrase|webhook(_url)?)$")
 _LOOKALIKE = re.compile(r"(mon|don|tur|hoc|hot|whis)key|(by|com|ask)pass")
@@ -31,13 +31,17 @@ _URL = re.compile(r"://(?:(?P<credentials>[^/?#\s]*)@)?[^/?#\s]*(?P<path>[^?#\s]
 _KEY_IN_PATH = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?![a-z]+(?:[-_][a-z]*\d{0,4})+$)[\w=%-]{20,}")
 # Sixteen letters and digits that alternate as those of no word or version do.
 _RANDOM = re.compile(r"(?<![^\W_])(?=[^\W_]{16})(?:[A-Za-z]*+\d++){3}")
-_PASSWORD_BEFORE_HOST = re.compile(r"(?<![^\s=\"'])[\w.-]+:([^\s/]\S{0,200})@[\w(]")  # ann:pw@tcp(db)/shop
+_PASSWORD_IN_GO_DSN = re.compile(r"\w:(\S{1,200}?)@(?:tcp|unix)\(")  # ann:pw@tcp(db)/shop
 # What comes before a value: `name=`, `name: `, `"name":`, `'name' =>`, `<name>` or `--name `.
-_LABEL = re.compile(r"""(?<![\w.-])(?:([\w.-]++)["']?[ \t]*+(=>|=|:(?!//)|>)|(-[\w.-]++)["',]*+[ \t](?![ \t]*--))""")
+_LABEL = re.compile(
+    r"""(?<![\w.-]) (?!(?<=\w/)[\w.-]++:)  # but not an image's tag, as in acme/auth:latest
+    (?: ([\w.-]++) ["']? [ \t]*+ (=>|=|:(?!//)|>) | (-[\w.-]++) ["',]*+ [ \t] (?![ \t]*--) )""",
+    re.VERBOSE,
+)
 _QUOTED_VALUE = re.compile(r"""[ \t]*(?:"((?:\\.|""|[^"\\])*)"|'((?:\\.|''|[^'\\])*)'|\{((?:}}|[^{}:])*)\})""")
 _WORD_VALUE = re.compile(r"[ \t]*([^\s;]{0,8192})")
 _LINE_VALUE = re.compile(r"[^;\n]{0,8192}")
-_AFTER_SCHEME = re.compile(r"(?:bearer|basic|token|api-?key) +(.+)|\w+ +(\S{8,})|[\w.@-]+:([^\s/]\S*)", re.IGNORECASE)
+_AFTER_SCHEME = re.compile(r"(?:bearer|basic|token|api-?key) +(.+)|\w+ +(\S{8,})", re.IGNORECASE)
 
 
 def secrets_of(target: Target) -> set[str]:
@@ -57,7 +61,11 @@ def private(name: str, value: str) -> set[str]:
     """What to hide of a value that is private whatever its name: a header, a config's `env`, an input."""
     if not (_is_secret(name, value) or is_distinctive(value)):
         return _inside(value)
-    return _with_parts(value) | _named(name, value) | {each for each in _members(value) if len(each) >= 2 * SHORT}
+    # Of its members, only those like a key or a cookie: the others may be the names of tools.
+    keys = {
+        each for each in _members(value) if len(each) >= 2 * SHORT and (f"={each}" in value or re.search(r"\d", each))
+    }
+    return _with_parts(value) | in_urls(value) | _named(name, value) | keys
 
 
 def is_distinctive(value: str) -> bool:
@@ -91,12 +99,12 @@ def in_urls(text: str) -> set[str]:
             name, equals, value = parameter.partition("=")
             value = value if equals else name
             if _is_secret(name, value) or is_distinctive(value):
-                found |= _with_parts(value) | {unquote(value), unquote_plus(value)} - _KEYWORDS
+                found |= _with_parts(value)
     return found
 
 
 def _url_credentials(text: str) -> set[str]:
-    found = set(_PASSWORD_BEFORE_HOST.findall(text))
+    found = set(_PASSWORD_IN_GO_DSN.findall(text))
     for url in _URL.finditer(text):
         user, _, password = (url["credentials"] or "").partition(":")
         found |= {password or user, *filter(is_distinctive, [user])}
@@ -119,7 +127,7 @@ def _named(name: str, value: str) -> set[str]:
     """All of a value if its name says that it is secret, and in any case the secrets inside it."""
     if not _is_secret(name, value):
         return _inside(value)
-    return _with_parts(value) | in_urls(value) | _inside(value) | _members(value)
+    return _with_parts(value) | _list_items(value) | in_urls(value) | _inside(value) | _members(value)
 
 
 def _members(text: str) -> set[str]:
@@ -134,7 +142,7 @@ def _inside(text: str) -> set[str]:
     for plain, _ in layers(text):
         for name, value in [*_document_fields(plain), *_labelled_secrets(plain)]:
             if _is_secret(name, value):
-                found |= _with_parts(value)
+                found |= _with_parts(value) | _list_items(value)
         for url in re.findall(r"""://[^\s"]*""", plain):
             found |= in_urls(url) if "@" in url else set(filter(_RANDOM.search, in_urls(url)))
         found |= _url_credentials(plain)
@@ -152,12 +160,17 @@ def _with_parts(value: str) -> set[str]:
     """A value, and the pieces of it that a server may show alone."""
     value = value.strip()
     parts = {value, *filter(is_distinctive, map(str.strip, value.splitlines()))}
-    if re.fullmatch(r"[^\s\"'{]+(?:, [^\s\"'{]+)*", value):  # a list
-        parts.update(filter(is_distinctive, re.split(r", ?|[;|]", value)))
     parts.update(filter(_RANDOM.search, re.findall(r"[\w.~+/-]+=*", value)))
-    if after := _AFTER_SCHEME.fullmatch(value):  # `Bearer x` or `user:x`
+    if after := _AFTER_SCHEME.fullmatch(value):
         parts.add(after[after.lastindex or 0])
     return {part for part in parts if part.lower() not in _KEYWORDS}
+
+
+def _list_items(secret: str) -> set[str]:
+    """The secrets in `first,second`, and the password in `user:password`."""
+    is_list = re.fullmatch(r"""[^\s"'{,]+(?:, ?[^\s"'{,]+)*""", secret)
+    items = set(filter(is_distinctive, re.split(r", ?|[;|]", secret))) if is_list else set()
+    return items | set(re.findall(r"^[\w.@-]+:(?!\d+$)([^\s/]\S*)$", secret))
 
 
 def _labelled_secrets(text: str) -> Iterator[tuple[str, str]]:

@@ -63,9 +63,8 @@ def test_one_command_from_a_git_url(run, folder, tool, tmp_path_factory):
     }[tool]
     pytest.importorskip(start[0])
     # `python` must be the user's, and not that of the tool's environment.
-    (home / "python").write_text(
-        f"#!/bin/sh\ntouch started\nexec {shlex.quote(sys.executable)} -m mcp_conformance.reference"
-    )
+    reference = shlex.join([sys.executable, "-m", "mcp_conformance.reference"])
+    (home / "python").write_text(f"#!/bin/sh\ntouch started\nexec {reference}")
     (home / "python").chmod(0o755)
     variables = [f"PIPX_HOME={home}", f"PIPX_DEFAULT_PYTHON={sys.executable}", f"PATH={home}:{os.environ['PATH']}"]
     arguments = ["mcp-conformance", "run", "--mcp-server=python server.py", "--mcp-report=out"]

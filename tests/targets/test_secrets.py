@@ -1,9 +1,12 @@
+import html
 import json
 import re
 import shlex
 from urllib.parse import quote, quote_plus
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.targets.secrets import Mask, printable
@@ -23,6 +26,18 @@ def hiding(*secrets):
 )
 def test_every_spelling_is_hidden(spell):
     assert hiding(AWKWARD)(spell(AWKWARD)).strip("'\"\\") == "***"
+
+
+@settings(max_examples=100, derandomize=True, database=None, deadline=None)
+@given(
+    st.text("ab1nu &<'\"\\/%+;#\né😀", max_size=8),
+    st.lists(st.sampled_from([json.dumps, repr, html.escape, quote, quote_plus, shlex.quote]), max_size=2),
+)
+def test_no_mixture_of_escapes_shows_a_secret(middle, spellings):
+    text = secret = f"Zq7k{middle}Wx9z"
+    for spell in spellings:
+        text = spell(text)
+    assert "Wx9z" not in hiding(secret)(text)
 
 
 @pytest.mark.parametrize("limit", range(4, len(AWKWARD) + 3))
@@ -196,6 +211,24 @@ def test_names_that_only_resemble_them(name):
 def test_the_other_members_of_a_structure_stay():
     mask = Mask(resolve("""shop '{"auth": {"type": "basic", "token": "s3cret"}, "name": "inventory", "port": 80}'"""))
     assert mask("auth type basic token inventory 80 s3cret") == "auth type basic token inventory 80 ***"
+
+
+@pytest.mark.parametrize(
+    ("server", "name"),
+    [
+        ("docker run acme/auth:latest", "auth:latest"),
+        ("deno run npm:shop@1", "npm:shop"),
+        ("npx mcp-neo4j-cypher-server", "mcp-neo4j-cypher-server"),
+    ],
+)
+def test_a_package_is_not_taken_for_a_secret(server, name):
+    assert resolve(server)[0].name == name
+
+
+def test_the_parts_of_a_private_value_that_is_no_secret_stay():
+    headers = ["X-Tools: get_weather,list_items", 'X-More: ["get_weather_forecast"]', "X-Peer: localhost:3000"]
+    text = "get_weather get_weather_forecast 3000"
+    assert Mask(resolve("http://shop.invalid", headers=headers))(text) == text
 
 
 def test_secrets_are_learnt_during_a_run():
