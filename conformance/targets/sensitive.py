@@ -62,9 +62,8 @@ def private(name: str, value: str) -> set[str]:
     if not (_is_secret(name, value) or is_distinctive(value)):
         return _inside(value)
     # Of its members, only those like a key or a cookie: the others may be the names of tools.
-    keys = {
-        each for each in _members(value) if len(each) >= 2 * SHORT and (f"={each}" in value or re.search(r"\d", each))
-    }
+    long = {each for each in _members(value) if len(each) >= 2 * SHORT}
+    keys = {each for each in long if f"={each}" in value or re.search(r"\d", each)}
     return _with_parts(value) | in_urls(value) | _named(name, value) | keys
 
 
