@@ -6,7 +6,8 @@ from html import escape
 
 from mcp_conformance.reports.model import Outcome, Report
 from mcp_conformance.reports.text import SIGNATURE, one_line
-from mcp_conformance.reports.verdict import Status, tier_verdicts, verdict
+from mcp_conformance.reports.usage import tools_called
+from mcp_conformance.reports.verdict import Status, hurts_only_invalid_clients, tier_verdicts, verdict
 
 LABEL_COLOR = "#3b4453"
 GREEN, AMBER, RED, GREY = "green", "orange", "red", "lightgrey"  # as shields.io names them
@@ -58,6 +59,12 @@ UNFINISHED = Badge("MCP conformance", "run did not finish", GREY)
 
 
 def conformance(report: Report) -> Badge:
+    badge = _of_results(report)
+    called = "" if report.partial else tools_called(report.servers)
+    return replace(badge, message=", ".join(filter(None, [badge.message, called])))
+
+
+def _of_results(report: Report) -> Badge:
     revisions = sorted({result.revision for result in report.results if result.revision}, reverse=True)
     label = one_line(f"MCP {', '.join(revisions) or 'conformance'}")
     judged = verdict(report)
@@ -68,7 +75,8 @@ def conformance(report: Report) -> Badge:
             return Badge(label, f"{counts[Outcome.PASSED]} passed{warned}", GREEN)
         case Status.FAILED:
             share = "partial run" if report.partial else f"{100 * counts[Outcome.PASSED] // counts.judged}% passed"
-            return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", RED)
+            color = AMBER if hurts_only_invalid_clients(report) and not report.partial else RED
+            return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", color)
         case Status.ERROR:
             return Badge(label, "error", RED)
         case Status.UNPROVEN:

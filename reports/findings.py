@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mcp_conformance.reports.model import PROBLEMS, HostFinding, Outcome, Result
+from mcp_conformance.reports.model import PROBLEMS, HostFinding, Hurts, Outcome, Result
 from mcp_conformance.reports.text import one_line, plural
 from mcp_conformance.reports.verdict import WORST_FIRST
 
@@ -45,15 +45,38 @@ def fold(results: Iterable[Result]) -> list[tuple[Result, list[Result]]]:
     return [(result, explained[id(result)]) for result in standing]
 
 
+def urgency(result: Result) -> tuple[int, bool, int, bool]:
+    """A sort key: by outcome, new before known, by whom it hurts, and the author's own before the SDK's."""
+    hurts = list(Hurts).index(result.hurts or Hurts.VALID_CLIENTS)
+    return WORST_FIRST.index(result.outcome), result.known is not None, hurts, bool(result.sdk or result.common)
+
+
 def merge(results: Iterable[Result]) -> list[Finding]:
     findings: dict[tuple[object, ...], Finding] = {}
     for result, explained in fold(sorted(results, key=lambda result: result.revision, reverse=True)):
-        rank = WORST_FIRST.index(result.outcome), result.known is not None
-        key = rank, result.id, result.server, result.message, tuple(result.offenders)
+        key = urgency(result), result.id, result.server, result.message, tuple(result.offenders)
         finding = findings.setdefault(key, Finding(result, [], []))
         finding.revisions += filter(None, [result.revision])
         finding.explained += explained
     return [findings[key] for key in sorted(findings)]
+
+
+def facts(result: Result) -> list[tuple[str, str]]:
+    """Whose fault it is and what to do, each with its label."""
+    sdk = result.sdk
+    labelled = {
+        "Hurts": result.hurts,
+        "Probably caused by": result.explained_by,
+        "Comes from": sdk and f"{sdk.name}, not your code: a stock server on {sdk.versions} has this finding too",
+        "Workaround": sdk and sdk.workaround,
+        "To fix": result.advice if result.outcome in PROBLEMS else "",
+    }
+    return [(label, text) for label, text in labelled.items() if text]
+
+
+def commands(result: Result) -> list[tuple[str, str]]:
+    labelled = {"To reproduce": result.reproduce, "To baseline it": result.sdk and result.sdk.baseline_command}
+    return [(label, text) for label, text in labelled.items() if text]
 
 
 def explained_lines(explained: Iterable[Result]) -> list[str]:

@@ -6,14 +6,16 @@ Whatever a server may have written goes in a code span or block: escaping alone 
 import re
 from collections import Counter
 
-from mcp_conformance.reports.findings import Finding, explained_lines, host_verdict, merge
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server
+from mcp_conformance.reports import usage
+from mcp_conformance.reports.findings import Finding, commands, explained_lines, facts, host_verdict, merge
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server, Usage
 from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, tier_verdicts, verdict
 
 # A GitHub comment holds 65,536 characters.
 _FINDINGS_BUDGET = 40_000
 _MAX_REASONS = 15
+_MAX_ROWS = 40  # of what ran, for all servers together
 _ICONS = {Status.PASSED: "✅", Status.FAILED: "❌", Status.ERROR: "❌", Status.INCOMPLETE: "⚪", Status.UNPROVEN: "⚠️"}
 
 
@@ -30,6 +32,7 @@ def render(report: Report) -> str:
         _counts(report),
         *_notes(report.servers),
         *_findings(report),
+        *_usage(report.servers),
         *_untested(report),
         *_hosts(report.servers),
     ]
@@ -66,21 +69,37 @@ def _findings(report: Report) -> list[str]:
 
 def _finding(finding: Finding, *, name_server: bool) -> str:
     result = finding.result
-    facts = [_code(result.id), _code(result.server) if name_server else "", _prose(", ".join(finding.revisions))]
+    heading = [_code(result.id), _code(result.server) if name_server else "", _prose(", ".join(finding.revisions))]
     if web_link(result.clause):
-        facts.append(f"[{_prose(result.level) or 'Clause'}]({result.clause})")
-    blocks = [f"#### {result.outcome.title()}: {_prose(result.title or result.id)}", " · ".join(filter(None, facts))]
+        heading.append(f"[{_prose(result.level) or 'Clause'}]({result.clause})")
+    blocks = [f"#### {result.outcome.title()}: {_prose(result.title or result.id)}", " · ".join(filter(None, heading))]
     if result.message:
         blocks.append(_fenced(result.message))
     if finding.explained:
         blocks += ["**Probably the same cause:**", _fenced("\n".join(explained_lines(finding.explained)))]
     if result.known is not None:
         blocks.append(f"**Known:** {_prose(result.known)}")
-    if result.advice:
-        blocks.append(f"**Fix:** {_prose(result.advice)}")
-    if result.reproduce:
-        blocks.append(f"**Reproduce:** {_code(result.reproduce, 2000)}")
+    blocks += [f"**{label}:** {_prose(text)}" for label, text in facts(result)]
+    blocks += [f"**{label}:** {_code(text, 2000)}" for label, text in commands(result)]
     return "\n\n".join(blocks)
+
+
+def _usage(servers: list[Server]) -> list[str]:
+    blocks, used = [], [server for server in servers if server.usage]
+    for server in used:
+        shown = usage.worst_first(server.usage)[: _MAX_ROWS // len(used)]
+        rows = list(map(_usage_row, shown))
+        blocks += [f"{_code(server.name)}: {usage.shares(server.usage)}."]
+        blocks += [_table(["Kind", "Name", "Calls", "Succeeded", "Errors", "First error, or why not called"], rows)]
+        if len(shown) < len(server.usage):
+            blocks.append(f"{len(server.usage) - len(shown):,} more are in report.html.")
+    return ["### What ran", *blocks] if blocks else []
+
+
+def _usage_row(row: Usage) -> list[str]:
+    remark = row.error or row.not_called
+    counts = map(str, (row.calls, row.succeeded, row.errors))
+    return [_prose(row.kind), _code(row.name, 80), *counts, remark and _code(remark, 160)]
 
 
 def _untested(report: Report) -> list[str]:

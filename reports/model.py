@@ -23,9 +23,17 @@ class Outcome(StrEnum):
 PROBLEMS = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED)
 
 
+class Hurts(StrEnum):
+    """Whom a finding hurts, the most urgent first."""
+
+    VALID_CLIENTS = "valid clients"
+    SECURITY = "security"
+    INVALID_CLIENTS = "only clients that send invalid requests"
+
+
 @dataclass
 class Line:
-    """One message of an exchange, with secrets masked and bodies left out."""
+    """One message of an exchange, with secrets masked and private data left out."""
 
     direction: str  # sent, received or note
     text: str
@@ -38,6 +46,16 @@ class Source:
     file: str
     line: int
     text: str
+
+
+@dataclass
+class SdkFault:
+    """The SDK that the server seems to be built on, where a stock server on it has the same finding."""
+
+    name: str
+    versions: str  # those in which the fault was seen
+    workaround: str = ""
+    baseline_command: str = ""
 
 
 @dataclass
@@ -62,6 +80,10 @@ class Result:
     reproduce: str = ""
     duration: float = 0.0
     known: str | None = None  # the baseline's reason, where a baseline excuses it
+    hurts: Hurts | None = None
+    common: bool = False  # a warning that nearly every server gets
+    sdk: SdkFault | None = None
+    stderr: str | None = None  # what the server wrote meanwhile; for the terminal, and never saved
 
     @property
     def area(self) -> str:
@@ -106,7 +128,8 @@ class Usage:
     name: str
     calls: int = 0
     succeeded: int = 0
-    error: str = ""  # of the first call that did not succeed
+    errors: int = 0  # the other calls were cancelled, or asked for input
+    error: str = ""  # the first
     not_called: str = ""  # why, and the option that allows it
 
 

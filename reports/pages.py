@@ -8,8 +8,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mcp_conformance.reports import usage
 from mcp_conformance.reports.coverage import coverage
-from mcp_conformance.reports.findings import Finding, explained_lines, host_verdict, merge
+from mcp_conformance.reports.findings import Finding, commands, explained_lines, facts, host_verdict, merge
 from mcp_conformance.reports.model import PROBLEMS, HostFinding, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Counts, by_area, by_revision, tier_verdicts, verdict
@@ -58,6 +59,8 @@ def report_page(report: Report) -> str:
         exercised=sum(row.exercised for row in covered),
         by_state={state: list(rows) for state, rows in groupby(covered, lambda row: row.state)},
         facts=_facts,
+        commands=commands,
+        usage=usage,
         server_facts=_server_facts,
         host_verdict=host_verdict,
         by_rule=_by_rule,
@@ -124,21 +127,20 @@ def _cell(counts: Counts) -> str:
 
 def _facts(finding: Finding) -> list[tuple[str, str]]:
     result = finding.result
-    facts = {
-        "What happened" if result.outcome in PROBLEMS else "Why": result.message,
-        "Fix": result.advice if result.outcome in PROBLEMS else "",
-        "Known": result.known,
-        "Offenders": ", ".join(result.offenders),
-        "Blocked by": result.blocked_by,
-        "Probably caused by": result.explained_by,
-        "Probably the same cause": "\n".join(explained_lines(finding.explained)),
-    }
-    return [(label, text) for label, text in facts.items() if text]
+    labelled = [
+        ("What happened" if result.outcome in PROBLEMS else "Why", result.message),
+        *facts(result),
+        ("Known", result.known or ""),
+        ("Offenders", ", ".join(result.offenders)),
+        ("Blocked by", result.blocked_by),
+        ("Probably the same cause", "\n".join(explained_lines(finding.explained))),
+    ]
+    return [(label, text) for label, text in labelled if text]
 
 
 def _server_facts(server: Server) -> list[tuple[str, str]]:
     tools = server.tools
-    facts = {
+    labelled = {
         "Calls itself": " ".join(server.identity.values()),
         "Target": server.target,
         "Transport": server.transport,
@@ -151,8 +153,8 @@ def _server_facts(server: Server) -> list[tuple[str, str]]:
     }
     for revision, score in (server.official or {}).items():
         missed = [f"{name}: {reason}" for name, reason in score.missed.items()]
-        facts[f"Official {revision}"] = "\n".join([f"{score.passed} of {score.total} scenarios pass", *missed])
-    return [(label, text) for label, text in facts.items() if text]
+        labelled[f"Official {revision}"] = "\n".join([f"{score.passed} of {score.total} scenarios pass", *missed])
+    return [(label, text) for label, text in labelled.items() if text]
 
 
 def _by_rule(findings: list[HostFinding]) -> list[tuple[HostFinding, list[str]]]:

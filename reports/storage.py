@@ -66,7 +66,11 @@ def _trimmed(result: Object) -> Object:
     """Most results have no finding, so the members that describe one are left out of them."""
     if result["outcome"] not in (Outcome.PASSED, Outcome.SKIPPED):
         return result
-    return {name: value for name, value in result.items() if value not in ("", []) or name in _ALWAYS_WRITTEN}
+    return {
+        name: value
+        for name, value in result.items()
+        if (value not in ("", []) and value is not False) or name in _ALWAYS_WRITTEN
+    }
 
 
 def _plain(value: object) -> Json:

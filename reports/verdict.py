@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from mcp_conformance.reports.model import Outcome, Report, Result, Server
+from mcp_conformance.reports import usage
+from mcp_conformance.reports.model import Hurts, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import plural
 
 # The official suite's scored scenarios, by revision. A tier needs both revisions.
@@ -83,6 +84,11 @@ class Verdict:
 
 
 def verdict(report: Report) -> Verdict:
+    judged = _of_results(report)
+    return replace(judged, headline="; ".join(filter(None, [judged.headline, usage.tools_called(report.servers)])))
+
+
+def _of_results(report: Report) -> Verdict:
     counts = count(report.results)
     servers_that_passed = {result.server for result in report.results if result.outcome is Outcome.PASSED}
     if counts[Outcome.FAILED]:
@@ -95,7 +101,7 @@ def verdict(report: Report) -> Verdict:
         return Verdict(Status.INCOMPLETE, "No verdict: nothing passed", counts)
     if any(server.name not in servers_that_passed for server in report.servers):
         return Verdict(Status.INCOMPLETE, "No verdict: one of the servers passed nothing", counts)
-    if any(_no_tool_succeeded(server) for server in report.servers):
+    if any(map(usage.no_tool_succeeded, report.servers)):
         return Verdict(Status.UNPROVEN, "No verdict: no check failed, but no tool call succeeded", counts)
     warnings = f", with {plural(counts[Outcome.WARNED], 'warning')}" if counts[Outcome.WARNED] else ""
     return Verdict(Status.PASSED, f"Passed{warnings}", counts)
@@ -108,9 +114,9 @@ def _failures(results: list[Result], counts: Counts) -> str:
     return headline + (f"; {plural(counts[Outcome.ERROR], 'error')}" if counts[Outcome.ERROR] else "")
 
 
-def _no_tool_succeeded(server: Server) -> bool:
-    called = [row for row in server.usage if row.kind == "tool" and row.calls]
-    return bool(called) and not any(row.succeeded for row in called)
+def hurts_only_invalid_clients(report: Report) -> bool:
+    serious = [result for result in report.results if result.outcome in (Outcome.FAILED, Outcome.ERROR)]
+    return all(result.hurts is Hurts.INVALID_CLIENTS for result in serious)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from typing import Any
 import pytest
 
 from mcp_conformance.checks.check import Check, CheckKind
+from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.terminal import describe
 from mcp_conformance.reports.model import Outcome, Result
+from mcp_conformance.reports.publishing import published_result
 from mcp_conformance.reports.storage import from_data, to_data
 from mcp_conformance.servers.scheduler import Job
 from mcp_conformance.targets.target import Target
@@ -22,9 +24,9 @@ class CheckFailedError(Exception):
 
 
 class ServerChecks(pytest.Collector):
-    def __init__(self, *, target: Target, jobs: list[Job], judge: Judge, strict: bool, **keywords: Any) -> None:
+    def __init__(self, *, target: Target, jobs: list[Job], judge: Judge, plan: Plan, **keywords: Any) -> None:
         super().__init__(name=PREFIX + target.name, nodeid=PREFIX + target.name, **keywords)
-        self.target, self.judge, self.strict, self._jobs = target, judge, strict, jobs
+        self.target, self.judge, self.plan, self._jobs = target, judge, plan, jobs
 
     def collect(self) -> Iterable[pytest.Item]:
         return [CheckItem.from_parent(self, check=check, revision=revision) for check, revision in self._jobs]
@@ -72,11 +74,14 @@ class CheckItem(pytest.Item):
         if isinstance(report.longrepr, tuple):  # the place of a skip, which would be this file
             report.longrepr = (self.location[0], 1, report.longrepr[2])
         elif report.failed and report.when == "setup":  # pytest asks `repr_failure` only about the call
-            report.longrepr = describe(result)
+            report.longrepr = describe(published_result(result, self.parent.plan.publishable))
         report.duration = result.duration
         report.mcp_result = to_data(result)  # type: ignore[attr-defined]
 
     def _conclude(self, result: Result) -> None:
+        if result.stderr:
+            self.add_report_section("call", "stderr", self.parent.plan.publishable(result.stderr))
+        result = published_result(result, self.parent.plan.publishable)  # what pytest is told ends up in JUnit
         self.user_properties += [("requirement", name) for name in result.requirements]
         self.user_properties.append(("outcome", result.outcome.value))
         if result.outcome is Outcome.SKIPPED:
@@ -85,7 +90,7 @@ class CheckItem(pytest.Item):
             pytest.skip(f"untested: {result.message}")
         if result.known is not None:
             self.add_marker(pytest.mark.xfail(reason=result.known, strict=False), append=False)
-        elif result.outcome is Outcome.WARNED and not self.parent.strict:
+        elif result.outcome is Outcome.WARNED and not self.parent.plan.strict:
             self.user_properties.append(("warning", result.message))
             return
         if result.outcome is not Outcome.PASSED:

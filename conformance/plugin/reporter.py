@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 
@@ -10,10 +11,11 @@ from mcp_conformance import __version__
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin.items import PREFIX, result_in
 from mcp_conformance.plugin.plan import Plan
-from mcp_conformance.plugin.sections import shortened_sections
-from mcp_conformance.plugin.terminal import Summary
+from mcp_conformance.plugin.sections import rearranged
+from mcp_conformance.plugin.summary import Summary
 from mcp_conformance.reports import files, pages
 from mcp_conformance.reports.model import Report, Server
+from mcp_conformance.reports.publishing import published_report, published_result
 from mcp_conformance.reports.storage import from_data, to_data
 from mcp_conformance.run.exit_policy import Circumstances, ExitCode, ExitPolicy
 
@@ -94,7 +96,7 @@ class SessionReporter:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> Generator[None, object, object]:
         """Our summary comes after all of pytest's sections, so that the verdict is on the last screen."""
-        with shortened_sections(terminalreporter):
+        with rearranged(terminalreporter, partial(published_result, hide=self._plan.publishable)):
             returned = yield
         if self._report.results and not self._is_worker:
             summary = Summary(terminalreporter, self._report, strict=self._policy.strict)
@@ -120,7 +122,7 @@ class SessionReporter:
 
     def _write_files(self) -> None:
         if folder := self._plan.report_folder:
-            files.write_all(self._report, folder)
+            files.write_all(published_report(self._report, self._plan.publishable), folder)
             self._notes.append(f"Report: {folder / 'report.html'}")
 
 

@@ -119,7 +119,7 @@ class Suite:
         if isinstance(collector, pytest.Session):
             ours = [
                 ServerChecks.from_parent(
-                    collector, target=target, jobs=self._jobs(target), judge=self._judge, strict=self.plan.strict
+                    collector, target=target, jobs=self._jobs(target), judge=self._judge, plan=self.plan
                 )
                 for target in self.plan.targets
             ]

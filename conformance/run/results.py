@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mcp_conformance.checks.check import Check, CheckResult
 from mcp_conformance.reports.model import PROBLEMS, Line, Outcome, Result
+from mcp_conformance.run import impact
 from mcp_conformance.run.excerpt import excerpt
 from mcp_conformance.spec.requirements import Level, Requirement
 
@@ -40,4 +41,9 @@ def result_of(
         result.step = verdict.step and replace(verdict.step, text=clean(verdict.step.text))
     if requirement and outcome in (Outcome.FAILED, Outcome.WARNED):
         result.requirement, result.advice = requirement.says, requirement.fix
+        as_strong = [
+            each for each in check.binding(revision, transport) if each.clauses[revision].level == result.level
+        ]
+        result.hurts = impact.hurts(each.id for each in as_strong)
+        result.common = outcome is Outcome.WARNED and not check.from_user and impact.is_common(requirement.id)
     return result

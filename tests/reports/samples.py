@@ -2,7 +2,19 @@
 
 from dataclasses import replace
 
-from mcp_conformance.reports.model import HostFinding, Line, Outcome, Report, Result, Score, Server, Source, ToolSummary
+from mcp_conformance.reports.model import (
+    HostFinding,
+    Line,
+    Outcome,
+    Report,
+    Result,
+    Score,
+    SdkFault,
+    Server,
+    Source,
+    ToolSummary,
+    Usage,
+)
 
 NEW, OLD = "2026-07-28", "2025-11-25"
 AREAS = ["authorization", "errors", "extensions", "handshake", "prompts", "resources", "statelessness", "tool-schemas"]
@@ -109,10 +121,13 @@ def awkward(text=AWKWARD):
         offenders=[text],
         step=Source(text, 1, text),
         exchange=[Line(text, text)],
+        sdk=SdkFault(text, text, text, text),
         **words,
     )
     hosts = {text: [HostFinding(text, text, text, text, text, text, True)]}
     tools = ToolSummary(1, 1, {text: 1}, [text], [text])
     server = Server(text, text, [text], text, {text: text}, {NEW: Score(1, 37, {text: text})}, hosts, tools)
+    server.usage, server.notes = [Usage(text, text, 1, 0, 1, text, text)], [text]
+    server.listings = {"tool": {text: {text: [text, None]}}}
     results = [failure, replace(failure, id="a/b", outcome=Outcome.UNTESTED)]
     return Report([server, Server("other", "http")], results, text, text, text, 1.0, text)

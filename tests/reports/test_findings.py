@@ -2,6 +2,7 @@
 
 from mcp_conformance.reports import markdown, pages
 from mcp_conformance.reports.findings import fold, merge
+from mcp_conformance.reports.model import Hurts
 from tests.reports.samples import NEW, OLD, report, result
 
 
@@ -36,3 +37,8 @@ def test_the_reports_name_the_explained_check_under_its_cause():
     assert (finding.revisions, finding.explained) == ([NEW, OLD], results[2:])
     for text in (markdown.render(report(*results)), pages.report_page(report(*results))):
         assert text.count("a/effect failed: It follows") == 1
+
+
+def test_findings_are_ordered_by_whom_they_hurt():
+    results = [result(f"a/{index}", hurts=hurts) for index, hurts in enumerate(reversed(Hurts))]
+    assert [finding.result.hurts for finding in merge(results)] == list(Hurts)

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mcp_conformance.reports import badges
-from mcp_conformance.reports.model import Server, Usage
+from mcp_conformance.reports.model import Hurts, Server, Usage
 from mcp_conformance.reports.verdict import tier_verdict, tier_verdicts
 from tests.reports.samples import NEW, awkward, report, result, scored
 
@@ -48,12 +48,16 @@ def test_without_a_tier_each_server_has_its_own_score():
         (report(*[PASS] * 999, result()), "1 failed, 99% passed", badges.RED),
         (report(PASS, result(known="Excused")), "1 failed, 50% passed", badges.RED),
         (report(PASS, result("setup/start", "error", revision="")), "error", badges.RED),
+        (report(PASS, result(hurts=Hurts.INVALID_CLIENTS)), "1 failed, 50% passed", badges.AMBER),
+        (report(result(hurts=Hurts.INVALID_CLIENTS), result(hurts=Hurts.SECURITY)), "2 failed, 0% passed", badges.RED),
+        (report(result(hurts=Hurts.INVALID_CLIENTS), result(outcome="error")), "1 failed, 0% passed", badges.RED),
+        (report(PASS, servers=[used(Usage("tool", "a"))]), "1 passed, 0 of 1 tool called", badges.GREEN),
         (report(PASS, partial="narrowed by -k"), "partial run", badges.GREY),
         (report(result(outcome="skipped")), "nothing passed", badges.GREY),
         (report(PASS, result(outcome="untested", server="other")), "nothing passed", badges.GREY),
         (
             report(PASS, servers=[used(Usage("tool", "a", 3), Usage("prompt", "p", 1, 1))]),
-            "no tool call succeeded",
+            "no tool call succeeded, 1 of 1 tool called",
             badges.AMBER,
         ),
     ],

@@ -1,0 +1,186 @@
+"""The end of a run in the terminal: what to fix, what ran, and the verdict. It aims at one screen; -v shows all."""
+
+from collections import defaultdict
+from textwrap import indent
+
+import pytest
+
+from mcp_conformance.plugin.terminal import describe, describe_explained
+from mcp_conformance.reports import usage, verdict
+from mcp_conformance.reports.findings import Finding, host_verdict, merge
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
+from mcp_conformance.reports.text import one_line, plural
+
+_COLOURS = {Outcome.PASSED: "green", Outcome.WARNED: "yellow", Outcome.FAILED: "red", Outcome.ERROR: "red"}
+# Without -v, at most this many of each.
+_FINDINGS, _MESSAGE_LINES, _STDERR_LINES, _REASONS, _ROWS, _NAMES = 8, 4, 4, 3, 12, 8
+
+
+class Summary:
+    def __init__(self, terminal: "pytest.TerminalReporter", report: Report, *, strict: bool) -> None:
+        self._terminal, self._report, self._strict = terminal, report, strict
+        self._verbose = terminal.verbosity > 0
+
+    def write(self, notes: list[str], complaints: list[str], *, passes: bool) -> None:
+        report = self._report
+        self._terminal.section("MCP conformance")
+        for server in report.servers:
+            self._server(server, [result for result in report.results if result.server == server.name])
+            self._line()
+        for name, tier in ({} if report.partial else verdict.tier_verdicts(report)).items():
+            self._line((f"{name}: " if name and len(report.servers) > 1 else "") + tier.sentence)
+        for complaint in complaints:
+            self._line(complaint, "red")
+        for note in notes:
+            self._line(note)
+        whole = verdict.verdict(report)
+        conclusion = "; ".join(filter(None, [report.conclusion, usage.tools_called(report.servers)]))
+        colour = "red" if not passes else "yellow" if whole.status is verdict.Status.UNPROVEN else "green"
+        self._line(conclusion if report.conclusion else whole.headline, colour)
+
+    def _server(self, server: Server, results: list[Result]) -> None:
+        identity = one_line(" ".join(server.identity.values()))
+        self._line(f"{server.name} over {server.transport}" + (f" ({identity})" if identity else ""), "bold")
+        if not server.revisions:
+            return
+        self._counts(results)
+        self._findings(merge(result for result in results if result.outcome in PROBLEMS))
+        self._untested(results)
+        if server.usage and (self._verbose or not self._report.tier):
+            self._usage(server)
+        for note in server.notes:
+            self._line(f"  Note: {one_line(note, 400)}", "yellow")
+        if server.tools.count and not (self._report.partial or self._report.tier):
+            self._tools(server)
+            self._hosts(server)
+
+    def _counts(self, results: list[Result]) -> None:
+        areas = verdict.by_area(results) if self._verbose else {}
+        for column, total in verdict.by_revision(results).items():
+            self._line(f"  {column.revision or 'set-up'}: {total.summary}", _COLOURS.get(total.worst, ""))
+            for area, counts in areas.items():
+                if column in counts:
+                    self._line(f"    {area:<18}{counts[column].summary}", _COLOURS.get(counts[column].worst, ""))
+
+    def _findings(self, findings: list[Finding]) -> None:
+        folded: dict[str, list[str]] = defaultdict(list)
+        shown = []
+        for finding in findings:
+            if label := "" if self._verbose else self._folded_under(finding.result):
+                folded[label] += [finding.result.id, *(result.id for result in finding.explained)]
+            else:
+                shown.append(finding)
+        if findings:
+            self._line("\n  To fix:" if shown else "", "bold")
+        limit = None if self._verbose else _FINDINGS
+        for finding in shown[:limit]:
+            self._finding(finding)
+        folded["More"] = [finding.result.id for finding in shown[len(shown[:limit]) :]]
+        for label, names in folded.items():
+            if names:
+                self._line(f"  {label} (-v shows them): {self._some(names)}")
+
+    def _folded_under(self, result: Result) -> str:
+        if result.known is not None:
+            return "Excused"
+        if result.outcome is not Outcome.WARNED or self._strict:
+            return ""
+        if result.common:
+            return "Warnings that nearly every server gets"
+        return f"Warnings from {one_line(result.sdk.name)} itself" if result.sdk else ""
+
+    def _finding(self, finding: Finding) -> None:
+        result = finding.result
+        remarks = [
+            f"excused: {one_line(result.known)}" if result.known is not None else "",
+            f"hurts {result.hurts}" if result.hurts and result.outcome is Outcome.FAILED else "",
+            f"from {one_line(result.sdk.name)}" if result.sdk else "",
+        ]
+        remark = "; ".join(filter(None, remarks))
+        heading = f"{result.outcome.upper()} {result.id}" + (
+            f" [{', '.join(finding.revisions)}]" * bool(finding.revisions)
+        )
+        self._line(f"    {heading}" + (f" ({remark})" if remark else ""), _COLOURS[result.outcome])
+        if result.known is None and (self._strict or result.outcome is not Outcome.WARNED):
+            parts = [one_line(result.message.partition("\n")[0])]  # pytest has shown it in full
+        elif self._verbose:
+            parts = [
+                describe(result),
+                _stderr(result, None),
+                describe_explained(finding.explained) if finding.explained else "",
+            ]
+        else:
+            parts = [one_line(line, 300) for line in result.message.split("\n")[:_MESSAGE_LINES]]
+            parts += [_stderr(result, _STDERR_LINES), result.advice and f"To fix: {result.advice}"]
+            parts += [f"Probably the same cause: {self._some([each.id for each in finding.explained])}"] * bool(
+                finding.explained
+            )
+        self._line(indent("\n".join(filter(None, parts)), " " * 6))
+
+    def _untested(self, results: list[Result]) -> None:
+        by_reason = defaultdict(list)
+        for result in results:
+            if result.outcome is Outcome.UNTESTED:
+                reason = f"blocked by {result.blocked_by}" if result.blocked_by else one_line(result.message)
+                by_reason[reason].append(result.id)
+        if by_reason:
+            self._line("\n  Untested:", "bold")
+        reasons = sorted(by_reason, key=lambda reason: -len(by_reason[reason]))
+        shown = reasons if self._verbose else reasons[:_REASONS]
+        for reason in shown:
+            self._line(f"    {self._some(by_reason[reason], 2)}: {reason}")
+        if len(shown) < len(reasons):
+            self._line(f"    and {plural(len(reasons) - len(shown), 'more reason')} (-v shows them)")
+
+    def _usage(self, server: Server) -> None:
+        self._line(f"\n  What ran: {usage.shares(server.usage)}", "bold")
+        rows = [row for row in usage.worst_first(server.usage) if row.calls]
+        if len(rows) > _ROWS and not self._verbose:
+            rows = [row for row in rows if not row.succeeded][:_ROWS]
+        names = [f"{row.kind} {one_line(row.name, 50)}" for row in rows]
+        width = max(map(len, names), default=0)
+        if rows:
+            self._line(f"    {'':<{width}}  calls  succeeded  errors")
+        for name, row in zip(names, rows, strict=True):
+            counts = f"{row.calls:>7}{row.succeeded:>11}{row.errors:>8}"
+            self._line(
+                f"    {name:<{width}}{counts}  {one_line(row.error, 100)}".rstrip(), "" if row.succeeded else "yellow"
+            )
+        for reason, uncalled in usage.not_called(server.usage).items():
+            self._line(f"    Not called: {self._some(uncalled)} ({one_line(reason)})")
+
+    def _tools(self, server: Server) -> None:
+        tools = server.tools
+        self._line()
+        if self._verbose:
+            largest = ", ".join(f"{one_line(name, 60)} {size:,}" for name, size in list(tools.largest.items())[:3])
+            self._line(f"  {plural(tools.count, 'tool')} in {tools.bytes:,} bytes; the largest: {largest}")
+        if tools.undescribed:
+            self._line(f"  Without a description: {self._some(tools.undescribed, 3)}")
+
+    def _hosts(self, server: Server) -> None:
+        troubled = {host: findings for host, findings in server.hosts.items() if findings}
+        verdicts = "; ".join(f"{host}: {host_verdict(findings)[1]}" for host, findings in troubled.items())
+        self._line(f"  Host limits (advice; -v shows all): {verdicts}" if verdicts else "  Host limits: nothing found")
+        for host, findings in troubled.items():
+            by_rule = defaultdict(list)
+            for finding in findings:
+                if finding.binding or self._verbose:
+                    by_rule[finding.rule].append(finding)
+            for first, *others in by_rule.values():
+                named = self._some([finding.tool for finding in (first, *others) if finding.tool], 3) or "the server"
+                self._line(f"    {host}: {named}: {one_line(first.message)}. {first.fix * self._verbose}".rstrip())
+
+    def _some(self, names: list[str], most: int = _NAMES) -> str:
+        names = list(dict.fromkeys(names))
+        shown = names if self._verbose else names[:most]
+        more = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
+        return ", ".join(one_line(name, 80) for name in shown) + more
+
+    def _line(self, text: str = "", style: str = "") -> None:
+        self._terminal.write_line(text, **({style: True} if style else {}))
+
+
+def _stderr(result: Result, most: int | None) -> str:
+    lines = (result.stderr or "").splitlines()
+    return "\n".join(f"stderr: {line}" for line in (lines[-most:] if most else lines))

@@ -1,0 +1,33 @@
+# Whom it hurts when a requirement is broken. One that is not listed here hurts valid clients.
+# Each list is split at white space.
+
+security: >
+  authorization.token-validated authorization.own-scheme authorization.https authorization.pkce
+  authorization.issuer-matches authorization.resource-matches
+  client-features.elicitation-no-secrets client-features.elicitation-url-private client-features.elicitation-https
+  client-features.elicitation-no-links client-features.elicitation-validates
+  extensions.tasks-ids extensions.tasks-headers tasks.ids tasks.list-needs-identity
+  headers.method-matches headers.name-matches headers.param-matches headers.param-without-argument
+  http.origin http.origin-null sse.origin
+  input-required.state-untrusted input-required.state-verified input-required.state-bound-to-request
+  logging.no-secrets sessions.id-secure tool-schemas.header-not-sensitive
+
+# A client that follows the specification never sends what these are about.
+invalid-clients: >
+  completion.validates-input completion.missing-argument
+  extensions.tasks-methods-negotiated
+  headers.version-required headers.version-matches headers.method-required headers.name-required
+  headers.param-required headers.invalid-value headers.mismatch-error
+  http.origin-status http.refusal-status http.version-header http.missing-meta-status
+  input-required.validates-responses
+  jsonrpc.parse-error jsonrpc.parse-error-code jsonrpc.invalid-request jsonrpc.invalid-request-code
+  jsonrpc.invalid-params jsonrpc.invalid-params-code jsonrpc.strict-envelope jsonrpc.null-id jsonrpc.unreadable-id
+  jsonrpc.batch-empty jsonrpc.survives-bad-input
+  logging.invalid-level pagination.invalid-cursor
+  prompts.missing-argument prompts.validates-arguments resources.validates-uri
+  sessions.id-required statelessness.meta-required
+  tasks.invalid-cursor tasks.forbidden-tool tasks.required-tool tasks.undeclared-ignored
+
+# Warnings that servers on most SDKs get. The summary gives them one line.
+common: >
+  pagination.invalid-cursor resources.not-found-legacy jsonrpc.invalid-params-code jsonrpc.invalid-request-code
