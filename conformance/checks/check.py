@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import ClassVar
 
 from mcp_conformance.reports.model import Outcome, Source
-from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.spec.requirements import TRANSPORTS, Requirement, ledger
 from mcp_conformance.spec.revisions import REVISIONS
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.records import Party
 
 _LINES_SHOWN = 8
 
@@ -62,24 +61,18 @@ class Check:
     revisions: tuple[str, ...] = REVISIONS  # narrows those of its requirements
     transports: tuple[str, ...] = TRANSPORTS  # likewise
     alone: bool = False  # it changes the server or may kill it, so it runs last, by itself in its revision
-    exclusive: bool = False  # it changes or watches what all clients see, so other revisions wait with their like
+    exclusive: bool = False  # it changes or watches what all clients see, so no two such checks run at once
     kind: CheckKind = CheckKind.BUNDLED
-    party: str = "server"  # whom it judges
+    party: Party = "server"  # whom it judges
     explains: tuple[Cause, ...] = ()
     implied_by: tuple[str, ...] = ()  # checks whose failure would explain this one's
 
-    reads_traffic: ClassVar[bool] = False  # it runs when all else has
+    reads_traffic: bool = False  # it judges what the other checks sent, so it runs when they have
+    without_credentials: bool = False  # it runs even if the server lets no client in
 
     @property
     def from_user(self) -> bool:
         return self.kind is CheckKind.USER
-
-    async def run(self, context: ServerContext) -> CheckResult:
-        raise NotImplementedError
-
-    def processes(self, context: ServerContext) -> set[str]:
-        """Names for the stdio processes that it will need beside the main one."""
-        return set()
 
     def binding(self, revision: str, transport: str) -> list[Requirement]:
         return [ledger()[name] for name in self.requirements if ledger()[name].binds(revision, transport)]
@@ -92,11 +85,3 @@ class Check:
         if transport not in self.transports or (named and not self.binding(revision, transport)):
             return f"not part of the {transport} transport"
         return ""
-
-
-REGISTERED: list[Check] = []
-
-
-def register(check: Check) -> None:
-    """Adds a rule or a property to the suite."""
-    REGISTERED.append(check)

@@ -1,6 +1,6 @@
 """Why a check cannot reach a verdict. Any layer may raise these; the engine turns them into outcomes."""
 
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 
 class NotApplicableError(Exception):

@@ -27,16 +27,16 @@ class Mismatch:
 
 
 def mismatch(pattern: Json, value: Json, variables: Object | None = None) -> Mismatch | None:
-    """The first place where the value departs from the pattern."""
-    return _Matcher(variables or {}).match(pattern, value, ())
+    """The first place where the value departs from the pattern. Without `variables`, `$name` is plain text."""
+    return _Matcher(variables).match(pattern, value, ())
 
 
 class _Matcher:
-    def __init__(self, variables: Object) -> None:
+    def __init__(self, variables: Object | None) -> None:
         self.variables = variables
 
     def match(self, pattern: Json, value: Json, path: Path) -> Mismatch | None:
-        if is_computed(pattern) or not isinstance(pattern, dict | list):
+        if self.is_computed(pattern) or not isinstance(pattern, dict | list):
             return _difference(self.resolve(pattern), value, path)
         if isinstance(pattern, list):
             if not isinstance(value, list) or len(value) != len(pattern):
@@ -65,7 +65,7 @@ class _Matcher:
             return next(filter(None, (self.match(argument, item, (*path, key)) for key, item in chosen)), None)
         if _TESTS[operator](self, argument, value):
             return None
-        shown = self.resolve(argument) if is_computed(argument) else argument
+        shown = self.resolve(argument) if self.is_computed(argument) else argument
         if operator == "$$sameItems" and isinstance(value, list) and isinstance(shown, list):
             extra, lacking = _bag(value) - _bag(shown), _bag(shown) - _bag(value)
             item = brief(json.loads(next(iter(extra or lacking))))
@@ -75,7 +75,10 @@ class _Matcher:
         return Mismatch(path, in_words({operator: shown}), _describe(value))
 
     def resolve(self, value: Json) -> Json:
-        return resolve(value, self.variables)
+        return value if self.variables is None else resolve(value, self.variables)
+
+    def is_computed(self, value: Json) -> bool:
+        return self.variables is not None and is_computed(value)
 
     def fits(self, pattern: Json, value: Json) -> bool:
         return self.match(pattern, value, ()) is None

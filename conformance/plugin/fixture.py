@@ -9,7 +9,7 @@ from mcp_conformance.run.server_run import ServerRun
 from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.scheduler import NEEDS_CREDENTIALS
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 
 class McpError(Exception):
@@ -30,7 +30,7 @@ class ConformanceClient:
         self._runner, self._run, self._lane = runner, run, run.contexts[revision]
         self.revision: str = revision
         self.transport: str = self._lane.transport
-        self.capabilities: Object = self._lane.capabilities
+        self.capabilities: Object = self._lane.profile.capabilities
 
     def request(self, method: str, params: Object | None = None, *, answers: Object | None = None) -> Object:
         __tracebackhide__ = True
@@ -56,7 +56,7 @@ class ConformanceClient:
 
         async def read() -> tuple[Call, list[Object]]:
             async with self._run.user_turn():
-                listing = await read_list(await self._lane.main(), Request(method, origin="python"))
+                listing = await read_list(await self._lane.pool.main(), Request(method, origin="python"))
             return listing.pages[-1], listing.items
 
         last, items = self._runner.call(read)
@@ -66,7 +66,7 @@ class ConformanceClient:
     async def _send(self, request: Request) -> Call:
         async with self._run.user_turn():
             try:
-                return (await (await self._lane.main()).complete(request))[-1]
+                return (await (await self._lane.pool.main()).complete(request))[-1]
             except NotTestableError as obstacle:
                 raise ConnectionError(self._run.clean(str(obstacle))) from None
             finally:

@@ -85,7 +85,7 @@ class Suite:
             jobs = [(item.check, item.revision) for item in self._selected if item.target is target]
             self.runner.call(run.start, jobs, self.plan.drivers)
             if self.policy.baseline and run.contexts:
-                name = next(iter(run.contexts.values())).identity.get("name", "")
+                name = next(iter(run.contexts.values())).profile.identity.get("name", "")
                 self.policy.baseline.introduce(target.name, self.plan.clean(str(name))[:200])
         return self._started[target.name]
 

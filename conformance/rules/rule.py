@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
-from mcp_conformance.checks.check import Cause, Check, CheckResult, register, summarize
+from mcp_conformance.checks.check import Cause, Check, CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.registry import register
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.rules.traffic import Listed, Traffic, traffic_of
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.rules.traffic import Listed, Traffic
 from mcp_conformance.spec.requirements import TRANSPORTS
 from mcp_conformance.spec.revisions import span
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.records import Party
 
 Thing = TypeVar("Thing")
 
@@ -35,15 +36,14 @@ class Rule(Check):
     absent: str = ""
     outcome: Outcome = Outcome.FAILED
 
-    reads_traffic: ClassVar[bool] = True
+    reads_traffic: bool = True
 
-    async def run(self, context: ServerContext) -> CheckResult:
-        traffic = await context.once(traffic_of)
+    def evaluate(self, traffic: Traffic) -> CheckResult:
         things = self.over(traffic)
         if not things and self.absent:
             raise NotApplicableError(self.absent)
         if not things:
-            raise NotTestableError("nothing that it judges came up; --mcp-call or your own scenarios may bring it out")
+            raise NotTestableError("no matching messages were recorded")
         misses = [self._miss(found, thing) for thing in things for found in self.judge(thing, traffic)]
         return summarize(misses, len(things)) if misses else CheckResult(Outcome.PASSED, f"{len(things):,} judged")
 
@@ -69,6 +69,7 @@ def rule(
     checks: str | tuple[str, ...],
     over: Callable[[Traffic], Sequence[Thing]],
     absent: str = "",
+    party: Party = "server",
     revisions: str = "..",
     transports: tuple[str, ...] = TRANSPORTS,
     implied_by: tuple[str, ...] = (),
@@ -77,7 +78,8 @@ def rule(
 ) -> Callable[[Judge[Thing]], Judge[Thing]]:
     """Registers a function that yields what is wrong with one of the things that `over` selects.
 
-    With nothing selected the rule is untested; or skipped, if `absent` says why a server may have no such thing.
+    With nothing selected the rule is untested; or skipped, if `absent` says why a party may have no such thing.
+    A function that holds for both parties is registered once for each, and reads `traffic.party`.
     """
 
     def add(judge: Judge[Thing]) -> Judge[Thing]:
@@ -86,6 +88,7 @@ def rule(
                 id=identifier,
                 title=title,
                 requirements=(checks,) if isinstance(checks, str) else checks,
+                party=party,
                 revisions=span(revisions),
                 transports=transports,
                 implied_by=implied_by,

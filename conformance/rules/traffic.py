@@ -1,4 +1,4 @@
-"""All that one context recorded, sorted for the rules to go over."""
+"""One party's side of a recording in one revision, sorted for the rules to go over."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from mcp_conformance.jsondata import Object
-from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.profile import profile_of
+from mcp_conformance.wire.recording import Recording
+from mcp_conformance.wire.records import Party
 
 Found = TypeVar("Found")
 
@@ -23,16 +25,21 @@ class Listed:
 
 
 class Traffic:
-    def __init__(self, context: ServerContext) -> None:
-        self.context, self.revision = context, context.revision
+    """Leaves out the calls whose outcome says nothing about them, such as those that met a rate limit."""
+
+    def __init__(self, recording: Recording, revision: str, party: Party = "server") -> None:
+        self.recording, self.revision, self.party = recording, revision, party
+        self.profile = profile_of(recording, revision)
+        self.all_connections = recording.judged_in(revision)
         # A check of version negotiation may have agreed on another revision, whose rules are not these.
-        self.connections = [connection for connection in context.connections if connection.revision == context.revision]
-        self.output = [message for connection in self.connections for message in connection.from_server]
-        self.calls = [call for connection in self.connections for call in connection.calls]
+        self.connections = [each for each in self.all_connections if each.revision == revision]
+        # What was sent to the party, and what the party sent.
+        self.calls = [call for each in self.connections for call in each.calls_to(party) if not call.disregarded]
+        self.output = [message for each in self.connections for message in each.sent_by(party) if counts(message)]
         self.messages = [message for message in self.output if message.data]
         self.responses = [message for message in self.messages if message.is_response]
         self.errors = [message for message in self.responses if isinstance(message.data.get("error"), dict)]
-        self.memory: dict[object, Any] = {}
+        self.cache: dict[object, Any] = {}
 
     def results(self, *methods: str) -> list[Call]:
         """The calls that got a result: of these methods, or of all."""
@@ -42,7 +49,7 @@ class Traffic:
         return [message for message in self._notifications if not methods or message.method in methods]
 
     def requests(self, *methods: str) -> list[Message]:
-        """The server's own requests."""
+        """The party's own requests."""
         return [message for message in self._requests if not methods or message.method in methods]
 
     def listed(self, *methods: str) -> list[Listed]:
@@ -72,21 +79,23 @@ class Traffic:
                 for page in listing.pages
                 for item in listing.items_of(page)
             ]
-            for method, listing in self.context.listings.items()
+            for method, listing in self.profile.listings.items()
         }
+
+
+def counts(message: Message) -> bool:
+    """False for the answer to a call that is disregarded."""
+    call = message.answers or (message.call if message.is_response else None)
+    return not (call and call.disregarded)
 
 
 def cached(find: Callable[[Traffic], Found]) -> Callable[[Traffic], Found]:
     """For what many rules go over: it is worked out once."""
 
-    def recall(traffic: Traffic) -> Found:
-        if find not in traffic.memory:
-            traffic.memory[find] = find(traffic)
-        found: Found = traffic.memory[find]
+    def lookup(traffic: Traffic) -> Found:
+        if find not in traffic.cache:
+            traffic.cache[find] = find(traffic)
+        found: Found = traffic.cache[find]
         return found
 
-    return recall
-
-
-async def traffic_of(context: ServerContext) -> Traffic:
-    return Traffic(context)
+    return lookup

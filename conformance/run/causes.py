@@ -8,7 +8,8 @@ from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
 from mcp_conformance.run.results import outcome_of
 from mcp_conformance.servers.scheduler import Job, Scheduler, Stage, stage_of
-from mcp_conformance.wire.record import Call, End
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.records import End
 
 _NO_FINDING, _UNTESTED = -1, 0
 _SEPARATE_FAULTS = 4  # with one error code; any more are taken for the same fault

@@ -1,12 +1,13 @@
 """Lays out a call for people, leaving out the bodies of tool results, prompts and resources."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from mcp_conformance.jsondata import Json, Object, brief
 from mcp_conformance.reports.model import Line
-from mcp_conformance.servers.driver.listings import LISTS
 from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.wire.record import Call, End, Http, Message
+from mcp_conformance.wire.conversation import Call, Http, Message
+from mcp_conformance.wire.listings import LISTS
+from mcp_conformance.wire.records import End
 
 _EXCHANGES_SHOWN = 5
 _FRAMES_SHOWN = 6
@@ -51,7 +52,7 @@ def _exchange(call: Call, focus: Message | None) -> Iterator[Line]:
         yield Line("note", call.end_detail or call.end)
 
 
-def _head(first_line: str, headers: dict[str, str]) -> str:
+def _head(first_line: str, headers: Mapping[str, str]) -> str:
     shown = (f"{name}: {_cut(value, 200)}" for name, value in headers.items() if name.lower() not in _DULL_HEADERS)
     return "\n".join([first_line, *list(shown)[:30]])
 

@@ -2,26 +2,29 @@
 
 import shlex
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import replace
 
 import anyio
 
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.errors import SetupError
 from mcp_conformance.reports.model import Outcome, Result, Score, Server, ToolSummary
 from mcp_conformance.rules.server.hosts import summarize
-from mcp_conformance.run.causes import Causes
+from mcp_conformance.run.causes import Causes, attribute
 from mcp_conformance.run.results import Clean, result_of
 from mcp_conformance.servers import official
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.endpoint import Endpoint
+from mcp_conformance.servers.driver.pool import ConnectionPool
+from mcp_conformance.servers.health import HealthMonitor
 from mcp_conformance.servers.hosts import findings_for
 from mcp_conformance.servers.probe import Probe
 from mcp_conformance.servers.scheduler import NEEDS_CREDENTIALS, Job, Scheduler
 from mcp_conformance.servers.settings import Settings
 from mcp_conformance.targets.target import Target
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 SETUP = Check(
     id="setup/start", title="The server starts and speaks a revision that the suite knows", kind=CheckKind.SETUP
@@ -34,6 +37,7 @@ class ServerRun:
         self.endpoint, self.clean = endpoint, clean
         self.contexts: dict[str, ServerContext] = {}
         self.failure = ""  # of the set-up
+        self._health = HealthMonitor(endpoint, [])
         self._schedule: Scheduler | None = None
 
     @classmethod
@@ -43,13 +47,35 @@ class ServerRun:
         async with anyio.create_task_group() as tasks:
             run = cls(Endpoint(target, settings, tasks), clean)
             try:
-                found = await Probe(run.endpoint).run()
-                run.contexts = {name: ServerContext(found, name) for name in sorted(found.clients, reverse=True)}
+                await run._prepare()
                 run.failure = NEEDS_CREDENTIALS if run.endpoint.needs_credentials else ""
             except SetupError as error:
                 run.failure = str(error)
             yield run
             tasks.cancel_scope.cancel()
+
+    async def _prepare(self) -> None:
+        endpoint = self.endpoint
+        found = await Probe(endpoint).run()
+        endpoint.traits = found.traits
+        pools = [ConnectionPool(found.clients[name]) for name in sorted(found.clients, reverse=True)]
+        self._health = HealthMonitor(endpoint, pools)
+        self.contexts = {pool.revision: ServerContext(pool, self._health) for pool in pools}
+
+        async def read_lists(context: ServerContext) -> None:
+            with suppress(NotTestableError):  # the check that the server is testable reports it
+                await context.read_lists()
+
+        async with anyio.create_task_group() as reading:
+            for context in [] if endpoint.needs_credentials else self.contexts.values():
+                if endpoint.concurrency == 1 or endpoint.traits.single_instance:
+                    await read_lists(context)
+                else:
+                    reading.start_soon(read_lists, context)
+
+    @property
+    def tool_names(self) -> set[str]:
+        return {name for context in self.contexts.values() for name in context.profile.tools}
 
     async def start(self, reported: list[Job], drivers: list[Check]) -> None:
         """Starts on the checks that will be asked for. Where a rule is among them, `drivers` run too, unreported, to
@@ -62,7 +88,7 @@ class ServerRun:
         jobs = applicable(reported)
         ruled = dict.fromkeys(revision for check, revision in jobs if check.reads_traffic)
         unreported = applicable([(check, name) for name in ruled for check in drivers if not check.reads_traffic])
-        self._schedule = Scheduler(self.endpoint, self.contexts, list(dict.fromkeys(jobs + unreported)))
+        self._schedule = Scheduler(self.endpoint, self._health, self.contexts, list(dict.fromkeys(jobs + unreported)))
         self._causes = Causes(self._schedule, jobs)
 
     def user_turn(self) -> AbstractAsyncContextManager[None]:
@@ -91,10 +117,8 @@ class ServerRun:
             return result, ""
         assert self._schedule
         verdict = await self._schedule.verdict((check, revision))
-        if explanation := await self._causes.explanation((check, revision), verdict):
-            verdict = CheckResult(Outcome.UNTESTED, f"blocked by {explanation.id}: {verdict.message.splitlines()[0]}")
-        result = self._result(check, revision, verdict)
-        result.blocked_by = explanation.id if explanation else ""
+        explanation = await self._causes.explanation((check, revision), verdict)
+        result = attribute(self._result(check, revision, verdict), explanation)
         calls = [record if isinstance(record, Call) else record.call for record in verdict.evidence]
         return result, next((call.origin for call in calls if call), "")
 
@@ -105,7 +129,9 @@ class ServerRun:
         server = Server(target.name, self.endpoint.transport, list(self.contexts), clean(named))
         for context in list(self.contexts.values())[:1]:
             server.identity = {
-                key: clean(str(context.identity[key]))[:200] for key in _IDENTITY if key in context.identity
+                key: clean(str(context.profile.identity[key]))[:200]
+                for key in _IDENTITY
+                if key in context.profile.identity
             }
             server.tools = self._tools(context)
             server.hosts = {
@@ -118,10 +144,10 @@ class ServerRun:
         return server
 
     def _tools(self, context: ServerContext) -> ToolSummary:
-        tools = summarize(context.items("tools/list"))
+        tools = summarize(context.profile.items("tools/list"))
         tools.largest = {self.clean(name): size for name, size in tools.largest.items()}
         tools.undescribed = list(map(self.clean, tools.undescribed))
-        tools.names = list(map(self.clean, context.call_policy.tools))[::-1]
+        tools.names = list(map(self.clean, context.profile.tools))
         tools.not_called = list(map(self.clean, context.call_policy.refused))
         return tools
 
@@ -129,7 +155,7 @@ class ServerRun:
         verdicts = self._schedule.verdicts if self._schedule else {}
         scored = [check for check in official.checks() if context.revision in check.revisions]
         ran = {check: verdicts[check, context.revision] for check in scored if (check, context.revision) in verdicts}
-        if not scored or not (self.endpoint.settings.tier or (context.call_policy.carries_fixtures and ran)):
+        if not scored or not (self.endpoint.settings.tier or (context.profile.carries_fixtures and ran)):
             return None
         missed = {
             check.id.partition("/")[2]: self.clean(ran[check].message) if check in ran else "it did not run"

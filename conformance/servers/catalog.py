@@ -1,15 +1,10 @@
-"""All the bundled checks, but for the official scenarios, which are scored apart."""
+"""All the bundled checks of servers, but for the official scenarios, which are scored apart."""
 
-import importlib
-import pkgutil
 from functools import cache
+from importlib import import_module
 
-from mcp_conformance import rules as rules_package
-from mcp_conformance.checks.check import REGISTERED, Check
-from mcp_conformance.servers import checks
-from mcp_conformance.servers.properties import (
-    interleaving,  # noqa: F401 (they register the properties)
-)
+from mcp_conformance.checks.check import Check
+from mcp_conformance.checks.registry import REGISTERED, import_checks
 from mcp_conformance.servers.scenario import loader
 
 
@@ -17,19 +12,20 @@ from mcp_conformance.servers.scenario import loader
 def bundled() -> list[Check]:
     files = sorted(file for file in loader.BUNDLED.glob("*/*.yaml") if file.parent.name != "official")
     scenarios = [scenario for file in files for scenario in loader.bundled(file)]
-    properties = [check for check in REGISTERED if not check.reads_traffic]
-    return _by_area([*scenarios, *properties, *rules()])
+    for name in ("arguments", "interleaving"):  # their neighbours import Hypothesis, which takes long
+        import_module(f"mcp_conformance.servers.properties.{name}")
+    return sorted([*scenarios, *_in_python()], key=_area)
 
 
-@cache
 def rules() -> list[Check]:
-    for module in [
-        *pkgutil.walk_packages(rules_package.__path__, "mcp_conformance.rules."),
-        *pkgutil.walk_packages(checks.__path__, "mcp_conformance.servers.checks."),
-    ]:
-        importlib.import_module(module.name)
-    return _by_area([check for check in REGISTERED if check.reads_traffic])
+    """The checks that judge what the others sent."""
+    return sorted((check for check in _in_python() if check.reads_traffic), key=_area)
 
 
-def _by_area(checks: list[Check]) -> list[Check]:
-    return sorted(checks, key=lambda check: check.id.partition("/")[0])
+def _in_python() -> list[Check]:
+    import_checks("rules.common", "rules.server", "servers.checks")
+    return sorted((check for check in REGISTERED if check.party == "server"), key=lambda check: check.id)
+
+
+def _area(check: Check) -> str:
+    return check.id.partition("/")[0]

@@ -1,75 +1,72 @@
-"""One server in one revision: what it offers, and what checks have found out about it."""
+"""What a check gets to work with: one server in one revision."""
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
 import anyio
 
-from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.servers.driver.call_policy import ToolCallPolicy
-from mcp_conformance.servers.driver.listings import LISTS, Listing, read_list
+from mcp_conformance.servers.driver.client import current_attempt
+from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.pool import ConnectionPool
 from mcp_conformance.servers.driver.requests import Request, default_capabilities, default_meta
-from mcp_conformance.servers.probe import ProbeResult
-from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
-from mcp_conformance.wire.record import Call
+from mcp_conformance.servers.health import HealthMonitor
+from mcp_conformance.spec.revisions import is_stateless
+from mcp_conformance.wire.listings import declared_lists
+from mcp_conformance.wire.profile import profile_of
 
 Item = TypeVar("Item")
 Found = TypeVar("Found")
 
 
-class ServerContext(ConnectionPool):
-    def __init__(self, found: ProbeResult, revision: str) -> None:
-        super().__init__(main := found.clients[revision])
-        self.found, self.settings = found, self.endpoint.settings
-        self.opening: Call | None = main.connection.handshake or next(iter(main.connection.calls), None)
-        self.listings: dict[str, Listing] = {}
-        self._memory: dict[object, Json] = {}
+class ServerContext:
+    def __init__(self, pool: ConnectionPool, health: HealthMonitor) -> None:
+        self.pool, self.health, self.endpoint = pool, health, pool.endpoint
+        self.revision, self.transport, self.settings = pool.revision, self.endpoint.transport, self.endpoint.settings
+        self.stateless = is_stateless(self.revision)
+        self.profile = profile_of(self.endpoint.recording, self.revision)
+        self.notes: list[str] = []  # what a reader of the results should know, such as what was only sampled
+        self._cache: dict[object, Any] = {}
+        self._locks = defaultdict[object, anyio.Lock](lambda: anyio.Lock(fast_acquire=True))
 
     @property
-    def introduction(self) -> Object:
-        """The result of `initialize` or `server/discover`."""
-        return (self.opening.result if self.opening else None) or {}
+    def call_policy(self) -> ToolCallPolicy:
+        return self.pool.setup.call_policy
 
     @property
-    def capabilities(self) -> Object:
-        return as_object(self.introduction.get("capabilities"))
-
-    @property
-    def identity(self) -> Object:
-        in_meta = dig(self.introduction, "_meta", META_PREFIX + "serverInfo")
-        return as_object(self.introduction.get("serverInfo") or in_meta)
-
-    @property
-    def facts(self) -> Object:
-        return {name: read(self) for name, read in FACTS.items()}
+    def probe_method(self) -> str:
+        return self.pool.setup.probe_method
 
     @property
     def url(self) -> SplitResult:
         return urlsplit(self.endpoint.target.url or "")
 
-    def items(self, method: str) -> list[Object]:
-        return self.listings[method].items if method in self.listings else []
+    @property
+    def facts(self) -> Object:
+        return {name: read(self) for name, read in FACTS.items()}
 
-    async def survey(self) -> None:
-        """Reads the lists that the server declares."""
+    async def read_lists(self) -> None:
+        """Reads the lists that the server declares, which decide what may be called."""
+        setup = self.pool.setup
 
-        async def read(method: str) -> None:
-            self.listings[method] = await read_list(await self.main(), Request(method))
-
-        introduced = "capabilities" in self.introduction
-        methods = [name for name, kind in LISTS.items() if kind.capability in self.capabilities or not introduced]
-        await self.each(methods, read)
-        self.listings = {method: self.listings[method] for method in methods}
-        self.call_policy = ToolCallPolicy(self.items("tools/list"), self.settings)
-        main = await self.main()
-        working = [method for method, listing in self.listings.items() if listing.complete]
-        probe_works = self.introduction if self.stateless else (await main.send(Request("ping"))).result == {}
+        try:
+            await self.each(map(Request, declared_lists(self.profile.introduction)), partial(read_list, self.pool))
+        finally:
+            self.profile = profile_of(self.endpoint.recording, self.revision)
+            setup.call_policy = ToolCallPolicy(self.profile.tools, self.settings, self.endpoint.tool_risks)
+        main = await self.pool.main()
+        working = [method for method, listing in self.profile.listings.items() if listing.complete]
+        probe_works = self.profile.introduction if self.stateless else (await main.send(Request("ping"))).result == {}
         if working and not probe_works:
-            self.probe_method = working[-1]
-        for client in self._clients:
-            self._equip(client)
+            setup.probe_method = working[-1]
+
+    async def recover(self) -> None:
+        """After something that may have harmed the server: restarts it, or replaces its broken connections."""
+        await self.health.recover(self.pool)
 
     async def each(self, items: Iterable[Item], work: Callable[[Item], Awaitable[object]]) -> None:
         """Does some work for each item: several at once, where the transport keeps their traffic apart."""
@@ -81,28 +78,34 @@ class ServerContext(ConnectionPool):
 
         try:
             async with anyio.create_task_group() as workers:
-                for _ in range(1 if self.serial else self.endpoint.at_once):
+                for _ in range(1 if self.pool.one_stream or self.health.serial else self.endpoint.concurrency):
                     workers.start_soon(worker)
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
 
     async def once(self, find: Callable[["ServerContext"], Awaitable[Found]]) -> Found:
-        """Calls `find` the first time that it is asked for, and remembers what it found."""
+        """Calls `find` the first time that it is asked for, and caches what it returns."""
         async with self._locks[find]:
-            if find not in self._memory:
-                self._memory[find] = await find(self)
-        found: Found = self._memory[find]
+            if find not in self._cache:
+                token = current_attempt.set(
+                    None
+                )  # its traffic is every check's, and a check's retry does not repeat it
+                try:
+                    self._cache[find] = await find(self)
+                finally:
+                    current_attempt.reset(token)
+        found: Found = self._cache[find]
         return found
 
-    def forget(self) -> None:
-        self._memory.clear()
+    def clear_cache(self) -> None:
+        self._cache.clear()
 
 
 # The members of `$server` in scenarios.
 FACTS: dict[str, Callable[[ServerContext], Json]] = {
     "revision": lambda context: context.revision,
-    "introduction": lambda context: context.introduction,
-    "capabilities": lambda context: context.capabilities,
+    "introduction": lambda context: context.profile.introduction,
+    "capabilities": lambda context: context.profile.capabilities,
     "client_capabilities": lambda context: default_capabilities(context.revision),
     "meta": lambda context: default_meta(context.revision),
     "probe": lambda context: context.probe_method,
@@ -111,7 +114,7 @@ FACTS: dict[str, Callable[[ServerContext], Json]] = {
     "host": lambda context: context.url.netloc,
     "local": lambda context: context.endpoint.local,
     "restartable": lambda context: context.endpoint.target.command is not None,
-    "session": lambda context: context.connections[0].session is not None,
-    "fixtures": lambda context: context.call_policy.carries_fixtures,
-    "handshakes": lambda context: any(not is_stateless(revision) for revision in context.found.spoken),
+    "session": lambda context: bool(context.profile.opening and context.profile.opening.connection.session is not None),
+    "fixtures": lambda context: context.profile.carries_fixtures,
+    "handshakes": lambda context: context.profile.has_handshake,
 }

@@ -1,38 +1,38 @@
 """What hosts will make of a server's tools: advice, and a check for each host that the user names."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.reports.model import HostFinding, Outcome
 from mcp_conformance.rules.server.hosts import host_findings
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 
 
 async def findings_for(context: ServerContext) -> dict[str, list[HostFinding]]:
     """Empty where the tools are not known."""
-    listing = context.listings.get("tools/list")
+    listing = context.profile.listings.get("tools/list")
     if not listing or listing.pages[0].result is None:
         return {}
     # Hosts put the name of the config entry before each tool's. Without one, the server's own is the best guess.
-    target, instructions = context.endpoint.target, context.introduction.get("instructions")
+    target, instructions = context.endpoint.target, context.profile.introduction.get("instructions")
     from_config = any(option.startswith("--mcp-select") for option in target.selector)
-    name = target.name if from_config else str(context.identity.get("name", ""))
+    name = target.name if from_config else str(context.profile.identity.get("name", ""))
     return host_findings(name, listing.items, instructions if isinstance(instructions, str) else "")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class HostCheck(Check):
+class HostCheck(ActiveCheck):
     host: str
 
-    reads_traffic: ClassVar[bool] = True
+    reads_traffic: bool = True
 
     async def run(self, context: ServerContext) -> CheckResult:
-        if "tools/list" not in context.listings:
+        if "tools/list" not in context.profile.listings:
             raise NotApplicableError("the server does not declare tools")
         if not (findings := await context.once(findings_for)):
-            raise NotTestableError("the tools could not be listed", context.listings["tools/list"].pages[0])
+            raise NotTestableError("the tools could not be listed", context.profile.listings["tools/list"].pages[0])
         misses = [
             CheckResult(
                 Outcome.FAILED,
@@ -42,7 +42,7 @@ class HostCheck(Check):
             for found in findings[self.host]
             if found.binding
         ]
-        return summarize(misses, len(context.items("tools/list"))) if misses else CheckResult(Outcome.PASSED)
+        return summarize(misses, len(context.profile.items("tools/list"))) if misses else CheckResult(Outcome.PASSED)
 
 
 def host_check(host: str) -> Check:

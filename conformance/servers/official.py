@@ -15,12 +15,13 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import pointer
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.scenario.needs import require
 from mcp_conformance.servers.scenario.scenario import Scenario
 from mcp_conformance.spec import shapes
-from mcp_conformance.wire.record import Message
+from mcp_conformance.wire.conversation import Message
 
 _WARNINGS = "warnings.yaml"
 _FIXTURE_KINDS = ("tool", "prompt", "resource")
@@ -54,11 +55,11 @@ def checks() -> list[Check]:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Official(Check):
+class Official(ActiveCheck):
     parts: list[Scenario]
 
     async def run(self, context: ServerContext) -> CheckResult:
-        if not (context.settings.tier or context.call_policy.carries_fixtures):
+        if not (context.settings.tier or context.profile.carries_fixtures):
             raise NotApplicableError("the server does not carry the official fixtures")
         parts = [part for part in self.parts if context.revision in part.revisions]
         if any(context.transport not in part.transports for part in parts):
@@ -81,9 +82,9 @@ class Official(Check):
 
     def _schema_misses(self, context: ServerContext) -> Iterator[CheckResult]:
         origins = {part.id for part in self.parts}
-        calls = [sent for connection in context.connections for sent in connection.calls if sent.origin in origins]
+        calls = [sent for connection in context.pool.connections for sent in connection.calls if sent.origin in origins]
         # Each official scenario of the handshake era has a handshake of its own.
-        calls += [context.opening] if context.opening and not context.stateless else []
+        calls += [context.profile.opening] if context.profile.opening and not context.stateless else []
         for call in calls if self.id not in _UNVALIDATED else ():
             for message in call.received:
                 if flaw := _schema_flaw(message, context.revision):

@@ -2,16 +2,22 @@
 
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.servers.driver.client import Client
-from mcp_conformance.servers.driver.endpoint import Endpoint, output_of
+from mcp_conformance.servers.driver.endpoint import Endpoint, Traits
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
-from mcp_conformance.wire.record import Call, Defect, End
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.decoding import Defect
+from mcp_conformance.wire.logs import end_of_log
+from mcp_conformance.wire.profile import versions_in
+from mcp_conformance.wire.records import End
 
+_RELEASE_SECONDS = 0.5
 _NEWEST = STATELESS[-1]
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _MEMBERS_OF_DISCOVERY = {"supportedVersions", "cacheScope", "resultType"}
@@ -19,11 +25,11 @@ _MEMBERS_OF_DISCOVERY = {"supportedVersions", "cacheScope", "resultType"}
 
 @dataclass
 class ProbeResult:
+    traits: Traits
     clients: dict[str, Client] = field(default_factory=dict)  # by revision, each past its opening request
     spoken: set[str] = field(default_factory=set)  # also those that were not asked for
     offered: set[str] = field(default_factory=set)  # the versions that the server said it supports
     handshakes: list[Call] = field(default_factory=list)  # each `initialize`, whatever came of it
-    died_of_discover: Call | None = None
 
 
 class Probe:
@@ -32,7 +38,7 @@ class Probe:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint, self.wanted = endpoint, endpoint.settings.revisions
-        self.found = ProbeResult()
+        self.found = ProbeResult(endpoint.traits)
         self._start_seconds = 0.0
 
     async def run(self) -> ProbeResult:
@@ -47,6 +53,8 @@ class Probe:
         status = first.http.status if first.http and not found.spoken else 0
         if status in (401, 403):
             return await self._needs_credentials()
+        if first.disregarded and not found.spoken:
+            raise SetupError(f"the server did not serve initialize: {first.disregarded}")
         if status in (400, 404, 405) or (status and not first.reply):
             await self._old_transport(newest)
         await self._count_sessions()
@@ -65,7 +73,7 @@ class Probe:
         first = self.found.handshakes[0]
         if first.reply:
             self._start_seconds = time.monotonic() - started
-        if first.end not in (End.UNREACHABLE, End.LIMIT, End.THROTTLED):
+        if first.end not in (End.UNREACHABLE, End.LIMIT) and not first.disregarded:
             await self._stateless(first)
         if client not in self.found.clients.values():
             self._drop(client)
@@ -77,8 +85,7 @@ class Probe:
         for older in reversed(HANDSHAKE[: HANDSHAKE.index(revision)] if or_older else ()):
             if opening.error is None:
                 break
-            client.connection.revision = older
-            opening = await self._initialize(client)
+            opening = await self._initialize(client, {"protocolVersion": older})
             if opening.end is End.DIED and not opening.reply:
                 return await self._handshake(older)
         # A malformed result still opens a context, whose checks report it.
@@ -95,49 +102,61 @@ class Probe:
         second = await self._connect(first.connection.revision)
         await second.greet()
         if not second.connection.handshake or await first.has_lost_session():
-            self.endpoint.single, self.endpoint.at_once = True, 1
+            self._learn(single_instance=True)
         await second.close()
 
-    async def _initialize(self, client: Client) -> Call:
-        opening = await client.send(Request("initialize"))
+    async def _initialize(self, client: Client, params: Json = None) -> Call:
+        opening = await client.send(Request("initialize", params))
         self.found.handshakes.append(opening)
-        self.found.offered |= _versions_in(opening)
+        self.found.offered |= versions_in(opening)
         return opening
 
     async def _stateless(self, first: Call) -> None:
         endpoint = self.endpoint
         client = await self._connect(_NEWEST)
         opening = client.begin(Request("server/discover"))
-        if not await _stirs(client, self._start_seconds + endpoint.timeouts.short) and not opening.end:
-            # It may be starting, blocked by the first process, or deaf to this one method.
-            client.begin(Request("tools/list")).response_required = False
-        if opening.http or not first.reply or endpoint.single:
-            await _stirs(client, 0 if first.end is End.TIMEOUT else self._longest_start)
+        if not await _responds(client, self._start_seconds + endpoint.timeouts.short) and not opening.end:
+            if opening.http and first.reply and await self._is_blocked_by_socket(client):
+                self._learn(single_socket=True)
+                self._drop(client)
+                return await self._stateless(first)
+            # It may be starting, blocked by the first process, or ignoring this one method.
+            client.begin(Request("tools/list"), response_required=False)
+        if opening.http or not first.reply or self.found.traits.single_instance:
+            await _responds(client, 0 if first.end is End.TIMEOUT else self._longest_start)
         elif not _has_answered(client) and await self._is_blocked(client, first):
-            endpoint.single = True
+            self._learn(single_instance=True)
             return await self._stateless(first)
         if (_has_answered(client) or (opening.http and opening.end)) and await self._is_stateless(client, opening):
             await client.finish(opening)
             return self._keep(client)
-        if opening.end is End.DIED and not opening.reply and not opening.http:
-            self.found.died_of_discover = opening
         return self._drop(client)
+
+    async def _is_blocked_by_socket(self, second: Client) -> bool:
+        """Whether a second HTTP connection was kept waiting because the first is still open."""
+        if self.found.traits.single_socket:
+            return False
+        await self.endpoint.release_sockets(streams=True)
+        if not await _responds(second, self._start_seconds + _RELEASE_SECONDS):
+            return False
+        await self.endpoint.stop_keeping_sockets()
+        return True
 
     async def _is_blocked(self, second: Client, first: Call) -> bool:
         """Whether a second process was silent because the first is running. A third, which gets the request that
         the first answered, tells."""
         third = await self._connect(first.connection.revision)
         third.begin(Request("initialize"))
-        await _stirs(third, self._longest_start)
+        await _responds(third, self._longest_start)
         blocked = not _has_answered(third)
         self._drop(third)
-        await _stirs(second, 0 if blocked else self._start_seconds)
+        await _responds(second, 0 if blocked else self._start_seconds)
         return blocked and not _has_answered(second)
 
     async def _is_stateless(self, client: Client, opening: Call) -> bool:
         if len(client.connection.calls) == 1:
             await client.finish(opening)
-        versions = _versions_in(opening)
+        versions = versions_in(opening)
         self.found.offered |= versions
         if _NEWEST in versions:
             return True
@@ -152,25 +171,28 @@ class Probe:
 
     async def _old_transport(self, revision: str) -> None:
         explanation, handshakes = self._explain(), self.found.handshakes
-        self.endpoint.transport, self.found.handshakes = "sse", []
+        self._learn(transport="sse")
+        self.found.handshakes = []
         try:
             await self._handshake(revision)
         except SetupError as error:
-            self.endpoint.transport = "http"
             raise SetupError(explanation + ("" if handshakes[0].reply else f" (as for HTTP+SSE, {error})")) from None
 
     async def _needs_credentials(self) -> ProbeResult:
-        self.endpoint.needs_credentials = True
+        self._learn(needs_credentials=True)
         for revision in self.wanted or (HANDSHAKE[-1], _NEWEST):
             self.found.clients[revision] = await self._connect(revision)
         return self.found
 
     @property
     def _longest_start(self) -> float:
-        return 2 * self._start_seconds + self.endpoint.timeouts.full
+        return 2 * self._start_seconds + self.endpoint.timeouts.reply
 
     async def _connect(self, revision: str) -> Client:
-        return Client(await self.endpoint.open(revision), self.endpoint)
+        return Client(await self.endpoint.open(revision, traits=self.found.traits), self.endpoint)
+
+    def _learn(self, **traits: Any) -> None:
+        self.found.traits = replace(self.found.traits, **traits)
 
     def _keep(self, client: Client) -> None:
         self.found.spoken.add(client.connection.revision)
@@ -195,7 +217,7 @@ class Probe:
         return (first.end_detail or first.outcome) + ("" if first.http else " before it answered" + _output(first))
 
 
-async def _stirs(client: Client, seconds: float) -> bool:
+async def _responds(client: Client, seconds: float) -> bool:
     """Waits for a response to anything, or for the end of the opening request."""
     opening = client.connection.calls[0]
     return await client.channel.until(lambda: _has_answered(client) or opening.end, seconds)
@@ -206,17 +228,9 @@ def _has_answered(client: Client) -> bool:
 
 
 async def _ask_briefly(client: Client, method: str) -> Call:
-    call = client.begin(Request(method))
-    call.response_required = False
-    await client.channel.until(lambda: call.reply or call.end, client.endpoint.timeouts.short)
+    call = client.begin(Request(method), response_required=False)
+    await client.waiter.until(lambda: call.reply or call.end, client.endpoint.timeouts.short, call)
     return call
-
-
-def _versions_in(opening: Call) -> set[str]:
-    result = opening.result or {}
-    named: Json = result.get("supportedVersions") or dig(opening.error, "data", "supported")
-    named = named if isinstance(named, list) else [result.get("protocolVersion")]
-    return {version for version in named if isinstance(version, str)}
 
 
 def _speaks_unknown_revision(client: Client) -> bool:
@@ -236,6 +250,6 @@ def _not_an_endpoint(opening: Call) -> str:
 
 
 def _output(opening: Call) -> str:
-    junk = [message.raw for message in opening.connection.from_server if Defect.JUNK in message.flaws]
+    junk = [message.raw for message in opening.connection.from_server if Defect.JUNK in message.defects]
     shown = f"\nIts stdout holds no message, but: {brief(junk[0].decode(errors='replace'), 200)}" if junk else ""
-    return shown + output_of(opening.connection)
+    return shown + end_of_log(opening.connection)

@@ -1,7 +1,7 @@
 """Runs checks against one server: together where they cannot disturb each other, and otherwise in turn.
 
-There are four stages: shared checks; the user's own; those that run alone; and rules, once every connection has ended.
-Only the first runs ahead. Each later one starts when one of its verdicts is asked for.
+There are four stages: shared checks; the user's own; those that run alone; and, once every connection has ended, those
+that judge the traffic. Only the first runs ahead. Each later one starts when one of its results is asked for.
 """
 
 import time
@@ -18,16 +18,22 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.rule import Rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.servers.active import ActiveCheck
+from mcp_conformance.servers.confirmation import CheckAttempt, needs_rerun, settle
 from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.client import Attempt, current_attempt
 from mcp_conformance.servers.driver.endpoint import Endpoint
-from mcp_conformance.servers.outages import Outages
-from mcp_conformance.wire.record import End
+from mcp_conformance.servers.health import Health, HealthMonitor
+from mcp_conformance.wire.records import End
 
 Value = TypeVar("Value")
 Job = tuple[Check, str]  # and its revision
 NEEDS_CREDENTIALS = (
     "the server wants authorization; pass a token with --mcp-header='Authorization: Bearer ${env:TOKEN}'"
 )
+_MAX_RERUNS = 3  # for a check that a rate limit or the end of a session keeps interrupting
 
 
 class Stage(IntEnum):
@@ -44,17 +50,18 @@ def stage_of(check: Check) -> Stage:
 
 
 class Scheduler:
-    def __init__(self, endpoint: Endpoint, contexts: dict[str, ServerContext], jobs: list[Job]) -> None:
-        self.endpoint, self.contexts = endpoint, contexts
+    def __init__(
+        self, endpoint: Endpoint, health: HealthMonitor, contexts: dict[str, ServerContext], jobs: list[Job]
+    ) -> None:
+        self.endpoint, self.contexts, self._health = endpoint, contexts, health
         self.verdicts: dict[Job, CheckResult] = {}
         self.durations: dict[Job, float] = {}
         self._done = {job: anyio.Event() for job in jobs}
+        self._unconfirmed: dict[Job, CheckAttempt] = {}
         self._stages: dict[Stage, anyio.Event] = {}
         self._user_turn = anyio.Lock()
         self._exclusive = anyio.Lock()
-        self._at_once = anyio.Semaphore(endpoint.at_once)
-        self._unsurveyed: dict[str, CheckResult] = {}
-        self._outages = Outages(list(contexts.values()))
+        self._slots = anyio.Semaphore(endpoint.concurrency)
         self._begin(Stage.SHARED)
 
     async def verdict(self, job: Job) -> CheckResult:
@@ -62,15 +69,20 @@ class Scheduler:
         if stage is Stage.USER:
             # One at a time and only when asked for, so that -x stops before the next one changes anything.
             async with self.user_turn():
-                await self._run(job)
+                await self._run_and_confirm(job)
         else:
             self._begin(stage)
         await self._done[job].wait()
         return self.verdicts[job]
 
+    def withdraw(self, job: Job) -> None:
+        """A user's scenario that has not started is then never run."""
+        if job[0].from_user and job in self._done and job not in self.verdicts:
+            self._publish(job, CheckResult(Outcome.SKIPPED, "it was skipped"))
+
     @asynccontextmanager
     async def user_turn(self) -> AsyncIterator[None]:
-        """The user's traffic waits for its like, and for every stage that has begun: with --ff, that may be any."""
+        """Runs the user's scenarios and tests one at a time, after every stage that has begun: with --ff, any."""
         await self.finish(max(self._stages))
         async with self._user_turn:
             yield
@@ -89,25 +101,26 @@ class Scheduler:
             await self.finish(Stage(stage - 1))
         jobs = [job for job in self._done if stage_of(job[0]) is stage]
         if stage is Stage.RULES:
-            await self._for_contexts(ServerContext.close, together=True)
-        if stage in (Stage.USER, Stage.RULES):
-            for job in jobs:
-                async with self._user_turn:
-                    await self._run(job)
-        else:
-            await self._run_contexts(stage, jobs)
+            await self._for_contexts(lambda context: context.pool.close(), together=True)
+            jobs.sort(key=lambda job: isinstance(job[0], Rule))  # the others may still add to the recording
+        if stage in (Stage.SHARED, Stage.ALONE):
+            await self._run_together(stage, jobs)
+        for job in jobs:
+            async with self._user_turn:
+                await self._run_and_confirm(job)
         self._stages[stage].set()
 
-    async def _run_contexts(self, stage: Stage, jobs: list[Job]) -> None:
+    async def _run_together(self, stage: Stage, jobs: list[Job]) -> None:
+        traits, health = self.endpoint.traits, self._health
         # A launched server is one for all revisions, and its restart would cut off the others.
-        apart = self.endpoint.single or (stage is Stage.ALONE and self.endpoint.launches)
-        self._outages.concurrent = not apart and (stage is Stage.SHARED or len(self.contexts) > 1)
-        await self._for_contexts(lambda context: self._run_context(context, stage, jobs), together=not apart)
-        self._outages.concurrent = False
-        if self._outages.begun:
-            await self._outages.end()
-            for job in jobs:
-                await self._run(job)
+        apart = traits.single_instance or traits.single_socket or (stage is Stage.ALONE and self.endpoint.launches)
+        health.concurrent = not apart and (stage is Stage.SHARED or len(self.contexts) > 1)
+        await self._for_contexts(lambda context: self._run_revision(context, stage, jobs), together=not apart)
+        health.concurrent = False
+        if health.state is Health.INTERRUPTED:
+            await health.end_interruption()
+            for context in self.contexts.values():
+                context.clear_cache()  # what was found out while it was going down cannot be trusted
 
     async def _for_contexts(
         self, work: Callable[[ServerContext], Coroutine[None, None, None]], *, together: bool
@@ -119,52 +132,84 @@ class Scheduler:
                 else:
                     await work(context)
 
-    async def _run_context(self, context: ServerContext, stage: Stage, jobs: list[Job]) -> None:
+    async def _run_revision(self, context: ServerContext, stage: Stage, jobs: list[Job]) -> None:
         jobs = [job for job in jobs if job[1] == context.revision]
         if stage is Stage.ALONE:
+            await context.pool.reopen_stream()
             for job in jobs:
                 async with self._exclusive if job[0].exclusive else nullcontext():
                     await self._run(job)
             return
-        if not self.endpoint.needs_credentials and (failure := await _guarded(self._prepare(context))):
-            self._unsurveyed[context.revision] = failure
+        if context.transport == "stdio":
+            checks = [check for check, revision in self._done if revision == context.revision]
+            needs: dict[Check, set[str]] = {check: check.processes(context) for check in checks if isinstance(check, ActiveCheck)}
+            await _guarded(context.pool.start_ahead(len(set[str]().union(*needs.values()))))
+            jobs.sort(key=lambda job: bool(needs.get(job[0])))  # which gives those processes time to start
 
         async def run_when_there_is_room(job: Job) -> None:
-            async with self._at_once:
+            async with self._slots:
                 await self._run(job)
 
-        # Those that need another process go last, which gives it time to start.
-        if context.transport == "stdio":
-            jobs.sort(key=lambda job: bool(job[0].processes(context)))
-        context.concurrent = self._outages.concurrent
         await context.each(jobs, run_when_there_is_room)
-        context.concurrent = False
-
-    async def _prepare(self, context: ServerContext) -> None:
-        await context.survey()
-        checks = [check for check, revision in self._done if revision == context.revision]
-        await context.start_ahead(len(set[str]().union(*(check.processes(context) for check in checks))))
 
     async def _run(self, job: Job) -> None:
-        if job in self.verdicts or self._outages.begun:
+        """Leaves the job without a result if that needs confirmation, or if the server has gone down."""
+        if job in self.verdicts or job in self._unconfirmed or self._health.state is Health.INTERRUPTED:
             return
-        started = time.monotonic()
-        if verdict := await self._attempt(job[0], self.contexts[job[1]]):
-            self.durations[job], self.verdicts[job] = time.monotonic() - started, verdict
-            self._done[job].set()
+        if first := await self._attempt(job):
+            if needs_rerun(job[0], first, self.endpoint.refusals):
+                self._unconfirmed[job] = first
+            else:
+                self._publish(job, settle(first, None, self.endpoint.refusals))
 
-    async def _attempt(self, check: Check, context: ServerContext) -> CheckResult | None:
-        """None where an outage has put it off."""
-        if self.endpoint.needs_credentials and not check.id.startswith("authorization/"):
-            return CheckResult(Outcome.UNTESTED, NEEDS_CREDENTIALS)
-        if check.reads_traffic:
-            return await _guarded(check.run(context))
-        if obstacle := self._unsurveyed.get(context.revision) or self._outages.final:
-            return obstacle
-        verdict = await _guarded(check.run(context))
-        reviewed = await _guarded(self._outages.review(context, verdict))
-        await _guarded(context.close_broken_connections())
-        return reviewed
+    async def _run_and_confirm(self, job: Job) -> None:
+        """For when nothing else is running."""
+        await self._run(job)
+        if not (first := self._unconfirmed.pop(job, None)):
+            return
+        refusals, was_serial = self.endpoint.refusals, self._health.serial
+        self._health.serial, again = True, None
+        for _ in range(_MAX_RERUNS):
+            await _guarded(self.contexts[job[1]].pool.reopen_stream())
+            again = await self._attempt(job)
+            if not again or again.attempt.may_have_written or not again.interruption(refusals):
+                break
+        self._health.serial = was_serial
+        self._publish(job, settle(first, again, refusals))
+
+    def _publish(self, job: Job, result: CheckResult) -> None:
+        self.verdicts[job] = result
+        self._done[job].set()
+
+    async def _attempt(self, job: Job) -> CheckAttempt | None:
+        """None where it has to wait until the server is up again."""
+        check, context, health = job[0], self.contexts[job[1]], self._health
+        started, attempt, overlapped = time.monotonic(), Attempt(), health.concurrent and not context.pool.one_stream
+        token = current_attempt.set(attempt)
+        result = await _guarded(self._evaluate(check, context))
+        current_attempt.reset(token)
+        reviewed: CheckResult | None = result
+        if not check.reads_traffic and not self.endpoint.needs_credentials and health.state is not Health.DOWN:
+            reviewed = await _guarded(health.review(context.pool, result))
+            await _guarded(health.close_broken_connections(context.pool))
+        self.durations[job] = self.durations.get(job, 0.0) + time.monotonic() - started
+        if not reviewed and attempt.may_have_written:
+            reviewed = CheckResult(Outcome.UNTESTED, "the server went down, and a call that may write is not repeated")
+        return CheckAttempt(reviewed, attempt, overlapped) if reviewed else None
+
+    async def _evaluate(self, check: Check, context: ServerContext) -> CheckResult:
+        if self.endpoint.needs_credentials and not check.without_credentials:
+            raise NotTestableError(NEEDS_CREDENTIALS)
+        if isinstance(check, Rule):
+            return check.evaluate(await context.once(_traffic))
+        if self._health.state is Health.DOWN and not check.reads_traffic:
+            raise NotTestableError(self._health.failure)
+        assert isinstance(check, ActiveCheck)
+        return await check.run(context)
+
+
+async def _traffic(context: ServerContext) -> Traffic:
+    return Traffic(context.endpoint.recording, context.revision)
 
 
 async def _guarded(work: Awaitable[Value]) -> Value | CheckResult:
@@ -172,11 +217,11 @@ async def _guarded(work: Awaitable[Value]) -> Value | CheckResult:
         return await work
     except NotApplicableError as reason:
         return CheckResult(Outcome.SKIPPED, str(reason))
-    except NotTestableError as obstacle:
-        call = obstacle.call
+    except NotTestableError as error:
+        call = error.call
         if call and call.end is End.UNREACHABLE:
             return CheckResult(Outcome.ERROR, f"the server went away: {call.end_detail}", unanswered=call)
-        return CheckResult(Outcome.UNTESTED, str(obstacle), unanswered=call)
+        return CheckResult(Outcome.UNTESTED, str(error), unanswered=call)
     except SetupError as error:
         return CheckResult(Outcome.ERROR, str(error))
     except Exception as error:  # a fault of ours must not pass for one of the server's, nor end the run

@@ -6,6 +6,7 @@ REVISIONS = HANDSHAKE + STATELESS
 ERAS = {"handshake": HANDSHAKE, "stateless": STATELESS}
 
 META_PREFIX = "io.modelcontextprotocol/"
+LISTEN = "subscriptions/listen"
 
 
 def is_stateless(revision: str) -> bool:

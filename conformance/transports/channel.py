@@ -1,18 +1,43 @@
-"""What all transports share: recording messages, and pairing each response with its request."""
+"""What the transports to a server share: recording what happens, and waiting for it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from itertools import takewhile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
 
 import anyio
 from anyio.abc import TaskGroup
 
-from mcp_conformance.jsondata import Json, as_object, dig, equal
-from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.transports.limits import TrafficLimits
-from mcp_conformance.wire.record import Call, Connection, End, Message
+from mcp_conformance.wire.bodies import LARGE_BYTES
+from mcp_conformance.wire.conversation import Call, Connection, Message
+from mcp_conformance.wire.recording import Recording
+from mcp_conformance.wire.records import Closed, End, Ended, Note, Received, Record, Sent
 
-LISTEN = "subscriptions/listen"
+
+class State(Enum):
+    OPEN = auto()
+    BROKEN = auto()  # it is still there, but the server no longer serves it
+    CLOSED = auto()
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    body: bytes
+    verb: str = ""
+    url: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    repeatable: bool = True  # sending it twice does no harm
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What all the channels to one server have in common."""
+
+    recording: Recording
+    tasks: TaskGroup
+    limits: TrafficLimits = field(default_factory=TrafficLimits)
 
 
 class Channel(ABC):
@@ -21,28 +46,39 @@ class Channel(ABC):
     one_stream = True  # all replies share a stream, so only ids and timing tie them to requests
     url = ""  # where messages go, over HTTP
 
-    def __init__(self, connection: Connection, tasks: TaskGroup, limits: TrafficLimits) -> None:
-        self.connection = connection
-        self.tasks = tasks
-        self.limits = limits
-        self.on_request: Callable[[Message], None] = lambda message: None
-        self.alive = True
-        self._unanswered: list[Call] = []
-        self._strays: list[Message] = []
+    def __init__(self, connection: Connection, shared: Shared) -> None:
+        self.connection, self.recording, self.tasks = connection, shared.recording, shared.tasks
+        self.on_message: Callable[[Message], None] = lambda message: None
+        self.state = State.OPEN
+        self.paused: dict[Call, float] = {}  # seconds that the server asked for, which do not count against it
+        self._limits = shared.limits
         self._watchers: dict[Call | None, anyio.Event] = {}
 
-    def send(self, call: Call) -> None:
-        self.connection.calls.append(call)
-        members = as_object(call.data).keys()
-        if "id" in members and not members & {"result", "error"}:  # even without a method, its id may be answered
-            self._unanswered.append(call)
-        if self.alive:
-            self._transmit(call)
+    @property
+    def is_open(self) -> bool:
+        return self.state is State.OPEN
+
+    def mark_broken(self) -> None:
+        self.state = State.BROKEN if self.is_open else self.state
+
+    def send(self, outgoing: Outgoing, **note: Any) -> Call:
+        """`note` holds members of the call's Note."""
+        number, verb, url, headers = self.recording.next_number(), outgoing.verb, outgoing.url, outgoing.headers
+        self.recording.add(
+            Sent(
+                connection=self.connection.number, call=number, body=outgoing.body, verb=verb, url=url, headers=headers
+            )
+        )
+        call = self.connection.calls[-1]
+        annotate(self.recording, call, **note)
+        if self.is_open:
+            self._transmit(call, outgoing)
         else:
-            self.end(call, End.DIED, "the connection had already ended")
+            self.end(call, End.DIED, self.connection.end_detail or "the connection had already ended")
+        return call
 
     @abstractmethod
-    def _transmit(self, call: Call) -> None: ...
+    def _transmit(self, call: Call, outgoing: Outgoing) -> None: ...
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -56,74 +92,49 @@ class Channel(ABC):
                 await self._watchers.setdefault(about, anyio.Event()).wait()
         return bool(happened())
 
-    def end(self, call: Call, end: End, detail: str = "") -> None:
+    def stop_waiting(self, call: Call, end: End, detail: str = "", *, lingered: bool = False) -> None:
         if call.end is None:
-            call.end, call.end_detail = end, detail
-        self._announce(call)
+            number = self.connection.number
+            self._record(Ended(connection=number, call=call.number, end=end, detail=detail, lingered=lingered), call)
 
-    def end_all(self, end: End, detail: str = "") -> None:
-        self.alive = False
-        if end is End.LIMIT:
-            self.connection.overflow = detail
-        for call in self.connection.calls[-1:] + self._unanswered:
-            if not call.reply:
-                self.end(call, end, detail)
+    def end(self, call: Call, end: End, detail: str = "") -> None:
+        """Stops waiting for a call, and closes what is open for it."""
+        self.stop_waiting(call, end, detail)
 
-    def receive(self, message: Message, stream: Call | None = None) -> None:
-        """Records a message. `stream` is the call whose HTTP response carried it."""
-        self.limits.spend(messages=1)
-        self.connection.from_server.append(message)
-        request = self._request_for(message, stream) if message.is_response else None
-        message.call = stream or request or self._likeliest_cause(message)
-        if message.call:
-            message.call.received.append(message)
-        if request:
-            self.limits.fold(message, request)
-            self.pair(request, message)
-        elif message.is_response:
-            self._strays.append(message)
-        elif message.is_request:
-            self.on_request(message)
+    def _end_all(self, end: End, detail: str = "") -> None:
+        self.state = State.CLOSED
+        self.recording.add(Closed(connection=self.connection.number, end=end, detail=detail))
+        for call in list(self._watchers):
+            self._announce(call)
+
+    def _receive(self, data: bytes, call: Call | None = None, *, last: bool = False) -> None:
+        """Records a line of stdout, or part of a call's HTTP response. Raises LimitError."""
+        stored, count = self.recording.bodies.size, len(self.connection.from_server)
+        number = call.number if call else None
+        self._record(Received(connection=self.connection.number, parts=(data,), call=number, last=last), call)
+        size = len(data) if len(data) < LARGE_BYTES else min(len(data), self.recording.bodies.size - stored)
+        self._limits.spend(messages=max(len(self.connection.from_server) - count, data.count(b"\n\n")), size=size)
+
+    def _record(self, record: Record, about: Call | None) -> None:
+        count = len(self.connection.from_server)
+        self.recording.add(record)
+        self._announce(about)
+        for message in self.connection.from_server[count:]:
+            self._received(message)
+
+    def _received(self, message: Message) -> None:
+        self.on_message(message)
         self._announce(message.call)
-
-    def pair(self, request: Call, response: Message) -> None:
-        response.answers, request.reply = request, request.reply or response
-        if request in self._unanswered:
-            self._unanswered.remove(request)
-        self._announce(request)
-
-    def unclaimed(self, call: Call) -> list[Message]:
-        """The responses that came since a call began and match no request by id."""
-        since = takewhile(lambda message: message.order > call.order, reversed(self._strays))
-        return [message for message in since if not message.answers and (self.one_stream or message.call is call)][::-1]
-
-    def _request_for(self, response: Message, stream: Call | None) -> Call | None:
-        own = (stream.resumes or stream) if stream else None
-        identifier = response.data.get("id")
-        if own and not own.sent:
-            own = None  # a listening stream, which has no response of its own
-        if own and not own.is_request:
-            return own
-        if own and equal(own.id, identifier):
-            return None if own.reply else own
-        if identifier is not None and (matching := self._waiting(lambda request: request.id, identifier)):
-            return matching
-        # Whatever else comes as a request's own body is its answer, with a wrong id for the rules to report.
-        return own if own and not own.reply and not (own.http and own.http.streamed) else None
-
-    def _likeliest_cause(self, message: Message) -> Call | None:
-        subscription = dig(message.params, "_meta", META_PREFIX + "subscriptionId")
-        if subscription is not None and (listen := self._waiting(lambda request: request.id, subscription)):
-            return listen
-        token = message.params.get("progressToken")
-        if token is not None and (watched := self._waiting(lambda request: request.progress_token, token)):
-            return watched
-        return next((request for request in reversed(self._unanswered) if not request.end), None)
-
-    def _waiting(self, key: Callable[[Call], Json], value: Json) -> Call | None:
-        return next((request for request in reversed(self._unanswered) if equal(key(request), value)), None)
+        self._announce(message.answers)
 
     def _announce(self, call: Call | None) -> None:
         for key in (call, None):
             if event := self._watchers.pop(key, None):
                 event.set()
+
+
+def annotate(recording: Recording, call: Call, **changes: Any) -> None:
+    """Records a change to the driver's note on a call."""
+    note = call.connection.notes.get(call.number) or Note(connection=call.connection.number, call=call.number)
+    if (changed := replace(note, **changes)) != note:
+        recording.add(changed)

@@ -1,150 +1,188 @@
 """Streamable HTTP: each message is a POST, whose response is JSON or a stream of events."""
 
 import math
-import re
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from urllib.parse import urljoin
 
 import anyio
-from anyio.abc import TaskGroup
 
-from mcp_conformance.spec.revisions import is_stateless
-from mcp_conformance.transports.channel import Channel
-from mcp_conformance.transports.limits import TrafficLimits
-from mcp_conformance.transports.sockets import WebError
-from mcp_conformance.transports.web import Sockets
+from mcp_conformance.transports.backoff import Backoff
+from mcp_conformance.transports.channel import Channel, Outgoing, Shared, annotate
+from mcp_conformance.transports.web import HttpClient, Response, WebError
+from mcp_conformance.wire.conversation import Call, Connection, Http, Message
 from mcp_conformance.wire.decoding import LimitError, check_size
-from mcp_conformance.wire.events import EVENT_STREAM, Events, has_default_type, retry_seconds
-from mcp_conformance.wire.record import Call, Connection, End, Event, Http, Message
+from mcp_conformance.wire.events import EVENT_STREAM, Event, last_event_id, retry_seconds
+from mcp_conformance.wire.records import End, Responded
+from mcp_conformance.wire.urls import same_origin
 
 LINGER_SECONDS = 2.0
+OVERLOADED = (429, 503)
+RELEASED = "the suite closed it, to make room for other requests"
 _ELSEWHERE_SECONDS = 0.5
+_MAX_REDIRECTS = 8
 _MAX_RESUMPTIONS = 100
 _DEFAULT_RETRY_SECONDS = 0.05
 _MAX_RETRY_SECONDS = 30.0
-_LOOKS_LIKE_EVENTS = re.compile(rb"(event|data|id|retry)?:")
+
+
+@dataclass(frozen=True)
+class HttpServer:
+    """What all the HTTP channels to one server have in common."""
+
+    backoff: Backoff
+    # Called with the seconds waited so far, before a refused request is sent again.
+    on_refusal: Callable[[float], Awaitable[None]]
+    moved: dict[str, str] = field(default_factory=dict)  # permanent redirects
 
 
 class StreamableHttp(Channel):
     one_stream = False
 
-    def __init__(
-        self, url: str, moved: dict[str, str], connection: Connection, tasks: TaskGroup, limits: TrafficLimits
-    ) -> None:
-        super().__init__(connection, tasks, limits)
-        self.url = url
-        self._moved = moved
-        self._sockets = Sockets(moved)
+    def __init__(self, connection: Connection, shared: Shared, url: str, server: HttpServer) -> None:
+        super().__init__(connection, shared)
+        self.url, self.http_client = url, HttpClient()
+        self._server = server
         self._open: dict[Call, anyio.CancelScope] = {}
         self._closed = anyio.Event()
-        tasks.start_soon(self._close_sockets_at_the_end)
+        self.tasks.start_soon(self._close_sockets_at_the_end)
 
-    def _transmit(self, call: Call) -> None:
+    def _transmit(self, call: Call, outgoing: Outgoing) -> None:
         self._open[call] = anyio.CancelScope()
-        self.tasks.start_soon(self._carry, call, self._open[call])
+        self.tasks.start_soon(self._carry, call, outgoing, self._open[call])
 
     def end(self, call: Call, end: End, detail: str = "") -> None:
-        """Also hangs up, if the response is still open."""
         if scope := self._open.pop(call, None):
             scope.cancel()
         super().end(call, end, detail)
 
-    def pair(self, request: Call, response: Message) -> None:
-        """From its response on, a stream has only so long to end."""
-        if request.reply is None and request in self._open and response.call:
-            for call in {request, response.call} & self._open.keys():
-                if call.sent or call.resumes:
-                    self._open[call].deadline = anyio.current_time() + LINGER_SECONDS
-        super().pair(request, response)
+    def close_listening_streams(self) -> None:
+        for call in [call for call in self._open if not call.sent and not call.resumes and not call.origin]:
+            if call.http and call.http.verb == "GET" and call.http.status not in OVERLOADED:
+                self.end(call, End.ABANDONED, RELEASED)
 
     async def close(self) -> None:
         # Streams that have their response get the rest of their time to end, which a rule judges.
         await self.until(lambda: all(scope.deadline == math.inf for scope in self._open.values()), LINGER_SECONDS + 1)
         for call in list(self._open):
             self.end(call, End.ABANDONED)
-        self.end_all(End.ABANDONED)
+        self._end_all(End.ABANDONED)
         self._closed.set()
+
+    def _received(self, message: Message) -> None:
+        """From its response on, a stream has only so long to end."""
+        if (request := message.answers) and request in self._open and request.reply is message and message.call:
+            for call in {request, message.call} & self._open.keys():
+                if call.sent or call.resumes:
+                    self._open[call].deadline = anyio.current_time() + LINGER_SECONDS
+        super()._received(message)
 
     async def _close_sockets_at_the_end(self) -> None:
         try:
             await self._closed.wait()
         finally:
-            self._sockets.close()
+            self.http_client.keep_alive = False
+            await self.http_client.close_idle()
 
-    async def _carry(self, call: Call, scope: anyio.CancelScope) -> None:
+    async def _carry(self, call: Call, outgoing: Outgoing, scope: anyio.CancelScope) -> None:
         assert call.http
         end, detail = End.COMPLETE, ""
         with scope:
             try:
-                await self._fetch(call, call.http)
+                await self._fetch(call, outgoing)
             except WebError as error:
                 end, detail = error.end, str(error)
             except LimitError as error:
                 end, detail = End.LIMIT, str(error)
-                self.connection.overflow = detail
             if end in (End.COMPLETE, End.DIED) and call.is_request and not (call.reply or call.end):
                 await self._seek_response(call, call.http)
-        call.http.lingered = scope.cancelled_caught and call.end is None and call.reply is not None
         self._open.pop(call, None)
-        self._response_ended(call, end, detail)
+        self._response_ended(call, end, detail, lingered=scope.cancelled_caught and call.reply is not None)
+        self._announce(call)
 
-    def _response_ended(self, call: Call, end: End, detail: str) -> None:
-        if call.is_request and not call.reply and (strays := self.unclaimed(call)):
-            self.pair(call, strays[0])
-        self.end(call, end, detail)
+    def _response_ended(self, call: Call, end: End, detail: str, *, lingered: bool) -> None:
+        self.stop_waiting(call, end, detail, lingered=lingered)
 
-    async def _fetch(self, call: Call, http: Http) -> None:
-        events = Events()
+    async def _fetch(self, call: Call, outgoing: Outgoing) -> None:
+        """Follows redirects, and sends again after a status that asks for that."""
+        server, redirects, waited = self._server, 0, 0.0
+        url = server.moved.get(outgoing.url, outgoing.url)
+        while True:
+            async with self.http_client.request(
+                outgoing.verb, url, outgoing.headers, outgoing.body, repeatable=outgoing.repeatable
+            ) as response:
+                status, headers, location = response.status, response.headers, response.headers.get("location")
+                head = Responded(
+                    connection=self.connection.number, call=call.number, status=status, headers=headers, url=url
+                )
+                self.recording.add(head)
+                pause = self._pause_for(call, outgoing, response, waited)
+                # Credentials stay with the origin that they were given for.
+                redirected = status in (307, 308) and location and same_origin(url, location)
+                if pause is None and not redirected:
+                    return await self._read(call, response)
+            if pause is not None:
+                self.paused[call] = self.paused.get(call, 0.0) + pause
+                await server.on_refusal(waited)
+                await server.backoff.sleep(pause)
+                redirects, waited, url = 0, waited + pause, server.moved.get(outgoing.url, outgoing.url)
+                continue
+            if (redirects := redirects + 1) > _MAX_REDIRECTS:
+                raise WebError(End.DIED, "the server kept redirecting the request")
+            was_permanent, url = url == server.moved.get(outgoing.url, outgoing.url), urljoin(url, location)
+            if status == 308 and was_permanent:
+                server.moved[outgoing.url] = url
 
-        def read(chunk: bytes) -> None:
-            if not http.body:
-                http.streamed = _is_stream(http, chunk)
-            http.body += chunk
-            self.limits.spend(size=len(chunk))
-            for event in events.feed(chunk) if http.streamed else ():
-                self._take_event(event, call, http)
-            check_size(events.unfinished_size if http.streamed else len(http.body))
-            self._announce(call)
+    def _pause_for(self, call: Call, outgoing: Outgoing, response: Response, waited: float) -> float | None:
+        if response.status not in OVERLOADED:
+            return None
+        asked = _retry_after(response.headers.get("retry-after", "").strip())
+        backoff = self._server.backoff
+        pause = backoff.next_pause(response.status, call.method, waited, asked) if outgoing.repeatable else None
+        if pause is None:
+            cause = "it may write, so it was not sent again" if not outgoing.repeatable else "waiting did not help"
+            cause = f"the server asked for a pause of {asked:,.0f} s" if asked > backoff.budget else cause
+            annotate(self.recording, call, disregarded=f"it got HTTP {response.status}, and {cause}")
+        return pause
 
-        def on_wait(seconds: float) -> None:
-            call.started += seconds  # time that the server asked for does not count against it
-
-        await self._sockets.fetch(http, call.sent, read, repeatable=call.repeatable, on_wait=on_wait)
-        for event in events.finish():
-            self._take_event(event, call, http)
-        if not http.streamed and http.body.strip() and call.sent:
-            await self._take_body(self.limits.decode(bytes(http.body)), call, http)
-
-    async def _take_body(self, messages: list[Message], call: Call, http: Http) -> None:
-        if http.status == 401:  # its body is the authorization layer's, whatever it looks like
-            return
-        # Only a success in answer to a request has to be a message; the body of a refusal can be anything.
-        for message in messages:
-            if message.data or (http.succeeded and call.is_request):
-                self.receive(message, call)
-
-    def _take_event(self, event: Event, call: Call, http: Http) -> None:
-        data = event.data if event.data and event.data.strip() else b""
-        # Clients drop an event that was cut off or is of another type, so only a message in one is of interest.
-        dispatched = event.finished and has_default_type(event)
-        messages = [message for message in self.limits.decode(data) if message.data or dispatched] if data else []
-        self.limits.spend(messages=0 if messages else 1)
-        http.events.append(event)
-        for message in messages:
-            self.receive(message, None if self.one_stream else call)
+    async def _read(self, call: Call, response: Response) -> None:
+        """Records whole lines where it can, so that a large message is one record."""
+        assert call.http
+        self._announce(call)
+        pending, size = bytearray(), 0
+        try:
+            async for chunk in response.chunks:
+                pending += chunk
+                size += len(chunk)
+                check_size(len(pending) if call.http.streamed else size)
+                if (cut := max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))) >= 0:
+                    rest = chunk[cut + 1 :]
+                    lines, pending = bytes(pending[: len(pending) - len(rest)]), bytearray(rest)
+                    self._receive(lines, call)
+        except LimitError:
+            raise
+        except BaseException:
+            if pending:
+                self._receive(bytes(pending), call)
+            raise
+        self._receive(bytes(pending), call, last=True)
 
     async def _seek_response(self, call: Call, http: Http) -> None:
         """In the handshake era a response may yet come on a GET, after the POST has ended without it."""
-        if is_stateless(self.connection.revision) or self.one_stream:
+        if self.connection.stateless:
             return
         if http.status == 202 and any(not other.sent for other in self._open):
             # Sending it on the listening stream is a fault, which is better named than taken for silence.
             await self.until(lambda: call.reply, _ELSEWHERE_SECONDS, call)
         events = list(http.events)
         for attempt in range(_MAX_RESUMPTIONS):
-            if call.reply or self.unclaimed(call) or not (last_id := _last_event_id(events)):
+            if call.reply or self.recording.unclaimed(call) or not (last_id := last_event_id(events)):
                 return
             pause = _reconnection_time(events)
             if attempt == 0:  # only once, or a server could put the deadline off for ever
-                call.started += pause
+                self.paused[call] = self.paused.get(call, 0.0) + pause
             await anyio.sleep(pause)
             resumed = await self._resume(call, http, last_id)
             if not (resumed.streamed and resumed.succeeded):
@@ -156,27 +194,22 @@ class StreamableHttp(Channel):
         headers |= {"Accept": EVENT_STREAM, "Last-Event-ID": last_id}
         if call.method == "initialize" and (session := http.headers.get("mcp-session-id")):
             headers["Mcp-Session-Id"] = session
-        get = Http("GET", http.url, headers)
-        resumption = Call(self.connection, b"", None, get, call.origin, resumes=call)
-        self.send(resumption)
+        resumption = self.send(Outgoing(b"", "GET", http.url, headers), origin=call.origin)
         try:
             await self.until(lambda: call.reply or resumption.end, math.inf)
         finally:
             self.end(resumption, End.ABANDONED)
-        return get
+        assert resumption.http
+        return resumption.http
 
 
-def _last_event_id(events: list[Event]) -> str:
-    return next((event.id for event in reversed(events) if event.id is not None and event.finished), "")
+def _retry_after(header: str) -> float:
+    try:
+        return float(header) if header[:1].isdigit() else parsedate_to_datetime(header).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0.0
 
 
 def _reconnection_time(events: list[Event]) -> float:
     asked = [seconds for seconds in map(retry_seconds, events) if seconds is not None]
     return min(asked[-1], _MAX_RETRY_SECONDS) if asked else _DEFAULT_RETRY_SECONDS
-
-
-def _is_stream(http: Http, start: bytes) -> bool:
-    """Goes by the body where that contradicts the header, so that a wrong header is one finding and not many."""
-    if http.media_type == EVENT_STREAM:
-        return not start.startswith((b"{", b"["))
-    return http.succeeded and bool(_LOOKS_LIKE_EVENTS.match(start))

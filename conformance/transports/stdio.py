@@ -4,107 +4,122 @@ import math
 from contextlib import suppress
 
 import anyio
-from anyio.abc import ByteReceiveStream, TaskGroup
+from anyio.abc import ByteReceiveStream
 
 from mcp_conformance.targets.processes import Process
-from mcp_conformance.transports.channel import Channel
-from mcp_conformance.transports.limits import TrafficLimits
-from mcp_conformance.wire.decoding import LimitError, Lines
-from mcp_conformance.wire.record import Call, Connection, End
+from mcp_conformance.transports.channel import Channel, Outgoing, Shared
+from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.decoding import LimitError, check_size
+from mcp_conformance.wire.lines import holds_message
+from mcp_conformance.wire.recording import Recording
+from mcp_conformance.wire.records import EXIT_SECONDS, End, Logged, Shutdown
 
-EXIT_SECONDS = 3.0
 _NEWLINE_SECONDS = 0.05
 _LAST_OUTPUT_SECONDS = 0.2
 _STATUS_SECONDS = 0.5  # from the end of stdout to the exit
-_OUTPUT_KEPT = 8_000
+_LOG_BYTES = 2_000_000
+_LOG_END_BYTES = 8_000
 _CLOSED = (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
-async def keep_end(stream: ByteReceiveStream, connection: Connection) -> None:
-    """Drains a log, so that its writer never blocks, and keeps whole lines from its end."""
-    with suppress(*_CLOSED):
-        async for chunk in stream:
-            output = connection.stderr + chunk
-            connection.stderr = output if len(output) <= _OUTPUT_KEPT else output[-_OUTPUT_KEPT:].partition(b"\n")[2]
+async def record_log(stream: ByteReceiveStream, connection: Connection, recording: Recording) -> None:
+    """Drains a log, so that its writer never blocks. Of a very long one, it records the start and the end."""
+    size, end = 0, b""
+    try:
+        with suppress(*_CLOSED):
+            async for chunk in stream:
+                if (size := size + len(chunk)) <= _LOG_BYTES:
+                    recording.add(Logged(connection=connection.number, body=chunk))
+                else:
+                    end = (end + chunk)[-_LOG_END_BYTES:]
+    finally:
+        if end:
+            recording.add(Logged(connection=connection.number, body=b"\n" + end.partition(b"\n")[2]))
 
 
 class Stdio(Channel):
-    def __init__(self, process: Process, connection: Connection, tasks: TaskGroup, limits: TrafficLimits) -> None:
-        super().__init__(connection, tasks, limits)
-        self._process = process
+    def __init__(self, connection: Connection, shared: Shared, process: Process) -> None:
+        super().__init__(connection, shared)
+        self.process = process
         self._outbox, self._to_write = anyio.create_memory_object_stream[bytes](math.inf)
         self._stdout_ended, self._stderr_ended = anyio.Event(), anyio.Event()
         self._closing = anyio.Lock()
         for pump in (self._write, self._read, self._read_stderr):
-            tasks.start_soon(pump)
+            self.tasks.start_soon(pump)
 
-    def _transmit(self, call: Call) -> None:
-        self._outbox.send_nowait(call.sent + b"\n")
+    def _transmit(self, call: Call, outgoing: Outgoing) -> None:
+        self._outbox.send_nowait(outgoing.body + b"\n")
 
     async def close(self) -> None:
         """Closes stdin, as a client should, and ends the process if that does not."""
         async with self._closing:
-            healthy = self.alive
-            self.end_all(End.ABANDONED)
+            healthy = self.is_open
+            self._end_all(End.ABANDONED)
             self._outbox.close()
             if healthy:
-                exited = await self._process.exits_within(EXIT_SECONDS)
+                exited = await self.process.exits_within(EXIT_SECONDS)
                 # A server may finish its work first, and one that never spoke may still be starting.
                 unfinished = [sent for sent in self.connection.calls if sent.end_detail and not sent.reply]
                 busy = any(sent.method == "tools/call" and sent.end is not End.COMPLETE for sent in unfinished)
                 if self.connection.from_server and (exited or not busy):
-                    self.connection.outlived_stdin = not exited
+                    self.recording.add(Shutdown(connection=self.connection.number, outlived_stdin=not exited))
                 with anyio.move_on_after(_LAST_OUTPUT_SECONDS):
                     await self._stdout_ended.wait()
-            await self._process.end()
+            await self.process.end()
 
     async def _write(self) -> None:
         with self._outbox, self._to_write:
             try:
                 async for line in self._to_write:
-                    with suppress(*_CLOSED):  # the reader reports a death
-                        await self._process.stdin.send(line)
+                    with suppress(*_CLOSED):  # the reader reports an exit
+                        await self.process.stdin.send(line)
                 with suppress(*_CLOSED):
-                    await self._process.stdin.aclose()
+                    await self.process.stdin.aclose()
             except anyio.get_cancelled_exc_class():
-                self.alive = False
-                await self._process.end()
+                self.mark_broken()
+                await self.process.end()
                 raise
 
     async def _read(self) -> None:
         try:
-            await self._read_frames()
+            await self._read_lines()
             self._stdout_ended.set()
-            exited = await self._process.exits_within(_STATUS_SECONDS)
+            exited = await self.process.exits_within(_STATUS_SECONDS)
             with anyio.move_on_after(_LAST_OUTPUT_SECONDS):
                 await self._stderr_ended.wait()
-            death = f"the server exited with status {self._process.status}" if exited else "the server closed stdout"
-            self.end_all(End.DIED, death)
+            cause = f"the server exited with status {self.process.status}" if exited else "the server closed stdout"
+            self._end_all(End.DIED, cause)
         except LimitError as error:
-            self.end_all(End.LIMIT, str(error))
-            self._process.kill()
+            self._end_all(End.LIMIT, str(error))
+            self.process.kill()
         except anyio.get_cancelled_exc_class():
-            await self._process.end()
+            await self.process.end()
             raise
 
-    async def _read_frames(self) -> None:
-        lines = Lines(self.limits.decode)
-        flushed = False
+    async def _read_lines(self) -> None:
+        pending, chunk = bytearray(), b""
         while True:
+            # What lacks only its newline is read after a moment, so that this fault is not taken for silence.
+            may_be_whole = chunk and pending.endswith((b"}", b"\0", b"\r"))
             chunk = b""
             try:
-                with anyio.move_on_after(_NEWLINE_SECONDS if lines.waiting and not flushed else None):
-                    chunk = await self._process.stdout.receive()
+                with anyio.move_on_after(_NEWLINE_SECONDS if may_be_whole else None):
+                    chunk = await self.process.stdout.receive()
             except _CLOSED:
                 break
-            self.limits.spend(size=len(chunk))
-            flushed = not chunk
-            for message in lines.flush(final=False) if flushed else lines.feed(chunk):
-                self.receive(message)
-        for message in lines.flush(final=True):
-            self.receive(message)
+            *ends, rest = chunk.split(b"\n")
+            for end in ends:
+                line, pending = bytes(pending + end) + b"\n", bytearray()
+                self._receive(line)
+            pending += rest
+            check_size(len(pending))
+            if not chunk and holds_message(bytes(pending)):
+                line, pending = bytes(pending), bytearray()
+                self._receive(line)
+        if pending:
+            self._receive(bytes(pending))
 
     async def _read_stderr(self) -> None:
-        assert self._process.stderr
-        await keep_end(self._process.stderr, self.connection)
+        assert self.process.stderr
+        await record_log(self.process.stderr, self.connection, self.recording)
         self._stderr_ended.set()

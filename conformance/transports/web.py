@@ -1,131 +1,196 @@
-"""Sends an HTTP request: reuses sockets, follows redirects within the origin, and backs off when asked to."""
+"""Sends HTTP requests as they are given. The only module that knows httpx."""
 
+import ipaddress
+import os
+import ssl
 import sys
-import time
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
-from functools import lru_cache
-from urllib.parse import urljoin
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from socket import gaierror
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import anyio
+import h11
+import httpx
 
-from mcp_conformance.targets.remote import origin
-from mcp_conformance.transports.sockets import Socket, WebError
-from mcp_conformance.wire.record import End, Http
-from mcp_conformance.wire.urls import same_origin
+from mcp_conformance.wire.records import End
+from mcp_conformance.wire.urls import is_loopback
 
-MAX_BACKOFF_SECONDS = 30.0
-_MAX_TRIES = 8
 # One layer of these grows a chunk at most a thousandfold; other codings, and stacks of them, have no such bound.
 _BOUNDED_CODINGS = ("identity", "gzip", "deflate")
-_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+_UNSENDABLE = (httpx.LocalProtocolError, h11.LocalProtocolError, httpx.InvalidURL, httpx.UnsupportedProtocol)
+_FAILURES = (httpx.HTTPError, *_UNSENDABLE, OSError, UnicodeError)
+_parsed = lru_cache(httpx.URL)
+
+Body = bytes | AsyncIterator[bytes]
 
 
-class Sockets:
-    """Connections by origin. The last one used is used next, so that consecutive requests share it."""
+class WebError(Exception):
+    def __init__(self, end: End, detail: str) -> None:
+        super().__init__(detail)
+        self.end = end
 
-    def __init__(self, moved: dict[str, str]) -> None:
-        self._moved = moved  # redirects that were already followed
-        self._idle: dict[tuple[str, str | None, int], list[Socket]] = {}
 
-    async def fetch(
-        self,
-        http: Http,
-        body: bytes,
-        read: Callable[[bytes], None],
-        *,
-        repeatable: bool = True,
-        on_wait: Callable[[float], None] = lambda seconds: None,
-    ) -> None:
-        """Sends a request and fills in `http`. `read` gets an empty chunk once the headers are in, then the body."""
-        waited, broke = 0.0, None
-        for _ in range(_MAX_TRIES):
-            url = self._moved.get(http.url, http.url)
-            idle = self._idle.setdefault(_origin_of(url), [])
-            socket = reused = _take_open(idle) if repeatable else None
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: dict[str, str]  # by their names in lower case
+    chunks: AsyncIterator[bytes]
+
+
+class HttpClient:
+    """One client's sockets and cookies. The last socket used is used next, so that consecutive requests share it.
+
+    Each socket is a pool of one, because the cost of a request in httpx's own pool grows with the square of its size.
+    """
+
+    def __init__(self) -> None:
+        self.keep_alive = True
+        self._idle: list[httpx.AsyncHTTPTransport] = []
+        self._cookies = httpx.Cookies()  # a load balancer may keep a session on one instance with them
+
+    @asynccontextmanager
+    async def request(
+        self, verb: str, url: str, headers: Mapping[str, str], body: Body, *, repeatable: bool = True
+    ) -> AsyncIterator[Response]:
+        """A request that is not `repeatable` gets a new socket, since one that fails on an idle socket is sent again."""
+        try:
+            socket, response = await self._send(self._build(verb, url, headers, body), reuse=repeatable)
             try:
-                socket = socket or await Socket.open(url)
-                status, headers = await socket.request(http.verb, url, http.sent_headers, body)
-                if reused and status == 408:  # sent while the socket lay idle
-                    continue
-                pause = _pause(status, headers, waited)
-                if pause is None and not self._redirects(http, url, status, headers):
-                    http.status = status
-                    http.headers = {sys.intern(name): sys.intern(value) for name, value in headers.items()}
-                    await _deliver(socket, http, read)
-                    return
-            except WebError as error:
-                # A server may close an idle connection at the moment that it is used again.
-                if http.status or not reused:
-                    raise broke or error from None
-                pause, broke = None, broke or error
+                yield _response(response)
             finally:
-                if socket and socket.is_reusable:
-                    idle.append(socket)
-                elif socket:
-                    socket.close()
-            if pause is not None:
-                waited += pause
-                if waited > MAX_BACKOFF_SECONDS:
-                    break
-                on_wait(pause)
-                await anyio.sleep(pause)
-        if waited:
-            raise WebError(End.THROTTLED, f"the server asked the suite to wait more than {MAX_BACKOFF_SECONDS:g} s")
-        raise WebError(End.DIED, "the server kept redirecting or dropping the request")
+                if response.is_closed and self.keep_alive:
+                    self._idle.append(socket)
+                else:
+                    await _close(socket)
+        except _FAILURES as error:
+            raise _explain(error, url) from None
 
-    def _redirects(self, http: Http, url: str, status: int, headers: dict[str, str]) -> bool:
-        if status not in (307, 308) or not (location := headers.get("location")):
-            return False
-        # Credentials stay with the origin that they were given for.
-        if follow := same_origin(url, location):
-            self._moved[http.url] = urljoin(url, location)
-        return follow
+    async def close_idle(self) -> None:
+        while self._idle:
+            await _close(self._idle.pop())
 
-    def close(self) -> None:
-        for idle in self._idle.values():
-            while idle:
-                idle.pop().close()
+    def _build(self, verb: str, url: str, headers: Mapping[str, str], body: Body) -> httpx.Request:
+        fields = [(name.encode(), _field_value(value)) for name, value in headers.items()]
+        request = httpx.Request(verb, _parsed(url), headers=fields, content=body or None)
+        if self._cookies:
+            given = request.headers.pop("cookie", "")
+            self._cookies.set_cookie_header(request)
+            if cookies := "; ".join(filter(None, [given, request.headers.get("cookie")])):
+                request.headers["Cookie"] = cookies
+        return request
 
+    async def _send(self, request: httpx.Request, *, reuse: bool) -> tuple[httpx.AsyncHTTPTransport, httpx.Response]:
+        if reuse and self._idle:
+            # A server may close an idle socket at the moment that it is used again.
+            try:
+                socket, response = await self._send_on(self._idle.pop(), request)
+            except (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError) as first_error:
+                try:
+                    return await self._send(request, reuse=False)
+                except httpx.ConnectError:
+                    raise first_error from None
+            if response.status_code != 408:
+                return socket, response
+            await _close(socket)
+        return await self._send_on(_open(str(request.url)), request)
 
-@lru_cache
-def _origin_of(url: str) -> tuple[str, str | None, int]:
-    with suppress(ValueError):
-        scheme, host, port = origin(url)
-        if host and scheme in ("http", "https"):
-            return scheme, host, port
-    raise WebError(End.ABANDONED, "the request's URL is no http(s) URL")
-
-
-def _take_open(idle: list[Socket]) -> Socket | None:
-    while idle:
-        if (socket := idle.pop()).is_reusable:
-            return socket
-        socket.close()
-    return None
-
-
-async def _deliver(socket: Socket, http: Http, read: Callable[[bytes], None]) -> None:
-    if (coding := http.headers.get("content-encoding", "identity").lower()) not in _BOUNDED_CODINGS:
-        raise WebError(End.DIED, f"the body is in the coding '{coding[:40]}', which the request did not accept")
-    unpack = bytes if coding == "identity" else zlib.decompressobj(_GZIP_OR_ZLIB).decompress
-    read(b"")
-    try:
-        while chunk := await socket.read():
-            read(unpack(chunk))
-    except zlib.error:
-        raise WebError(End.DIED, f"the body is not valid {coding}") from None
+    async def _send_on(
+        self, socket: httpx.AsyncHTTPTransport, request: httpx.Request
+    ) -> tuple[httpx.AsyncHTTPTransport, httpx.Response]:
+        try:
+            response = await socket.handle_async_request(request)
+        except BaseException:
+            await _close(socket)
+            raise
+        if "set-cookie" in response.headers:
+            response.request = request
+            self._cookies.extract_cookies(response)
+        return socket, response
 
 
-def _pause(status: int, headers: dict[str, str], waited: float) -> float | None:
-    """How long the server wants the suite to wait, if it does."""
-    after = headers.get("retry-after", "").strip()
-    if status != 429 and not (status == 503 and after):
+def proxy_for(url: str) -> str | None:
+    parts, proxies = urlsplit(url), getproxies()
+    if is_loopback(url) or proxy_bypass(parts.netloc) or _in_networks(parts.hostname or "", proxies.get("no", "")):
         return None
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
+
+
+def _in_networks(host: str, no_proxy: str) -> bool:
+    """The standard library knows neither CIDR ranges nor bare IPv6 addresses in NO_PROXY."""
+    for entry in no_proxy.split(","):
+        with suppress(ValueError):
+            if ipaddress.ip_address(host) in ipaddress.ip_network(entry.strip(), strict=False):
+                return True
+    return False
+
+
+def _field_value(text: str) -> bytes:
+    """Latin-1, as they are read, so that a session id comes back as it was given."""
+    return text.encode("latin-1" if max(text, default="") <= "\xff" else "utf-8", errors="replace")
+
+
+def _response(response: httpx.Response) -> Response:
+    response.headers.encoding = "latin-1"
+    headers = {sys.intern(name): sys.intern(value) for name, value in response.headers.items()}  # most repeat
+    if (coding := headers.get("content-encoding", "identity").lower()) not in _BOUNDED_CODINGS:
+        raise WebError(End.DIED, f"the body is in the coding '{coding[:40]}', which the request did not accept")
+    return Response(response.status_code, headers, response.aiter_bytes())
+
+
+def _open(url: str) -> httpx.AsyncHTTPTransport:
+    proxy = None if is_loopback(url) else proxy_for(url)
+    trusted = (os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
     try:
-        seconds = float(after) if after[:1].isdigit() else parsedate_to_datetime(after).timestamp() - time.time()
-    except (ValueError, OverflowError):
-        seconds = max(0.5, waited)
-    return max(seconds, waited / 2, 0.05)
+        return httpx.AsyncHTTPTransport(verify=_tls(trusted if url.startswith("https:") else None), proxy=proxy)
+    except (ImportError, ValueError, httpx.InvalidURL):
+        raise WebError(End.UNREACHABLE, "the proxy variables name a proxy that is not an http(s) URL") from None
+
+
+@cache
+def _tls(trusted: tuple[str | None, str | None] | None) -> ssl.SSLContext:
+    """`trusted` holds the variables that httpx reads, so that the cache follows them; None is for plain HTTP."""
+    if trusted is None:
+        return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading certificates takes longer than most checks
+    try:
+        context = httpx.create_ssl_context()
+    except OSError as error:
+        raise WebError(End.UNREACHABLE, f"cannot read the certificates of SSL_CERT_FILE: {error}") from None
+    if not any(trusted):
+        context.load_default_certs()
+    # From Python 3.13 on, this flag refuses the CA that a plain `openssl req -x509` makes.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
+
+
+async def _close(socket: httpx.AsyncHTTPTransport) -> None:
+    with anyio.move_on_after(1, shield=True):
+        await socket.aclose()
+
+
+def _explain(error: Exception, url: str) -> WebError:
+    if isinstance(error, (*_UNSENDABLE, UnicodeError)):
+        return WebError(End.ABANDONED, "HTTP cannot carry the request's URL or one of its headers")
+    place, causes = urlsplit(url).netloc, _causes(error)
+    if isinstance(error, httpx.ProxyError):
+        return WebError(End.UNREACHABLE, f"the proxy refused the connection to {place}: {error}")
+    if not isinstance(error, httpx.ConnectError):
+        return WebError(End.DIED, f"the connection broke ({str(error)[:200] or type(error).__name__})")
+    if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
+        advice = "to trust a private CA, set SSL_CERT_FILE to its certificate"
+        return WebError(End.UNREACHABLE, f"TLS failed for {place}: {error}; {advice}")
+    if any(isinstance(cause, ssl.SSLError | anyio.EndOfStream | anyio.BrokenResourceError) for cause in causes):
+        return WebError(End.UNREACHABLE, f"TLS failed for {place}: {error}; does it speak plain http://?")
+    if proxy := proxy_for(url):
+        return WebError(End.UNREACHABLE, f"the proxy at {urlsplit(proxy).netloc.rpartition('@')[2]} cannot be reached")
+    if any(isinstance(cause, gaierror) for cause in causes):
+        return WebError(End.UNREACHABLE, f"the host name of {place} does not resolve")
+    return WebError(End.UNREACHABLE, f"nothing is listening at {place}")
+
+
+def _causes(error: BaseException | None) -> list[BaseException]:
+    return [error, *_causes(error.__cause__ or error.__context__)] if error else []

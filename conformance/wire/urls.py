@@ -5,10 +5,13 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urljoin, urlsplit
 
-from mcp_conformance.targets.remote import origin
-
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+
+def origin(url: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 
 
 def is_loopback(url: str) -> bool:

@@ -1,40 +1,57 @@
-"""Judges the suite's own messages, so that a server is never blamed for its answer to a flawed one."""
+"""Whether a message is well formed, so that nobody is blamed for their answer to one that is not."""
 
-from mcp_conformance.jsondata import Json, pointer
-from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.jsondata import Json, dig, pointer
 from mcp_conformance.spec import shapes
-from mcp_conformance.wire.record import Call
+from mcp_conformance.spec.revisions import HANDSHAKE
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.records import Party
 
 
-def is_valid(call: Call, request: Request) -> bool:
-    """False where the server may refuse it out of hand."""
-    headers_overridden = call.http and (request.headers or request.url)
-    if headers_overridden or message_flaw(call):
+def is_well_formed(call: Call) -> bool:
+    """Also whether it may be sent at this point of the conversation."""
+    connection = call.connection
+    if message_flaw(call):
         return False
-    handshake = call.connection.handshake
     if call.method == "initialize":
-        return not handshake
-    names_its_revision = call.meta("protocolVersion") == call.connection.revision
-    return bool(not call.is_request or handshake or names_its_revision)
+        return not connection.handshake
+    names_its_revision = call.meta("protocolVersion") == connection.revision
+    return bool(not call.is_request or connection.handshake or names_its_revision)
 
 
 def message_flaw(call: Call) -> str:
-    """Where the message breaks JSON-RPC or the revision's schema."""
+    """Where the message breaks JSON-RPC or the revision's schema; empty where it does not."""
     if not call.sent and call.http:
         return ""
-    revision, message = call.connection.revision, call.data
-    batch = isinstance(message, list) and message and revision == "2025-03-26"
-    return next(filter(None, (_flaw(part, revision) for part in (message if batch else [message]))), "")
+    revision = call.connection.revision or HANDSHAKE[-1]
+    batch = isinstance(call.data, list) and call.data and revision == "2025-03-26"
+    flaws = (
+        envelope_flaw(part) or payload_flaw(part, revision, call.sender)
+        for part in (call.data if batch else [call.data])
+    )
+    return next(filter(None, flaws), "")
 
 
-def _flaw(message: Json, revision: str) -> str:
-    if not isinstance(message, dict) or message.get("jsonrpc") != "2.0":
-        return "it is not a JSON-RPC 2.0 object"
-    if "id" in message and type(message["id"]) not in (str, int):
-        return "its id is neither a string nor an integer"
-    if "method" not in message:
-        return "" if "id" in message and ("result" in message) != ("error" in message) else "it has no method"
-    if not isinstance(message["method"], str) or not isinstance(message.get("params", {}), dict):
-        return "its method is not a string, or its params are not an object"
-    problems = shapes.problems(message, revision, sender="client")
+def envelope_flaw(data: Json) -> str:
+    """The first way in which it is no JSON-RPC 2.0 request, notification or response; empty where it is one."""
+    if not isinstance(data, dict):
+        return "it is not a JSON-RPC object"
+    if "jsonrpc" not in data:
+        return "jsonrpc is missing"
+    if data["jsonrpc"] != "2.0":
+        return 'jsonrpc must be "2.0"'
+    if "result" in data and "error" in data:
+        return "it has both result and error"
+    if not data.keys() & {"method", "result", "error"}:
+        return "it has no result, error or method"
+    if not isinstance(data.get("method", ""), str):
+        return "method must be a string"
+    if not isinstance(data.get("params", {}), dict):
+        return "params must be an object"
+    if ("id" in data or "method" not in data) and type(dig(data, "id")) not in (str, int):
+        return "id must be a string or an integer"
+    return ""
+
+
+def payload_flaw(data: Json, revision: str, sender: Party) -> str:
+    problems = shapes.problems(data, revision, sender=sender)
     return f"{pointer(problems[0].path)} {problems[0].text}" if problems else ""

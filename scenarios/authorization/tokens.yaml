@@ -4,7 +4,7 @@ scenarios:
   - id: invalid-token
     title: A client with an invalid token is not let in
     checks: authorization.token-validated
-    needs: {connection: fresh}
+    needs: {credentials: false, connection: fresh}
     each: {stranger: invalid-tokens}
     steps:
       - send: $stranger.method
@@ -16,6 +16,7 @@ scenarios:
     title: No method is served without a valid token
     checks: authorization.token-validated
     implied-by: [authorization/invalid-token, authorization/after-good-request]
+    needs: {credentials: false}
     each: {stranger: strangers, request: guarded-requests}
     steps:
       - &attempt
@@ -28,7 +29,7 @@ scenarios:
     title: A good request does not vouch for the next one on its socket or session
     checks: authorization.token-validated
     implied-by: authorization/invalid-token
-    needs: {connection: own}
+    needs: {credentials: false, connection: own}
     each: {stranger: strangers, request: guarded-request}
     steps:
       - send: $request.method
@@ -40,7 +41,7 @@ scenarios:
     title: A session's notifications, GET and DELETE need a valid token too
     checks: authorization.token-validated
     implied-by: [authorization/invalid-token, authorization/after-good-request, authorization/status]
-    needs: {revisions: handshake, connection: fresh}
+    needs: {credentials: false, revisions: handshake, connection: fresh}
     each: {stranger: strangers}
     steps:
       - send: initialize
@@ -64,7 +65,7 @@ scenarios:
     title: No subscription is opened without a valid token
     checks: authorization.token-validated
     implied-by: [authorization/invalid-token, authorization/after-good-request]
-    needs: {revisions: stateless}
+    needs: {credentials: false, revisions: stateless}
     each: {stranger: strangers}
     steps:
       - send: subscriptions/listen
@@ -80,6 +81,7 @@ scenarios:
   - id: own-scheme
     title: A server with a scheme of its own serves nothing without a valid key
     checks: authorization.own-scheme
+    needs: {credentials: false}
     each: {stranger: keyless-strangers, request: guarded-requests}
     steps:
       - send: $request.method

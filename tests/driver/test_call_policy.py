@@ -11,7 +11,7 @@ from mcp_conformance.servers.driver.call_policy import ToolCallPolicy
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.settings import Settings
-from mcp_conformance.wire.record import Call, Connection
+from mcp_conformance.wire.conversation import Call, Connection
 from tests.judging import findings, judge, option_for, target_for
 from tests.planted.harness import Response, serve
 

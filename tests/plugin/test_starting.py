@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 import pytest
 import trustme
 
-from mcp_conformance.servers.driver.listings import LISTS
+from mcp_conformance.wire.listings import LISTS
 from tests.judging import option_for
 from tests.planted.harness import Response, serve
 

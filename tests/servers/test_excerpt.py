@@ -1,5 +1,5 @@
 from mcp_conformance.run.excerpt import excerpt
-from mcp_conformance.wire.record import Message
+from mcp_conformance.wire.conversation import Message
 
 
 def test_an_error_behind_many_other_members_is_shown():

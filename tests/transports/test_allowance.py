@@ -2,7 +2,7 @@ import pytest
 
 from mcp_conformance.transports.limits import TrafficLimits
 from mcp_conformance.wire import messages
-from mcp_conformance.wire.record import Call, Connection
+from mcp_conformance.wire.conversation import Call, Connection
 
 
 def test_a_large_result_that_repeats_is_kept_once():

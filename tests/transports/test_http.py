@@ -9,7 +9,8 @@ from mcp_conformance.transports.http import StreamableHttp
 from mcp_conformance.transports.limits import TrafficLimits
 from mcp_conformance.transports.sse import HttpWithSse
 from mcp_conformance.wire import messages
-from mcp_conformance.wire.record import Call, Connection, End, Http
+from mcp_conformance.wire.conversation import Call, Connection, Http
+from mcp_conformance.wire.records import End
 from tests.planted.harness import Response, serve
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}

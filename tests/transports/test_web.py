@@ -12,7 +12,8 @@ import trustme
 
 from mcp_conformance.transports.sockets import WebError
 from mcp_conformance.transports.web import Sockets
-from mcp_conformance.wire.record import End, Http
+from mcp_conformance.wire.conversation import Http
+from mcp_conformance.wire.records import End
 
 OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi"
 

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_conformance.wire.decoding import MAX_DEPTH, LimitError, Lines, decode
-from mcp_conformance.wire.events import Events
-from mcp_conformance.wire.record import Defect, Event
+from mcp_conformance.wire.decoding import MAX_DEPTH, Defect, LimitError, Lines, decode
+from mcp_conformance.wire.events import Event, Events
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 REPLY = b'{"jsonrpc":"2.0","id":1,"result":{}}'

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_conformance.wire.events import Events, retry_seconds
-from mcp_conformance.wire.record import Event
+from mcp_conformance.wire.events import Event, Events, retry_seconds
 
 
 def parse(*chunks):

@@ -6,8 +6,8 @@ from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.pagination import ONE_PAGE
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.driver.listings import LISTS
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.listings import LISTS
 
 _SCOPES = ("public", "private")
 

@@ -7,8 +7,8 @@ from mcp_conformance.jsondata import brief, dig, equal
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.notices import CANCELLED, Cancellation, Notification, cancellations, notices
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.transports.channel import LISTEN
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.wire.conversation import Call, Message
 
 SILENT = "the server sent no cancellation"
 # How long a message may still be on its way out after the server has answered a later request.
@@ -23,7 +23,7 @@ def cancelled(traffic: Traffic) -> list[Cancellation]:
 
 
 def _is_overdue(message: Message, cancellation: Cancellation) -> bool:
-    return bool(cancellation.taken_in and message.arrived > cancellation.taken_in.arrived + _UNDER_WAY_SECONDS)
+    return bool(cancellation.taken_in and message.time > cancellation.taken_in.time + _UNDER_WAY_SECONDS)
 
 
 def _was_stopped(request: Call) -> bool:

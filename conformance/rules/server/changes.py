@@ -6,8 +6,8 @@ from mcp_conformance.jsondata import Json, brief, dig, equal
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.notices import CANCELLED, Notification, declared, notices, subscription_id
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.transports.channel import LISTEN
-from mcp_conformance.wire.record import Call
+from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.wire.conversation import Call
 
 SUBSCRIBE, UNSUBSCRIBE = "resources/subscribe", "resources/unsubscribe"
 UPDATED = "notifications/resources/updated"
@@ -65,7 +65,7 @@ def only_when_listening(notice: Notification, traffic: Traffic) -> Iterator[Viol
 def updated_only_subscribed(notice: Notification, traffic: Traffic) -> Iterator[Violation]:
     uri = notice.message.params.get("uri")
     watched: Json
-    if not traffic.context.stateless:
+    if not traffic.profile.stateless:
         watched = _subscribed(notice)
     else:
         listen = listen_of(notice)

@@ -7,7 +7,7 @@ from mcp_conformance.jsondata import Object, as_object, dig, objects
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.servers.finders.client_features import ELICIT, ROOTS, SAMPLE
-from mcp_conformance.wire.record import Message
+from mcp_conformance.wire.conversation import Message
 
 URL_REQUIRED = -32042
 
@@ -44,7 +44,7 @@ def _asked_in_sessions(traffic: Traffic) -> Iterator[Question]:
 
 
 def _asked_in_results(traffic: Traffic) -> Iterator[Question]:
-    for sent in traffic.results() if traffic.context.stateless else ():
+    for sent in traffic.results() if traffic.profile.stateless else ():
         for request in as_object(dig(sent.result, "inputRequests")).values():
             if sent.reply and isinstance(method := dig(request, "method"), str):
                 declared = as_object(sent.meta("clientCapabilities"))

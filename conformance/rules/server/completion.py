@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 
 @rule(

@@ -9,7 +9,7 @@ from mcp_conformance.rules.rule import Judge, Violation, rule
 from mcp_conformance.rules.server.client_features import URL_REQUIRED, Question, questions
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.finders.client_features import ELICIT
-from mcp_conformance.wire.record import Connection, Message
+from mcp_conformance.wire.conversation import Connection, Message
 from mcp_conformance.wire.urls import is_loopback
 
 # Matched at the end of a name, so that `password_hint` and `api_key_name` are not secrets.

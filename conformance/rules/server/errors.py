@@ -10,7 +10,7 @@ from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.driver.answers import declares
 from mcp_conformance.servers.finders.tools import is_rate_limited
 from mcp_conformance.spec.shapes import methods
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
 
 _HEADER_MISMATCH, _MISSING_CAPABILITY, _UNSUPPORTED_VERSION = _DEFINED = (-32020, -32021, -32022)
 _STANDARD = (-32700, -32600, -32601, -32602, -32603)
@@ -148,7 +148,7 @@ def _has_intricate_headers(request: Call, traffic: Traffic) -> bool:
         return False
     if request.method not in methods(traffic.revision, "client") and request.params.keys() & {"name", "uri"}:
         return True  # nothing says whether another method mirrors its name
-    tool = traffic.context.call_policy.tools.get(str(request.params.get("name")))
+    tool = traffic.profile.tools.get(str(request.params.get("name")))
     return "x-mcp-header" in str(tool) or "=?base64?" in str(request.http.sent_headers)
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.transports.stdio import EXIT_SECONDS
-from mcp_conformance.wire.record import Connection, Defect, Message
+from mcp_conformance.wire.conversation import Connection, Message
+from mcp_conformance.wire.decoding import Defect
+from mcp_conformance.wire.records import EXIT_SECONDS
 
 
 def all_output(traffic: Traffic) -> list[Message]:
     """These rules are alike in all revisions, so connections that agreed on another one count too."""
-    return [message for connection in traffic.context.connections for message in connection.from_server]
+    return [message for connection in traffic.all_connections for message in connection.from_server]
 
 
 def every_message(traffic: Traffic) -> list[Message]:
@@ -20,14 +21,14 @@ def every_message(traffic: Traffic) -> list[Message]:
 
 @rule("messages/utf-8", "Messages are UTF-8", checks="messages.utf-8", over=every_message)
 def utf_8(message: Message, traffic: Traffic) -> Iterator[str]:
-    if Defect.ENCODING in message.flaws:
-        yield message.flaws[Defect.ENCODING]
+    if Defect.ENCODING in message.defects:
+        yield message.defects[Defect.ENCODING]
 
 
 @rule("messages/strict-json", "Messages are strict JSON", checks="messages.json", over=every_message)
 def strict_json(message: Message, traffic: Traffic) -> Iterator[str]:
-    if Defect.JSON in message.flaws:
-        yield message.flaws[Defect.JSON]
+    if Defect.JSON in message.defects:
+        yield message.defects[Defect.JSON]
 
 
 @rule("messages/unique-keys", "No object repeats a key", checks="messages.unique-keys", over=every_message)
@@ -38,22 +39,24 @@ def unique_keys(message: Message, traffic: Traffic) -> Iterator[str]:
 
 @rule("stdio/only-messages", "stdout holds nothing but messages", checks="stdio.only-messages", over=all_output)
 def only_messages(message: Message, traffic: Traffic) -> Iterator[Violation]:
-    if Defect.JUNK in message.flaws:
+    if Defect.JUNK in message.defects:
         line = message.raw.decode(errors="replace").strip()
-        yield Violation(f"{brief(line, 60)}: {message.flaws[Defect.JUNK]}" if line else "a blank line", label="stdout")
+        yield Violation(
+            f"{brief(line, 60)}: {message.defects[Defect.JUNK]}" if line else "a blank line", label="stdout"
+        )
 
 
 @rule("stdio/one-per-line", "Each message fills one line", checks="stdio.one-per-line", over=every_message)
 def one_per_line(message: Message, traffic: Traffic) -> Iterator[str]:
-    if Defect.FRAMING in message.flaws:
-        yield message.flaws[Defect.FRAMING]
+    if Defect.FRAMING in message.defects:
+        yield message.defects[Defect.FRAMING]
 
 
 @rule(
     "stdio/exits-on-eof",
     "The process ends when its stdin closes",
     checks="stdio.exit-on-eof",
-    over=lambda traffic: [each for each in traffic.context.connections if each.outlived_stdin is not None],
+    over=lambda traffic: [each for each in traffic.all_connections if each.outlived_stdin is not None],
 )
 def exits_on_eof(connection: Connection, traffic: Traffic) -> Iterator[str]:
     if connection.outlived_stdin:

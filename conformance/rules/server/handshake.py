@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.probe import ProbeResult
 from mcp_conformance.spec import shapes
 from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, REVISIONS, STATELESS
-from mcp_conformance.wire.record import Call, Connection
+from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.profile import opening_requests
+from mcp_conformance.wire.records import End
 
 _PUBLISHED = ("2024-10-07", *REVISIONS)  # SDKs still carry the revision from before the first release
 
 
 def negotiations(traffic: Traffic) -> list[Call]:
     """Each first `initialize` that was answered, whichever revision it led to."""
-    sent = [call for connection in traffic.context.connections for call in connection.calls]
+    sent = [call for connection in traffic.all_connections for call in connection.calls]
     return [call for call in sent if call.method == "initialize" and call.valid and call.reply]
 
 
 def sessions(traffic: Traffic) -> list[Connection]:
-    return [connection for connection in traffic.context.connections if connection.handshake]
+    return [connection for connection in traffic.all_connections if connection.handshake]
 
 
 def _asked(initialize: Call) -> Json:
@@ -33,7 +34,10 @@ def _agreed(initialize: Call) -> Json:
 
 def _supported(traffic: Traffic) -> list[str]:
     """The handshake revisions that the server agreed to or named, oldest first."""
-    named = [*map(_agreed, negotiations(traffic)), *traffic.context.found.offered]
+    named = [
+        *map(_agreed, negotiations(traffic)),
+        *traffic.profile.offered,
+    ]
     return [revision for revision in HANDSHAKE if revision in named]
 
 
@@ -71,7 +75,7 @@ def version_real(initialize: Call, traffic: Traffic) -> Iterator[str]:
 )
 def version_echoed(initialize: Call, traffic: Traffic) -> Iterator[str]:
     asked, agreed = _asked(initialize), _agreed(initialize)
-    if asked not in _supported(traffic) or (asked == "2024-11-05" and traffic.context.transport == "http"):
+    if asked not in _supported(traffic) or (asked == "2024-11-05" and traffic.profile.transport == "http"):
         return  # that revision has another HTTP transport, which may be at another URL
     if agreed != asked and agreed in _PUBLISHED:
         yield f"asked for {asked}, which the server offers elsewhere, it answered {agreed}"
@@ -135,11 +139,11 @@ def ping_empty(ping: Call, traffic: Traffic) -> Iterator[str]:
     "handshake/survives-discover",
     "A server of the handshake era stays up when server/discover comes first",
     checks="handshake.survives-discover",
-    over=lambda traffic: [traffic.context.found],
+    over=lambda traffic: opening_requests(traffic.recording, "server/discover")[:1],
     transports=("stdio",),
 )
-def survives_discover(found: ProbeResult, traffic: Traffic) -> Iterator[Violation]:
-    if discover := found.died_of_discover:
+def survives_discover(discover: Call, traffic: Traffic) -> Iterator[Violation]:
+    if discover.end is End.DIED and not discover.reply:
         yield Violation(discover.end_detail, discover)
 
 
@@ -150,13 +154,17 @@ def survives_discover(found: ProbeResult, traffic: Traffic) -> Iterator[Violatio
     over=lambda traffic: [sent for sent in traffic.results("server/discover") if sent.valid],
 )
 def supported_versions(discover: Call, traffic: Traffic) -> Iterator[str]:
-    versions, found = dig(discover.result, "supportedVersions"), traffic.context.found
+    versions = dig(discover.result, "supportedVersions")
     if not isinstance(versions, list) or not all(isinstance(version, str) for version in versions):
         return
     if traffic.revision not in versions:
         yield f"supportedVersions lacks {traffic.revision}, in which the server answered"
     # The first revision has another HTTP transport, which may be at another URL.
-    refused = [_asked(sent) for sent in found.handshakes if sent.error is not None and _asked(sent) != HANDSHAKE[0]]
+    refused = [
+        _asked(sent)
+        for sent in opening_requests(traffic.recording, "initialize")
+        if sent.error is not None and _asked(sent) != HANDSHAKE[0]
+    ]
     if false := [version for version in refused if version in versions]:
         yield f"supportedVersions has {', '.join(false)}, which initialize refuses"
 
@@ -196,7 +204,7 @@ def server_info(call: Call, traffic: Traffic) -> Iterator[Violation]:
     "handshake/initialize-names-versions",
     "A server with no handshake names its versions when it refuses initialize",
     checks="handshake.initialize-names-versions",
-    over=lambda traffic: [] if traffic.context.facts["handshakes"] else traffic.context.found.handshakes[:1],
+    over=lambda traffic: [] if traffic.profile.has_handshake else opening_requests(traffic.recording, "initialize")[:1],
     absent="the server speaks the handshake era too",
     implied_by=("handshake/supported-versions",),
 )

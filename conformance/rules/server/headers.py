@@ -6,7 +6,6 @@ from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.server.transactions import HttpTransaction, transactions
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.spec.revisions import is_stateless
 
 _HEADER_MISMATCH = -32020
 # The scenarios whose requests are right in all but one header.
@@ -24,7 +23,7 @@ _PROBES = (
 
 def refusals(traffic: Traffic) -> list[HttpTransaction]:
     # A server with older revisions may take a request without the version header for one of theirs.
-    probes = _PROBES + ("headers/version-required",) * all(map(is_stateless, traffic.context.found.spoken))
+    probes = _PROBES + ("headers/version-required",) * (not traffic.profile.has_handshake)
     return [
         transaction
         for transaction in transactions(traffic)
@@ -42,7 +41,7 @@ def refusals(traffic: Traffic) -> list[HttpTransaction]:
 )
 def mismatch_error(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
     # A gateway, or the HTTP parser where a header is not ASCII, may refuse with a bare status.
-    maybe_bare = not traffic.context.endpoint.local or not all(map(str.isascii, transaction.http.sent_headers.values()))
+    maybe_bare = not traffic.profile.local or not all(map(str.isascii, transaction.http.sent_headers.values()))
     if maybe_bare and not transaction.call.reply and transaction.http.status >= 400:
         return
     if (transaction.http.status, dig(transaction.call.error, "code")) != (400, _HEADER_MISMATCH):

@@ -16,7 +16,7 @@ from mcp_conformance.rules.server.transactions import (
 )
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.events import EVENT_STREAM
-from mcp_conformance.wire.record import End
+from mcp_conformance.wire.records import End
 
 
 def foreign_refusals(traffic: Traffic) -> list[HttpTransaction]:
@@ -222,7 +222,7 @@ def stream_related(transaction: HttpTransaction, traffic: Traffic) -> Iterator[s
     "An event stream comes with X-Accel-Buffering: no",
     checks="http.no-buffering",
     # A proxy that obeys this header also removes it.
-    over=lambda traffic: request_streams(traffic) if traffic.context.endpoint.local else [],
+    over=lambda traffic: request_streams(traffic) if traffic.profile.local else [],
     absent=f"{NO_STREAM}, or a proxy may stand in front of it",
 )
 def no_buffering(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:

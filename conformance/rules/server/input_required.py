@@ -7,7 +7,7 @@ from mcp_conformance.rules.rule import rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.driver.answers import declares, needed_capability
 from mcp_conformance.servers.finders.flow_capabilities import MISSING_CAPABILITY
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
 
 _MAY_ASK = ("tools/call", "prompts/get", "resources/read")
 _NOTHING_ASKED = "nothing asked for input"

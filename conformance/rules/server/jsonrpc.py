@@ -10,7 +10,7 @@ from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.driver.requests import encode
 from mcp_conformance.spec.shapes import methods
-from mcp_conformance.wire.record import Call, Connection, Message
+from mcp_conformance.wire.conversation import Call, Connection, Message
 
 # Whoever sends one of these has read the request, and so its id.
 _CODES_AFTER_READING = (-32601, -32602, -32020, -32021, -32022)

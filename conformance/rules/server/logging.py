@@ -1,7 +1,6 @@
 """Log notifications: whether they were asked for, where they travel, and what they give away."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 
@@ -10,8 +9,8 @@ from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.notices import Notification, declared, notices, subscription_id
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.finders.logging import LEVELS, LOG
-from mcp_conformance.transports.channel import LISTEN
-from mcp_conformance.wire.record import Call
+from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.wire.conversation import Call
 
 SILENT = "the server sent no log notification"
 _CREDENTIAL_NAME = re.compile(r"(authorization|token|secret|password|api.?key)$", re.IGNORECASE)
@@ -41,7 +40,7 @@ def logs(traffic: Traffic) -> list[Notification]:
 
 def levels_in_force(log: Notification, traffic: Traffic) -> list[Json]:
     """Each level under which it may have been sent; none where the suite asked for none."""
-    if not traffic.context.stateless:
+    if not traffic.profile.stateless:
         if log.stream and not log.connection.session:
             return []  # the server has nowhere to keep a level
         # A session's level applies from its reply on. One that was refused may have been applied all the same.
@@ -114,8 +113,7 @@ def no_credentials(found: list[Notification], traffic: Traffic) -> Iterator[str]
     # The finding names no message, which would put the credential in the report.
     text = json.dumps([log.message.params for log in found], ensure_ascii=False)
     yield from (f"a log holds what looks like {kind}" for kind, form in _CREDENTIAL_FORMS.items() if form.search(text))
-    target = traffic.context.endpoint.target
-    given = target.headers | ({**os.environ, **target.command.env} if target.command else {})
+    given = {name: value for call in traffic.calls[:1] if call.http for name, value in call.http.sent_headers.items()}
     for name, value in given.items():
         credential = (value or "").rpartition(" ")[2]
         if _CREDENTIAL_NAME.search(name) and len(credential) >= _SHORTEST_CREDENTIAL and credential in text:

@@ -10,7 +10,7 @@ from mcp_conformance.rules.server.shapes import in_revision, violation_at
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
 
 Path = tuple[str | int, ...]
 
@@ -94,7 +94,7 @@ def meta_reserved(meta: Member, traffic: Traffic) -> Iterator[Violation]:
     reserved = _RESERVED_IN_2025_06_18 if traffic.revision == "2025-06-18" else _RESERVED
     defined = {META_PREFIX + name for name in _DEFINED_NAMES}
     # An official extension that the suite does not know may define any key under the protocol's prefix.
-    unknown = as_object(traffic.context.capabilities.get("extensions")).keys() - defined
+    unknown = as_object(traffic.profile.capabilities.get("extensions")).keys() - defined
     open_ended = any(name.startswith(META_PREFIX) for name in unknown)
     for key in _own_entries(meta):
         if reserved.match(key) and key not in defined and not (open_ended and key.startswith(META_PREFIX)):
@@ -159,7 +159,7 @@ def extension_fallback(message: Message, traffic: Traffic) -> Iterator[str]:
     result_type = dig(message.data, "result", "resultType")
     of_extensions = [name for name in catalog(traffic.revision)["resultTypes"] if name != "input_required"]
     declared = _extensions(message.answers.meta("clientCapabilities"))
-    if result_type in of_extensions and not declared.keys() & _extensions(traffic.context.capabilities).keys():
+    if result_type in of_extensions and not declared.keys() & _extensions(traffic.profile.capabilities).keys():
         yield f"resultType is {brief(result_type)}, but the request and the server share no extension"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mcp_conformance.jsondata import Json, Object, as_object, dig, equal
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.wire.record import Call, Connection, Message
+from mcp_conformance.wire.conversation import Call, Connection, Message
 
 CANCELLED = "notifications/cancelled"
 
@@ -49,7 +49,7 @@ def notices(
 def _notifications(traffic: Traffic) -> dict[Connection, list[Message]]:
     found = {}
     for connection in traffic.connections:
-        messages = _stateless_messages(connection, traffic) if traffic.context.stateless else connection.from_server
+        messages = _stateless_messages(connection, traffic) if traffic.profile.stateless else connection.from_server
         found[connection] = [message for message in messages if message.is_notification]
     return found
 
@@ -59,7 +59,7 @@ def _stateless_messages(connection: Connection, traffic: Traffic) -> Iterator[Me
     if connection.transport == "http":
         yield from (message for message in connection.from_server if message.call and _is_stateless(message.call))
         return
-    undecided = traffic.context.facts["handshakes"]
+    undecided = traffic.profile.has_handshake
     for message in connection.from_server:
         if (sent := message.answers) and sent.result is not None:
             if sent.method == "initialize":
@@ -79,7 +79,7 @@ def subscription_id(message: Message) -> Json:
 
 def declared(connection: Connection, traffic: Traffic) -> Object | None:
     """The server's capabilities on that connection; None where it never stated any."""
-    introduction = connection.handshake.result if connection.handshake else traffic.context.introduction
+    introduction = connection.handshake.result if connection.handshake else traffic.profile.introduction
     capabilities = dig(introduction, "capabilities")
     return None if capabilities is None else as_object(capabilities)
 

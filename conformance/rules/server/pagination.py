@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Listed, Traffic
-from mcp_conformance.servers.driver.listings import LISTS, Listing
-from mcp_conformance.servers.finders.offered import may_write
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.listings import LISTS, Listing
 
 ONE_PAGE = "no list has a second page"
 
 
 def paged(traffic: Traffic) -> list[Listing]:
-    return [listing for listing in traffic.context.listings.values() if len(listing.pages) > 1]
+    return [listing for listing in traffic.profile.listings.values() if len(listing.pages) > 1]
 
 
 def repeated(traffic: Traffic, method: str) -> Iterator[tuple[Listed, Listed]]:
@@ -30,13 +29,13 @@ def written_between(earlier: Call, later: Call, traffic: Traffic) -> bool:
     return any(
         call.order < (later.reply or later).order and (not call.reply or earlier.order < call.reply.order)
         for call in traffic.calls
-        if call.method == "tools/call" and may_write(traffic.context, str(call.params.get("name")))
+        if call.method == "tools/call" and traffic.profile.may_write(str(call.params.get("name")))
     )
 
 
 def may_be_gone(use: Call, method: str, traffic: Traffic) -> bool:
     """Whether a tool could have removed what a request names, since the list was read."""
-    return written_between(traffic.context.listings[method].pages[0], use, traffic)
+    return written_between(traffic.profile.listings[method].pages[0], use, traffic)
 
 
 @rule(

@@ -8,7 +8,7 @@ from mcp_conformance.jsondata import brief, dig, equal, type_of
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.notices import Notification, notices
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
 
 SILENT = "the server reported no progress"
 

@@ -8,7 +8,7 @@ from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.pagination import may_be_gone, repeated
 from mcp_conformance.rules.server.resources import is_media_type
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 
 @rule(

@@ -8,7 +8,7 @@ from mcp_conformance.jsondata import Json, Object, brief, dig, objects
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.pagination import may_be_gone, repeated
 from mcp_conformance.rules.traffic import Listed, Traffic
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 LISTS = ("resources/list", "resources/templates/list")
 NONE_LISTED = "the server lists no resource"

@@ -13,7 +13,7 @@ from mcp_conformance.rules.server.transactions import (
 )
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.events import has_default_type, retry_seconds
-from mcp_conformance.wire.record import End
+from mcp_conformance.wire.records import End
 
 _NO_EVENT_IDS = "the server gives its events no ids"
 

@@ -18,8 +18,8 @@ from mcp_conformance.rules.server.transactions import (
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.driver.requests import NAME_FIELDS
 from mcp_conformance.spec.revisions import META_PREFIX
+from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.events import EVENT_STREAM
-from mcp_conformance.wire.record import Call, Message
 
 _NO_SESSION = "the server issues no session ids"
 _NO_GET_STREAM = "the server offers no GET stream"
@@ -140,7 +140,7 @@ def get_unrelated(transaction: HttpTransaction, traffic: Traffic) -> Iterator[Vi
     ]
     # A server without the fixtures may have reasons of its own to ask, so it takes a pattern.
     in_step = len(questions) >= _PATTERN and all(_came_during(message, calls) for message in questions)
-    for message in questions if traffic.context.call_policy.carries_fixtures or in_step else ():
+    for message in questions if traffic.profile.carries_fixtures or in_step else ():
         yield Violation("a tool's question came on the GET stream", message)
 
 

@@ -9,12 +9,12 @@ from mcp_conformance import yamlfile
 from mcp_conformance.jsondata import Object, as_object, dig, pointer
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
-from mcp_conformance.servers.driver.listings import LISTS
 from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.requirements import ledger
 from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.spec.shapes import Problem, problems
-from mcp_conformance.wire.record import Message
+from mcp_conformance.wire.conversation import Message
+from mcp_conformance.wire.listings import LISTS
 
 ROWS: list[Object] = yamlfile.load(Path(__file__).with_suffix(".yaml"))
 

@@ -15,9 +15,9 @@ from mcp_conformance.rules.server.notices import (
     subscription_id,
 )
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.transports.channel import LISTEN
-from mcp_conformance.wire.record import Call, End, Message
+from mcp_conformance.spec.revisions import LISTEN, META_PREFIX
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.records import End
 
 ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
 PROGRESS = "notifications/progress"
@@ -120,7 +120,7 @@ def acknowledged_first(subscription: Subscription, traffic: Traffic) -> Iterator
     implied_by=("subscriptions/subscription-id",),
 )
 def acknowledged_subset(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
-    listen, capabilities = subscription.listen, traffic.context.capabilities
+    listen, capabilities = subscription.listen, traffic.profile.capabilities
     for method, name in CHANGES.items():
         agreed, wanted, feature = subscription.agreed.get(name), subscription.wanted.get(name), method.split("/")[1]
         if agreed and not wanted:

@@ -7,9 +7,10 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import NO_STREAM, hung_up
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.driver.endpoint import output_of
-from mcp_conformance.transports.channel import LISTEN
-from mcp_conformance.wire.record import Call, Connection, End
+from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.logs import end_of_log
+from mcp_conformance.wire.records import End
 
 
 def requiring_response(traffic: Traffic) -> list[Call]:
@@ -39,7 +40,7 @@ def requests_answered(call: Call, traffic: Traffic) -> Iterator[str]:
     # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
     refused = call.http and call.http.status in (401, 403, 404)
     if not call.reply and call.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and not refused:
-        yield f"got {call.outcome}" + (output_of(call.connection) if call.end is End.DIED else "")
+        yield f"got {call.outcome}" + (end_of_log(call.connection) if call.end is End.DIED else "")
 
 
 @rule(
@@ -65,7 +66,8 @@ def stream_has_response(answer: tuple[Call, bool], traffic: Traffic) -> Iterator
 )
 def survives_bad_input(call: Call, traffic: Traffic) -> Iterator[str]:
     if call.crash_reason:
-        yield call.crash_reason if call.valid else f"after a flaw in it, {call.crash_reason}"
+        reason = call.crash_reason + end_of_log(call.connection)
+        yield reason if call.valid else f"after a flaw in it, {reason}"
     elif call.http and call.http.status == 500 and not call.reply:
         yield "got HTTP 500, as from an exception that nothing caught"
 
@@ -75,11 +77,9 @@ def survives_bad_input(call: Call, traffic: Traffic) -> Iterator[str]:
     "The server stays within the suite's limits",
     checks=(),
     explains=(Cause.LIMIT,),
-    over=lambda traffic: traffic.context.connections,
+    over=lambda traffic: traffic.all_connections,
     outcome=Outcome.ERROR,
 )
 def within_limits(connection: Connection, traffic: Traffic) -> Iterator[str]:
     if connection.overflow:
         yield f"the suite stopped reading, because {connection.overflow}"
-    elif (reason := traffic.context.endpoint.timeouts.gave_up) and connection is traffic.context.connections[0]:
-        yield f"the suite left checks untested, because {reason}"

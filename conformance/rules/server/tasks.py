@@ -10,7 +10,7 @@ from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.finders.tasks import EXTENSION, FINAL, NO_TASK, created_by, is_declared
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
 
 RELATED = "io.modelcontextprotocol/related-task"
 _GUESSABLE_LENGTH = 7
@@ -37,7 +37,7 @@ class Life:
 def lives(traffic: Traffic) -> list[Life]:
     about = defaultdict(list)
     for sent in traffic.calls:
-        if sent.valid and sent.method.startswith("tasks/") and (_declares(sent) or not traffic.context.stateless):
+        if sent.valid and sent.method.startswith("tasks/") and (_declares(sent) or not traffic.profile.stateless):
             about[sent.connection, str(sent.params.get("taskId"))].append(sent)
     made = [sent for sent in traffic.results("tools/call") if created_by(sent)]
     if found := [Life(sent, about[sent.connection, str(created_by(sent).get("taskId"))]) for sent in made]:
@@ -52,7 +52,7 @@ def task_results(traffic: Traffic) -> list[Call]:
 
 
 def nothing_seen(traffic: Traffic) -> Exception:
-    return NotTestableError(NO_TASK) if is_declared(traffic.context) else NotApplicableError("the server uses no tasks")
+    return NotTestableError(NO_TASK) if is_declared(traffic.profile) else NotApplicableError("the server uses no tasks")
 
 
 def _declares(sent: Call) -> bool:
@@ -70,7 +70,7 @@ def ids(tasks: list[Life], traffic: Traffic) -> Iterator[Violation]:
     made = [(task.made, name) for task in tasks if isinstance(name := created_by(task.made).get("taskId"), str)]
     uses = Counter((sent.connection, name) for sent, name in made)
     names = list({name for _, name in made})
-    bound_to_user = traffic.context.endpoint.target.headers and not traffic.context.stateless
+    bound_to_user = traffic.profile.has_credentials and not traffic.profile.stateless
     if repeated := [sent for sent, name in made if uses[sent.connection, name] > 1]:
         yield Violation("its task has the same id as another", repeated[-1])
     elif names and not bound_to_user and (varying := _varying_length(names)) <= _GUESSABLE_LENGTH:
@@ -152,7 +152,7 @@ def negotiated(sent: Call, traffic: Traffic) -> Iterator[str]:
         yield 'has the resultType "task", which only the answer to tools/call may have'
     elif not _declares(sent):
         yield "got a task, though the request does not declare the extension"
-    elif not is_declared(traffic.context):
+    elif not is_declared(traffic.profile):
         yield "got a task, though the server does not declare the extension"
 
 

@@ -8,15 +8,15 @@ from mcp_conformance.rules.server.tasks import RELATED, Life, ending_of, lives, 
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.finders.client_features import ELICIT, SAMPLE
 from mcp_conformance.servers.finders.tasks import FINAL, created_by, is_declared, support_of
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
 
 
 def task_calls(traffic: Traffic) -> list[Call]:
     """Calls that rightly asked for a task of 2025-11-25, and were accepted."""
-    tools = traffic.context.call_policy.tools
+    tools = traffic.profile.tools
     asked = [sent for sent in traffic.results("tools/call") if sent.valid and "task" in sent.params]
     supported = [sent for sent in asked if support_of(tools.get(sent.params["name"])) in ("optional", "required")]
-    if is_declared(traffic.context) and (found := [sent for sent in supported if not dig(sent.result, "isError")]):
+    if is_declared(traffic.profile) and (found := [sent for sent in supported if not dig(sent.result, "isError")]):
         return found
     raise nothing_seen(traffic)
 
@@ -30,7 +30,7 @@ def create(sent: Call, traffic: Traffic) -> Iterator[str]:
 
 
 def on_behalf_of_tasks(traffic: Traffic) -> list[tuple[Call, Message]]:
-    if not is_declared(traffic.context):
+    if not is_declared(traffic.profile):
         raise nothing_seen(traffic)
     fetches = [sent for sent in traffic.calls if sent.method == "tasks/result" and sent.valid]
     messages = [(sent, message) for sent in fetches for message in sent.received if message.method in (ELICIT, SAMPLE)]

@@ -13,7 +13,7 @@ from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.pagination import written_between
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.finders.tools import is_rate_limited, outcome_of_tool, output_flaws
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 
 def _outcomes(traffic: Traffic) -> list[Call]:
@@ -21,11 +21,11 @@ def _outcomes(traffic: Traffic) -> list[Call]:
 
 
 def _tool_of(call: Call, traffic: Traffic) -> Object:
-    return traffic.context.call_policy.tools.get(str(call.params.get("name")), {})
+    return traffic.profile.tools.get(str(call.params.get("name")), {})
 
 
 def _with_output_schema(traffic: Traffic, *, failed: bool) -> list[Call]:
-    if not any("outputSchema" in tool for tool in traffic.context.call_policy.tools.values()):
+    if not any("outputSchema" in tool for tool in traffic.profile.tools.values()):
         raise NotApplicableError("no tool has an outputSchema")
     calls = [call for call in _outcomes(traffic) if bool(dig(call.result, "isError")) == failed]
     return [call for call in calls if "outputSchema" in _tool_of(call, traffic)]
@@ -120,7 +120,7 @@ def _embedding(traffic: Traffic) -> list[Call]:
     absent="no tool embedded a resource",
 )
 def embedded_needs_resources(call: Call, traffic: Traffic) -> Iterator[str]:
-    if "tools" in traffic.context.capabilities and "resources" not in traffic.context.capabilities:
+    if "tools" in traffic.profile.capabilities and "resources" not in traffic.profile.capabilities:
         yield "it embeds a resource, but the server does not declare resources"
 
 

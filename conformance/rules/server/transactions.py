@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from mcp_conformance.jsondata import brief, dig
 from mcp_conformance.rules.traffic import Traffic, cached
-from mcp_conformance.wire.decoding import decode
-from mcp_conformance.wire.events import has_default_type
-from mcp_conformance.wire.record import Call, Defect, End, Event, Http, Message
+from mcp_conformance.wire.conversation import Call, Http, Message
+from mcp_conformance.wire.decoding import Defect, decode
+from mcp_conformance.wire.events import Event, has_default_type
+from mcp_conformance.wire.records import End
 
 NO_STREAM = "the server answered nothing with an event stream"
 
@@ -92,8 +93,8 @@ def holds_message(event: Event) -> bool:
 def event_format_flaws(transaction: HttpTransaction, messages: list[Message]) -> Iterator[str]:
     """`messages` are those that the stream carried."""
     for message in messages:
-        if Defect.JUNK in message.flaws:
-            yield f"an event's data is no message: {message.flaws[Defect.JUNK]}"
+        if Defect.JUNK in message.defects:
+            yield f"an event's data is no message: {message.defects[Defect.JUNK]}"
     for event in transaction.http.events:
         # A stream may break off anywhere, so only a whole message shows that the blank line was forgotten.
         if not event.finished and transaction.call.end is End.COMPLETE and holds_message(event):

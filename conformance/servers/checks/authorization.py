@@ -1,12 +1,13 @@
 """How a protected server refuses: the status, and the challenge."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
-from mcp_conformance.checks.check import Check, CheckResult, register
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.registry import register
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.checks.protected import Flaws, protection_rule, require_read, resource_metadata, with_oauth
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders.authorization import NEEDS_TOKEN, NO_OAUTH
@@ -19,7 +20,7 @@ from mcp_conformance.servers.finders.protection import (
     send_opening_request,
     without_credentials,
 )
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 _FROM_THE_END = 3  # the last characters of base64 have spare bits
 
@@ -29,7 +30,7 @@ def _status(call: Call) -> int:
 
 
 def _calls(found: Protection) -> list[Call]:
-    return [found.refusal, *(sent for connection in found.context.connections for sent in connection.calls)]
+    return [found.refusal, *(sent for connection in found.context.pool.connections for sent in connection.calls)]
 
 
 def _unauthorized(found: Protection) -> list[Call]:
@@ -118,10 +119,11 @@ def insufficient_scope(found: Protection) -> Flaws:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class AlteredToken(Check):
+class AlteredToken(ActiveCheck):
     """Its findings show no call: the mask does not know the altered token, and the server may quote it."""
 
-    reads_traffic: ClassVar[bool] = True
+    reads_traffic: bool = True
+    without_credentials: bool = True
 
     async def run(self, context: ServerContext) -> CheckResult:
         await with_oauth(context)

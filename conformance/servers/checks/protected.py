@@ -2,18 +2,19 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from typing import ClassVar
 
-from mcp_conformance.checks.check import Check, CheckResult, register, summarize
+from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.registry import register
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders.authorization import NO_OAUTH
 from mcp_conformance.servers.finders.documents import Document
 from mcp_conformance.servers.finders.protection import Protection, Search, anywhere
 from mcp_conformance.spec.requirements import Level, ledger
 from mcp_conformance.spec.revisions import span
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 Flaws = Iterable[tuple[Call | Document, str]]
 Judge = Callable[[Protection], Flaws]
@@ -27,11 +28,12 @@ async def with_oauth(context: ServerContext) -> Protection:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class ProtectionRule(Check):
+class ProtectionRule(ActiveCheck):
     find: Callable[[ServerContext], Awaitable[Protection]]
     judge: Judge
 
-    reads_traffic: ClassVar[bool] = True
+    reads_traffic: bool = True
+    without_credentials: bool = True
 
     async def run(self, context: ServerContext) -> CheckResult:
         found = await self.find(context)

@@ -1,1 +1,1 @@
-"""Speaks both eras of the protocol over any transport."""
+"""The client that drives a server: it speaks both eras over any transport, and can send what no SDK would."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.schemas.examples import Unsatisfiable, example
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 _ROOTS = [{"uri": "file:///mcp-conformance.invalid/root", "name": "A root that does not exist"}]
 _OF_ONE_ROUND = ("_meta", "inputResponses", "requestState")

@@ -1,49 +1,94 @@
-"""A client on one connection, in either era: sends, cancels, and answers the server's own requests."""
+"""A client on one connection, in either era: sends, confirms refusals, cancels, and answers the server's requests."""
 
 import itertools
 import json
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 
 from mcp_conformance.checks.exceptions import NotTestableError
-from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.servers.driver import requests
 from mcp_conformance.servers.driver.answers import answer, retry_params
 from mcp_conformance.servers.driver.call_policy import ToolCallPolicy
 from mcp_conformance.servers.driver.endpoint import Endpoint
+from mcp_conformance.servers.driver.refusals import is_specific, signature_of
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.waiter import Waiter
-from mcp_conformance.spec.revisions import HANDSHAKE, is_stateless
-from mcp_conformance.transports.channel import Channel
-from mcp_conformance.wire.record import Call, End, Http, Message
-from mcp_conformance.wire.validity import is_valid
+from mcp_conformance.transports.channel import Channel, Outgoing, annotate
+from mcp_conformance.wire.conversation import Call, Message, label_of
+from mcp_conformance.wire.records import End
 
 MAX_ROUNDS = 10
+SESSION_ENDED = "the server ended the session, as it may at any time"
 _MAX_SERVER_REQUESTS = 1_000
 _STREAM_HEADERS_SECONDS = 0.5
-_POST_SECONDS = 2.0
+_BUSY_TIMEOUTS = 3  # how many reply timeouts a server gets to work off what the suite has sent it
 _identifiers = itertools.count(100)  # scenarios choose their own ids below this
 
 
+@dataclass
+class Attempt:
+    """What one run of a check has sent."""
+
+    calls: list[Call] = field(default_factory=list)
+    may_have_written: bool = False
+
+
+current_attempt: ContextVar[Attempt | None] = ContextVar("current_attempt", default=None)
+
+
+async def _never() -> bool:
+    return False
+
+
+@dataclass
+class ClientSetup:
+    """What the clients of one revision have in common."""
+
+    call_policy: ToolCallPolicy
+    probe_method: str  # a request that costs nothing and always works
+    new_connection_works: Callable[[], Awaitable[bool]] = _never
+    dropped: list[Call] = field(default_factory=list)  # since the server was last seen to be up
+
+
 class Client:
-    def __init__(self, channel: Channel, endpoint: Endpoint) -> None:
+    def __init__(self, channel: Channel, endpoint: Endpoint, setup: ClientSetup | None = None) -> None:
         self.channel, self.endpoint, self.connection = channel, endpoint, channel.connection
-        self.call_policy = ToolCallPolicy([], endpoint.settings)
-        self.probe_method = "server/discover" if self.stateless else "ping"
+        no_tools = ToolCallPolicy({}, endpoint.settings, endpoint.tool_risks)
+        self.setup = setup or ClientSetup(no_tools, "server/discover" if self.stateless else "ping")
         self.stream: Call | None = None  # the GET stream of a session
-        self.dropped: list[Call] = []
+        self.on_request: Callable[[Message], None] = self._answer
+        self.waiter = Waiter(channel, endpoint.timeouts)
         self._requests: dict[Call, Request] = {}
-        self._waiter = Waiter(channel, endpoint)
-        self._server_requests = 0
-        channel.on_request = self._answer
+        channel.on_message = self._on_message
 
     @property
     def stateless(self) -> bool:
-        return is_stateless(self.connection.revision)
+        return self.connection.stateless
 
-    async def send(self, request: Request) -> Call:
-        return await self.finish(self.begin(request))
+    async def send(self, request: Request, *, patient: bool = True) -> Call:
+        """Sends a message and waits for its outcome. After a temporary refusal it sends again, if that can do no harm."""
+        refusals = self.endpoint.refusals
+        async with self.endpoint.backoff.slot():
+            call = await self._send_once(request, patient=patient)
+            if signature_of(call) and not call.disregarded:
+                call = await self._examine(call, request)
+            waited: float | None = 0.0
+            while refusals.is_temporary(call) and not call.note.may_write and waited is not None:
+                if (waited := await refusals.wait(call, waited)) is not None:
+                    refusals.retried.add(call)
+                    call = await self._send_once(request, patient=patient)
+        return call
+
+    async def confirm(self, call: Call) -> bool:
+        """Whether a call's outcome is about the request. After a refusal, a similar one that worked is sent to see."""
+        if signature_of(call) and not call.disregarded and self.channel.is_open:
+            control = self.endpoint.refusals.similar_request_served(call)
+            with suppress(NotTestableError):
+                await self.send(control or Request(self.setup.probe_method, origin="control"))
+        return not call.disregarded
 
     async def complete(self, request: Request, others: Sequence["Client"] = ()) -> list[Call]:
         """Sends a request and the rounds that it asks for, up to a bound. With `others`, all take turns."""
@@ -54,67 +99,75 @@ class Client:
             rounds.append(await next(turns).send(retry))
         return rounds
 
-    def begin(self, request: Request) -> Call:
-        revision = self.connection.revision
-        message: Json = None
-        if request.raw is None:
-            message = requests.message_for(request, revision, next(_identifiers))
-        else:
-            with suppress(ValueError, RecursionError):
-                message = json.loads(request.raw)
-        sent = requests.encode(message) if request.raw is None else request.raw
-        call = Call(self.connection, sent, message, self._http(request, message), request.origin)
-        call.valid = is_valid(call, request)
-        call.repeatable = request.granted is None
-        self.call_policy.admit(call, request)
-        if request.origin:
-            self.endpoint.timeouts.admit(call)
+    def begin(self, request: Request, *, response_required: bool = True) -> Call:
+        """Sends a message without waiting."""
+        data, outgoing = self._prepare(request)
+        policy = self.setup.call_policy
+        policy.admit(request, data, outgoing)
+        if request.origin and response_required:
+            self.endpoint.timeouts.admit(self.connection.revision, label_of(data))
+        may_write = policy.may_write(request, data, outgoing)
+        call = self.channel.send(
+            replace(outgoing, repeatable=False) if may_write else outgoing,
+            origin=request.origin,
+            response_required=response_required,
+            may_write=may_write,
+            headers_altered=bool(self.channel.url and (request.headers or request.url)),
+        )
         self._requests[call] = request
-        self.channel.send(call)
+        if attempt := current_attempt.get():
+            attempt.calls.append(call)
+            attempt.may_have_written |= may_write
         return call
 
     async def finish(self, call: Call, *, patient: bool = True) -> Call:
-        """Waits for what a call is owed. Without `patient`, silence after a flawed request is an answer too."""
+        """Waits for a call's outcome. Without `patient`, silence after a malformed request is an outcome too."""
         if call.is_request and (patient or call.valid or not self.channel.one_stream):
             await self._wait_for_reply(call)
         elif call.http and not (self.channel.one_stream and call.sent):
-            await self._waiter.for_http(call, call.http)
+            await self.waiter.for_http(call, call.http)
         else:
             await self._wait_behind_probe(call)
         if call.was_dropped:
-            self.dropped.append(call)
-        accepted = call.reply and call.reply.data.get("error") is None
-        if call.method == "initialize" and accepted and not self.stateless:
-            self._agree(call)
+            self.setup.dropped.append(call)
+        self.endpoint.refusals.note(call, self._requests[call])
         return call
 
     async def responsive(self, origin: str = "") -> bool:
         """Whether a trivial request still gets any answer."""
-        if not self.channel.alive:
+        if not self.channel.is_open:
             return False
-        probe = await self._probe(origin)
+        probe = await self.probe(origin)
         if not probe.reply:
             self.channel.end(probe, End.ABANDONED)
-        has_status = probe.http and probe.http.status and not probe.was_dropped
-        return bool(probe.reply or (has_status and not self.channel.one_stream))
+        return bool(probe.reply or (probe.status and not probe.was_dropped and not self.channel.one_stream))
+
+    async def probe(self, origin: str = "") -> Call:
+        probe = self.begin(Request(self.setup.probe_method, origin=origin), response_required=False)
+        timeouts = self.endpoint.timeouts
+        await self.waiter.for_reply(probe, timeouts.reply if self.connection.from_server else timeouts.start)
+        return probe
 
     async def has_lost_session(self) -> bool:
-        """Whether the server has ended the session, as it may at any time. The next check then opens another."""
-        probe = await self._probe()
-        lost = bool(probe.http and probe.http.status == 404 and dig(probe.error, "code") != -32601)
-        self.channel.alive &= not lost
+        """Whether the server has ended the session. The pool then opens another."""
+        probe = await self.probe()
+        if lost := _may_mean_lost_session(probe):
+            self.channel.mark_broken()
+            for call in itertools.takewhile(lambda call: call.result is None, reversed(self.connection.calls)):
+                if call.status == probe.status:
+                    self.endpoint.refusals.disregard(call, SESSION_ENDED)
         return lost
 
     async def cancel(self, call: Call) -> None:
-        """Cancels a request as its transport and era prescribe, or hangs up on a stream."""
+        """Cancels a request as its transport and era prescribe, or closes a stream."""
         pending = call.is_request and not call.reply and call.end is None
-        if pending and self.channel.alive and (self.channel.one_stream or not self.stateless):
+        if pending and self.channel.is_open and (self.channel.one_stream or not self.stateless):
             params = {"requestId": call.id, "reason": "The check has seen enough."}
             notice = self.begin(Request("notifications/cancelled", params, notification=True))
-            notice.origin = call.origin
-            call.end = End.ABANDONED  # a stream that now ends without a response is not at fault
+            annotate(self.channel.recording, notice, origin=call.origin)
+            self.channel.stop_waiting(call, End.ABANDONED)  # a stream that now ends without a response is not at fault
             if notice.http:
-                await self.channel.until(lambda: notice.end, self.endpoint.timeouts.short, notice)
+                await self.waiter.until(lambda: notice.end, self.endpoint.timeouts.short, notice)
         if not call.reply:
             self.channel.end(call, End.ABANDONED)
 
@@ -127,92 +180,151 @@ class Client:
     async def finish_handshake(self) -> None:
         if not self.connection.handshake:
             return
-        initialized = self.begin(Request("notifications/initialized", notification=True))
-        if initialized.http:
-            await self._waiter.for_http(initialized, initialized.http)
+        initialized = Request("notifications/initialized", notification=True)
         if self.connection.transport == "http":
+            await self.send(initialized)
+            await self.listen()
+        elif (sent := self.begin(initialized)).http:
+            await self.waiter.for_http(sent, sent.http)
+
+    async def listen(self) -> None:
+        """Opens the session's GET stream."""
+        if not self.endpoint.traits.single_socket:
             self.stream = stream = self.begin(Request(raw=b"", verb="GET"))
             # Some servers send no headers until they have an event.
-            await self.channel.until(lambda: _has_status_or_end(stream), _STREAM_HEADERS_SECONDS, stream)
+            await self.channel.until(lambda: stream.status or stream.end, _STREAM_HEADERS_SECONDS, stream)
 
     async def close(self) -> None:
-        if self.connection.session and self.channel.alive:
-            farewell = self.begin(Request(raw=b"", verb="DELETE"))
-            await self.channel.until(lambda: farewell.end, self.endpoint.timeouts.short, farewell)
+        if self.connection.session and self.channel.is_open:
+            deletion = self.begin(Request(raw=b"", verb="DELETE"))
+            await self.waiter.until(lambda: deletion.end, self.endpoint.timeouts.short, deletion)
         await self.channel.close()
 
-    async def _probe(self, origin: str = "") -> Call:
-        probe = self.begin(Request(self.probe_method))
-        probe.origin, probe.response_required = origin, False
-        await self._waiter.for_probe(probe)
-        return probe
+    def _prepare(self, request: Request) -> tuple[Json, Outgoing]:
+        data: Json = None
+        if request.raw is None:
+            data = requests.message_for(request, self.connection.revision, next(_identifiers))
+        else:
+            with suppress(ValueError, RecursionError):
+                data = json.loads(request.raw)
+        body = requests.encode(data) if request.raw is None else request.raw
+        if not self.channel.url:
+            return data, Outgoing(body)
+        tools, given = self.setup.call_policy.tools, self.endpoint.target.headers
+        headers = requests.headers_for(request, data, self.connection, tools, given)
+        return data, Outgoing(body, request.verb, request.url or self.channel.url, headers)
+
+    async def _send_once(self, request: Request, *, patient: bool = True) -> Call:
+        backoff = self.endpoint.backoff
+        if backoff.last_wait and self.setup.call_policy.may_write(request, *self._prepare(request)):
+            await backoff.sleep(backoff.last_wait)  # it gets only one try
+        return await self.finish(self.begin(request), patient=patient)
+
+    async def _examine(self, call: Call, request: Request) -> Call:
+        """Finds out whether a refusal is temporary, where the server has served the same request before."""
+        refusals = self.endpoint.refusals
+        if _may_mean_lost_session(call) and await self.has_lost_session():
+            return call
+        if call.note.may_write or not (control := refusals.same_request_served(call)):
+            return call
+        outlasts = await refusals.outlasts(call, control, self._send_once)
+        if outlasts is False or (outlasts and await self._has_other_cause(call)):
+            refusals.learn(call)
+        elif outlasts is None and not is_specific(call) and self.channel.is_open:
+            again = await self._send_once(request)
+            if again.result is not None and not again.refused:
+                refusals.learn(call)
+                refusals.retried.add(call)
+                return again
+        return call
+
+    async def _has_other_cause(self, call: Call) -> bool:
+        """For a refusal that does not end: whether it is a limit, and not a server or a connection that has broken."""
+        if call.was_dropped:
+            return False
+        if signature_of(await self.probe()) != signature_of(call):
+            return True
+        return not await self.setup.new_connection_works()
 
     async def _wait_for_reply(self, call: Call) -> None:
-        request = self._requests[call]
-        own = request.granted is not None
-        # A tool that was turned down has no work left that could excuse its silence.
-        turned_down = "error" in request.answers or request.answers.get("action", "accept") != "accept"
-        may_be_working = call.method == "tools/call" and not (own or turned_down or self._waiter.starting)
-        budget = self.call_policy.budget(call.params.get("name")) if may_be_working else None
-        if not budget:
-            await self._waiter.for_reply(call, own=own)
-        elif await self._waiter.overruns(call, budget):
-            self.call_policy.slow.add(call.params["name"])
-            await self.cancel(call)
-            call.end_detail = f"the tool overran its {budget:g} s; name it in --mcp-call to give it longer"
+        timeouts, starting = self.endpoint.timeouts, self.waiter.starting
+        seconds, option = (timeouts.start, "start") if starting else (timeouts.reply, "reply")
+        if await self.waiter.for_reply(call, seconds):
+            return
+        if await self._was_busy(call) and await self.waiter.for_reply(call, seconds, since=timeouts.clock()):
+            return
+        detail = f"none came within {seconds:g} s (--mcp-{option}-timeout)"
+        if call.reply or call.end:
+            return
+        if starting or not self._may_be_working(call):
+            timeouts.timed_out(call)
+            self.channel.end(call, End.TIMEOUT, detail)
+            return
+        # No clause limits the time that a tool takes.
+        self.endpoint.tool_risks.unresponsive.add(call.params["name"])
+        cancellation = Request("notifications/cancelled", {"requestId": call.id}, notification=True)
+        if self.channel.one_stream or not self.stateless:
+            self.begin(cancellation)
+        self.channel.end(call, End.ABANDONED, detail)
+
+    def _may_be_working(self, call: Call) -> bool:
+        request, policy, name = self._requests[call], self.setup.call_policy, call.params.get("name")
+        # A tool whose question was declined has no work left that could excuse its silence.
+        declined = "error" in request.answers or request.answers.get("action", "accept") != "accept"
+        is_tool = call.method == "tools/call" and isinstance(name, str) and name in policy.tools
+        return is_tool and name not in policy.fixtures and request.granted is None and not declined
+
+    async def _was_busy(self, call: Call) -> bool:
+        """Whether an HTTP server was held up by the suite's own connections or calls, and is now free."""
+        timeouts = self.endpoint.timeouts
+        if not call.http or timeouts.is_stalled or not self.endpoint.recording.revisions:
+            return False
+        probe = self.begin(Request(self.setup.probe_method), response_required=False)
+        busy = not await self.channel.until(lambda: probe.reply or probe.end, timeouts.short, probe)
+        if busy:
+            self.endpoint.backoff.reduce_concurrency()
+            await self.endpoint.release_sockets(streams=True)
+            await self.channel.until(lambda: probe.reply or probe.end, _BUSY_TIMEOUTS * timeouts.reply, probe)
+        if not probe.reply:
+            self.channel.end(probe, End.ABANDONED)
+        return busy and bool(probe.reply)
 
     async def _wait_behind_probe(self, call: Call) -> None:
         """Proves silence with later requests. Two, because a server may answer the first out of turn."""
         if call.http:
-            await self.channel.until(lambda: _has_status_or_end(call), _POST_SECONDS, call)
-        alive = await self.responsive(call.origin) and (call.reply or await self.responsive(call.origin))
-        for stray in self.channel.unclaimed(call):
-            self.channel.pair(call, stray)
-        if alive:
+            await self.waiter.until(lambda: call.status or call.end, self.endpoint.timeouts.short, call)
+        if await self.responsive(call.origin) and (call.reply or await self.responsive(call.origin)):
             self.channel.end(call, End.COMPLETE, "the server stayed silent")
-        else:
-            death = self.connection.calls[-1]
-            call.crash_reason = death.end_detail if death.end is End.DIED else "the server stopped answering"
-            self.channel.end(call, End.DIED, call.crash_reason)
-
-    def _agree(self, initialize: Call) -> None:
-        if self.connection.handshake:
             return
-        self.connection.handshake = initialize
-        self.connection.client_capabilities = as_object(initialize.params.get("capabilities"))
-        if (agreed := dig(initialize.result, "protocolVersion")) in HANDSHAKE:
-            self.connection.revision = agreed
-        if initialize.http and self.connection.transport == "http":
-            self.connection.session = initialize.http.headers.get("mcp-session-id")
+        reason = self.connection.end_detail if self.connection.end is End.DIED else "the server stopped answering"
+        annotate(self.channel.recording, call, crash_reason=reason)
+        self.channel.end(call, End.DIED, reason)
 
-    def _http(self, request: Request, message: Json) -> Http | None:
-        if not self.channel.url:
-            return None
-        headers = requests.headers_for(
-            request, message, self.connection, self.call_policy.tools, self.endpoint.target.headers
-        )
-        return Http(request.verb, request.url or self.channel.url, headers)
+    def _on_message(self, message: Message) -> None:
+        self.endpoint.tool_risks.observe(message)
+        if message.is_request and len(self.connection.server_calls) <= _MAX_SERVER_REQUESTS:
+            self.on_request(message)
 
-    def _answer(self, message: Message) -> None:
-        self._server_requests += 1
-        if self._server_requests > _MAX_SERVER_REQUESTS:
-            return
-        cause = (message.call.resumes or message.call) if message.call else None
+    def _answer(self, question: Message) -> None:
+        cause = (question.call.resumes or question.call) if question.call else None
         if not (cause and cause.is_request):
             cause = next((sent for sent in reversed(self._requests) if _may_ask(sent)), None)
         # Nothing that the suite did not start is agreed to.
         wishes: Object = self._requests[cause].answers if cause and _may_ask(cause) else {"action": "decline"}
-        result = answer(message.data, wishes)
+        result = answer(question.data, wishes)
         outcome = {"error": {"code": -32601, "message": "Method not found"}} if result is None else {"result": result}
-        if "error" in wishes and message.method != "ping":
+        if "error" in wishes and question.method != "ping":
             outcome = {"error": wishes["error"]}
-        body = requests.encode({"jsonrpc": "2.0", "id": message.data["id"], **outcome})
         with suppress(NotTestableError):
-            self.begin(Request(raw=body))
+            self.begin(Request(raw=requests.encode({"jsonrpc": "2.0", "id": question.id, **outcome})))
 
 
-def _has_status_or_end(call: Call) -> bool:
-    return bool(call.end or (call.http and call.http.status))
+def _may_mean_lost_session(call: Call) -> bool:
+    """The status for it is 404, but 400 is common too."""
+    if not call.valid or not call.connection.session or call.status not in (400, 404) or not call.is_request:
+        return False
+    deleted = any(sent.http and sent.http.verb == "DELETE" and sent.http.succeeded for sent in call.connection.calls)
+    return not deleted and dig(call.error, "code") not in (-32601, -32602)
 
 
 def _may_ask(call: Call) -> bool:

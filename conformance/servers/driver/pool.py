@@ -1,22 +1,26 @@
-"""The connections to one server in one revision: opened when they are needed, and again when they die."""
+"""The connections to one server in one revision: opened when they are needed, and again when they break."""
 
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from itertools import takewhile
+from dataclasses import replace
 
 import anyio
 
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Json, Object
-from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.client import SESSION_ENDED, Client
+from mcp_conformance.servers.driver.endpoint import Endpoint
+from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.transports.channel import Channel
-from mcp_conformance.wire.record import Call, End
+from mcp_conformance.transports.http import RELEASED
+from mcp_conformance.wire.conversation import Call, Connection
 
-MAX_RESTARTS = 12
-_SPARES_AT_ONCE = 3
+MAX_RESTARTS = 20
+_MAX_SPARES = 3
+_MAX_SESSIONS = 3  # for one request
 # Lasting connections whose handshake declares less than the usual one.
-MODEST_CLIENTS: Object = {
+LIMITED_CLIENTS: Object = {
     "bare": {"capabilities": {}, "clientInfo": {"name": "Klient för prov", "title": "試験", "version": "nightly"}},
     "forms": {"capabilities": {"elicitation": {}}},
     "pages": {"capabilities": {"elicitation": {"url": {}}, "sampling": {"tools": {}}}},
@@ -25,19 +29,26 @@ MODEST_CLIENTS: Object = {
 
 class ConnectionPool:
     def __init__(self, main: Client) -> None:
-        self.endpoint, self.revision = main.endpoint, main.connection.revision
-        self.transport, self.stateless = main.connection.transport, main.stateless
-        self.serial = main.channel.one_stream  # checks take turns, so that each message has one possible cause
-        self.concurrent = False  # several of its checks are running
-        self.dropped: list[Call] = []  # since the server was last seen to work
-        self.connections = [main.connection]
-        self.call_policy, self.probe_method = main.call_policy, main.probe_method
+        self.endpoint: Endpoint = main.endpoint
+        self.revision = main.connection.revision
+        self.one_stream = main.channel.one_stream  # checks take turns, so that each message has one possible cause
+        self.setup = main.setup = replace(main.setup, new_connection_works=self._new_connection_works)
+        self.gave_up = ""  # why
         self._clients = [main]
         self._named = {"main": main}
         self._spares: list[Channel] = []
         self._spares_wanted = 0
         self._restarts = 0
-        self._locks = defaultdict[object, anyio.Lock](lambda: anyio.Lock(fast_acquire=True))
+        self._locks = defaultdict[str, anyio.Lock](lambda: anyio.Lock(fast_acquire=True))
+        self.endpoint.assign(main.connection, self.revision)
+
+    @property
+    def connections(self) -> list[Connection]:
+        return [client.connection for client in self._clients]
+
+    @property
+    def lasting(self) -> list[Client]:
+        return list(self._named.values())
 
     @property
     def peers(self) -> list[str]:
@@ -47,19 +58,33 @@ class ConnectionPool:
     async def main(self) -> Client:
         return await self.named("main")
 
+    async def send(self, request: Request) -> Call:
+        return (await self.complete(request))[0]
+
+    async def complete(self, request: Request) -> list[Call]:
+        """Sends a request and its rounds on the main connection, and again on a new one if its session ends."""
+        for _ in range(_MAX_SESSIONS):
+            rounds = await (await self.main()).complete(request)
+            if rounds[-1].disregarded != SESSION_ENDED or rounds[-1].note.may_write:
+                break
+            self.endpoint.refusals.retried.add(rounds[-1])
+        return rounds
+
     async def named(self, name: str) -> Client:
-        """The lasting connection `main`, `second`, `replica-N` or a modest client's. A dead one is opened again."""
-        if name == "second" and self.endpoint.single:
+        """The lasting connection `main`, `second`, `replica-N` or a limited client's. A broken one is replaced."""
+        single_instance = self.endpoint.traits.single_instance
+        if name == "second" and single_instance:
             raise NotTestableError("the server cannot run twice at once")
         async with self._locks[name]:
             client = self._named.get(name)
-            if client and not client.channel.alive and not self.endpoint.single and not client.connection.session:
-                self._count_restart(client)
-            if not client or not client.channel.alive:
+            if client and not client.channel.is_open and not single_instance and not client.connection.session:
+                self.count_restart()
+            if not client or not client.channel.is_open:
                 replica = name.removeprefix("replica-")
                 url = self.endpoint.target.replicas[int(replica) - 1] if replica.isdigit() else None
-                client = await self._connect(greeted=True, url=url, params=MODEST_CLIENTS.get(name))
-                self._named[name] = client
+                client = self._named[name] = await self._connect(
+                    greeted=True, url=url, params=LIMITED_CLIENTS.get(name)
+                )
         return client
 
     async def restart(self) -> Client:
@@ -71,9 +96,9 @@ class ConnectionPool:
         return self._named["main"]
 
     @asynccontextmanager
-    async def client_for(self, kind: str) -> AsyncIterator[Client]:
+    async def client(self, kind: str) -> AsyncIterator[Client]:
         """`shared`; `own`, which no other check uses meanwhile; or `fresh`, on which nothing has been sent."""
-        if kind == "shared" or (kind == "own" and self.transport == "stdio"):
+        if kind == "shared" or (kind == "own" and self.endpoint.transport == "stdio"):
             yield await self.main()
             return
         client = await self._connect(greeted=kind == "own")
@@ -82,99 +107,64 @@ class ConnectionPool:
         finally:
             self.endpoint.tasks.start_soon(client.close)
 
-    async def recover(self) -> None:
-        """After a check that may have harmed the server: makes sure that the next one meets a working server."""
-        if not self.concurrent and await self.is_down(doubtful=True):
-            if self.endpoint.launches:
-                self._count_restart(self._clients[-1])
-                await self.restart()
-                self.dropped.clear()
-            elif self._named["main"].connection.session:
-                self._named["main"].channel.alive = False
-        await self.close_broken_connections()
-
-    async def is_down(self, *, doubtful: bool = False) -> bool:
-        """Whether an HTTP server has stopped serving a request that it served before. That is asked after it has
-        dropped one; and if it can be restarted, also in any case of doubt."""
-        if self.serial or not (self.dropped or (doubtful and self.endpoint.launches)):
-            return False
-        if not any(sent.reply for sent in self.connections[0].calls if sent.method == self.probe_method):
-            return False
-        with suppress(NotTestableError):
-            if await (await self.main()).responsive():
-                self.dropped.clear()
-                return False
-        return True
-
-    async def close_broken_connections(self) -> None:
-        """Ends each process or session that no longer works. That can be told only while nothing else uses it."""
-        for client in list(self._named.values()):
-            is_idle = self.serial or (client.connection.session and not self.concurrent)
-            if is_idle and client.channel.alive and _was_disturbed(client) and not await self._is_healthy(client):
-                client.channel.alive = False
-                await client.channel.close()
-
-    async def _is_healthy(self, client: Client) -> bool:
-        last = next(sent for sent in reversed(client.connection.calls) if sent.response_required)
-        if not await client.responsive():
-            if not last.valid and last.end in (None, End.COMPLETE):
-                last.crash_reason = "the server answered nothing after it"
-            return False
-        probes = [sent for sent in client.connection.calls if sent.method == self.probe_method and sent.valid]
-        return probes[-1].result is not None or probes[0].result is None
+    async def reopen_stream(self) -> None:
+        """Gives the main session its GET stream again, if that was closed to make room for other requests."""
+        main = self._named["main"]
+        if main.channel.is_open and main.stream and main.stream.end_detail == RELEASED:
+            await main.listen()
 
     async def start_ahead(self, processes: int) -> None:
         """Starts processes that checks will ask for, so that their start-up overlaps other work."""
-        if self.transport == "stdio" and not self.endpoint.single:
+        if self.endpoint.transport == "stdio" and not self.endpoint.traits.single_instance:
             self._spares_wanted += processes
-            while self._spares_wanted and len(self._spares) < _SPARES_AT_ONCE:
+            while self._spares_wanted and len(self._spares) < _MAX_SPARES:
                 self._spares_wanted -= 1
                 self._spares.append(await self.endpoint.open(self.revision))
+
+    def count_restart(self) -> None:
+        self._restarts += 1
+        if self._restarts > MAX_RESTARTS or self.endpoint.shared.limits.exhausted:
+            self.gave_up = "the server had to be restarted too often"
+            last = next((sent for sent in reversed(self._clients[-1].connection.calls) if sent.response_required), None)
+            raise NotTestableError(f"the suite gave up, because {self.gave_up}", last)
 
     async def close(self) -> None:
         async with anyio.create_task_group() as closing:
             for client in self._clients:
                 closing.start_soon(client.close)
             for spare in self._spares:
-                spare.alive = False
+                spare.mark_broken()
                 closing.start_soon(spare.close)
 
     async def _connect(
         self, *, greeted: bool, url: str | None = None, params: Json = None, spare: bool = True
     ) -> Client:
-        self.endpoint.timeouts.require_hope()
-        if self.endpoint.single and self.transport == "http":
+        endpoint = self.endpoint
+        endpoint.timeouts.admit(self.revision)
+        if endpoint.traits.single_instance and endpoint.transport == "http":
             for earlier in self._clients:
                 await earlier.close()
-                earlier.channel.alive = False
-        channel = self._spares.pop(0) if self._spares and spare else await self.endpoint.open(self.revision, url)
+        channel = self._spares.pop(0) if self._spares and spare else await endpoint.open(self.revision, url)
         await self.start_ahead(0)
-        client = Client(channel, self.endpoint)
-        self._equip(client)
-        self._clients.append(client)
-        self.connections.append(client.connection)
-        if greeted and not self.stateless:
+        endpoint.assign(channel.connection, self.revision)
+        self._clients.append(client := Client(channel, endpoint, self.setup))
+        if greeted and not client.stateless:
             opening = await client.greet(params)
             if not client.connection.handshake:
-                channel.alive = False
+                channel.mark_broken()
                 raise NotTestableError(f"a new connection's initialize got {opening.outcome}", opening)
         return client
 
-    def _equip(self, client: Client) -> None:
-        client.call_policy, client.probe_method, client.dropped = self.call_policy, self.probe_method, self.dropped
-
-    def _count_restart(self, dead: Client) -> None:
-        self._restarts += 1
-        if self._restarts > MAX_RESTARTS or self.endpoint.limits.exhausted:
-            last = next((sent for sent in reversed(dead.connection.calls) if sent.response_required), None)
-            self.endpoint.timeouts.give_up("the server kept dying", last)
-
-
-def _was_disturbed(client: Client) -> bool:
-    """Whether it was sent something flawed, or left something unanswered, since it last passed a probe."""
-
-    def is_no_proof(sent: Call) -> bool:
-        return sent.method != client.probe_method or not sent.valid or sent.result is None
-
-    since = takewhile(is_no_proof, reversed(client.connection.calls))
-    return any(not sent.valid or (sent.is_request and not sent.reply) for sent in since)
+    async def _new_connection_works(self) -> bool:
+        if self.endpoint.traits.single_instance:
+            return False
+        with suppress(NotTestableError):
+            client = Client(await self.endpoint.open(self.revision), self.endpoint, self.setup)
+            try:
+                if not client.stateless:
+                    await client.finish(client.begin(Request("initialize")))
+                    client.begin(Request("notifications/initialized", notification=True))
+                return (await client.probe()).result is not None
+            finally:
+                self.endpoint.tasks.start_soon(client.close)
+        return False

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -10,7 +11,7 @@ from mcp_conformance import __version__
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.schemas.headers import header_parameters
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
-from mcp_conformance.wire.record import Connection
+from mcp_conformance.wire.conversation import Connection
 
 OMIT: Final = "$$omit"
 CLIENT_INFO = {"name": "pytest-mcp-conformance", "version": __version__}
@@ -79,7 +80,7 @@ def encode(message: Json) -> bytes:
 
 
 def headers_for(
-    request: Request, message: Json, connection: Connection, tools: dict[str, Object], users: dict[str, str]
+    request: Request, message: Json, connection: Connection, tools: Mapping[str, Object], users: dict[str, str]
 ) -> dict[str, str]:
     headers = {"User-Agent": "/".join(CLIENT_INFO.values()), "Accept-Encoding": "identity"}
     if request.url:  # some other document: no credentials, and nothing of the protocol
@@ -96,7 +97,7 @@ def headers_for(
     return overlay_headers(overlay_headers(headers, users), request.headers)
 
 
-def mirrored_headers(message: Json, revision: str, tools: dict[str, Object]) -> dict[str, str]:
+def mirrored_headers(message: Json, revision: str, tools: Mapping[str, Object]) -> dict[str, str]:
     """The headers that a stateless request must carry."""
     method, params = dig(message, "method"), as_object(dig(message, "params"))
     version = dig(params, "_meta", META_PREFIX + "protocolVersion")
@@ -108,7 +109,7 @@ def mirrored_headers(message: Json, revision: str, tools: dict[str, Object]) -> 
     if isinstance(name, str):
         headers["Mcp-Name"] = header_value(name)
         if method == "tools/call":
-            for header, path in header_parameters(dig(tools, name, "inputSchema")).items():
+            for header, path in header_parameters(dig(tools.get(name), "inputSchema")).items():
                 if isinstance(value := dig(params, "arguments", *path), str | int | float):
                     headers[f"Mcp-Param-{header}"] = header_value(value)
     return headers

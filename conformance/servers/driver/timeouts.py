@@ -1,83 +1,70 @@
-"""How long to wait for one server. A slow server gets all the time that it needs; a hung one costs a few timeouts."""
+"""How long to wait for one server. A slow server gets the time that it needs; a hung one costs a few timeouts."""
 
 import time
-from typing import NoReturn
+from bisect import bisect
+from collections.abc import Callable
 
 from mcp_conformance.checks.exceptions import NotTestableError
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
-_FULL_TIMEOUTS = 2
-_MAX_TIMEOUTS = 8
+_SHORT_SECONDS = 2.0
+_MAX_TIMEOUTS = 12
+_MAX_TIMEOUTS_IN_A_ROW = 3  # with no answer to anything between them
+_REPEATS_AFTER = 2  # timeouts, after which a request that was never answered is not sent again
+# The suite never has more requests open than this, so a request cannot be queued behind more.
+_LONGEST_QUEUE = 64
 
 
 class TimeoutPolicy:
-    def __init__(self, reply_timeout: float, start_timeout: float) -> None:
-        self.full = reply_timeout
-        self._longest = max(reply_timeout, start_timeout)
-        self._slowest_call = 0.0
-        self._dropped_call: float | None = None  # when, if the server may still be busy with it
+    def __init__(self, reply_timeout: float, start_timeout: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self.reply, self.start, self.clock = reply_timeout, start_timeout, clock
         self.gave_up = ""  # why
-        self._slowest = 0.0
+        self._slowest = 0.0  # of the answers that no tool had to work for
+        self._answer_times: list[float] = []
         self._timeouts = 0
-        self._timeouts_in_a_row = 0  # with no answer to anything between them
+        self._timeouts_in_a_row = 0
         self._last_timeout = 0.0
         self._unanswered: dict[tuple[str, str], Call] = {}
 
     @property
     def short(self) -> float:
         """For what should come at once, or may never come."""
-        return min(self.full, max(2.0, 5 * self._slowest))
+        return min(self.reply, max(_SHORT_SECONDS, 5 * self._slowest))
 
     @property
-    def shared(self) -> float:
-        """For a request that may stand in line behind other checks' tool calls, at a server with one worker."""
-        if self._dropped_call is not None:
-            return self._longest
-        return min(self._longest, max(self.full, 2 * self._slowest_call))
+    def is_stalled(self) -> bool:
+        """Whether nothing has been answered since the last timeout."""
+        return self._timeouts_in_a_row > 0
 
-    @property
-    def worn(self) -> bool:
-        """Whether waits are now too short for silence to prove anything."""
-        return self._timeouts >= _FULL_TIMEOUTS and self.short < self.full
+    def time_left(self, since: float, seconds: float) -> float:
+        """A request may be queued behind the suite's others, so its time starts again when one of those is answered."""
+        first = bisect(self._answer_times, since)
+        answers = self._answer_times[first : first + _LONGEST_QUEUE]
+        return max([since, *answers[-1:]]) + seconds - self.clock()
 
-    def answered(self, call: Call, *, starting: bool) -> None:
+    def answered(self, call: Call, *, measured: bool) -> None:
+        """`measured` is false where the time includes a start-up or a pause."""
         self._timeouts_in_a_row = 0
-        if self._dropped_call is not None and call.started > self._dropped_call:
-            self._dropped_call = None
-        seconds = 0 if starting else time.monotonic() - call.started
-        if call.method == "tools/call":
-            self._slowest_call = max(self._slowest_call, seconds)
-        else:
-            self._slowest = max(self._slowest, seconds)
-
-    def dropped_call(self) -> None:
-        self._dropped_call = time.monotonic()
+        self._answer_times.append(now := self.clock())
+        if measured and call.method != "tools/call":
+            self._slowest = max(self._slowest, now - call.started)
 
     def timed_out(self, call: Call) -> None:
-        self._dropped_call = None
-        if call.started > self._last_timeout:  # waits that overlap cost only one
+        if call.started > self._last_timeout:  # waits that overlap count as one
             self._timeouts += 1
             self._timeouts_in_a_row += 1
-            self._last_timeout = time.monotonic()
+            self._last_timeout = self.clock()
         if call.valid:
-            self._unanswered.setdefault(_kind(call), call)
+            self._unanswered.setdefault((call.connection.revision, call.label), call)
+        if self._timeouts >= _MAX_TIMEOUTS or self._timeouts_in_a_row >= _MAX_TIMEOUTS_IN_A_ROW:
+            self.gave_up = "the server kept leaving requests unanswered"
 
-    def admit(self, call: Call) -> None:
+    def admit(self, revision: str, label: str = "") -> None:
         """Refuses to wait again for what is known not to come."""
-        earlier = self._unanswered.get(_kind(call))
-        if earlier and self._timeouts >= _FULL_TIMEOUTS and not earlier.reply:
-            raise NotTestableError(f"an earlier {earlier.label} was never answered", earlier)
-        self.require_hope()
-
-    def require_hope(self) -> None:
-        if self._timeouts >= _MAX_TIMEOUTS or self._timeouts_in_a_row > _FULL_TIMEOUTS:
-            first = next(iter(self._unanswered.values()), None)
-            self.give_up("the server kept leaving requests unanswered", first)
-
-    def give_up(self, reason: str, call: Call | None) -> NoReturn:
-        self.gave_up = self.gave_up or reason
-        raise NotTestableError(f"the suite gave up, because {reason}", call)
-
-
-def _kind(call: Call) -> tuple[str, str]:
-    return call.connection.revision, call.label
+        earlier = self._unanswered.get((revision, label))
+        if earlier and self._timeouts >= _REPEATS_AFTER and not earlier.reply:
+            raise NotTestableError(f"an earlier {label} was never answered", earlier)
+        if self.gave_up:
+            raise NotTestableError(
+                f"the suite gave up, because {self.gave_up}", next(iter(self._unanswered.values()), None)
+            )

@@ -18,10 +18,10 @@ _MAX_USED = 10
 @subject
 async def app_tools(context: ServerContext) -> list[Json]:
     """Each tool that has metadata of the extension: the tool as `listed`."""
-    tools = context.items("tools/list")
-    if context.stateless and tools and dig(context.capabilities, "extensions", EXTENSION) is not None:
+    tools = context.profile.items("tools/list")
+    if context.stateless and tools and dig(context.profile.capabilities, "extensions", EXTENSION) is not None:
         # A server may show its views only to a client that can use them.
-        listing = await read_list(await context.main(), Request("tools/list", meta=declaring(context, _SUPPORT)))
+        listing = await read_list(await context.pool.main(), Request("tools/list", meta=declaring(context, _SUPPORT)))
         tools = listing.items or tools
     found = [tool for tool in tools if dig(tool, "_meta", "ui") is not None or _view_of(tool)]
     if not found:
@@ -32,7 +32,7 @@ async def app_tools(context: ServerContext) -> list[Json]:
 @subject
 async def app_views(context: ServerContext) -> list[Json]:
     """Each view that a tool names or that is listed as one: its `uri`, and the `meta` to read it with."""
-    listed = [item.get("uri") for item in context.items("resources/list") if item.get("mimeType") == MEDIA_TYPE]
+    listed = [item.get("uri") for item in context.profile.items("resources/list") if item.get("mimeType") == MEDIA_TYPE]
     try:
         named = [_view_of(tool["listed"]) for tool in await context.once(app_tools)]
     except NotApplicableError:
@@ -46,7 +46,7 @@ async def app_views(context: ServerContext) -> list[Json]:
 @subject
 async def listed_app_views(context: ServerContext) -> list[Json]:
     uris = [view["uri"] for view in await context.once(app_views)]
-    if found := [item for item in context.items("resources/list") if item.get("uri") in uris]:
+    if found := [item for item in context.profile.items("resources/list") if item.get("uri") in uris]:
         return [{"label": item["uri"], "listed": item} for item in found]
     raise NotApplicableError("the server lists none of its views")
 

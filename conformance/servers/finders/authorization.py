@@ -65,7 +65,7 @@ async def keyless_strangers(context: ServerContext) -> list[Json]:
 @subject
 async def guarded_requests(context: ServerContext) -> list[Json]:
     """One working request for each method that gives something away, which ping does not."""
-    served = [method for method, listing in context.listings.items() if listing.pages[0].result is not None]
+    served = [method for method, listing in context.profile.listings.items() if listing.pages[0].result is not None]
     found: list[Json] = [{"label": method, "method": method, "params": {}} for method in served]
     with suppress(NotTestableError):
         found += await context.once(named_requests)

@@ -18,7 +18,7 @@ async def probe_and_asking_requests(context: ServerContext) -> list[Json]:
     probe = {"label": context.probe_method, "method": context.probe_method, "params": {}}
     asking = [trial.data for trial in await context.once(all_trials) if _questions(trial, context)]
     # Where the server cannot run twice at once, each case costs two starts.
-    return [probe, *asking[: 2 if context.endpoint.single else 2 * _MOST], probe]
+    return [probe, *asking[: 2 if context.endpoint.traits.single_instance else 2 * _MOST], probe]
 
 
 @subject
@@ -44,7 +44,7 @@ async def requests_for_other_clients(context: ServerContext) -> list[Json]:
                     found.setdefault(("forms", method), []).append(trial.data | {"other_client": "forms"})
     if not found:
         raise NotApplicableError("nothing that the suite may use led to elicitation or sampling")
-    cases = [request for alike in found.values() for request in alike[: 1 if context.endpoint.single else _MOST]]
+    cases = [request for alike in found.values() for request in alike[: 1 if context.endpoint.traits.single_instance else _MOST]]
     # On stdio each client costs a process, so there is one: that without URL mode, if any request uses the mode.
     only = "forms" if ("forms", ELICIT) in found else "pages"
     return [case for case in cases if context.transport != "stdio" or case["other_client"] == only]

@@ -14,7 +14,7 @@ _VARIABLE = re.compile(r"\{[+#./;?&]?([\w.%]+)")
 
 @subject
 async def completions(context: ServerContext) -> list[Json]:
-    if "completions" not in context.capabilities:
+    if "completions" not in context.profile.capabilities:
         raise NotApplicableError("the server does not declare completions")
     found = completable(context)
     params = found[0]["params"]
@@ -26,13 +26,13 @@ def completable(context: ServerContext) -> list[Json]:
     """Prompt arguments, then template variables. Each has `params` with an empty value, which matches the most."""
     arguments = [
         _completion({"type": "ref/prompt", "name": prompt["name"]}, argument["name"])
-        for prompt in context.items("prompts/list")
+        for prompt in context.profile.items("prompts/list")
         for argument in objects(prompt.get("arguments"))
         if isinstance(prompt.get("name"), str) and isinstance(argument.get("name"), str)
     ]
     variables = [
         _completion({"type": "ref/resource", "uri": template["uriTemplate"]}, name)
-        for template in context.items("resources/templates/list")
+        for template in context.profile.items("resources/templates/list")
         if isinstance(template.get("uriTemplate"), str)
         for name in _VARIABLE.findall(template["uriTemplate"])
     ]
@@ -45,7 +45,9 @@ def completable(context: ServerContext) -> list[Json]:
 async def working_completion(context: ServerContext) -> list[Json]:
     """The first of `completions` that gets a result."""
     for completion in await context.once(completions):
-        reply = await (await context.main()).send(Request("completion/complete", completion["params"], origin="trial"))
+        reply = await (await context.pool.main()).send(
+            Request("completion/complete", completion["params"], origin="trial")
+        )
         if reply.result is not None:
             return [completion]
         if not reply.reply:

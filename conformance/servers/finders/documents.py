@@ -1,5 +1,6 @@
 """Fetches the metadata that a server links to: with no credentials, within limits, and only where links may lead."""
 
+import math
 from dataclasses import dataclass
 from urllib.parse import urljoin, urlsplit
 
@@ -7,12 +8,15 @@ import anyio
 
 from mcp_conformance.jsondata import Object, as_object, brief
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.transports.sockets import WebError
-from mcp_conformance.transports.web import Sockets
-from mcp_conformance.wire.record import Call, Connection, End, Http
+from mcp_conformance.servers.driver.endpoint import Traits
+from mcp_conformance.transports.channel import Channel, Outgoing
+from mcp_conformance.transports.web import proxy_for
+from mcp_conformance.wire.conversation import Call, Http
+from mcp_conformance.wire.records import End
 from mcp_conformance.wire.urls import is_loopback, link_obstacle, same_origin
 
 MAX_BYTES = 256_000
+_HEADERS = {"User-Agent": "pytest-mcp-conformance", "Accept": "application/json", "Accept-Encoding": "identity"}
 _MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
 _GATEWAY_TROUBLE = (502, 503, 504)
@@ -25,12 +29,18 @@ class _UnreadError(Exception):
 @dataclass
 class Document:
     url: str
-    call: Call  # the last, after redirects
+    last_call: Call | None  # after redirects; None if its URL may not be requested
+    last_url: str = ""
     obstacle: str = ""  # why nothing is known of it
 
     @property
     def label(self) -> str:
         return brief(self.url, 200)
+
+    @property
+    def call(self) -> Call:
+        assert self.last_call
+        return self.last_call
 
     @property
     def http(self) -> Http:
@@ -39,7 +49,7 @@ class Document:
 
     @property
     def members(self) -> Object:
-        return as_object(self.http.document) if self.http.status == 200 and not self.obstacle else {}
+        return as_object(self.http.document) if not self.obstacle and self.http.status == 200 else {}
 
     @property
     def outcome(self) -> str:
@@ -47,60 +57,57 @@ class Document:
 
 
 async def fetch(context: ServerContext, url: str) -> Document:
-    document = Document(url, _get(context, url))
+    endpoint = context.endpoint
+    channel = await endpoint.open(context.revision, traits=Traits("http"))
+    document = Document(url, None)
     try:
         with anyio.fail_after(context.settings.reply_timeout):
-            await _follow(context, document)
+            await _follow(context, channel, document)
     except TimeoutError:
         document.obstacle = f"it took more than {context.settings.reply_timeout:g} s (--mcp-reply-timeout)"
     except (_UnreadError, OSError, ValueError) as error:
         document.obstacle = str(error)
+    finally:
+        endpoint.tasks.start_soon(channel.close)
     if document.obstacle:
-        document.obstacle = f"{brief(document.http.url, 200)} was not read: {document.obstacle}"
+        document.obstacle = f"{brief(document.last_url, 200)} was not read: {document.obstacle}"
     return document
 
 
-async def _follow(context: ServerContext, document: Document) -> None:
+async def _follow(context: ServerContext, channel: Channel, document: Document) -> None:
+    url = document.url
     for _ in range(_MAX_REDIRECTS):
+        document.last_url = url
+        await _admit(context, url)
+        document.last_call = await _get(channel, url)
         http = document.http
-        await _admit(context, http.url)
-        await _carry(document.call, http)
         if http.status in _GATEWAY_TROUBLE:
             raise _UnreadError(f"it got HTTP {http.status}")
         if http.status not in _REDIRECTS or "location" not in http.headers:
             return
-        document.call = _get(context, urljoin(http.url, http.headers["location"]))
+        url = urljoin(url, http.headers["location"])
     raise _UnreadError("it keeps redirecting")
 
 
 async def _admit(context: ServerContext, link: str) -> None:
     endpoint, on_request = context.url.geturl(), context.settings.follow_links
     obstacle = link_obstacle(endpoint, link, on_request=on_request)
-    if not obstacle and not same_origin(endpoint, link):
+    if not obstacle and not same_origin(endpoint, link) and not proxy_for(link):  # a proxy looks names up itself
         resolved = [str(entry[4][0]) for entry in await anyio.getaddrinfo(urlsplit(link).hostname, None)]
         obstacle = link_obstacle(endpoint, link, resolved, on_request=on_request)
     if obstacle:
         raise _UnreadError(obstacle)
 
 
-async def _carry(call: Call, http: Http) -> None:
-    def read(chunk: bytes) -> None:
-        http.body += chunk
-        if len(http.body) > MAX_BYTES:
-            raise _UnreadError(f"it is larger than {MAX_BYTES:,} bytes")
-
-    sockets = Sockets({})
-    try:
-        await sockets.fetch(http, b"", read)
-    except WebError as error:
-        # Elsewhere, the cause may be the network between.
-        if error.end is not End.UNREACHABLE or not is_loopback(http.url) or urlsplit(http.url).scheme != "http":
-            raise _UnreadError(str(error)) from None
-        call.end, call.end_detail = error.end, str(error)
-    finally:
-        sockets.close()
-
-
-def _get(context: ServerContext, url: str) -> Call:
-    headers = {"User-Agent": "pytest-mcp-conformance", "Accept": "application/json", "Accept-Encoding": "identity"}
-    return Call(Connection("http", context.revision), b"", None, Http("GET", url, headers))
+async def _get(channel: Channel, url: str) -> Call:
+    call = channel.send(Outgoing(b"", "GET", url, _HEADERS, repeatable=False))
+    assert call.http
+    parts = call.http.parts
+    await channel.until(lambda: call.end or sum(map(len, parts)) > MAX_BYTES, math.inf, call)
+    if sum(map(len, parts)) > MAX_BYTES:
+        raise _UnreadError(f"it is larger than {MAX_BYTES:,} bytes")
+    # Elsewhere, the cause may be the network between.
+    is_absent = call.end is End.UNREACHABLE and is_loopback(url) and urlsplit(url).scheme == "http"
+    if call.end is not End.COMPLETE and not is_absent:
+        raise _UnreadError(call.end_detail)
+    return call

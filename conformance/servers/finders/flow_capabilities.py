@@ -75,7 +75,7 @@ async def _as_refusals_advise(context: ServerContext, trials: list[Trial]) -> li
     found = []
     for trial in trials:
         bare = replace(trial.request, meta={"clientCapabilities": {}}, origin="statelessness/missing-capability")
-        if named := _named_by_refusal((await (await context.main()).send(bare)).error):
+        if named := _named_by_refusal((await (await context.pool.main()).send(bare)).error):
             found.append(_declaring(trial, "the capabilities that its refusal named", named))
     return found
 

@@ -10,7 +10,7 @@ from mcp_conformance.servers.driver.answers import needed_capability, retry_para
 from mcp_conformance.servers.driver.client import MAX_ROUNDS
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.trials import Trial, all_trials
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 FORM, URL = ("elicitation", "form"), ("elicitation", "url")
 _MAX_FLOWS = 25
@@ -57,7 +57,7 @@ async def _second_runs(context: ServerContext) -> list[tuple[Trial, Trial]]:
 
     async def repeat(trial: Trial) -> None:
         with suppress(NotTestableError):
-            rounds = await (await context.main()).complete(replace(trial.request, origin="trial"))
+            rounds = await (await context.pool.main()).complete(replace(trial.request, origin="trial"))
             again[trial.first] = replace(trial, rounds=rounds)
 
     await context.each([trial for trial in finished if trial.first not in again], repeat)
@@ -183,10 +183,12 @@ async def flows_across_restart(context: ServerContext) -> list[Json]:
         raise NotTestableError("the suite cannot restart a server that it did not start; use --mcp-launch")
     found = []
     for trial in trials:
-        first = await (await context.main()).send(replace(trial.request, origin="statelessness/retry-after-restart"))
+        first = await (await context.pool.main()).send(
+            replace(trial.request, origin="statelessness/retry-after-restart")
+        )
         if first.asks:
             found.append(described(trial) | {"retry": retry_params(first, trial.request.answers)})
     if not found:
         raise NotTestableError("no flow asked for input again")
-    await context.restart()
+    await context.pool.restart()
     return found

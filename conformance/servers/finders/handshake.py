@@ -3,11 +3,11 @@
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.listings import LISTS
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.completion import completable
 from mcp_conformance.servers.finders.offered import requests
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS
+from mcp_conformance.wire.listings import LISTS
 
 _MOST = 4
 
@@ -17,7 +17,7 @@ async def requests_in_unsupported_versions(context: ServerContext) -> list[Json]
     """Each working request with a `version` from the future, and the probe with some others."""
     probe, *others = await context.once(requests)
     versions = ["2099-01-01", "1999-01-01", "2026-07-29"]
-    if not context.found.spoken & set(HANDSHAKE):
+    if not context.profile.spoken & set(HANDSHAKE):
         versions += HANDSHAKE
     pairs = [(probe, version) for version in versions] + [(request, versions[0]) for request in others]
     return [
@@ -36,9 +36,9 @@ async def other_advertised_versions(context: ServerContext) -> list[Json]:
 
 @subject
 async def undeclared_lists(context: ServerContext) -> list[Json]:
-    if not isinstance(context.introduction.get("capabilities"), dict):
-        raise NotTestableError("the server gave no capabilities to compare with", context.opening)
-    methods = [method for method, kind in LISTS.items() if kind.capability not in context.capabilities]
+    if not isinstance(context.profile.introduction.get("capabilities"), dict):
+        raise NotTestableError("the server gave no capabilities to compare with", context.profile.opening)
+    methods = [method for method, kind in LISTS.items() if kind.capability not in context.profile.capabilities]
     if not methods:
         raise NotApplicableError("the server declares tools, prompts and resources")
     return [{"label": f"no {LISTS[method].capability} capability", "method": method} for method in methods]
@@ -51,5 +51,5 @@ async def blank_completions(context: ServerContext) -> list[Json]:
 
 
 def _advertised(context: ServerContext) -> list[str]:
-    versions = context.introduction.get("supportedVersions")
+    versions = context.profile.introduction.get("supportedVersions")
     return [version for version in versions if isinstance(version, str)] if isinstance(versions, list) else []

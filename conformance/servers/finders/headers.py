@@ -197,7 +197,7 @@ async def _parameters(context: ServerContext) -> list[Parameter]:
 async def _served_parameters(context: ServerContext) -> list[Parameter]:
     """Those whose call gets a result with the right headers, so that a refusal can only be about a header."""
     parameters = await context.once(_parameters)
-    client = await context.main()
+    client = await context.pool.main()
     calls = {parameter.tool["name"]: Request("tools/call", parameter.params) for parameter in parameters}
     replies = {name: await client.send(call) for name, call in calls.items()}
     if served := [each for each in parameters if replies[each.tool["name"]].result is not None]:

@@ -15,7 +15,7 @@ async def foreign_origin(context: ServerContext) -> list[Json]:
     """An Origin that is invalid for this server. A remote one has a policy of its own, which shows in a refusal."""
     origin = f"https://{_FOREIGN_HOST}"
     if not context.endpoint.local:
-        probe = await (await context.main()).send(Request(context.probe_method, headers={"Origin": origin}))
+        probe = await (await context.pool.main()).send(Request(context.probe_method, headers={"Origin": origin}))
         if probe.result is not None:
             raise NotTestableError("it serves any Origin, which a remote server may choose; run it locally to check")
     return [origin]

@@ -10,7 +10,7 @@ from mcp_conformance.servers.driver.requests import OMIT, Request
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.offered import requests
 from mcp_conformance.servers.finders.trials import Trial, tool_trials
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 LOG = "notifications/message"
 LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
@@ -25,9 +25,9 @@ async def logged_requests(context: ServerContext) -> list[Json]:
     probe = {"label": context.probe_method, "method": context.probe_method, "params": {}}
     loggers = await context.once(logging_tools) or [probe]
     plan = {"debug": loggers}
-    if "logging" in context.capabilities:
+    if "logging" in context.profile.capabilities:
         # The fixtures log at info alone, and are slow. Any other tool may log at any level.
-        first = [probe] if context.call_policy.carries_fixtures else loggers[:1]
+        first = [probe] if context.profile.carries_fixtures else loggers[:1]
         others = [each for each in await context.once(requests) if each["method"] in ("prompts/get", "resources/read")]
         # A session is left at the last of these.
         plan |= {OMIT: loggers[:1]} if context.stateless else {}
@@ -54,19 +54,19 @@ async def logging_tools(context: ServerContext) -> list[Object]:
     with suppress(NotApplicableError, NotTestableError):
         trials = [trial for trial in await context.once(tool_trials) if trial.succeeded and len(trial.rounds) == 1]
     likely = [trial for trial in trials if _has_logged(trial.first)]
-    if not likely and context.stateless and not context.call_policy.carries_fixtures:
+    if not likely and context.stateless and not context.profile.carries_fixtures:
         likely = await _first_to_log(context, trials)
     likely += [trial for trial in trials if trial not in likely and "log" in trial.item["name"].lower()]
-    others = [trial for trial in trials if trial not in likely and not context.call_policy.carries_fixtures]
+    others = [trial for trial in trials if trial not in likely and not context.profile.carries_fixtures]
     return [trial.data for trial in (likely + others)[:_MAX_TOOLS]]
 
 
 async def _first_to_log(context: ServerContext, trials: list[Trial]) -> list[Trial]:
     """A stateless request draws logs only if it asks for them, which a trial does not."""
     deadline = time.monotonic() + _SEARCH_SECONDS
-    for trial in trials[:_MAX_SEARCHED] if "logging" in context.capabilities else ():
+    for trial in trials[:_MAX_SEARCHED] if "logging" in context.profile.capabilities else ():
         request = Request("tools/call", trial.request.params, meta={"logLevel": "debug"})
-        if _has_logged(await (await context.main()).send(request)):
+        if _has_logged(await (await context.pool.main()).send(request)):
             return [trial]
         if time.monotonic() > deadline:
             break

@@ -3,10 +3,10 @@
 from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.listings import LISTS
 from mcp_conformance.servers.driver.requests import Request, encode, message_for
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.offered import named_requests, requests
+from mcp_conformance.wire.listings import LISTS
 
 # A session may use an id only once, so these are shared out. The second row suits every method.
 _EDGE_IDS = (0, "", 2**53 - 1, "é ü 語 😀", ' "quoted\\" ', "Long-Mixed-Case-" * 10)
@@ -47,10 +47,10 @@ async def nameless_requests(context: ServerContext) -> list[Json]:
     """For each kind of thing that the server lists, requests that lack its name or give it in another type."""
     found: list[Object] = []
     named_by = list(_NAMED_BY.items())
-    if not context.stateless and dig(context.capabilities, "resources", "subscribe") is True:
+    if not context.stateless and dig(context.profile.capabilities, "resources", "subscribe") is True:
         named_by.append(("resources/list", ("resources/subscribe", "uri")))
     for listing, (method, key) in named_by:
-        if context.items(listing):
+        if context.profile.items(listing):
             found.append({"label": f"{method} without {key}", "method": method, "params": {}})
             found.append({"label": f"{method} with a number for {key}", "method": method, "params": {key: 5}})
     if not found:

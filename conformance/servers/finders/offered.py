@@ -17,11 +17,11 @@ _HEAVY_BYTES = 60_000
 @subject
 async def lists(context: ServerContext) -> list[Json]:
     """Each list that the server declares and serves."""
-    if not context.listings:
+    if not context.profile.listings:
         raise NotApplicableError("the server declares no tools, prompts or resources")
-    served = [listing for listing in context.listings.values() if listing.pages[0].result is not None]
+    served = [listing for listing in context.profile.listings.values() if listing.pages[0].result is not None]
     if not served:
-        first = next(iter(context.listings.values())).pages[0]
+        first = next(iter(context.profile.listings.values())).pages[0]
         raise NotTestableError(f"{first.method} got {first.outcome}", first)
     return [
         {"label": listing.method, "method": listing.method, "key": listing.kind.key, "names": listing.names}
@@ -70,7 +70,7 @@ async def requests(context: ServerContext) -> list[Json]:
     """One harmless, working request for each method that the server serves."""
     light = [
         method
-        for method, listing in context.listings.items()
+        for method, listing in context.profile.listings.items()
         if (reply := listing.pages[0].reply) and "result" in reply.data and len(reply.raw) < _HEAVY_BYTES
     ]
     found = [
@@ -86,7 +86,7 @@ async def requests(context: ServerContext) -> list[Json]:
 
 def may_write(context: ServerContext, tool: str) -> bool:
     """Whether a call to it could validly change what the server lists or answers."""
-    listed = context.call_policy.tools.get(tool)
+    listed = context.profile.tools.get(tool)
     return (
         bool(listed)
         and tool not in context.call_policy.fixtures

@@ -21,12 +21,12 @@ async def reporting_tools(context: ServerContext) -> list[Json]:
 @subject
 async def running_tools(context: ServerContext) -> list[Json]:
     """The one tool that is likeliest to be still running when a cancellation arrives."""
-    if context.serial and "test_slow" in context.call_policy.fixtures:
+    if context.pool.one_stream and "test_slow" in context.call_policy.fixtures:
         return [{"label": "test_slow", "params": {"name": "test_slow", "arguments": {"seconds": 0.1}}}]
     if not (trials := await _plain_trials(context)):
         raise NotTestableError("no tool that may be called gave a result at once; allow one with --mcp-call=NAME")
     reporting = list(filter(_has_reported, trials))
-    return [max(reporting if reporting and context.call_policy.carries_fixtures else trials, key=_seconds).data]
+    return [max(reporting if reporting and context.profile.carries_fixtures else trials, key=_seconds).data]
 
 
 async def _plain_trials(context: ServerContext) -> list[Trial]:
@@ -45,4 +45,4 @@ def _has_reported(trial: Trial) -> bool:
 
 
 def _seconds(trial: Trial) -> float:
-    return trial.first.reply.arrived - trial.first.started if trial.first.reply else 0
+    return trial.first.reply.time - trial.first.started if trial.first.reply else 0

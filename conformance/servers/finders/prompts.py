@@ -41,7 +41,7 @@ async def prompts_that_want_more(context: ServerContext) -> list[Json]:
         arguments = prompt_arguments(objects(trial.item.get("arguments")))
         if trial.first.error and arguments != trial.request.params["arguments"]:
             full = trial.request.params | {"arguments": arguments}
-            if (await (await context.main()).send(Request("prompts/get", full))).result is not None:
+            if (await (await context.pool.main()).send(Request("prompts/get", full))).result is not None:
                 found.append(trial.data)
     if not found:
         raise NotApplicableError("no prompt works only with its optional arguments")

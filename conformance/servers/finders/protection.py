@@ -10,7 +10,7 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import OMIT, Request
 from mcp_conformance.servers.finders.documents import Document, fetch
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.urls import is_web_url
 
 OPEN = "the server lets a client in without credentials"
@@ -126,7 +126,7 @@ async def _from_opening(context: ServerContext) -> Protection:
 
 
 async def _from_traffic(context: ServerContext) -> Protection | None:
-    for sent in (sent for connection in context.connections for sent in connection.calls):
+    for sent in (sent for connection in context.pool.connections for sent in connection.calls):
         ordinary = sent.is_request and sent.valid and sent.origin in ("", "trial")
         if ordinary and sent.http and sent.http.status == 401:
             return await _discover(context, sent)

@@ -61,7 +61,7 @@ async def _held_flows(context: ServerContext) -> list[Held]:
 
 async def _hold(context: ServerContext, trial: Trial) -> Held:
     """Begins anew, since state may be good for one use."""
-    client, request = await context.main(), replace(trial.request, origin="trial")
+    client, request = await context.pool.main(), replace(trial.request, origin="trial")
     for _ in trial.rounds[1:]:
         asked = await client.send(request)
         if not asked.asks:

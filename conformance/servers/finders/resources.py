@@ -33,11 +33,11 @@ async def readable_uri(context: ServerContext) -> list[Json]:
 @subject
 async def missing_uris(context: ServerContext) -> list[Json]:
     """One URI with a scheme of its own, and one beside a listed resource. No template can stand for either."""
-    if "resources" not in context.capabilities:
+    if "resources" not in context.profile.capabilities:
         raise NotApplicableError("the server does not declare resources")
-    templates = [item.get("uriTemplate") for item in context.items("resources/templates/list")]
+    templates = [item.get("uriTemplate") for item in context.profile.items("resources/templates/list")]
     served = tuple(template.partition("{")[0].lower() for template in templates if isinstance(template, str))
-    uris = [item.get("uri") for item in context.items("resources/list")]
+    uris = [item.get("uri") for item in context.profile.items("resources/list")]
     neighbours = [uri + _SUFFIX for uri in uris if isinstance(uri, str) and _ends_in_a_name(uri)]
     if _UNKNOWN_SCHEME.startswith(served):
         raise NotTestableError("a template of the server fits every URI, so none is sure to be missing")
@@ -69,7 +69,7 @@ async def unlikely_instances(context: ServerContext) -> list[Json]:
 @subject
 async def suggested_uris(context: ServerContext) -> list[Json]:
     """Templates that found nothing for a made-up value, filled in with the server's own completions."""
-    trials = await context.once(template_trials) if "completions" in context.capabilities else []
+    trials = await context.once(template_trials) if "completions" in context.profile.capabilities else []
     templates = [trial.item["uriTemplate"] for trial in trials if not trial.succeeded][:_MAX_TEMPLATES]
     filled = [await _fill_in(context, template) for template in templates]
     if found := [uri for uri in filled if "{" not in uri and uri not in templates]:
@@ -81,7 +81,7 @@ async def _fill_in(context: ServerContext, template: str) -> str:
     uri = template
     for name in _PLAIN_VARIABLE.findall(template)[:_MAX_VARIABLES]:
         params = {"ref": {"type": "ref/resource", "uri": template}, "argument": {"name": name, "value": ""}}
-        reply = await (await context.main()).send(Request("completion/complete", params, origin="trial"))
+        reply = await (await context.pool.main()).send(Request("completion/complete", params, origin="trial"))
         if not isinstance(value := dig(reply.result, "completion", "values", 0), str):
             break
         uri = uri.replace(f"{{{name}}}", quote(value, safe="", errors="replace"))

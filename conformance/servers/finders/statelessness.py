@@ -38,14 +38,16 @@ async def lists_with_requests(context: ServerContext) -> list[Json]:
     for trial in await context.once(all_trials):
         method = trial.request.method.partition("/")[0] + "/list"
         writes = trial.request.method == "tools/call" and may_write(context, trial.data["name"])
-        if trial.succeeded and method in context.listings and not writes:
+        if trial.succeeded and method in context.profile.listings and not writes:
             return [{"label": f"{method} after {trial.first.label}", "method": method, "request": trial.data}]
     raise NotApplicableError("nothing that is listed and only reads could be used")
 
 
 @subject
 async def lists_with_cursors(context: ServerContext) -> list[Json]:
-    paged = [method for method, listing in context.listings.items() if listing.complete and len(listing.pages) > 1]
+    paged = [
+        method for method, listing in context.profile.listings.items() if listing.complete and len(listing.pages) > 1
+    ]
     return some([{"label": method, "method": method} for method in paged], "no list has a second page")
 
 

@@ -8,7 +8,7 @@ from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.logging import logged_requests
 from mcp_conformance.servers.finders.trials import listed
-from mcp_conformance.transports.channel import LISTEN
+from mcp_conformance.spec.revisions import LISTEN
 
 _WATCHED = "test://watched-resource"
 _TRIGGERS = {
@@ -25,8 +25,8 @@ async def filters(context: ServerContext) -> list[Json]:
     """
     everything: Object = {f"{kind}ListChanged": True for kind in _TRIGGERS}
     declared: list[Object] = [{f"{kind}ListChanged": True} for kind in _TRIGGERS if _announces(context, kind)]
-    uris = [item["uri"] for item in context.items("resources/list")[:1] if isinstance(item.get("uri"), str)]
-    if uris and dig(context.capabilities, "resources", "subscribe") is True:
+    uris = [item["uri"] for item in context.profile.items("resources/list")[:1] if isinstance(item.get("uri"), str)]
+    if uris and dig(context.profile.capabilities, "resources", "subscribe") is True:
         declared.append({"resourceSubscriptions": uris})
         everything |= declared[-1]
     if not declared:
@@ -48,7 +48,7 @@ async def triggers(context: ServerContext) -> list[Json]:
     `filter` that asks for that and one for all the `others`. It calls tools, so use it only in a check that runs alone.
     """
     present = {kind: name for kind, name in _TRIGGERS.items() if name in context.call_policy.fixtures}
-    main = await context.main()
+    main = await context.pool.main()
     found = []
     for kind, name in present.items():
         params = {"name": name, "arguments": {}}
@@ -73,7 +73,7 @@ async def triggers(context: ServerContext) -> list[Json]:
 @subject
 async def changing_resources(context: ServerContext) -> list[Json]:
     """The URI of the resource that a fixture changes, where a session can hear of it."""
-    _require_outlet(await context.main())
+    _require_outlet(await context.pool.main())
     return [_WATCHED]
 
 
@@ -95,4 +95,4 @@ async def _change_undeclared(client: Client, kind: str, params: Object) -> None:
 
 
 def _announces(context: ServerContext, kind: str) -> bool:
-    return dig(context.capabilities, kind, "listChanged") is True
+    return dig(context.profile.capabilities, kind, "listChanged") is True

@@ -15,7 +15,8 @@ from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.extensions import declaring
 from mcp_conformance.servers.finders.offered import named_requests
 from mcp_conformance.servers.finders.trials import Trial, tool_trials
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.profile import Profile
 
 EXTENSION = "io.modelcontextprotocol/tasks"
 FINAL = ("completed", "failed", "cancelled")
@@ -38,9 +39,9 @@ class Task:
         return {"label": name, "id": self.id, "params": self.call.params, "status": self.state.get("status")}
 
 
-def is_declared(context: ServerContext) -> bool:
-    place = ("extensions", EXTENSION) if context.stateless else ("tasks", "requests", "tools", "call")
-    return dig(context.capabilities, *place) is not None
+def is_declared(profile: Profile) -> bool:
+    place = ("extensions", EXTENSION) if profile.stateless else ("tasks", "requests", "tools", "call")
+    return dig(profile.capabilities, *place) is not None
 
 
 def support_of(tool: Json) -> Json:
@@ -88,7 +89,7 @@ async def anonymous_tasks(context: ServerContext) -> list[Json]:
 async def replica_names(context: ServerContext) -> list[Json]:
     if not context.endpoint.target.replicas:
         raise NotApplicableError("no other instance was named with --mcp-replica")
-    return list(context.peers)
+    return list(context.pool.peers)
 
 
 @subject
@@ -119,7 +120,7 @@ async def tasks_with_two_questions(context: ServerContext) -> list[Json]:
 @subject
 async def task_only_tools(context: ServerContext) -> list[Json]:
     """A plain call of a tool whose taskSupport is required."""
-    required = [name for name, tool in context.call_policy.tools.items() if support_of(tool) == "required"]
+    required = [name for name, tool in context.profile.tools.items() if support_of(tool) == "required"]
     if not required:
         raise NotApplicableError("no tool requires a task")
     calls = _fixture(context, "failing_job") + [trial.request for trial in await _trials(context)]
@@ -140,13 +141,13 @@ async def taskless_tools(context: ServerContext) -> list[Json]:
 async def taskless_requests(context: ServerContext) -> list[Json]:
     """One working request of each named method for which the server declares no tasks."""
     requests = await context.once(named_requests)
-    if found := [each for each in requests if each["method"] != "tools/call" or not is_declared(context)]:
+    if found := [each for each in requests if each["method"] != "tools/call" or not is_declared(context.profile)]:
         return found
     raise NotApplicableError("the server declares tasks for the only kind of request that could be used")
 
 
 async def _tasks(context: ServerContext) -> list[Task]:
-    if not is_declared(context):
+    if not is_declared(context.profile):
         raise NotApplicableError("the server declares no tasks for tool calls")
     made: list[Task] = []
     for call in (await _candidates(context))[:_MAX_TOOLS]:
@@ -169,7 +170,7 @@ async def _candidates(context: ServerContext) -> list[Request]:
         return [trial.request for trial in trials]
     calls = _fixture(context, "slow_compute", seconds=0) + [trial.request for trial in await _trials(context)]
     calls = [
-        call for call in calls if support_of(context.call_policy.tools[call.params["name"]]) in ("optional", "required")
+        call for call in calls if support_of(context.profile.tools[call.params["name"]]) in ("optional", "required")
     ]
     return [replace(call, params=call.params | {"task": {"ttl": 300_000}}) for call in calls]
 
@@ -206,10 +207,10 @@ async def _start(context: ServerContext, call: Request) -> Task | None:
     """Makes a task, and reads it at once and then while it works, for as long as a plain call would be given."""
     name = call.params["name"]
     meta = declaring(context, _SUPPORT) or {"progressToken": f"task-{name}"}
-    rounds = await (await context.main()).complete(replace(call, meta=meta, origin="trial"))
+    rounds = await (await context.pool.main()).complete(replace(call, meta=meta, origin="trial"))
     if not isinstance(task_id := created_by(rounds[-1]).get("taskId"), str):
         return None
-    deadline = time.monotonic() + (context.call_policy.budget(name) or context.settings.reply_timeout)
+    deadline = time.monotonic() + context.settings.reply_timeout
     task = Task(call, task_id, {})
     while True:
         task.state = await _send(context, "tasks/get", task.id)
@@ -221,11 +222,11 @@ async def _start(context: ServerContext, call: Request) -> Task | None:
 
 
 async def _stop(context: ServerContext, task: Task) -> None:
-    cancels = context.stateless or dig(context.capabilities, "tasks", "cancel") is not None
+    cancels = context.stateless or dig(context.profile.capabilities, "tasks", "cancel") is not None
     if cancels and task.state.get("status") not in FINAL:
         await _send(context, "tasks/cancel", task.id)
 
 
 async def _send(context: ServerContext, method: str, task_id: str) -> Object:
     request = Request(method, {"taskId": task_id}, meta=declaring(context, _SUPPORT), origin="trial")
-    return (await (await context.main()).send(request)).result or {}
+    return (await (await context.pool.main()).send(request)).result or {}

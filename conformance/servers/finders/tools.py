@@ -9,7 +9,7 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.offered import tools
 from mcp_conformance.spec.revisions import is_stateless
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 _RATE_LIMITED = re.compile(r"rate.?limit|too many (\w+ )?(requests|calls)|throttl|quota|slow down", re.IGNORECASE)
 
@@ -19,7 +19,7 @@ async def miscased_tools(context: ServerContext) -> list[Json]:
     """A working call, with the name in upper case, or else in lower case."""
     for tool in await context.once(tools):
         for name in (tool["name"].upper(), tool["name"].lower()):
-            if name not in context.call_policy.tools:
+            if name not in context.profile.tools:
                 return [tool | {"label": name, "params": tool["params"] | {"name": name}}]
     raise NotApplicableError("no tool's name has a letter whose case could be changed")
 
@@ -40,7 +40,7 @@ def complaint(call: Call) -> str:
 
 
 def is_rate_limited(call: Call) -> bool:
-    return bool(call.http and call.http.status == 429) or bool(_RATE_LIMITED.search(complaint(call)))
+    return bool(call.disregarded)
 
 
 def outcome_of_tool(call: Call) -> Object | None:

@@ -9,10 +9,12 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Object, dig, objects
 from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.servers.context import Item, ServerContext
-from mcp_conformance.servers.driver.call_policy import fixtures
-from mcp_conformance.servers.driver.listings import LISTS
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.wire.record import Call, End
+from mcp_conformance.spec.fixtures import fixtures
+from mcp_conformance.transports.channel import annotate
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.listings import LISTS
+from mcp_conformance.wire.records import End
 
 MAX_TOOLS = 100  # unless --mcp-examples asks for a deeper run
 MAX_OTHERS = 25
@@ -55,10 +57,10 @@ class Trial:
 def listed(context: ServerContext, method: str) -> list[Object]:
     """The usable items of a list, of which there is at least one."""
     kind = LISTS[method]
-    if method not in context.listings:
+    if method not in context.profile.listings:
         raise NotApplicableError(f"the server does not declare {kind.capability}")
-    first = context.listings[method].pages[0]
-    if items := [item for item in context.items(method) if isinstance(item.get(kind.name), str)]:
+    first = context.profile.listings[method].pages[0]
+    if items := [item for item in context.profile.items(method) if isinstance(item.get(kind.name), str)]:
         return items
     if first.result is None and not (kind.noun == "template" and first.error):
         raise NotTestableError(f"{method} got {first.outcome}", first)
@@ -125,7 +127,7 @@ async def _try(context: ServerContext, requests: list[tuple[Object, Request]]) -
             return
         watched = replace(trial.request, meta={"progressToken": f"trial-{next(_tokens)}"}, origin="trial")
         with suppress(NotTestableError):
-            trial.rounds = await (await context.main()).complete(watched)
+            trial.rounds = await context.pool.complete(watched)
             if dig(trial.first.error, "code") in _MALFORMED and not context.stateless:
                 await _try_without_meta(context, trial)
             if not trial.rounds[-1].reply and trial.rounds[-1].end is not End.COMPLETE:
@@ -138,11 +140,10 @@ async def _try(context: ServerContext, requests: list[tuple[Object, Request]]) -
 
 async def _try_without_meta(context: ServerContext, trial: Trial) -> None:
     """Where `_meta` is what was refused, the checks of `_meta` should say so, and the others should go on."""
-    plain = await (await context.main()).send(replace(trial.request, origin="trial"))
-    if plain.result is None:
-        plain.origin = ""
-    else:
-        trial.first.origin, trial.rounds = "", [plain]
+    plain = await (await context.pool.main()).send(replace(trial.request, origin="trial"))
+    annotate(context.endpoint.recording, plain if plain.result is None else trial.first, origin="")
+    if plain.result is not None:
+        trial.rounds = [plain]
 
 
 def _spread(items: list[Item], most: int) -> list[Item]:

@@ -10,7 +10,8 @@ from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.client_features import asking_requests
-from mcp_conformance.wire.record import Call, End, Message
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.records import End
 
 _TRIES = 3  # a server may remember an answer, and not ask again
 
@@ -19,7 +20,7 @@ _TRIES = 3  # a server may remember an answer, and not ask again
 async def ping_during_question(context: ServerContext) -> list[Json]:
     """Whether a ping was `answered` while the client held back its own answer, which no step of a scenario can do."""
     for request in (await context.once(asking_requests))[:_TRIES]:
-        if (answered := await _ping_during(await context.main(), request)) is not None:
+        if (answered := await _ping_during(await context.pool.main(), request)) is not None:
             return [{"label": request["label"], "answered": answered}]
     raise NotTestableError("no request led to a question on its own stream")
 
@@ -29,15 +30,15 @@ async def _ping_during(client: Client, request: Object) -> bool | None:
     channel, timeouts = client.channel, client.endpoint.timeouts
     call = client.begin(Request(request["method"], request["params"], answers=request["answers"]))
     with _holding_questions(client, call) as held:
-        await channel.until(lambda: held or call.reply or call.end, timeouts.full)
+        await channel.until(lambda: held or call.reply or call.end, timeouts.reply)
         ping = client.begin(Request("ping")) if held else None
         in_time = ping is not None and await channel.until(lambda: ping.reply or ping.end, timeouts.short, ping)
-    if not await channel.until(lambda: call.reply or call.end, timeouts.full, call):
+    if not await channel.until(lambda: call.reply or call.end, timeouts.reply, call):
         await client.cancel(call)
     if not ping:
         return None
     # A ping that is lost, and not only late, is for the rule that every request is answered.
-    if not await channel.until(lambda: ping.reply or ping.end, timeouts.shared, ping):
+    if not await client.waiter.until(lambda: ping.reply or ping.end, timeouts.reply, ping):
         channel.end(ping, End.TIMEOUT)
     if in_time and not ping.reply:
         raise NotTestableError(f"ping got {ping.outcome}", ping)
@@ -46,7 +47,7 @@ async def _ping_during(client: Client, request: Object) -> bool | None:
 
 @contextmanager
 def _holding_questions(client: Client, call: Call) -> Iterator[list[Message]]:
-    answer = client.channel.on_request
+    answer = client.on_request
     held: list[Message] = []
 
     def hold(question: Message) -> None:
@@ -55,10 +56,10 @@ def _holding_questions(client: Client, call: Call) -> Iterator[list[Message]]:
         else:
             answer(question)
 
-    client.channel.on_request = hold
+    client.on_request = hold
     try:
         yield held
     finally:
-        client.channel.on_request = answer
+        client.on_request = answer
         for question in held:
             answer(question)

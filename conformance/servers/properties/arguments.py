@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from mcp_conformance.checks.check import Check, CheckResult, register, summarize
+from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.registry import register
 from mcp_conformance.jsondata import Object, as_object, brief, dig, pointer
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders.tools import complaint, outcome_of_tool, output_flaws
 from mcp_conformance.servers.properties import paste
@@ -22,7 +24,7 @@ from mcp_conformance.servers.properties.calls import (
     is_turned_away,
 )
 from mcp_conformance.spec.revisions import is_stateless
-from mcp_conformance.wire.record import End
+from mcp_conformance.wire.records import End
 
 _OBSTACLES_SHOWN = 3
 # These say that the request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
@@ -35,7 +37,7 @@ class Miss(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Property(Check):
+class Property(ActiveCheck):
     covers: Callable[[GeneratedCall], bool]
     judge: Callable[[GeneratedCall], Miss | None]
     concerns: Callable[[Object], bool] = lambda tool: True  # the tools that could have such a call
@@ -44,7 +46,7 @@ class Property(Check):
     alone: bool = True  # a generated value may kill the server
 
     async def run(self, context: ServerContext) -> CheckResult:
-        tools = context.call_policy.tools.values()
+        tools = context.profile.tools.values()
         if tools and not any(map(self.concerns, tools)):
             raise NotApplicableError(self.absent)
         found = await context.once(_explore)

@@ -12,12 +12,13 @@ from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.schemas.examples import Breach, Unsatisfiable, boundaries, breaches, example
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.call_policy import fixtures
 from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.tools import is_rate_limited
 from mcp_conformance.servers.finders.trials import Trial, tool_trials
-from mcp_conformance.wire.record import Call, End
+from mcp_conformance.spec.fixtures import fixtures
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.records import End
 
 # The first five hold unless --mcp-examples asks for a deeper run.
 _CALLS_AN_ERA = 150
@@ -78,7 +79,7 @@ class Explorer:
         """A list may change, so what went wrong with a tool counts only if it is still listed."""
         if not any(map(self._is_faulty, self._found.calls)):
             return
-        listing = await read_list(await self._lane.main(), Request("tools/list", origin="generated"))
+        listing = await read_list(await self._lane.pool.main(), Request("tools/list", origin="generated"))
         if listing.complete:
             self._removed = self._lane.call_policy.tools.keys() - set(map(str, listing.names))
             self._found.calls = [call for call in self._found.calls if call.item["name"] not in self._removed]
@@ -182,10 +183,10 @@ class Explorer:
             raise NotTestableError("its share of time ran out; --mcp-examples lifts that limit")
         answers = dig(self._lane.settings.samples, tool["name"], "answers") or {}
         request = Request("tools/call", _params(tool, arguments), answers=answers)
-        rounds = await (await self._lane.main()).complete(replace(request, origin="generated"))
+        rounds = await (await self._lane.pool.main()).complete(replace(request, origin="generated"))
         last = rounds[-1]
         self._seconds[tool["name"]] += time.monotonic() - rounds[0].started
-        if last.end in (End.UNREACHABLE, End.THROTTLED, End.LIMIT, End.ABANDONED) and not last.reply:
+        if last.end in (End.UNREACHABLE, End.LIMIT, End.ABANDONED) and not last.reply:
             raise NotTestableError(f"a call got {last.outcome}", last)
         if not last.reply and last.end is not End.COMPLETE:
             self._deaths += 1

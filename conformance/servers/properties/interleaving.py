@@ -14,17 +14,19 @@ from typing import NamedTuple
 
 import anyio.to_thread
 
-from mcp_conformance.checks.check import Check, CheckResult, register
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.checks.registry import register
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.properties import paste
 from mcp_conformance.servers.properties.calls import EnoughError, is_turned_away
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 _ID = "statelessness/interleaved-metadata"
 # From the least context to the most, so that in the model no request follows one that it could borrow from.
@@ -155,10 +157,10 @@ class Machine:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Interleaving(Check):
+class Interleaving(ActiveCheck):
     async def run(self, context: ServerContext) -> CheckResult:
         subjects = await _subjects(context)
-        async with context.client_for("own") as client:
+        async with context.pool.client("own") as client:
             machine = Machine(client, subjects, math.inf if context.settings.examples else time.monotonic() + _SECONDS)
             with suppress(EnoughError):
                 await machine.learn()

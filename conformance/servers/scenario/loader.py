@@ -67,6 +67,7 @@ def _scenario(entry: Mapping, area: str, file: Path, shown_as: str) -> Scenario:
         alone=bool(needs.get("alone")),
         exclusive=needs.get("alone") == "exclusive",
         kind=CheckKind.USER if own else CheckKind.OFFICIAL if area == "official" else CheckKind.BUNDLED,
+        without_credentials=needs.get("credentials") is False,
         file=file,
         shown_as=shown_as,
         needs=needs,

@@ -4,11 +4,11 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.checks.matcher import mismatch
 from mcp_conformance.jsondata import Object
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.listings import LISTS
+from mcp_conformance.wire.listings import LISTS
 
 
 def require(needs: Object, context: ServerContext) -> None:
-    if missed := mismatch(needs.get("capabilities", {}), context.capabilities):
+    if missed := mismatch(needs.get("capabilities", {}), context.profile.capabilities):
         declares = "does not declare" if missed.found in ("nothing", "false") else "declares"
         raise NotApplicableError(f"the server {declares} {'.'.join(map(str, missed.path)) or 'what it is about'}")
     if "server" in needs and (missed := mismatch(needs["server"], context.facts)):
@@ -16,7 +16,7 @@ def require(needs: Object, context: ServerContext) -> None:
     for method, kind in LISTS.items():
         wanted = needs.get(kind.noun, [])
         for name in [wanted] if isinstance(wanted, str) else wanted:
-            listing = context.listings.get(method)
+            listing = context.profile.listings.get(method)
             if listing and listing.pages[0].result is None:
                 raise NotTestableError(f"{method} got {listing.pages[0].outcome}", listing.pages[0])
             if not listing or name not in listing.names:

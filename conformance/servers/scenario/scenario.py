@@ -2,27 +2,30 @@
 
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 from pathlib import Path
 from textwrap import dedent
 
 from mcp_conformance import yamlfile
-from mcp_conformance.checks.check import Check, CheckResult, summarize
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object, brief, dig
 from mcp_conformance.reports.model import Outcome, Source
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.pool import MODEST_CLIENTS
+from mcp_conformance.servers.driver.pool import LIMITED_CLIENTS
 from mcp_conformance.servers.finders import finders
+from mcp_conformance.servers.scenario.cases import Cases, StopCasesError
 from mcp_conformance.servers.scenario.needs import require
-from mcp_conformance.servers.scenario.steps import Case, MissError, MistakeError, Script
+from mcp_conformance.servers.scenario.steps import MistakeError, Script
 from mcp_conformance.yamlfile import Mapping
 
 # Any other value of `via` may turn out to be the second connection.
-_NAMED_CONNECTIONS = ("main", "restarted", *MODEST_CLIENTS)
+_NAMED_CONNECTIONS = ("main", "restarted", *LIMITED_CLIENTS)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Scenario(Check):
+class Scenario(ActiveCheck):
     file: Path
     shown_as: str  # the file's name in findings
     needs: Object
@@ -41,65 +44,34 @@ class Scenario(Check):
             return set()
         vias = [step["via"] for step in self.steps if "via" in step]
         names = {via if via in _NAMED_CONNECTIONS else "second" for via in vias} - {"main", "restarted"}
-        return names | ({self.id} if self.connection == "fresh" else set())
+        count = prod(len(source) for source in self.each.values() if isinstance(source, list))
+        return names | {f"{self.id} {number}" for number in range(count if self.connection == "fresh" else 0)}
 
     async def run(self, context: ServerContext) -> CheckResult:
         require(self.needs, context)
-        cases = await self._cases(context)
-        script = Script(
-            origin=self.id,
-            granted=self.granted,
-            sees_http=context.transport == "http" or self.transports == ("sse",),
-            private=self.alone or self.connection != "shared",
-        )
-        misses: list[CheckResult] = []
-        obstacles: list[NotTestableError] = []
-        judged = False
-        for variables in cases:
+        cases = Cases(context, Script.of(self, context, self.connection, self.granted), self._source)
+        for variables in await self._combinations(context):
             try:
-                async with context.client_for(self.connection) as client:
-                    case = Case(script, context, client, variables)
-                    await case.run(self.steps)
-                judged |= case.judged
-            except NotTestableError as obstacle:
-                obstacles.append(obstacle)
+                async with cases.case(*map(_label, variables.values()), variables=variables) as case:
+                    for step in self.steps:
+                        await case.run(step)
+            except NotTestableError as error:
+                cases.untested.append(error)
             except MistakeError as mistake:
                 return CheckResult(Outcome.ERROR, mistake.text, list(case.calls), step=self._source(mistake.step))
-            except MissError as miss:
-                misses.append(self._failure(miss, case, variables))
-                if miss.call and miss.call.is_request and not miss.call.reply and not miss.call.http:
-                    break  # each further case would cost a timeout or a restart
-            await context.close_broken_connections()
-        if misses:
-            return summarize(misses, len(cases))
-        if judged:
-            return CheckResult(Outcome.PASSED, f"{len(obstacles)} of {len(cases)} cases untested" if obstacles else "")
-        if obstacles:
-            raise obstacles[0]
-        raise NotApplicableError(f"it expects only things of HTTP, and the transport is {context.transport}")
+            except StopCasesError:
+                break
+        return cases.result()
 
-    async def _cases(self, context: ServerContext) -> list[Object]:
+    async def _combinations(self, context: ServerContext) -> list[Object]:
         choices = [
             source if isinstance(source, list) else await context.once(finders()[source])
             for source in self.each.values()
         ]
-        cases = [dict(zip(self.each, values, strict=True)) for values in product(*choices)]
-        # On stdio each fresh connection costs a process start.
-        return cases[:1] if self.connection == "fresh" and context.transport == "stdio" else cases
+        return [dict(zip(self.each, values, strict=True)) for values in product(*choices)]
 
-    def _failure(self, miss: MissError, case: Case, variables: Object) -> CheckResult:
-        labels = [_label(value) for value in variables.values()]
-        extra = [label for label in labels if label not in miss.text]
-        return CheckResult(
-            Outcome.FAILED,
-            miss.text + (f" (with {', '.join(extra)})" if extra else ""),
-            list(case.calls),
-            offenders=[", ".join(labels)] if any(labels) else [],
-            step=self._source(miss.step),
-            unanswered=miss.call if miss.refused else None,
-        )
-
-    def _source(self, step: Mapping) -> Source:
+    def _source(self, step: Object) -> Source:
+        assert isinstance(step, Mapping)
         lines = yamlfile.read_text(self.file).split("\n")[step.line - 1 : step.end_line]
         indent = len(lines[0]) - len(lines[0].lstrip())
         inside = [line for line in lines[1:] if line[: indent + 1].isspace()]

@@ -2,69 +2,85 @@
 
 import time
 from dataclasses import dataclass
+from typing import Self
 
 import anyio
 
+from mcp_conformance.checks.check import Check, CheckKind
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.checks.matcher import Mismatch, mismatch
 from mcp_conformance.checks.values import MissingValueError, resolve
 from mcp_conformance.jsondata import Json, Object, dig
+from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.listings import read_list
+from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request, encode
-from mcp_conformance.servers.finders.tools import is_rate_limited
 from mcp_conformance.servers.scenario import view, wording
 from mcp_conformance.servers.scenario.waiting import wants_reply, watch
-from mcp_conformance.wire.record import Call, End, Message
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.listings import LISTS
+from mcp_conformance.wire.records import End
 from mcp_conformance.wire.validity import message_flaw
-from mcp_conformance.yamlfile import Mapping
 
 _POLL_SECONDS = 0.05
 _ROUND_ROBIN = "round-robin"
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
 # After these, a missing reply says nothing about the request.
-_CUT_SHORT = (End.ABANDONED, End.THROTTLED, End.LIMIT, End.UNREACHABLE)
+_SUCCESS = {"result": {"isError": {"$$not": True}}}
+_CUT_SHORT = (End.ABANDONED, End.LIMIT, End.UNREACHABLE)
 
 
 @dataclass
 class MissError(Exception):
     """The server did not do what a step expects."""
 
-    step: Mapping
+    step: Object
     text: str
     call: Call | None = None
     refused: bool = False  # a valid request got no result
+    outcome: Outcome = Outcome.FAILED
 
 
 @dataclass
 class MistakeError(Exception):
-    """The step itself is wrong, so it says nothing about the server."""
+    """The step itself is wrong, or was never answered, so it says nothing about the server."""
 
-    step: Mapping
+    step: Object
     text: str
 
 
-@dataclass
+@dataclass(frozen=True)
 class Script:
-    """What the steps of a scenario share."""
+    """What the steps of a check share."""
 
-    origin: str
-    granted: frozenset[str] | None  # None for a bundled scenario
+    check: Check
+    connection: str  # shared, own or fresh
     sees_http: bool
-    private: bool  # no other check uses the connection meanwhile
+    granted: frozenset[str] | None = None  # for a user's scenario: the tools that it names
+
+    @classmethod
+    def of(cls, check: Check, context: ServerContext, connection: str, granted: frozenset[str] | None = None) -> Self:
+        return cls(check, connection, context.transport == "http" or check.transports == ("sse",), granted)
 
     @property
     def from_user(self) -> bool:
-        """Whether the user wrote it."""
-        return self.granted is not None
+        return self.check.from_user
+
+    @property
+    def private(self) -> bool:
+        """Whether no other check uses the connection meanwhile."""
+        return self.check.alone or self.connection != "shared"
 
 
 class Case:
-    def __init__(self, script: Script, context: ServerContext, client: Client, variables: Object) -> None:
+    """Without `variables`, as in a Python check, every value is literal."""
+
+    def __init__(self, script: Script, context: ServerContext, client: Client, variables: Object | None) -> None:
         self.script, self.context, self.client = script, context, client
-        self.variables = {"server": context.facts, **variables}
-        self.calls: list[Call] = []
+        self.variables = None if variables is None else {"server": context.facts, **variables}
+        self.calls: list[Call] = []  # the evidence
         self.judged = False
         self._started: dict[str, tuple[Client, Call]] = {}
         self._cancelled: set[Call] = set()
@@ -72,40 +88,72 @@ class Case:
         self._left_main = False
         self._messages_before = len(client.connection.from_server)
 
-    async def run(self, steps: list[Mapping]) -> None:
-        try:
-            for step in steps:
-                try:
-                    await self._run(step)
-                except MissingValueError as error:
-                    if not self.script.from_user:
-                        raise NotTestableError(str(error), next(reversed(self.calls), None)) from None
-                    raise MissError(step, str(error)) from None
-        finally:
-            for client, call in self._started.values():
-                await client.cancel(call)
+    async def step(self, **keys: Json) -> Json:
+        """Runs a step with these keys, and returns its reply."""
+        return await self.run(keys)
 
-    async def _run(self, step: Mapping) -> None:
+    def require(self, condition: object, message: str, *, outcome: Outcome = Outcome.FAILED) -> None:
+        """Judges what no pattern can say."""
+        self.judged = True
+        if not condition:
+            raise MissError({}, message, next(reversed(self.calls), None), outcome=outcome)
+
+    async def run(self, step: Object) -> Json:
+        try:
+            return await self._run(step)
+        except MissingValueError as error:
+            if not self.script.from_user:
+                raise NotTestableError(str(error), next(reversed(self.calls), None)) from None
+            raise MissError(step, str(error)) from None
+
+    async def cancel_open_requests(self) -> None:
+        for client, call in self._started.values():
+            await client.cancel(call)
+
+    async def _run(self, step: Object) -> Json:
         pattern = self._pattern(step.get("expect", step.get("assume", {})))
+        if unwatched := self.script.from_user and is_unwatched(step):
+            pattern = _SUCCESS
         seen, call = await (self._poll(step, pattern) if "until" in step else self._act(step, pattern))
-        if "save" in step:
+        if "save" in step and self.variables is not None:
             self.variables[step["save"]] = seen
         judges = pattern != {} or "check" in step
         missed = self._miss(pattern, seen) if judges else None
         if call:
+            await self._confirm(call, missed)
             self._rule_out_other_causes(step, call, missed)
-        self.judged |= judges and "expect" in step
+        self.judged |= judges and ("expect" in step or unwatched)
         if not missed:
-            return
-        if call and _may_have_lost_session(call) and await self._sender.has_lost_session():
-            raise NotTestableError("the server ended the session, as it may at any time", call)
-        text = wording.of_miss(step, missed, call)
+            return seen
+        text = wording.of_unexpected_error(call) if unwatched and call else wording.of_miss(step, missed, call)
         if "assume" in step:
-            raise NotTestableError(f"it builds on this, which did not hold: {text}", call)
+            raise NotTestableError(f"precondition failed: {text}", call)
         refused = bool(call and (not call.reply or (call.valid and missed.path == ("result",))))
+        if call and refused and self._has_internal_failure(call):
+            if call.method in LISTS:  # which makes the run an error
+                raise NotTestableError(text, call)
+            advice = "the server reports a failure of its own, or of something that it depends on"
+            raise MissError(step, f"{text}; {advice}", call, refused=True, outcome=Outcome.WARNED)
         raise MissError(step, text, call, refused and "wait" not in step)
 
-    async def _poll(self, step: Mapping, pattern: Json) -> tuple[Json, Call | None]:
+    async def _confirm(self, call: Call, missed: Mismatch | None) -> None:
+        """A refusal may come from a rate limit, whether or not the step expects one."""
+        if missed or (not is_specific(call) and self.context.endpoint.refusals.is_first_of_its_kind(call)):
+            await self._sender.confirm(call)
+
+    def _has_internal_failure(self, call: Call) -> bool:
+        """Whether a method that needs a backend exists, and has failed every time."""
+        if (
+            self.script.check.kind is not CheckKind.BUNDLED
+            or "/" not in call.method
+            or call.method == "server/discover"
+        ):
+            return False
+        code = dig(call.error, "code")
+        failed = call.status in (500, 502, 504) if code is None else code != -32600 and not is_specific(call)
+        return call.valid and failed and not self.context.endpoint.refusals.has_served(call)
+
+    async def _poll(self, step: Object, pattern: Json) -> tuple[Json, Call | None]:
         """Sends again while the reply is a result that `until` does not match."""
         seen, call = await self._act(step, pattern)
         deadline = time.monotonic() + self.context.settings.reply_timeout
@@ -118,7 +166,7 @@ class Case:
             seen, call = await self._act(step, pattern)
         return seen, call
 
-    async def _act(self, step: Mapping, pattern: Json) -> tuple[Json, Call | None]:
+    async def _act(self, step: Object, pattern: Json) -> tuple[Json, Call | None]:
         if "check" in step:
             return self._value(step["check"]), None
         if step.get("wait") == "connection":
@@ -133,7 +181,7 @@ class Case:
             return await self._await(client, call, pattern), call
         return await self._send(step, pattern)
 
-    async def _send(self, step: Mapping, pattern: Json) -> tuple[Json, Call]:
+    async def _send(self, step: Object, pattern: Json) -> tuple[Json, Call]:
         self._sender = client = await self._client_for(step)
         request = self._request(step)
         if "list" in step:
@@ -141,14 +189,16 @@ class Case:
             self.calls += listing.pages[:1] + listing.pages[1:][-1:]
             return view.of_listing(listing), listing.pages[-1]
         if "answers" in step and "start" not in step:
-            peers = self.context.peers if step.get("via") == _ROUND_ROBIN else []
-            self.calls += await client.complete(request, [await self.context.named(name) for name in peers])
+            peers = self.context.pool.peers if step.get("via") == _ROUND_ROBIN else []
+            self.calls += await client.complete(request, [await self.context.pool.named(name) for name in peers])
             return self._view(client, self.calls[-1], request.answers), self.calls[-1]
-        self.calls.append(call := client.begin(request))
         if "start" in step:
+            if self.context.endpoint.traits.single_socket:
+                raise NotTestableError("it keeps a request open, and the server serves one connection at a time")
+            self.calls.append(call := client.begin(request))
             self._started[step["start"]] = client, call
             return await self._await(client, call, pattern) if pattern else self._view(client, call), call
-        await client.finish(call, patient=bool(self._miss(pattern, view.SILENCE)))
+        self.calls.append(call := await client.send(request, patient=bool(self._miss(pattern, view.SILENCE))))
         seen = self._view(client, call)
         if not call.sent and not call.end:
             await client.cancel(call)  # a stream that nothing will read
@@ -165,19 +215,19 @@ class Case:
     def _view_connection(self) -> Object:
         return view.of_messages(self.client.connection.from_server[self._messages_before :])
 
-    async def _client_for(self, step: Mapping) -> Client:
+    async def _client_for(self, step: Object) -> Client:
         if step.get("via", _ROUND_ROBIN) == _ROUND_ROBIN:
-            if self.context.endpoint.single and self._left_main:  # its process had to make way
-                self.client, self._messages_before, self._left_main = await self.context.main(), 0, False
+            if self.context.endpoint.traits.single_instance and self._left_main:  # its process had to make way
+                self.client, self._messages_before, self._left_main = await self.context.pool.main(), 0, False
             return self.client
         self._left_main = True
         name = self._value(step["via"])
         if name != "restarted":
-            return await self.context.named(name)
-        self.client, self._messages_before = await self.context.restart(), 0
+            return await self.context.pool.named(name)
+        self.client, self._messages_before = await self.context.pool.restart(), 0
         return self.client
 
-    def _request(self, step: Mapping) -> Request:
+    def _request(self, step: Object) -> Request:
         fields = {key: self._value(step[key]) for key in _REQUEST_KEYS if key in step}
         if "raw" in step:
             raw = self._value(step["raw"])
@@ -188,7 +238,7 @@ class Case:
             fields |= {"verb": self._value(step["http"]), "raw": b""}
         method = self._value(step.get("send", step.get("notify", step.get("list", ""))))
         script = self.script
-        return Request(method, notification="notify" in step, origin=script.origin, granted=script.granted, **fields)
+        return Request(method, notification="notify" in step, origin=script.check.id, granted=script.granted, **fields)
 
     def _view(self, client: Client, call: Call, answers: Object | None = None) -> Object:
         messages: list[Message] = call.received
@@ -205,26 +255,30 @@ class Case:
         given = dig(self.context.settings.samples, str(call.params.get("name")), "answers")
         return view.of_call(call, messages, answers or given or {})
 
-    def _rule_out_other_causes(self, step: Mapping, call: Call, missed: Mismatch | None) -> None:
-        own = self.script.from_user
+    def _rule_out_other_causes(self, step: Object, call: Call, missed: Mismatch | None) -> None:
+        from_user = self.script.from_user
         overrides = step.keys() & {"raw", "bytes", "meta", "envelope"}
         lacks_result = missed and missed.path == ("result",) and missed.found == "nothing"
         if lacks_result and not overrides and (flaw := message_flaw(call)):
-            if own:
+            if from_user:
                 raise MistakeError(step, f"the step expects a result, but its request is invalid: {flaw}")
             raise NotTestableError(f"what the server listed makes no valid request: {flaw}")
-        if call.crash_reason and own:
+        if call.disregarded and from_user:
+            raise MistakeError(step, f"{call.label} was not served: {call.disregarded}")
+        if call.disregarded:
+            raise NotTestableError(f"{call.label}: {call.disregarded}", call)
+        if call.crash_reason and from_user:
             raise MissError(step, f"{call.label}: {call.crash_reason}", call)
         unseen = call.end in _CUT_SHORT and not call.reply
+        if unseen and from_user and call not in self._cancelled:
+            raise MistakeError(step, f"{call.label} got {call.outcome}")
         if call.crash_reason or (unseen and call not in self._cancelled):
             raise NotTestableError(f"{call.label} got {call.outcome}", call)
         if not missed and "expect" in step and _matches_by_silence(step, call):
             text = f"{call.label} got {call.outcome}"
-            raise MissError(step, text, call, refused=True) if own else NotTestableError(text, call)
-        if missed and not own and call.valid and call.http and call.http.status in (401, 403):
+            raise MissError(step, text, call, refused=True) if from_user else NotTestableError(text, call)
+        if missed and not from_user and call.valid and call.http and call.http.status in (401, 403):
             raise NotTestableError(f"{call.label} got {call.outcome}; pass a token that allows it", call)
-        if missed and not own and is_rate_limited(call):
-            raise NotTestableError(f"{call.label} ran into the server's rate limit", call)
 
     def _pattern(self, pattern: Json) -> Json:
         if not isinstance(pattern, dict):
@@ -239,15 +293,16 @@ class Case:
         return mismatch(pattern, seen, self.variables)
 
     def _value(self, value: Json) -> Json:
-        return resolve(value, self.variables)
+        return value if self.variables is None else resolve(value, self.variables)
 
 
-def _matches_by_silence(step: Mapping, call: Call) -> bool:
+def _matches_by_silence(step: Object, call: Call) -> bool:
     """A pattern that only rules things out also fits a server that hung or died, though a response was owed."""
     response_required = "send" in step and call.valid and call.is_request and "answered" not in step["expect"]
     heard = call.received or (call.http and call.http.status)
     return response_required and not heard and call.end in (End.TIMEOUT, End.DIED)
 
 
-def _may_have_lost_session(call: Call) -> bool:
-    return bool(call.valid and call.connection.session and call.http and call.http.status == 404)
+def is_unwatched(step: Object) -> bool:
+    """Whether it sends a request whose reply nothing looks at."""
+    return bool(step.keys() & {"send", "list"}) and not step.keys() & {"expect", "assume", "save", "start"}

@@ -17,6 +17,7 @@ from mcp_conformance.jsondata import Json, Object, type_of
 from mcp_conformance.servers.context import FACTS
 from mcp_conformance.servers.driver.requests import OMIT
 from mcp_conformance.servers.finders import finders
+from mcp_conformance.servers.scenario.steps import is_unwatched
 from mcp_conformance.spec.requirements import ledger
 from mcp_conformance.spec.revisions import ERAS, REVISIONS
 from mcp_conformance.yamlfile import Mapping
@@ -131,7 +132,7 @@ def _check_scenario(entry: Mapping, known_checks: set[str]) -> None:
         _check_step(step, variables, started)
         if step.get("via") == "restarted" and not needs.get("alone"):
             raise _MistakeError(step.line, "a scenario that restarts the server must have 'needs: {alone: true}'")
-    if not any("expect" in step for step in entry["steps"]):
+    if not any("expect" in step or is_unwatched(step) for step in entry["steps"]):
         raise _MistakeError(entry.line, f"no step of '{entry['id']}' has 'expect', so it could never fail")
 
 

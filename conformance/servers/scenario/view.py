@@ -2,8 +2,8 @@
 
 from mcp_conformance.jsondata import Object
 from mcp_conformance.servers.driver.answers import retry_params
-from mcp_conformance.servers.driver.listings import LISTS, Listing
-from mcp_conformance.wire.record import Call, Message
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.listings import LISTS, Listing
 
 HTTP_KEYS = ("status", "headers", "body", "events")
 

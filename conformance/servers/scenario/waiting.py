@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mcp_conformance.jsondata import Json, as_object
 from mcp_conformance.servers.driver.client import Client
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 
 def wants_reply(pattern: Json) -> bool:
@@ -19,12 +19,12 @@ async def watch(client: Client, matches: Callable[[], bool], call: Call | None =
 
     def settled() -> object:
         over = call and (call.end or (call.reply and channel.one_stream))
-        return over or not channel.alive or matches()
+        return over or not channel.is_open or matches()
 
-    # A request's first sign of life is owed, and gets the full time. A later event may never come.
-    if call and call.is_request and not timeouts.worn:
-        stirred = await channel.until(lambda: call.received or settled(), timeouts.full)
-        if not stirred:
+    # The first message for a request is required, and gets the full time. A later event may never come.
+    if call and call.is_request:
+        began = await client.waiter.until(lambda: call.received or settled(), timeouts.reply, call)
+        if not began:
             timeouts.timed_out(call)
             return
     await channel.until(settled, timeouts.short)

@@ -3,7 +3,7 @@
 from mcp_conformance.checks.matcher import Mismatch
 from mcp_conformance.jsondata import Object, brief, dig
 from mcp_conformance.servers.scenario.view import HTTP_KEYS
-from mcp_conformance.wire.record import Call
+from mcp_conformance.wire.conversation import Call
 
 
 def of_miss(step: Object, missed: Mismatch, call: Call | None) -> str:
@@ -16,6 +16,11 @@ def of_miss(step: Object, missed: Mismatch, call: Call | None) -> str:
     if wanted := _whole_expectation(missed):
         return f"{call.label}: expected {wanted}, got {_got(call)}"
     return f"{call.label}: {missed}"
+
+
+def of_unexpected_error(call: Call) -> str:
+    said = f" {brief(call.error_text, 200)}" if call.result is not None and call.error_text else ""
+    return f"{call.label} got {_got(call)}{said}; if that is intended, say so with `expect`"
 
 
 def _whole_expectation(missed: Mismatch) -> str:

@@ -1,0 +1,146 @@
+"""Whether a server and its connections still work, and what to do when they do not.
+
+An HTTP server that goes down takes along every check that is running, though only one caused it. Those checks, and the
+rest of their stage, are postponed. They then run one at a time, on the restarted server or on a new session.
+"""
+
+from contextlib import suppress
+from enum import Enum, auto
+from itertools import takewhile
+
+from mcp_conformance.checks.check import CheckResult
+from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.errors import SetupError
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.endpoint import Endpoint
+from mcp_conformance.servers.driver.pool import ConnectionPool
+from mcp_conformance.transports.channel import annotate
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.logs import end_of_log
+from mcp_conformance.wire.records import End
+
+_SUSPECTS_SHOWN = 12
+
+
+class Health(Enum):
+    UP = auto()
+    INTERRUPTED = auto()  # it went down while checks overlapped
+    DOWN = auto()  # for good
+
+
+class HealthMonitor:
+    """One for each server."""
+
+    def __init__(self, endpoint: Endpoint, pools: list[ConnectionPool]) -> None:
+        self._endpoint, self._pools = endpoint, pools
+        self.state = Health.UP
+        self.failure = ""  # why it is down
+        self.concurrent = False  # checks are running at once, in one revision or in several
+        self.serial = False  # nothing may overlap, not even within a check
+        self.crash_was_traced = False  # to one request, whose own finding reports it
+
+    async def review(self, pool: ConnectionPool, result: CheckResult) -> CheckResult | None:
+        """What stands of a check's result; None if the check must run again. Leaves a working server if it can."""
+        doubtful = result.outcome not in (Outcome.PASSED, Outcome.SKIPPED)
+        if self.state is Health.INTERRUPTED and doubtful:
+            return None
+        if not await self._is_down(pool, doubtful=doubtful):
+            return result
+        if self.concurrent:
+            self.state = Health.INTERRUPTED
+            return None
+        culprit = next((sent for sent in pool.setup.dropped[:1] if sent.end is not End.UNREACHABLE), None)
+        log = await self._endpoint.record_exit()
+        exit_report = f"{log.end_detail}{end_of_log(log)}" if log else ""
+        if culprit and (log or not culprit.valid):
+            annotate(self._endpoint.recording, culprit, crash_reason=exit_report or "the server stopped answering")
+        self.crash_was_traced |= bool(culprit)
+        await self._revive(pool)
+        if result.outcome is not Outcome.ERROR or self.state is Health.DOWN:
+            return result
+        if culprit:
+            return CheckResult(Outcome.UNTESTED, f"{culprit.label} got {culprit.outcome}", unanswered=culprit)
+        return CheckResult(Outcome.UNTESTED, "the server had gone down before the check began")
+
+    async def end_interruption(self) -> None:
+        """For when no check is running any more. From here on nothing overlaps, so that a crash has one cause."""
+        self.state, self.serial = Health.UP, True
+        dropped = self._dropped()
+        for pool in self._pools:
+            await self._revive(pool)
+        for call in dropped:
+            if not call.note.may_write:
+                self._endpoint.refusals.disregard(call, "the server went down while several requests were open")
+
+    async def recover(self, pool: ConnectionPool) -> None:
+        """After something that may have harmed the server: makes sure that the next check meets a working one."""
+        if not self.concurrent and await self._is_down(pool, doubtful=True):
+            if self._endpoint.launches:
+                await self._endpoint.record_exit()
+                self.crash_was_traced |= not self.serial and bool(pool.setup.dropped)
+                pool.count_restart()
+                await pool.restart()
+                pool.setup.dropped.clear()
+            elif (main := pool.lasting[0]).connection.session:
+                main.channel.mark_broken()
+        await self.close_broken_connections(pool)
+
+    async def close_broken_connections(self, pool: ConnectionPool) -> None:
+        """Ends each process or session that no longer works. That can be told only while nothing else uses it."""
+        for client in pool.lasting:
+            is_idle = pool.one_stream or (client.connection.session and not self.concurrent)
+            if is_idle and client.channel.is_open and _was_disturbed(client) and not await self._works(client):
+                client.channel.mark_broken()
+                await client.channel.close()
+
+    async def _is_down(self, pool: ConnectionPool, *, doubtful: bool = False) -> bool:
+        """Whether an HTTP server has stopped serving a request that it served before. That is asked after it has
+        dropped one; and if it can be restarted, also in any case of doubt."""
+        if pool.one_stream or not (pool.setup.dropped or (doubtful and self._endpoint.launches)):
+            return False
+        if not any(sent.reply for sent in pool.connections[0].calls if sent.method == pool.setup.probe_method):
+            return False
+        with suppress(NotTestableError):
+            main = await pool.main()
+            if await main.responsive() or main.connection.calls[-1].disregarded:
+                pool.setup.dropped.clear()
+                return False
+        return True
+
+    async def _works(self, client: Client) -> bool:
+        calls = client.connection.calls
+        last = next(sent for sent in reversed(calls) if sent.response_required)
+        if not await client.responsive():
+            if not last.valid and last.end in (None, End.COMPLETE):
+                annotate(self._endpoint.recording, last, crash_reason="the server answered nothing after it")
+            return False
+        probes = [sent for sent in calls if sent.method == client.setup.probe_method and sent.valid]
+        if probes[-1].result is not None or probes[0].result is None:
+            return True
+        return self._endpoint.refusals.is_temporary(probes[-1]) or bool(probes[-1].disregarded)
+
+    async def _revive(self, pool: ConnectionPool) -> None:
+        lost = [sent for sent in self._dropped() if sent.end is not End.UNREACHABLE]
+        cause = "" if self._endpoint.launches else "; with --mcp-launch, the suite restarts it and finds the cause"
+        try:
+            await self.recover(pool)
+        except (NotTestableError, SetupError) as error:
+            cause = f"; {error}"
+        if self.state is not Health.DOWN and await self._is_down(pool):
+            suspects = list(dict.fromkeys(sent.label for sent in sorted(lost, key=lambda sent: sent.order)))
+            during = f" while it had these open: {', '.join(suspects[:_SUSPECTS_SHOWN])}" if suspects else ""
+            self.state, self.failure = Health.DOWN, f"the server went away{during}{cause}"
+
+    def _dropped(self) -> list[Call]:
+        return [sent for pool in self._pools for sent in pool.setup.dropped]
+
+
+def _was_disturbed(client: Client) -> bool:
+    """Whether it was sent something malformed, or left something unanswered, since it last passed a probe."""
+
+    def is_no_proof(sent: Call) -> bool:
+        return sent.method != client.setup.probe_method or not sent.valid or sent.result is None
+
+    since = takewhile(is_no_proof, reversed(client.connection.calls))
+    return any(not sent.valid or (sent.is_request and not sent.reply) or sent.origin == "control" for sent in since)

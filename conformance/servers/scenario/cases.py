@@ -1,0 +1,70 @@
+"""Runs the cases of one check, in YAML or in Python, and adds up their outcomes."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from mcp_conformance.checks.check import CheckResult, summarize
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import Object
+from mcp_conformance.reports.model import Outcome, Source
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.scenario.steps import Case, MissError, Script
+
+
+class StopCasesError(Exception):
+    """Each further case would cost a timeout or a restart."""
+
+
+class Cases:
+    def __init__(
+        self, context: ServerContext, script: Script, source_of: Callable[[Object], Source | None] = lambda step: None
+    ) -> None:
+        self.context, self._script, self._source_of = context, script, source_of
+        self.untested: list[NotTestableError] = []
+        self._misses: list[CheckResult] = []
+        self._count = 0
+        self._judged = False
+
+    @asynccontextmanager
+    async def case(self, *labels: str, variables: Object | None = None) -> AsyncIterator[Case]:
+        """A miss or an untestable step ends the block, and the next case goes on. `labels` name it in findings."""
+        self._count += 1
+        async with AsyncExitStack() as stack:
+            client = await stack.enter_async_context(self.context.pool.client(self._script.connection))
+            case = Case(self._script, self.context, client, variables)
+            try:
+                yield case
+                self._judged |= case.judged
+            except NotTestableError as error:
+                self.untested.append(error)
+            except MissError as miss:
+                self._misses.append(self._failure(miss, case, labels))
+                if miss.call and miss.call.is_request and not miss.call.reply and not miss.call.http:
+                    raise StopCasesError from None
+            finally:
+                await case.cancel_open_requests()
+        await self.context.health.close_broken_connections(self.context.pool)
+
+    def result(self) -> CheckResult:
+        if self._misses:
+            # The gravest first, since it gives the outcome.
+            return summarize(sorted(self._misses, key=lambda miss: miss.outcome is Outcome.WARNED), self._count)
+        if self._judged:
+            count = len(self.untested)
+            return CheckResult(Outcome.PASSED, f"{count} of {self._count} cases untested" if count else "")
+        if self.untested:
+            raise self.untested[0]
+        if not self._count:
+            raise NotApplicableError("the server has nothing that it applies to")
+        raise NotApplicableError(f"it expects only things of HTTP, and the transport is {self.context.transport}")
+
+    def _failure(self, miss: MissError, case: Case, labels: tuple[str, ...]) -> CheckResult:
+        extra = [label for label in labels if label not in miss.text]
+        return CheckResult(
+            miss.outcome,
+            miss.text + (f" (with {', '.join(extra)})" if extra else ""),
+            list(case.calls),
+            offenders=[", ".join(labels)] if any(labels) else [],
+            step=self._source_of(miss.step),
+            unanswered=miss.call if miss.refused else None,
+        )
