@@ -142,7 +142,9 @@ class Scheduler:
             return
         if context.transport == "stdio":
             checks = [check for check, revision in self._done if revision == context.revision]
-            needs: dict[Check, set[str]] = {check: check.processes(context) for check in checks if isinstance(check, ActiveCheck)}
+            needs: dict[Check, set[str]] = {
+                check: check.processes(context) for check in checks if isinstance(check, ActiveCheck)
+            }
             await _guarded(context.pool.start_ahead(len(set[str]().union(*needs.values()))))
             jobs.sort(key=lambda job: bool(needs.get(job[0])))  # which gives those processes time to start
 

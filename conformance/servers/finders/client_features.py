@@ -44,7 +44,11 @@ async def requests_for_other_clients(context: ServerContext) -> list[Json]:
                     found.setdefault(("forms", method), []).append(trial.data | {"other_client": "forms"})
     if not found:
         raise NotApplicableError("nothing that the suite may use led to elicitation or sampling")
-    cases = [request for alike in found.values() for request in alike[: 1 if context.endpoint.traits.single_instance else _MOST]]
+    cases = [
+        request
+        for alike in found.values()
+        for request in alike[: 1 if context.endpoint.traits.single_instance else _MOST]
+    ]
     # On stdio each client costs a process, so there is one: that without URL mode, if any request uses the mode.
     only = "forms" if ("forms", ELICIT) in found else "pages"
     return [case for case in cases if context.transport != "stdio" or case["other_client"] == only]
