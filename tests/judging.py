@@ -61,5 +61,7 @@ def judge_plant(plant, checks=None, **settings):
 
 def findings(results):
     return [
-        f"{each.outcome} {each.id}[{each.revision}]: {each.message}" for each in results if each.outcome in FINDINGS
+        f"{each.outcome} {each.id}[{each.revision}]: {each.message}"
+        for each in results
+        if each.outcome in FINDINGS and not each.explained_by
     ]

@@ -144,7 +144,8 @@ class Suite:
         try:
             return (yield)
         finally:
-            items[:0] = setup
+            items[:0] = [item for item in setup if not item.check.reads_traffic]
+            items += [item for item in setup if item.check.reads_traffic]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         ours = [item for item in session.items if isinstance(item, CheckItem)]

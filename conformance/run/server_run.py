@@ -86,7 +86,8 @@ class ServerRun:
             return [job for job in jobs if not job[0].inapplicable(job[1], self.endpoint.transport)]
 
         jobs = applicable(reported)
-        ruled = dict.fromkeys(revision for check, revision in jobs if check.reads_traffic)
+        rules = [job for job in jobs if job[0].reads_traffic and job[0].kind is not CheckKind.SETUP]
+        ruled = dict.fromkeys(revision for _, revision in rules)
         unreported = applicable([(check, name) for name in ruled for check in drivers if not check.reads_traffic])
         self._schedule = Scheduler(self.endpoint, self._health, self.contexts, list(dict.fromkeys(jobs + unreported)))
         self._causes = Causes(self._schedule, jobs)

@@ -4,9 +4,10 @@ from statistics import median
 
 import pytest
 
-from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers import catalog
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.finders.trials import all_trials
 from tests.judging import findings, judge_plant
 from tests.planted.harness import FAULTS
@@ -15,11 +16,11 @@ from tests.planted.harness import FAULTS
 REPLY_TIMEOUT = 1.5
 CAUGHT = (Outcome.FAILED, Outcome.WARNED)
 # The limits of the suite are no requirement on a server, so going past one is an error.
-CAUGHT_AS_ERROR = {"messages/within-limits"}
+CAUGHT_AS_ERROR = {"messages/within-limits", "setup/testable"}
 RULES = {check.id for check in catalog.rules()}
 
 
-class Trials(Check):
+class Trials(ActiveCheck):
     async def run(self, context):
         await context.once(all_trials)
         return CheckResult(Outcome.PASSED)

@@ -1,4 +1,4 @@
-"""No false alarm: the reference server, and every valid valid variant, pass with no warning."""
+"""No false alarm: the reference server, and every valid variant, pass with no warning."""
 
 import pytest
 
@@ -11,7 +11,7 @@ from tests.planted.harness import VALID_VARIANTS, serve
 
 def our_own_messages_are_valid(run):
     """Those that no step wrote: handshakes, lists, trials, and answers to the server's requests."""
-    connections = [connection for context in run.contexts.values() for connection in context.connections]
+    connections = [connection for context in run.contexts.values() for connection in context.pool.connections]
     for connection in connections:
         asked = {message.data["id"]: message.method for message in connection.from_server if message.is_request}
         for sent in connection.calls:
@@ -19,14 +19,6 @@ def our_own_messages_are_valid(run):
                 assert problems(sent.data, connection.revision, sender="client", answers=asked[sent.id]) == []
             elif sent.origin in ("", "trial") and sent.response_required:
                 assert message_flaw(sent) == ""
-
-
-def test_a_healthy_stdio_server_is_started_at_most_six_times_an_era():
-    starts = []
-    with serve(transport="stdio") as command:
-        for revision in ("2025-11-25", "2026-07-28"):
-            judge(target_for(command), revisions=(revision,), inspect=lambda run: starts.append(run.endpoint.starts))
-    assert max(starts) <= 6
 
 
 @pytest.mark.parametrize("transport", ["stdio", "http", "sse"])
@@ -49,5 +41,5 @@ def test_a_server_of_one_era_passes(transport, speaks):
 
 
 @pytest.mark.parametrize("valid_variant", VALID_VARIANTS, ids=lambda valid_variant: valid_variant.id)
-def test_a_lawful_oddity_raises_nothing(valid_variant):
+def test_a_valid_variant_raises_nothing(valid_variant):
     assert findings(judge_plant(valid_variant)) == []

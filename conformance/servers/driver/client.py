@@ -225,7 +225,7 @@ class Client:
         refusals = self.endpoint.refusals
         if _may_mean_lost_session(call) and await self.has_lost_session():
             return call
-        if call.note.may_write or not (control := refusals.same_request_served(call)):
+        if call.note.may_write or not (control := refusals.same_request_served(call, request)):
             return call
         outlasts = await refusals.outlasts(call, control, self._send_once)
         if outlasts is False or (outlasts and await self._has_other_cause(call)):

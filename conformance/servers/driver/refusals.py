@@ -60,7 +60,7 @@ class Refusals:
         self._recording, self._backoff = recording, backoff
         self._temporary: set[Signature] = set()
         self._refused = defaultdict[Signature, list[Call]](list)
-        self._served: dict[tuple[str, str], Request] = {}  # by revision, and content or label or method
+        self._served: dict[tuple[str, str], Request] = {}  # by kind of client, and content or label or method
         self.retried: set[Call] = set()
 
     def note(self, call: Call, request: Request) -> None:
@@ -73,8 +73,8 @@ class Refusals:
             self._backoff.note_success(call.method)
             if not call.note.may_write and call.valid and call.result is not None and _is_plain(call):
                 control = replace(request, envelope={}, origin="control")
-                for key in (_content(call), call.label, call.method):
-                    self._served.setdefault((call.connection.revision, key), control)
+                for key in (_content(call, request), call.label, call.method):
+                    self._served.setdefault((_client_of(call), key), control)
 
     def is_temporary(self, call: Call) -> bool:
         return signature_of(call) in self._temporary
@@ -87,12 +87,12 @@ class Refusals:
         """Whether any request of its method has got a result."""
         return any(other.method == call.method and other.result is not None for other in self._calls_beside(call))
 
-    def same_request_served(self, call: Call) -> Request | None:
-        return self._served.get((call.connection.revision, _content(call))) if call.valid and _is_plain(call) else None
+    def same_request_served(self, call: Call, request: Request) -> Request | None:
+        return self._served.get((_client_of(call), _content(call, request))) if call.valid and _is_plain(call) else None
 
     def similar_request_served(self, call: Call) -> Request | None:
-        revision = call.connection.revision
-        return self._served.get((revision, call.label)) or self._served.get((revision, call.method))
+        client = _client_of(call)
+        return self._served.get((client, call.label)) or self._served.get((client, call.method))
 
     def learn(self, call: Call) -> None:
         """Takes its kind of refusal for a temporary one, also where it came earlier."""
@@ -144,6 +144,11 @@ def _is_plain(call: Call) -> bool:
     return call.method in _REPEATABLE_METHODS and call.is_request and not call.params.keys() & _SINGLE_USE_MEMBERS
 
 
-def _content(call: Call) -> str:
+def _client_of(call: Call) -> str:
+    """What one client is served, another with fewer capabilities may be refused."""
+    return json.dumps([call.connection.revision, call.connection.client_capabilities])
+
+
+def _content(call: Call, request: Request) -> str:
     meta = {key: value for key, value in as_object(call.params.get("_meta")).items() if key != "progressToken"}
-    return json.dumps([call.method, {**call.params, "_meta": meta}])
+    return json.dumps([call.method, {**call.params, "_meta": meta}, request.answers])
