@@ -6,15 +6,31 @@ from pathlib import Path
 
 import anyio
 
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.servers import catalog, official
+from mcp_conformance.servers.active import ActiveCheck
+from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.scheduler import stage_of
 from mcp_conformance.servers.settings import Settings
 from mcp_conformance.targets.target import Command, Target
 from tests.planted.harness import serve
 
 FINDINGS = (Outcome.FAILED, Outcome.WARNED, Outcome.ERROR)
+
+
+class Trials(ActiveCheck):
+    async def run(self, context):
+        await context.once(all_trials)
+        return CheckResult(Outcome.PASSED)
+
+
+TRIALS = Trials(id="trials", title="Tries each tool, prompt and resource")
+
+
+def checks_of(area):
+    return [check for check in catalog.bundled() if check.id.startswith(f"{area}/")]
 
 
 def target_for(address, **fields):
@@ -56,7 +72,8 @@ def planted(plant):
 
 def judge_plant(plant, checks=None, **settings):
     with planted(plant) as target:
-        return judge(target, checks, revisions=(plant.revision,) if plant.revision else (), **settings)
+        revisions = (plant.revision,) if plant.revision else ()
+        return judge(target, checks, revisions=revisions, **settings | dict(plant.settings))
 
 
 def findings(results):

@@ -1,12 +1,16 @@
-"""Plants faults, and valid valid variants, in front of the reference server.
+"""Plants faults, and valid variants, in front of the reference server.
 
-    @fault("errors/unknown-method")    # the checks that must catch it; or @valid variant(), which no check may object to
+    @fault("errors/unknown-method", outcome="failed", names="-32601")    # or @valid_variant()
     def unknown_method_gets_invalid_params(server):
         @server.on_reply()
         def _(reply, request): ...
 
+A fault lists the checks that must catch it. `outcome` is that of the first, and `names` what its message must contain (a
+string or several). No check may object to a valid variant.
+
 Keywords of both: transport ("http", "stdio" or "sse"), revision, speaks (the server's only revisions), name (for plants
-made in a loop); headers (given to the suite); of a fault also replicas (how many more instances it is given).
+made in a loop); headers and settings (given to the suite); of a fault also replicas
+(how many more instances it is given).
 A plant runs once for each instance, so its local variables are that instance's memory.
 
 A hook changes its first argument in place or returns a replacement, and may leave out its later parameters. It sees
@@ -45,7 +49,7 @@ copies, so nothing leaks. An exception in it is raised when `serve` ends. No met
     write(data)                              raw bytes on stdout
     later(seconds, function), crash(status)  on stdio, sleeping in a hook of a quick method holds up all input
 
-FAULTS and ODDITIES list the plants of every module in faults/ and valid variants/.
+FAULTS and VALID_VARIANTS list the plants of every module in faults/ and valid_variants/.
 """
 
 import importlib
@@ -86,6 +90,13 @@ class Plant(NamedTuple):
     speaks: tuple[str, ...]
     replicas: int = 0
     headers: tuple[tuple[str, str], ...] = ()
+    outcome: str = ""
+    names: tuple[str, ...] = ()
+    settings: tuple[tuple[str, object], ...] = ()
+
+    @property
+    def area(self):
+        return self.module.rpartition(".")[2].replace("_", "-")
 
     @property
     def id(self):
@@ -95,28 +106,29 @@ class Plant(NamedTuple):
         self.install(server)
 
 
-def fault(*checks, transport="http", revision=None, speaks=REVISIONS, name=None, replicas=0, headers=()):
+def fault(*checks, outcome="", names=(), transport="http", revision=None, speaks=REVISIONS, **others):
     """The revision defaults to the newest that the server speaks, and to 2024-11-05 on "sse"."""
     if not checks or not all(isinstance(check, str) for check in checks):
         raise TypeError("@fault needs the id of a check")
     revision = revision or ("2024-11-05" if transport == "sse" else max(speaks))
-    return _register(checks, transport, revision, speaks, name, headers, replicas)
+    names = (names,) if isinstance(names, str) else tuple(names)
+    return _register(checks, transport, revision, speaks, outcome=outcome, names=names, **others)
 
 
-def valid_variant(*, transport="http", revision=None, speaks=REVISIONS, name=None, headers=()):
-    return _register((), transport, revision, speaks, name, headers)
+def valid_variant(*, transport="http", revision=None, speaks=REVISIONS, **others):
+    return _register((), transport, revision, speaks, **others)
 
 
-def _register(checks, transport, revision, speaks, name, headers, replicas=0):
+def _register(checks, transport, revision, speaks, name=None, headers=(), settings=(), **fields):
     if transport not in ("stdio", *PATHS) or not {*speaks, revision or STATELESS} <= set(REVISIONS):
         raise ValueError(f"unknown transport or revision in {transport}, {revision}, {speaks}")
+    fields |= {"headers": tuple(dict(headers).items()), "settings": tuple(dict(settings).items())}
 
     def register(install):
         if isinstance(install, Plant):  # stacked decorators
             install = install.install
         module = sys._getframe(1).f_globals["__name__"]
-        plant = Plant(install, name or install.__name__, module, checks, transport, revision, tuple(speaks), replicas)
-        plant = plant._replace(headers=tuple(dict(headers).items()))
+        plant = Plant(install, name or install.__name__, module, checks, transport, revision, tuple(speaks), **fields)
         if (module, plant.id) in _plants:
             raise ValueError(f"two plants are called {plant.id}")
         _plants[module, plant.id] = plant

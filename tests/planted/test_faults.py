@@ -4,29 +4,14 @@ from statistics import median
 
 import pytest
 
-from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers import catalog
-from mcp_conformance.servers.active import ActiveCheck
-from mcp_conformance.servers.finders.trials import all_trials
-from tests.judging import findings, judge_plant
+from tests.judging import FINDINGS, TRIALS, checks_of, findings, judge_plant
 from tests.planted.harness import FAULTS
 
 # A fault that withholds an answer costs this much.
 REPLY_TIMEOUT = 1.5
-CAUGHT = (Outcome.FAILED, Outcome.WARNED)
-# The limits of the suite are no requirement on a server, so going past one is an error.
-CAUGHT_AS_ERROR = {"messages/within-limits", "setup/testable"}
 RULES = {check.id for check in catalog.rules()}
-
-
-class Trials(ActiveCheck):
-    async def run(self, context):
-        await context.once(all_trials)
-        return CheckResult(Outcome.PASSED)
-
-
-TRIALS = Trials(id="trials", title="Tries each tool, prompt and resource")
 
 
 def first_for_each_check():
@@ -37,10 +22,18 @@ def first_for_each_check():
     return firsts
 
 
-def missed(fault, results):
-    caught = {each.id for each in results if each.outcome in CAUGHT}
-    caught |= {each.id for each in results if each.outcome is Outcome.ERROR} & CAUGHT_AS_ERROR
-    return [f"{each.id}: {each.outcome}: {each.message}" for each in results if each.id in set(fault.checks) - caught]
+def misses(fault, result):
+    """The ways in which a check's result is not the intended finding."""
+    is_first = result.id == fault.checks[0]
+    outcomes = [fault.outcome] if is_first and fault.outcome else [Outcome.FAILED, Outcome.WARNED]
+    wrong = [f"the outcome is not {' or '.join(outcomes)}"] * (result.outcome not in outcomes)
+    wrong += [f"the message lacks {name!r}" for name in fault.names if is_first and name not in result.message]
+    return [f"{result.id}: {text}: {result.outcome}: {result.message}" for text in wrong]
+
+
+def result_of(check, results):
+    [result] = [each for each in results if each.id == check] or pytest.fail("\n".join(findings(results)))
+    return result
 
 
 def test_every_check_has_a_planted_fault():
@@ -56,12 +49,11 @@ def with_further_ones_slow():
 def test_its_check_catches_it_when_run_alone(fault):
     for check in fault.checks:
         # A rule needs traffic. That of its own area is usually enough, and much quicker than all.
-        nearby = [each for each in catalog.bundled() if each.id.startswith(check.partition("/")[0] + "/")]
-        results = judge_plant(fault, [check], drivers=[TRIALS, *nearby], reply_timeout=REPLY_TIMEOUT)
-        if missed(fault, results) and check in RULES:
-            results = judge_plant(fault, [check], reply_timeout=REPLY_TIMEOUT)
-        assert [each.id for each in results if each.id != "setup/start"] == [check], findings(results)
-        assert not missed(fault, results)
+        drivers = [TRIALS, *checks_of(check.partition("/")[0])]
+        result = result_of(check, judge_plant(fault, [check], drivers=drivers, reply_timeout=REPLY_TIMEOUT))
+        if result.outcome not in FINDINGS and check in RULES:
+            result = result_of(check, judge_plant(fault, [check], reply_timeout=REPLY_TIMEOUT))
+        assert misses(fault, result) == []
 
 
 @pytest.fixture(scope="module")
@@ -74,10 +66,11 @@ def counts():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.id)
-def test_a_whole_run_gives_few_findings(fault, counts, record_property):
+def test_a_whole_run_gives_the_intended_finding_and_few_others(fault, counts, record_property):
     results = judge_plant(fault, reply_timeout=REPLY_TIMEOUT)
     found = findings(each for each in results if each.id != "setup/start")
     counts.append(len(found))
     record_property("findings", len(found))
+    assert misses(fault, result_of(fault.checks[0], results)) == []
     assert 1 <= len(found) <= 5, "\n".join(found)
     assert not [each.message for each in results if each.outcome is Outcome.ERROR and "itself failed" in each.message]

@@ -5,7 +5,7 @@ import pytest
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from mcp_conformance.spec.shapes import problems
 from mcp_conformance.wire.validity import message_flaw
-from tests.judging import findings, judge, judge_plant, target_for
+from tests.judging import TRIALS, checks_of, findings, judge, judge_plant, target_for
 from tests.planted.harness import VALID_VARIANTS, serve
 
 
@@ -40,6 +40,14 @@ def test_a_server_of_one_era_passes(transport, speaks):
     assert {each.revision for each in results} == {max(speaks)}
 
 
-@pytest.mark.parametrize("valid_variant", VALID_VARIANTS, ids=lambda valid_variant: valid_variant.id)
-def test_a_valid_variant_raises_nothing(valid_variant):
-    assert findings(judge_plant(valid_variant)) == []
+@pytest.mark.parametrize("variant", VALID_VARIANTS, ids=lambda variant: variant.id)
+def test_no_check_of_its_area_objects_to_a_valid_variant(variant):
+    checks = checks_of(variant.area)
+    assert checks
+    assert findings(judge_plant(variant, checks, drivers=[TRIALS, *checks])) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", VALID_VARIANTS, ids=lambda variant: variant.id)
+def test_no_check_at_all_objects_to_a_valid_variant(variant):
+    assert findings(judge_plant(variant)) == []
