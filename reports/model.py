@@ -61,7 +61,7 @@ class SdkFault:
 @dataclass
 class Result:
     server: str
-    id: str  # the check; its first segment is its area
+    id: str  # the check; its first segment is its area, or with `client/` its first two
     revision: str  # empty where set-up failed before any was found
     transport: str  # stdio, http or sse
     outcome: Outcome
@@ -87,7 +87,7 @@ class Result:
 
     @property
     def area(self) -> str:
-        return self.id.partition("/")[0]
+        return "/".join(self.id.split("/")[: 2 if self.id.startswith("client/") else 1])
 
 
 @dataclass
@@ -146,6 +146,7 @@ class Server:
     usage: list[Usage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on sampling and throttling
     listings: Listings | None = None  # None in older reports, and where no list was read
+    role: str = "server"  # or client
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """What the options ask for, checked before any server starts."""
 
 import math
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 
 import pytest
 
@@ -13,6 +13,8 @@ from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
+from mcp_conformance.run.protocol import PlannedRun
+from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.servers import catalog, official
 from mcp_conformance.servers.hosts import host_check
 from mcp_conformance.servers.scenario import loader
@@ -27,7 +29,7 @@ class Plan:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         tier = next(map(int, self._words("tier", ("1", "2"))), None)
-        self.targets = targets(
+        servers = targets(
             servers=self._list("server"),
             config=next(iter(options.paths(config, "config")), None),
             select=self._list("select"),
@@ -37,7 +39,6 @@ class Plan:
             folder=config.invocation_params.dir,
             reference_over_http=tier is not None,  # five of the official scenarios need it
         )
-        self.mask = Mask(self.targets)
         self.strict = bool(options.value(config, "strict"))
         self.report_folder = next(iter(options.paths(config, "report")), None)
         self.updates_baseline = bool(options.value(config, "update-baseline"))
@@ -62,9 +63,11 @@ class Plan:
             hosts=self._words("host", HOSTS),
             follow_links=bool(options.value(config, "follow-links")),
         )
-        ours = [*official.checks(), *catalog.rules()] if tier else catalog.bundled()
-        self.drivers = [*official.checks(), *ours]
-        self.checks: list[Check] = [*ours, *users.scenarios, *map(host_check, self.settings.hosts)]
+        planned = [*self._server_runs(servers, users)]
+        self.runs = {run.target.name: run for run in planned}
+        self.targets = [run.target for run in planned]
+        self.checks: list[Check] = list(dict.fromkeys(check for run in planned for check in run.checks))
+        self.mask = Mask(self.targets)
 
     def clean(self, text: str) -> str:
         return printable(self.mask(text))
@@ -85,6 +88,13 @@ class Plan:
     def _command_lines(self) -> CommandLines:
         public = [*REVISIONS, *(f"{check.id} {check.title}" for check in self.checks)]
         return CommandLines(self._config, self.targets, self.clean, public)
+
+    def _server_runs(self, servers: list[Target], users: loader.UserFiles) -> Iterator[PlannedRun]:
+        for target in servers:
+            ours = [*official.checks(), *catalog.rules()] if self.settings.tier else catalog.bundled()
+            checks = [*ours, *users.scenarios, *map(host_check, self.settings.hosts)]
+            opener = partial(ServerRun.open, target, self.settings, self.clean)
+            yield PlannedRun(target, opener, SETUP, checks, drivers=[*official.checks(), *ours])
 
     def _list(self, name: str) -> list[str]:
         return options.listed(options.value(self._config, name))

@@ -106,7 +106,10 @@ class SessionReporter:
     def _complete(self, *, cut_short: bool) -> None:
         report, targets = self._report, self._plan.targets
         known = {server.name: server for server in report.servers + self._own_servers()}
-        report.servers = [known.get(each.name, Server(each.name, "http" if each.url else "stdio")) for each in targets]
+        report.servers = [
+            known.get(each.name) or Server(each.name, "http" if each.url else "stdio", role=each.role)
+            for each in targets
+        ]
         order = {target.name: index for index, target in enumerate(targets)}
         report.results.sort(key=lambda result: order[result.server])
         report.duration = round(time.monotonic() - self._started, 3)

@@ -12,7 +12,7 @@ import anyio
 from anyio.from_thread import start_blocking_portal
 
 from mcp_conformance.plugin.plan import Plan
-from mcp_conformance.run.server_run import ServerRun
+from mcp_conformance.run.protocol import Run
 from mcp_conformance.targets import processes
 from mcp_conformance.targets.target import Target
 
@@ -24,7 +24,7 @@ _REMINDER_SECONDS = 15
 class Runner:
     def __init__(self, plan: Plan, say: Callable[[str], None]) -> None:
         self.plan, self._say = plan, say
-        self.runs: dict[str, ServerRun] = {}
+        self.runs: dict[str, Run] = {}
         self._exits = ExitStack()
         self._handlers: dict[int, Any] = {}
         self._exits.callback(self._restore_signals)
@@ -32,13 +32,14 @@ class Runner:
         self._portal = self._exits.enter_context(start_blocking_portal())
         self._exits.callback(self._portal.call, self._portal.stop, True)
         self._holders: dict[str, futures.Future[None]] = {}
+        self._released: dict[str, anyio.Event] = {}
         self._interrupted = self._closing = False
         self._handle_signals()
 
-    def run_for(self, target: Target) -> ServerRun:
-        """Probes the server, the first time."""
+    def run_for(self, target: Target) -> Run:
+        """Probes the target, the first time."""
         if target.name not in self.runs:
-            opened: futures.Future[ServerRun] = futures.Future()
+            opened: futures.Future[Run] = futures.Future()
             self._holders[target.name] = holder = self._portal.start_task_soon(self._hold, target, opened)
             started, pause = time.monotonic(), _SLOW_START_SECONDS
             while not futures.wait([opened, holder], pause, futures.FIRST_COMPLETED).done:  # type: ignore[arg-type]
@@ -54,18 +55,19 @@ class Runner:
 
     def release(self, name: str) -> None:
         """Ends a run's processes and connections, and waits until they are gone."""
-        run, holder = self.runs.pop(name), self._holders.pop(name)
-        self._portal.call(run.endpoint.tasks.cancel_scope.cancel)
-        holder.result()
+        del self.runs[name]
+        self._portal.call(self._released.pop(name).set)
+        self._holders.pop(name).result()
 
     def close(self) -> None:
         self._closing = True
         self._exits.close()
 
-    async def _hold(self, target: Target, opened: futures.Future[ServerRun]) -> None:
-        async with ServerRun.open(target, self.plan.settings, self.plan.clean) as run:
+    async def _hold(self, target: Target, opened: futures.Future[Run]) -> None:
+        async with self.plan.runs[target.name].open() as run:
+            self._released[target.name] = released = anyio.Event()
             opened.set_result(run)
-            await anyio.sleep_forever()
+            await released.wait()
 
     def _handle_signals(self) -> None:
         """Ctrl-C, SIGTERM and SIGHUP all interrupt the run, so that it ends its servers and writes its reports."""

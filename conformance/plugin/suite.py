@@ -21,6 +21,7 @@ from mcp_conformance.reports import files
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
 from mcp_conformance.rules.server.hosts import HOSTS
 from mcp_conformance.run.exit_policy import ExitPolicy
+from mcp_conformance.run.protocol import Run
 from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.servers import catalog, official
 from mcp_conformance.servers.hosts import host_check
@@ -70,7 +71,7 @@ class Suite:
         self._revisions: dict[str, list[str]] = getattr(config, "workerinput", {}).get(NAME, {})
         self._selected: list[CheckItem] = []
         self._narrowed = False
-        self._started: dict[str, ServerRun] = {}
+        self._started: dict[str, Run] = {}
 
     @cached_property
     def runner(self) -> Runner:
@@ -78,15 +79,14 @@ class Suite:
         self.config.add_cleanup(runner.close)
         return runner
 
-    def started(self, target: Target) -> ServerRun:
-        """The server's run. Its checks start with its first item, so an xdist worker starts only what it was given."""
+    def started(self, target: Target) -> Run:
+        """The target's run. Its checks start with its first item, so an xdist worker starts only what it was given."""
         if target.name not in self._started:
             run = self._started[target.name] = self.runner.run_for(target)
             jobs = [(item.check, item.revision) for item in self._selected if item.target is target]
-            self.runner.call(run.start, jobs, self.plan.drivers)
-            if self.policy.baseline and run.contexts:
-                name = next(iter(run.contexts.values())).profile.identity.get("name", "")
-                self.policy.baseline.introduce(target.name, self.plan.clean(str(name))[:200])
+            self.runner.call(run.start, jobs, list(self.plan.runs[target.name].drivers))
+            if self.policy.baseline and run.revisions:
+                self.policy.baseline.introduce(target.name, self.plan.clean(run.own_name)[:200])
         return self._started[target.name]
 
     def servers(self) -> list[Server]:
@@ -132,6 +132,7 @@ class Suite:
             clients = [
                 pytest.param(partial(self._client, target, revision), id=f"{revision}@{PREFIX}{target.name}")
                 for target in self.plan.targets
+                if self.plan.runs[target.name].setup is SETUP
                 for revision in filter(None, self._revisions_of(target))
             ]
             metafunc.parametrize("conformance_client", clients, indirect=True)
@@ -152,7 +153,7 @@ class Suite:
         self._selected = [item for item in ours if not internals.is_marked_not_to_run(item)]
         self._narrowed = len(self._selected) < sum(len(self._jobs(target)) for target in self.plan.targets)
         for name, run in self.runner.runs.items() if self.config.option.collectonly else ():
-            if not run.contexts:  # no item will run to say why
+            if not run.revisions:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")
                 session.testsfailed += 1
 
@@ -169,32 +170,35 @@ class Suite:
         return isinstance(item, CheckItem) or None
 
     def _client(self, target: Target, revision: str) -> ConformanceClient:
-        return ConformanceClient(self.runner, self.started(target), revision)
+        run = self.started(target)
+        assert isinstance(run, ServerRun)
+        return ConformanceClient(self.runner, run, revision)
 
     def _revisions_of(self, target: Target) -> list[str]:
         if target.name not in self._revisions:
             run = self.runner.run_for(target)
-            self._revisions[target.name] = [*([""] if run.failure else []), *run.contexts]
+            self._revisions[target.name] = [*([""] if run.failure else []), *run.revisions]
         return self._revisions[target.name]
 
     def _jobs(self, target: Target) -> list[Job]:
-        revisions = self._revisions_of(target)
+        revisions, planned = self._revisions_of(target), self.plan.runs[target.name]
         asked = self.plan.settings.revisions if self.plan.names_revisions else ()
         unspoken = [name for name in asked if name not in revisions]
-        setup = [(SETUP, name) for name in ([""] if "" in revisions else unspoken)]
+        setup = [(planned.setup, name) for name in ([""] if "" in revisions else unspoken)]
         return setup + [
             (check, revision)
             for stage in Stage
             for revision in filter(None, revisions)
-            for check in self.plan.checks
+            for check in planned.checks
             if stage_of(check) is stage and (revision in check.revisions or check.kind is not CheckKind.OFFICIAL)
         ]
 
     def _judge(self, item: CheckItem) -> Result:
         result, origin = self._result(item)
-        if item.check is SETUP and not any(item.revision in spoken for spoken in self._revisions.values()):
+        is_setup = item.check is self.plan.runs[item.target.name].setup
+        if is_setup and not any(item.revision in spoken for spoken in self._revisions.values()):
             result.outcome = Outcome.ERROR  # the user asked for a revision that no server speaks
-            result.message += f"; it was judged in {', '.join(self.started(item.target).contexts)}"
+            result.message += f"; it was judged in {', '.join(self.started(item.target).revisions)}"
         if result.outcome in PROBLEMS and item.check.kind is not CheckKind.SETUP:
             # A rule runs the bundled scenarios for their traffic, but never the user's unasked.
             sender = self.policy.checks.get(origin)

@@ -74,6 +74,14 @@ class ServerRun:
                     reading.start_soon(read_lists, context)
 
     @property
+    def revisions(self) -> list[str]:
+        return list(self.contexts)
+
+    @property
+    def own_name(self) -> str:
+        return next((str(context.profile.identity.get("name", "")) for context in self.contexts.values()), "")
+
+    @property
     def tool_names(self) -> set[str]:
         return {name for context in self.contexts.values() for name in context.profile.tools}
 

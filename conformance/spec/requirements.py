@@ -1,9 +1,10 @@
-"""The ledger: every requirement that binds a server, read from `ledger/`."""
+"""The ledger: every requirement that binds a server or a client, read from `ledger/` and `ledger/client/`."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from mcp_conformance import yamlfile
 from mcp_conformance.jsondata import Object
@@ -35,6 +36,7 @@ class Requirement:
     clauses: dict[str, Clause]  # by revision
     transports: tuple[str, ...]
     unseen: str  # why no check can claim it
+    party: Literal["server", "client"] = "server"  # whom it binds
 
     def binds(self, revision: str, transport: str) -> bool:
         return revision in self.clauses and transport in self.transports
@@ -42,7 +44,7 @@ class Requirement:
 
 @cache
 def ledger() -> dict[str, Requirement]:
-    files = sorted((Path(__file__).parent / "ledger").glob("*.yaml"))
+    files = sorted((Path(__file__).parent / "ledger").rglob("*.yaml"))
     return {name: _requirement(name, entry) for file in files for name, entry in yamlfile.load(file).items()}
 
 
@@ -53,4 +55,5 @@ def _requirement(name: str, entry: Object) -> Requirement:
         for revision in span(revisions):
             clauses[revision] = Clause(Level(level), page if "://" in page else f"{_SITE}/{revision}/{page}")
     transports = tuple(entry.get("transports", TRANSPORTS))
-    return Requirement(name, entry["says"], entry.get("fix", ""), clauses, transports, entry.get("unseen", ""))
+    party: Literal["server", "client"] = "client" if name.startswith("client.") else "server"
+    return Requirement(name, entry["says"], entry.get("fix", ""), clauses, transports, entry.get("unseen", ""), party)

@@ -1,4 +1,4 @@
-"""A server to test, however the user named it."""
+"""A server or a client to test, however the user named it."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,3 +23,4 @@ class Target:
     secrets: frozenset[str] = frozenset()  # values that no output may show
     problem: str = ""  # why it cannot be started, with the remedy
     selector: tuple[str, ...] = ()  # the options that name this target alone, for a reproduction command
+    role: str = "server"  # a client has a `command` and no `url`

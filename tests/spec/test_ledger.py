@@ -10,7 +10,10 @@ from mcp_conformance.spec import requirements
 from mcp_conformance.spec.revisions import span
 
 FOLDER = Path(requirements.__file__).parent / "ledger"
-FILES = {file.stem: yamlfile.load(file) for file in sorted(FOLDER.glob("*.yaml"))}
+FILES = {
+    file.relative_to(FOLDER).with_suffix("").as_posix().replace("/", "."): yamlfile.load(file)
+    for file in sorted(FOLDER.rglob("*.yaml"))
+}
 CLAUSE = re.compile(r"(MUST|SHOULD|ADVICE) (https://\S+|[a-z/-]+(?<!/index)(#[a-z0-9%-]+)?)")
 
 each_file = pytest.mark.parametrize("prefix", FILES)

@@ -1,0 +1,45 @@
+"""What the plugin asks of a run, be it of a server, of a client or of a recording."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from mcp_conformance.checks.check import Check
+from mcp_conformance.reports.model import Result, Server
+from mcp_conformance.targets.target import Target
+
+Job = tuple[Check, str]  # and its revision
+
+
+class Run(Protocol):
+    failure: str  # why the target could not be judged; empty if it can be
+
+    @property
+    def revisions(self) -> list[str]:
+        """Those that it has results for, the newest first."""
+
+    @property
+    def own_name(self) -> str:
+        """The name that the target gives itself, or an empty one."""
+
+    async def start(self, reported: list[Job], drivers: list[Check]) -> None:
+        """Starts on the jobs whose results will be asked for."""
+
+    def known_result(self, check: Check, revision: str) -> Result | None:
+        """The result, where it takes no waiting."""
+
+    async def result(self, check: Check, revision: str) -> tuple[Result, str]:
+        """Also names the check whose traffic showed the finding."""
+
+    async def server(self) -> Server:
+        """The target's entry in the report."""
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    target: Target
+    open: Callable[[], AbstractAsyncContextManager[Run]]  # finds the revisions; leaving it ends all that it started
+    setup: Check  # reports `Run.failure`, and each revision that was asked for and is not spoken
+    checks: Sequence[Check]  # each gets an item in each revision
+    drivers: Sequence[Check] = ()  # run unreported, to give the selected rules traffic to judge
