@@ -56,7 +56,7 @@ class HttpClient:
     async def request(
         self, verb: str, url: str, headers: Mapping[str, str], body: Body, *, repeatable: bool = True
     ) -> AsyncIterator[Response]:
-        """A request that is not `repeatable` gets a new socket, since one that fails on an idle socket is sent again."""
+        """One that is not `repeatable` gets a new socket, since a request that fails on an idle one is sent again."""
         try:
             socket, response = await self._send(self._build(verb, url, headers, body), reuse=repeatable)
             try:

@@ -15,7 +15,7 @@ _KINDS = {kind.__name__.lower(): kind for kind in vars(records).values() if Reco
 
 
 def to_line(record: Record) -> str:
-    """Bytes are written as text. Those that are not UTF-8 become lone surrogates, as Python's `surrogateescape` has it."""
+    """Bytes are written as text. Those that are not UTF-8 become lone surrogates (`surrogateescape`)."""
     members: dict[str, Any] = {"kind": type(record).__name__.lower()}
     for each in fields(record):
         value = getattr(record, each.name)

@@ -5,8 +5,8 @@
         @server.on_reply()
         def _(reply, request): ...
 
-A fault lists the checks that must catch it. `outcome` is that of the first, and `names` what its message must contain (a
-string or several). No check may object to a valid variant.
+A fault lists the checks that must catch it. `outcome` is that of the first, and `names` what its message must contain
+(a string or several). No check may object to a valid variant.
 
 Keywords of both: transport ("http", "stdio" or "sse"), revision, speaks (the server's only revisions), name (for plants
 made in a loop); headers and settings (given to the suite); of a fault also replicas

@@ -24,7 +24,8 @@ def connections(traffic: Traffic) -> list[HttpTransaction]:
 @rule("sse/stream", "GET opens an event stream", checks="sse.stream", over=connections)
 def stream(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
     if (transaction.http.status, transaction.http.media_type) != (200, EVENT_STREAM):
-        yield f"the stream came with HTTP {transaction.http.status} and Content-Type {brief(transaction.http.media_type or None)}"
+        media_type = brief(transaction.http.media_type or None)
+        yield f"the stream came with HTTP {transaction.http.status} and Content-Type {media_type}"
 
 
 @rule(

@@ -1,4 +1,4 @@
-"""Decides which tools may be called. Every message passes it, since a server may run a tool even for a malformed call."""
+"""Decides which tools may be called. It sees every message, since a server may run a tool for a malformed call."""
 
 from collections.abc import Iterator, Mapping
 

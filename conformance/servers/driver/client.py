@@ -69,7 +69,7 @@ class Client:
         return self.connection.stateless
 
     async def send(self, request: Request, *, patient: bool = True) -> Call:
-        """Sends a message and waits for its outcome. After a temporary refusal it sends again, if that can do no harm."""
+        """Sends a message and waits for its outcome. Retries after a temporary refusal, if that can do no harm."""
         refusals = self.endpoint.refusals
         async with self.endpoint.backoff.slot():
             call = await self._send_once(request, patient=patient)
@@ -228,9 +228,9 @@ class Client:
         if call.note.may_write or not (control := refusals.same_request_served(call, request)):
             return call
         outlasts = await refusals.outlasts(call, control, self._send_once)
-        if outlasts is False or (outlasts and await self._has_other_cause(call)):
+        if outlasts is False or (outlasts and await self._is_lasting_limit(call, control)):
             refusals.learn(call)
-        elif outlasts is None and not is_specific(call) and self.channel.is_open:
+        elif outlasts is None and not is_specific(call) and self.channel.is_open and not _was_provoked(call):
             again = await self._send_once(request)
             if again.result is not None and not again.refused:
                 refusals.learn(call)
@@ -238,13 +238,15 @@ class Client:
                 return again
         return call
 
-    async def _has_other_cause(self, call: Call) -> bool:
-        """For a refusal that does not end: whether it is a limit, and not a server or a connection that has broken."""
+    async def _is_lasting_limit(self, call: Call, control: Request) -> bool:
+        """For a refusal that does not end: whether it is a limit, and not the effect of what was sent before it."""
         if call.was_dropped:
             return False
-        if signature_of(await self.probe()) != signature_of(call):
-            return True
-        return not await self.setup.new_connection_works()
+        if signature_of(await self.probe()) == signature_of(call):
+            return not await self.setup.new_connection_works()
+        if flows := [sent for sent in self.connection.calls if sent.asks and sent.label == call.label]:
+            await self._send_once(replace(control, params=retry_params(flows[-1], control.answers)))
+        return signature_of(await self._send_once(control)) == signature_of(call)
 
     async def _wait_for_reply(self, call: Call) -> None:
         timeouts, starting = self.endpoint.timeouts, self.waiter.starting
@@ -325,6 +327,13 @@ def _may_mean_lost_session(call: Call) -> bool:
         return False
     deleted = any(sent.http and sent.http.verb == "DELETE" and sent.http.succeeded for sent in call.connection.calls)
     return not deleted and dig(call.error, "code") not in (-32601, -32602)
+
+
+def _was_provoked(call: Call) -> bool:
+    """Whether its check sent something unusual right before it. The check's rerun then shows if that is the cause."""
+    attempt = current_attempt.get()
+    before = [sent for sent in attempt.calls if sent.order < call.order and sent.origin] if attempt else []
+    return bool(before) and not (before[-1].is_request and before[-1].valid)
 
 
 def _may_ask(call: Call) -> bool:
