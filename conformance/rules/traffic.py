@@ -29,6 +29,7 @@ class Traffic:
 
     def __init__(self, recording: Recording, revision: str, party: Party = "server") -> None:
         self.recording, self.revision, self.party = recording, revision, party
+        self.peer: Party = "client" if party == "server" else "server"
         self.profile = profile_of(recording, revision)
         self.all_connections = recording.judged_in(revision)
         # A check of version negotiation may have agreed on another revision, whose rules are not these.

@@ -22,6 +22,7 @@ from mcp_conformance.servers.scenario.needs import require
 from mcp_conformance.servers.scenario.scenario import Scenario
 from mcp_conformance.spec import shapes
 from mcp_conformance.wire.conversation import Message
+from mcp_conformance.wire.validity import envelope_flaw
 
 _WARNINGS = "warnings.yaml"
 _FIXTURE_KINDS = ("tool", "prompt", "resource")
@@ -132,12 +133,13 @@ def _schema_flaw(message: Message, revision: str) -> str:
     data, request = message.data, message.answers
     if not data:
         return ""
-    if data.get("jsonrpc") != "2.0":
-        return '/jsonrpc must be "2.0"'
-    needs_id = "result" in data or shapes.methods(revision, "server").get(message.method) == "request"
-    # The refusal of a malformed request is allowed a null id.
-    has_id = "id" in data and (not request or request.valid)
-    if (needs_id or has_id) and type(data.get("id")) not in (str, int):
-        return "/id must be a string or an integer"
+    # That schema lets a result have an `error` beside it, and the refusal of a malformed request a null id.
+    envelope = {key: value for key, value in data.items() if key != "error" or "result" not in data}
+    if "error" in envelope and ("id" not in data or (request and not request.valid)):
+        envelope["id"] = 0
+    if shapes.methods(revision, "server").get(message.method) == "request":
+        envelope.setdefault("id", None)
+    if flaw := envelope_flaw(envelope):
+        return flaw
     problems = shapes.problems(data, revision, sender="server", answers=request.method if request else None)
     return next((f"{pointer(problem.path)} {problem.text}" for problem in problems if not problem.prose), "")

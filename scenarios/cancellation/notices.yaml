@@ -46,7 +46,8 @@ scenarios:
       - send: $server.probe
         assume: {result: {}}
       - cancel: cancelled
-      # Its answer shows that the server has read the cancellation.
+      # Two round trips show that the server has read the cancellation.
+      - send: $server.probe
       - send: $server.probe
         expect: {result: {}}
       # By the end of this call, the cancelled one would have ended too.

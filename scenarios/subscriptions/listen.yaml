@@ -123,6 +123,8 @@ scenarios:
       - {send: subscriptions/listen, params: {notifications: $trigger.others}, start: others, assume: *acknowledged}
       - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: last, assume: *acknowledged}
       - cancel: cancelled
+      # Two round trips show that the server has read the cancellation.
+      - send: $server.probe
       - send: $server.probe
       - send: tools/call
         params: $trigger.params

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json, brief, dig
+from mcp_conformance.rules.common.lifecycle import sessions
+from mcp_conformance.rules.common.shapes import is_in_revision
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.spec import shapes
 from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, REVISIONS, STATELESS
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.profile import opening_requests
@@ -18,10 +19,6 @@ def negotiations(traffic: Traffic) -> list[Call]:
     """Each first `initialize` that was answered, whichever revision it led to."""
     sent = [call for connection in traffic.all_connections for call in connection.calls]
     return [call for call in sent if call.method == "initialize" and call.valid and call.reply]
-
-
-def sessions(traffic: Traffic) -> list[Connection]:
-    return [connection for connection in traffic.all_connections if connection.handshake]
 
 
 def _asked(initialize: Call) -> Json:
@@ -96,20 +93,6 @@ def version_latest(initialize: Call, traffic: Traffic) -> Iterator[str]:
 
 
 @rule(
-    "handshake/version-respected",
-    "The server sends no method from a later revision than the agreed one",
-    checks="handshake.version-respected",
-    over=sessions,
-)
-def version_respected(session: Connection, traffic: Traffic) -> Iterator[Violation]:
-    later = {name for each in REVISIONS if each > session.revision for name in shapes.methods(each, "server")}
-    later -= shapes.methods(session.revision, "server").keys()
-    for message in session.from_server:
-        if message.method in later:
-            yield Violation(f"revision {session.revision} was agreed, which lacks this method", message)
-
-
-@rule(
     "handshake/quiet-before-initialized",
     "Before notifications/initialized, the server's only requests are pings",
     checks="handshake.quiet-before-initialized",
@@ -120,19 +103,6 @@ def quiet_before_initialized(session: Connection, traffic: Traffic) -> Iterator[
     for message in session.from_server:
         if message.is_request and message.method != "ping" and (not ready or message.order < ready.order):
             yield Violation("it came before the client sent notifications/initialized", message)
-
-
-@rule(
-    "handshake/ping-empty",
-    "The result of ping is empty",
-    checks="handshake.ping",
-    over=lambda traffic: traffic.results("ping"),
-    implied_by=("handshake/ping",),
-)
-def ping_empty(ping: Call, traffic: Traffic) -> Iterator[str]:
-    # Any result may have _meta, and a server of both eras may mark every result with its type.
-    if members := sorted((ping.result or {}).keys() - {"_meta", "resultType"}):
-        yield f"the result must be empty, but has {brief(members)}"
 
 
 @rule(
@@ -193,7 +163,7 @@ def unsupported_version_data(refused: Call, traffic: Traffic) -> Iterator[str]:
     "handshake/server-info",
     "Each result names the server in its _meta",
     checks="handshake.server-info",
-    over=lambda traffic: [sent for sent in traffic.results() if sent.valid],
+    over=lambda traffic: [sent for sent in traffic.results() if sent.valid and is_in_revision(sent)],
 )
 def server_info(call: Call, traffic: Traffic) -> Iterator[Violation]:
     if dig(call.result, "_meta", META_PREFIX + "serverInfo") is None:

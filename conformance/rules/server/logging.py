@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json
+from mcp_conformance.rules.common.notifications import Notification, notifications, subscription_id
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.notices import Notification, declared, notices, subscription_id
+from mcp_conformance.rules.server.changes import declared
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.finders.logging import LEVELS, LOG
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
 
+LOG = "notifications/message"
+LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
 SILENT = "the server sent no log notification"
 _CREDENTIAL_NAME = re.compile(r"(authorization|token|secret|password|api.?key)$", re.IGNORECASE)
 _SHORTEST_CREDENTIAL = 12  # a shorter one may be an everyday word
@@ -35,13 +37,13 @@ def level_of(request: Call) -> Json:
 
 def logs(traffic: Traffic) -> list[Notification]:
     # A subscription may name a level, but can never draw a log.
-    return notices(traffic, [LOG], lambda sent: level_of(sent) is not None and sent.method != LISTEN)
+    return notifications(traffic, [LOG], lambda sent: level_of(sent) is not None and sent.method != LISTEN)
 
 
 def levels_in_force(log: Notification, traffic: Traffic) -> list[Json]:
-    """Each level under which it may have been sent; none where the suite asked for none."""
+    """Each level under which it may have been sent; none where the client asked for none."""
     if not traffic.profile.stateless:
-        if log.stream and not log.connection.session:
+        if log.stream and not log.message.connection.session:
             return []  # the server has nowhere to keep a level
         # A session's level applies from its reply on. One that was refused may have been applied all the same.
         levels: list[Json] = []
@@ -61,9 +63,9 @@ def _on_subscription(log: Notification) -> bool:
 
 @rule("logging/declared", "A server that logs declares logging", checks="logging.capability", over=logs, absent=SILENT)
 def is_declared(log: Notification, traffic: Traffic) -> Iterator[Violation]:
-    capabilities = declared(log.connection, traffic)
+    capabilities = declared(log.message.connection, traffic)
     if capabilities is not None and "logging" not in capabilities:
-        yield Violation("the server does not declare the logging capability", log.message)
+        yield log.violation("the server does not declare the logging capability")
 
 
 @rule(
@@ -78,14 +80,14 @@ def level_respected(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     if asked and all(each in LEVELS for each in (level, *asked)):
         lowest = min(asked, key=LEVELS.index)
         if LEVELS.index(level) < LEVELS.index(lowest):
-            yield Violation(f"its level is {level}, and the suite asked for {lowest} and above", log.message)
+            yield log.violation(f"its level is {level}, and the client asked for {lowest} and above")
 
 
 @rule("logging/opt-in", "Only a request with a log level draws logs", checks="logging.opt-in", over=logs, absent=SILENT)
 def opt_in(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     if not levels_in_force(log, traffic) and not _on_subscription(log):
         cause = f"{log.stream.label} set no log level" if log.stream else "no request with a log level was open"
-        yield Violation(f"it came though {cause}", log.message)
+        yield log.violation(f"it came though {cause}")
 
 
 @rule(
@@ -97,9 +99,9 @@ def opt_in(log: Notification, traffic: Traffic) -> Iterator[Violation]:
 )
 def request_scoped(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     if _on_subscription(log):
-        yield Violation("it came on a subscription", log.message)
+        yield log.violation("it came on a subscription")
     elif log.stream and log.follows(log.stream.reply):
-        yield Violation(f"it came after the response to {log.stream.label}", log.message)
+        yield log.violation(f"it came after the response to {log.stream.label}")
 
 
 @rule(

@@ -4,23 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mcp_conformance.jsondata import Object, as_object, brief, dig, equal
-from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.changes import CHANGES, UPDATED, listen_of
-from mcp_conformance.rules.server.notices import (
+from mcp_conformance.rules.common.cancellation import settled_at
+from mcp_conformance.rules.common.notifications import (
     CANCELLED,
-    Cancellation,
+    PROGRESS,
     Notification,
-    cancellations,
-    notices,
+    notifications,
     subscription_id,
 )
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.changes import CHANGES, UPDATED, listen_of
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.revisions import LISTEN, META_PREFIX
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.records import End
 
 ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
-PROGRESS = "notifications/progress"
 NONE_OPENED = "the server opened no subscription"
 NONE_ENDED = "the server ended no subscription"
 
@@ -28,7 +27,6 @@ NONE_ENDED = "the server ended no subscription"
 @dataclass
 class Subscription:
     listen: Call
-    cancellation: Cancellation | None  # the suite's
     notifications: list[Message] = field(default_factory=list)
 
     @property
@@ -44,7 +42,7 @@ class Subscription:
 
 
 def carried(traffic: Traffic, *methods: str) -> list[Notification]:
-    return notices(traffic, [ACKNOWLEDGED, *CHANGES, *methods], lambda sent: sent.method == LISTEN)
+    return notifications(traffic, [ACKNOWLEDGED, *CHANGES, *methods], lambda sent: sent.method == LISTEN)
 
 
 def messages(traffic: Traffic) -> list[Notification | Call]:
@@ -52,12 +50,11 @@ def messages(traffic: Traffic) -> list[Notification | Call]:
 
 
 def subscriptions(traffic: Traffic) -> list[Subscription]:
-    cancelled = {each.request: each for connection in traffic.connections for each in cancellations(connection)}
     listens = [sent for sent in traffic.calls if sent.method == LISTEN and sent.is_request and sent.valid]
-    found = {listen: Subscription(listen, cancelled.get(listen)) for listen in listens}
-    for notice in carried(traffic, CANCELLED, PROGRESS):
-        if (listen := listen_of(notice)) in found:
-            found[listen].notifications.append(notice.message)
+    found = {listen: Subscription(listen) for listen in listens}
+    for notification in carried(traffic, CANCELLED, PROGRESS):
+        if (listen := listen_of(notification)) in found:
+            found[listen].notifications.append(notification.message)
     return [each for each in found.values() if each.notifications or each.listen.result is not None]
 
 
@@ -71,8 +68,8 @@ def torn_down(traffic: Traffic) -> list[Subscription]:
 
 
 def _ended_first(subscription: Subscription) -> bool:
-    if cancellation := subscription.cancellation:
-        return any(message.order < cancellation.notice.order for message in subscription.of(CANCELLED))
+    if cancellation := subscription.listen.cancellation:
+        return any(message.order < cancellation.order for message in subscription.of(CANCELLED))
     return bool(subscription.listen.reply or subscription.listen.end is End.COMPLETE)
 
 
@@ -149,20 +146,17 @@ def filter_respected(subscription: Subscription, traffic: Traffic) -> Iterator[V
     "subscriptions/cancelled",
     "Nothing more is sent for a cancelled subscription",
     checks="subscriptions.cancelled",
-    over=lambda traffic: [each for each in subscriptions(traffic) if each.cancellation],
+    over=lambda traffic: [each for each in subscriptions(traffic) if each.listen.cancellation],
     absent=NONE_OPENED,
     implied_by=("subscriptions/subscription-id",),
 )
 def stays_cancelled(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
     # From a server that ends subscriptions by itself, a result may have crossed the cancellation.
     if subscription.listen.result is not None and any(subscription.agreed.values()) and not torn_down(traffic):
-        yield Violation("the server answered the request after the suite had cancelled it", subscription.listen)
-    if not (taken_in := subscription.cancellation and subscription.cancellation.taken_in):
-        return
-    # What was queued before the cancellation may trail the next reply, but not a request that was sent after it.
-    later = next((sent for sent in subscription.listen.connection.calls if sent.order > taken_in.order), None)
+        yield Violation("the server answered the request after the client had cancelled it", subscription.listen)
+    settled = settled_at(subscription.listen, traffic)
     for message in subscription.of(*CHANGES):
-        if later and message.order > later.order:
+        if message.order > settled:
             yield Violation("it came on a subscription that had been cancelled two requests before", message)
 
 

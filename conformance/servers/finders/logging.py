@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.rules.server.logging import LOG
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import OMIT, Request
 from mcp_conformance.servers.finders import subject
@@ -12,8 +13,6 @@ from mcp_conformance.servers.finders.offered import requests
 from mcp_conformance.servers.finders.trials import Trial, tool_trials
 from mcp_conformance.wire.conversation import Call
 
-LOG = "notifications/message"
-LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
 _MAX_TOOLS = 5
 _MAX_SEARCHED = 25
 _SEARCH_SECONDS = 1

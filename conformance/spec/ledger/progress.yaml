@@ -28,9 +28,9 @@ progress.token-accepted:
 
 progress.own-tokens:
   says: Tokens on the server's own requests are distinct among those in flight.
+  fix: Take each token from a counter, or use the request's id.
   binds:
     2024-11-05..2025-11-25: MUST basic/utilities/progress#progress-flow
-  unseen: The suite answers each request at once, so no two are in flight.
 
 progress.housekeeping:
   says: The server tracks its tokens, limits its rate, and words progress messages for people.

@@ -70,3 +70,10 @@ def token_must_be_positive(server):
     @server.on_request("tools/call")
     def _(request):
         return error(-32602) if request.meta.get("progressToken") == 0 else None
+
+
+@fault("progress/own-tokens", transport="stdio", revision="2025-11-25")
+def open_requests_share_a_token(server):
+    numbers = itertools.count()
+    ping = b'{"jsonrpc":"2.0","id":"p%d","method":"ping","params":{"_meta":{"progressToken":1}}}\n'
+    server.on_request("prompts/list")(lambda request: server.write(ping % next(numbers) + ping % next(numbers)))

@@ -1,5 +1,6 @@
-"""Whether the server's bytes are clean messages, and how its process behaves on stdio."""
+"""Whether a party's bytes are clean messages, and how a server's process behaves on stdio."""
 
+import re
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import brief
@@ -9,10 +10,12 @@ from mcp_conformance.wire.conversation import Connection, Message
 from mcp_conformance.wire.decoding import Defect
 from mcp_conformance.wire.records import EXIT_SECONDS
 
+_RUNNER_BANNER = re.compile(rb"\s*\n> \S|yarn run v\d")  # what npm, pnpm and yarn print before they run a script
+
 
 def all_output(traffic: Traffic) -> list[Message]:
     """These rules are alike in all revisions, so connections that agreed on another one count too."""
-    return [message for connection in traffic.all_connections for message in connection.from_server]
+    return [message for connection in traffic.all_connections for message in connection.sent_by(traffic.party)]
 
 
 def every_message(traffic: Traffic) -> list[Message]:
@@ -37,13 +40,15 @@ def unique_keys(message: Message, traffic: Traffic) -> Iterator[str]:
         yield f"the key {brief(key)} is repeated"
 
 
-@rule("stdio/only-messages", "stdout holds nothing but messages", checks="stdio.only-messages", over=all_output)
+@rule("stdio/only-messages", "Nothing but messages is written", checks="stdio.only-messages", over=all_output)
 def only_messages(message: Message, traffic: Traffic) -> Iterator[Violation]:
-    if Defect.JUNK in message.defects:
-        line = message.raw.decode(errors="replace").strip()
-        yield Violation(
-            f"{brief(line, 60)}: {message.defects[Defect.JUNK]}" if line else "a blank line", label="stdout"
-        )
+    if Defect.JUNK not in message.defects:
+        return
+    line, start = message.raw.decode(errors="replace").strip(), message.connection.from_server[:2]
+    text = f"{brief(line, 60)}: {message.defects[Defect.JUNK]}" if line else "a blank line"
+    if message in start[:1] and _RUNNER_BANNER.match(b"\n".join(each.raw for each in start)):
+        text = "it starts with the package manager's own banner; add --silent, as in `npm run --silent start`"
+    yield Violation(text, label="stdout" if traffic.party == "server" else "stdin")
 
 
 @rule("stdio/one-per-line", "Each message fills one line", checks="stdio.one-per-line", over=every_message)

@@ -5,25 +5,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, objects
+from mcp_conformance.rules.common.shapes import in_revision, violation_at
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.shapes import in_revision, violation_at
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.revisions import META_PREFIX
-from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.conversation import Message
 
 Path = tuple[str | int, ...]
 
 # Members whose content belongs to a tool, a user or an extension, where a key called `_meta` or `icons` means nothing.
 _OPAQUE = {
     *("structuredContent", "inputSchema", "outputSchema", "requestedSchema", "input", "metadata", "data"),
-    *("capabilities", "annotations", "_meta"),
+    *("arguments", "capabilities", "annotations", "_meta"),
 }
 _LABEL = "[A-Za-z](?:[A-Za-z0-9-]*[A-Za-z0-9])?"
 _KEY = re.compile(rf"(?P<prefix>{_LABEL}(?:\.{_LABEL})*/)?(?:[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?)?")
 _RESERVED = re.compile(r"[^./]+\.(modelcontextprotocol|mcp)[./]")
 _RESERVED_IN_2025_06_18 = re.compile(r"([^./]+\.)*(modelcontextprotocol|mcp)\.[^./]+/")
-_DEFINED_NAMES = ("serverInfo", "subscriptionId", "related-task", "model-immediate-response", "tasks", "ui")
+_DEFINED_NAMES = (
+    *("serverInfo", "subscriptionId", "related-task", "model-immediate-response", "tasks", "ui"),
+    *("protocolVersion", "clientInfo", "clientCapabilities", "logLevel"),
+)
 _FORWARD_DOMAIN = re.compile(r"(?!(com|org|net|edu|gov|dev|app|[a-z]{2})\.)([^./]+\.)+(com|org|net|io)/")
 _TRACE_FORMATS = {
     "traceparent": r"(?!ff|00-.{53})[0-9a-f]{2}-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(-.*)?",
@@ -48,12 +51,12 @@ def _find(name: str, value: Json, path: Path) -> Iterator[tuple[Path, Json]]:
         for index, item in enumerate(value):
             yield from _find(name, item, (*path, index))
     for key, member in as_object(value).items():
-        if key == name and path[-1:] != ("inputRequests",):
+        if key == name and path[-1:] not in (("inputRequests",), ("inputResponses",)):
             yield (*path, key), member
         elif key == "_meta":
-            info = META_PREFIX + "serverInfo"
-            yield from _find(name, dig(member, info), (*path, key, info))
-        elif key not in _OPAQUE and isinstance(member, dict | list):
+            for info in (META_PREFIX + "serverInfo", META_PREFIX + "clientInfo"):
+                yield from _find(name, dig(member, info), (*path, key, info))
+        elif key not in _OPAQUE and isinstance(member, dict | list) and not (key == "content" and "action" in value):
             yield from _find(name, member, (*path, key))
 
 
@@ -66,14 +69,14 @@ def _members(name: str) -> Callable[[Traffic], list[Member]]:
 
 
 def _own_entries(meta: Member) -> Object:
-    """Leaves out what the server only echoed."""
+    """Leaves out what was only echoed."""
     cause = meta.message.answers or meta.message.call
-    sent = as_object(cause.params.get("_meta")) if cause else {}
+    sent = as_object(cause.params.get("_meta")) if cause and cause.sender != meta.message.sender else {}
     return {key: value for key, value in as_object(meta.value).items() if key not in sent or sent[key] != value}
 
 
-_metas, _NO_META = _members("_meta"), "the server sent no _meta"
-_icons, _NO_ICONS = _members("icons"), "the server sent no icons"
+_metas, _NO_META = _members("_meta"), "no _meta was sent"
+_icons, _NO_ICONS = _members("icons"), "no icons were sent"
 
 
 @rule("messages/meta-keys", "_meta keys are well formed", checks="messages.meta-key", over=_metas, absent=_NO_META)
@@ -85,7 +88,7 @@ def meta_keys(meta: Member, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "messages/meta-reserved",
-    "No _meta key is coined under a reserved prefix",
+    "No _meta key is invented under a reserved prefix",
     checks="messages.meta-reserved",
     over=_metas,
     absent=_NO_META,
@@ -98,7 +101,7 @@ def meta_reserved(meta: Member, traffic: Traffic) -> Iterator[Violation]:
     open_ended = any(name.startswith(META_PREFIX) for name in unknown)
     for key in _own_entries(meta):
         if reserved.match(key) and key not in defined and not (open_ended and key.startswith(META_PREFIX)):
-            yield meta.violation(f"has the key {brief(key)}, whose prefix is kept for the protocol")
+            yield meta.violation(f"has the key {brief(key)}, whose prefix is reserved for the protocol")
 
 
 @rule(
@@ -119,7 +122,7 @@ def meta_reverse_dns(meta: Member, traffic: Traffic) -> Iterator[Violation]:
     "Trace context has its W3C formats",
     checks="messages.trace-context",
     over=lambda traffic: [meta for meta in _metas(traffic) if as_object(meta.value).keys() & _TRACE_FORMATS.keys()],
-    absent="the server sent no trace context",
+    absent="no trace context was sent",
 )
 def trace_context(meta: Member, traffic: Traffic) -> Iterator[Violation]:
     for key, value in _own_entries(meta).items():
@@ -131,17 +134,22 @@ def _extensions(capabilities: Json) -> Object:
     return as_object(dig(capabilities, "extensions"))
 
 
+def _declared_extensions(message: Message) -> Object:
+    is_discovery = message.answers and message.answers.method == "server/discover"
+    return _extensions(
+        dig(message.data, "result", "capabilities") if is_discovery else message.meta("clientCapabilities")
+    )
+
+
 @rule(
     "messages/extension-keys",
     "Extensions have well-formed identifiers with a prefix",
     checks="messages.extension-key",
-    over=lambda traffic: [
-        sent for sent in traffic.results("server/discover") if _extensions(dig(sent.result, "capabilities"))
-    ],
-    absent="the server declares no extension",
+    over=lambda traffic: list(filter(_declared_extensions, traffic.messages)),
+    absent="no extension is declared",
 )
-def extension_keys(call: Call, traffic: Traffic) -> Iterator[str]:
-    for name in _extensions(dig(call.result, "capabilities")):
+def extension_keys(message: Message, traffic: Traffic) -> Iterator[str]:
+    for name in _declared_extensions(message):
         if not (parts := _KEY.fullmatch(name)):
             yield f"the extension {brief(name)} has a malformed identifier"
         elif not parts["prefix"]:
@@ -152,7 +160,7 @@ def extension_keys(call: Call, traffic: Traffic) -> Iterator[str]:
     "messages/extension-fallback",
     "An extension's kind of result comes only where both sides declared one",
     checks="messages.extension-fallback",
-    over=lambda traffic: [message for message in in_revision(traffic.responses, traffic.revision) if message.answers],
+    over=lambda traffic: [message for message in in_revision(traffic.responses) if message.answers],
 )
 def extension_fallback(message: Message, traffic: Traffic) -> Iterator[str]:
     assert message.answers
@@ -184,7 +192,7 @@ def icon_sizes(icons: Member, traffic: Traffic) -> Iterator[Violation]:
     "lastModified is an ISO 8601 timestamp",
     checks="messages.last-modified",
     over=lambda traffic: [each for each in _members("annotations")(traffic) if dig(each.value, "lastModified")],
-    absent="the server sent no lastModified",
+    absent="no lastModified was sent",
 )
 def last_modified(annotations: Member, traffic: Traffic) -> Iterator[Violation]:
     value = annotations.value["lastModified"]

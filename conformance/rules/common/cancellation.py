@@ -1,0 +1,105 @@
+"""What a party sends for a request that was cancelled, and what its own cancellations name.
+
+Only the order of messages counts, never the time between them.
+"""
+
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import Object, brief, equal
+from mcp_conformance.rules.common.notifications import CANCELLED, notifications
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.wire.conversation import Call, Message
+
+NO_CANCELLATION = "no cancellation was sent"
+# The first shows that the cancellation was read. The second flushes what was already on its way.
+_ROUND_TRIPS = 2
+
+
+def cancelled(traffic: Traffic) -> list[Call]:
+    """The response to a request about a task may say that the task was cancelled."""
+    return [call for call in traffic.calls if call.cancellation and not call.method.startswith("tasks/")]
+
+
+def settled_at(request: Call, traffic: Traffic) -> float:
+    """The order after which nothing for a cancelled request can have crossed the cancellation."""
+    assert request.cancellation
+    calls, order = request.connection.calls_to(traffic.party), request.cancellation.order
+    for _ in range(_ROUND_TRIPS):
+        replies = [call.reply.order for call in calls if call.order > order and call.is_request and call.reply]
+        if not replies:
+            return float("inf")
+        order = min(replies)
+    return order
+
+
+@cached
+def still_running(traffic: Traffic) -> list[Call]:
+    """The cancelled requests that had no response when their cancellation was settled."""
+    # The end of a call that ran past its timeout is seen only by chance, and subscriptions have their own rule.
+    requests = [call for call in cancelled(traffic) if call.method != LISTEN and not call.end_detail]
+    return [call for call in requests if settled_at(call, traffic) < (call.reply.order if call.reply else float("inf"))]
+
+
+def _was_stopped(request: Call, traffic: Traffic) -> bool:
+    """Whether it got an error that only its cancellation explains: the same request always succeeds without one."""
+    if not request.refused:
+        return False
+    if request.method == LISTEN:
+        return any(message.is_notification for message in request.received)  # it had been acknowledged
+    same = [call for call in traffic.calls if call.method == request.method and _params(call) == _params(request)]
+    controls = [call for call in same if call.valid and call.reply and not call.cancellation]
+    return bool(controls) and not any(call.refused for call in controls)
+
+
+def _params(request: Call) -> Object:
+    return {key: value for key, value in request.params.items() if key != "_meta"}
+
+
+@rule(
+    "cancellation/no-response",
+    "A request that was stopped by a cancellation gets no response",
+    checks="cancellation.no-response",
+    over=cancelled,
+)
+def no_response(request: Call, traffic: Traffic) -> Iterator[str]:
+    if _was_stopped(request, traffic):
+        got = request.outcome if request.error else "a result with isError"
+        yield f"it was cancelled, and then got {got} {brief(request.error_text)}"
+
+
+@rule("cancellation/stopped", "A cancelled request is stopped", checks="cancellation.stopped", over=still_running)
+def stopped(request: Call, traffic: Traffic) -> Iterator[str]:
+    if request.reply and not _was_stopped(request, traffic):
+        yield "it was cancelled, yet got its response after two later requests had theirs"
+
+
+@rule(
+    "cancellation/no-progress",
+    "A cancelled request reports no more progress",
+    checks="cancellation.no-notifications",
+    over=lambda traffic: [call for call in still_running(traffic) if call.progress_token is not None],
+    absent="no request with a progress token was cancelled while it ran",
+)
+def no_progress(request: Call, traffic: Traffic) -> Iterator[Violation]:
+    if request.reply and not _was_stopped(request, traffic):
+        return  # a cancellation may be ignored where the request cannot be stopped
+    settled = settled_at(request, traffic)
+    for message in request.received:
+        if equal(message.params.get("progressToken"), request.progress_token) and message.order > settled:
+            yield Violation(f"it came for the cancelled {request.label}, after two later requests' responses", message)
+
+
+@rule(
+    "cancellation/own-requests",
+    "A cancellation names a request of its sender",
+    checks="cancellation.own-requests",
+    over=lambda traffic: [found] if (found := [each.message for each in notifications(traffic, [CANCELLED])]) else [],
+    absent=NO_CANCELLATION,
+)
+def own_requests(cancellations: list[Message], traffic: Traffic) -> Iterator[Violation]:
+    issued = {brief(request.id) for request in traffic.requests()}
+    for cancellation in cancellations:
+        if (named := brief(cancellation.params.get("requestId"))) not in issued:
+            yield Violation(f"the {traffic.party} sent no request with the id {named}", cancellation)

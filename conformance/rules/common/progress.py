@@ -1,0 +1,88 @@
+"""Progress notifications, and the tokens that tie them to requests."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from mcp_conformance.jsondata import brief, dig, equal, type_of
+from mcp_conformance.rules.common.envelope import is_open_at
+from mcp_conformance.rules.common.notifications import PROGRESS, Notification, notifications
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.wire.conversation import Call, Message
+
+NO_PROGRESS = "no progress was reported"
+
+
+@cached
+def reports(traffic: Traffic) -> list[Notification]:
+    """Without those whose token is of no valid type, which the schema's rule reports."""
+    found = notifications(traffic, [PROGRESS], lambda request: request.progress_token is not None)
+    return [
+        each for each in found if type_of(each.message.params.get("progressToken")) in ("string", "integer", "number")
+    ]
+
+
+def request_of(report: Notification) -> Call | None:
+    """Tokens may be used again, so it is the request that carried the report, or else the latest with its token."""
+    token, candidates = report.message.params["progressToken"], [*report.earlier, report.stream]
+    return next((each for each in reversed(candidates) if each and equal(each.progress_token, token)), None)
+
+
+def series(traffic: Traffic) -> list[list[Message]]:
+    """The reports of one request on one stream, since only those have an order. A resumed stream may replay some."""
+    found = defaultdict(list)
+    for report in reports(traffic):
+        request, message = request_of(report), report.message
+        if request and not report.follows(request.reply) and type(message.params.get("progress")) in (int, float):
+            found[request, message.call if message.connection.transport == "http" else None].append(message)
+    return list(found.values())
+
+
+@rule(
+    "progress/known-token",
+    "Progress has the token of a request, unchanged",
+    checks="progress.known-token",
+    over=reports,
+    absent=NO_PROGRESS,
+)
+def known_token(report: Notification, traffic: Traffic) -> Iterator[Violation]:
+    if not request_of(report):
+        yield report.violation(f"no request gave the token {brief(report.message.params['progressToken'], 40)}")
+
+
+@rule("progress/increases", "Progress always increases", checks="progress.increases", over=series, absent=NO_PROGRESS)
+def increases(messages: list[Message], traffic: Traffic) -> Iterator[Violation]:
+    for earlier, later in pairwise(messages):
+        if (now := later.params["progress"]) <= (before := earlier.params["progress"]):
+            yield Violation(f"progress went from {brief(before)} to {brief(now)}", later)
+
+
+@rule("progress/stops", "No progress follows the response", checks="progress.stops", over=reports, absent=NO_PROGRESS)
+def stops(report: Notification, traffic: Traffic) -> Iterator[Violation]:
+    if (request := request_of(report)) and report.follows(request.reply):
+        became_task = dig(request.result, "task") is not None or dig(request.result, "resultType") == "task"
+        if not became_task:
+            yield report.violation(f"it came after the response to {request.label}, whose token it has")
+
+
+@rule(
+    "progress/own-tokens",
+    "Open requests have distinct progress tokens",
+    checks="progress.own-tokens",
+    over=lambda traffic: [found] if (found := list(filter(_token_of, traffic.requests()))) else [],
+    absent="no request with a progress token was sent",
+)
+def own_tokens(requests: list[Message], traffic: Traffic) -> Iterator[Violation]:
+    latest: dict[object, Message] = {}
+    calls = {call.order: call for each in traffic.connections for call in each.calls_to(traffic.peer)}
+    for request in requests:
+        key = request.connection, _token_of(request)
+        if key in latest and (earlier := calls.get(latest[key].order)) and is_open_at(earlier, request):
+            yield Violation(f"its progressToken is that of {earlier.label}, which had no response yet", request)
+        latest[key] = request
+
+
+def _token_of(request: Message) -> str:
+    token = dig(request.params, "_meta", "progressToken")
+    return "" if token is None else brief(token, 1000)

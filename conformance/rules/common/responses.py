@@ -1,0 +1,142 @@
+"""Which messages get a response, and with which id."""
+
+import json
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import Json, brief, equal, objects, type_of
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.wire.conversation import Call, Connection, Message
+from mcp_conformance.wire.records import Party
+from mcp_conformance.wire.validity import envelope_flaw
+
+# Whoever sends one of these has read the request, and so its id.
+_CODES_AFTER_READING = (-32601, -32602, -32020, -32021, -32022)
+_LARGE_BYTES = 65_536  # a longer message may be refused for its size alone
+
+
+def counts_as_sent(message: Message) -> bool:
+    """False for a replay on a resumed stream, and for a refusal by HTTP or what it refused."""
+    http = message.call.http if message.call else None
+    return not http or ((http.succeeded or "result" in message.data) and http.sent_header("last-event-id") is None)
+
+
+@rule(
+    "messages/id-echo",
+    "Each response has its request's id",
+    checks="jsonrpc.id-echo",
+    over=lambda traffic: list(filter(_was_read, traffic.calls)),
+)
+def id_echo(call: Call, traffic: Traffic) -> Iterator[str]:
+    assert call.reply
+    if call.reply.id is None:
+        yield "the response has " + ("a null id" if "id" in call.reply.data else "no id")
+    elif type_of(call.reply.id) != type_of(call.id):
+        yield f"an id of type {type_of(call.id)} came back as {type_of(call.reply.id)}"
+    elif not equal(call.reply.id, call.id):
+        yield f"the id {brief(call.id, 30)} came back as {brief(call.reply.id, 30)}"
+
+
+@rule(
+    "errors/unreadable-id",
+    "An error for a message that was not read invents no id",
+    checks="jsonrpc.unreadable-id",
+    over=lambda traffic: [call for call in traffic.calls if call.error and not _was_read(call)],
+    absent="no error was sent for a message that could not be read",
+    implied_by=("messages/id-echo", "messages/notifications-unanswered"),
+)
+def unreadable_id(call: Call, traffic: Traffic) -> Iterator[str]:
+    assert call.reply
+    written = json.dumps(call.reply.id, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+    is_echo = equal(call.reply.id, call.id) or b'"id":' + written in call.sent.replace(b'": ', b'":')
+    if call.reply.id is not None and not is_echo:
+        yield f"the error has the id {brief(call.reply.id, 30)}, which the message did not hold"
+
+
+@rule(
+    "messages/notifications-unanswered",
+    "No notification gets a response",
+    checks="jsonrpc.no-reply-to-notification",
+    over=lambda traffic: [each for each in traffic.connections if any(map(_is_notification, _idless(each, traffic)))],
+    implied_by=("messages/id-echo",),
+)
+def notifications_unanswered(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
+    for response, cause in _unrequested(connection, traffic):
+        if cause and _is_notification(cause):
+            yield Violation("it has no id, yet got a response", response.answers or response, cause.label)
+
+
+@rule(
+    "messages/one-response",
+    "Each response answers a request, and is the only one that does",
+    checks="jsonrpc.one-response",
+    over=lambda traffic: [each for each in traffic.connections if _responses(each, traffic.party)],
+    implied_by=("messages/id-echo", "messages/notifications-unanswered"),
+)
+def one_response(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
+    unanswered = _request_ids(connection, traffic.party)
+    labels = {_key(call.id): call.label for call in connection.calls_to(traffic.party) if call.is_request}
+    for response in _responses(connection, traffic.party):
+        if (key := _key_answered(response)) in unanswered:
+            unanswered[key] -= 1
+            if unanswered[key] < 0:
+                yield Violation("it was answered more than once", response, labels.get(key, ""))
+    for response, cause in _unrequested(connection, traffic):
+        if not cause or (isinstance(cause, Call) and cause.valid and not _is_notification(cause)):
+            yield Violation(f"it answers no request: none had the id {brief(response.id, 30)}", response)
+
+
+def _key(identifier: Json) -> str:
+    return json.dumps(identifier)
+
+
+def _key_answered(response: Message) -> str:
+    """By the request that it was paired with, so that a wrong id is not reported here too."""
+    return _key(response.answers.id if response.answers and response.answers.is_request else response.id)
+
+
+def _is_notification(sent: Call | Message) -> bool:
+    return sent.is_notification and not envelope_flaw(sent.data)
+
+
+def _was_read(call: Call) -> bool:
+    """Whether its response shows that it was taken for a request."""
+    if not call.reply or not call.is_request or envelope_flaw(call.data):
+        return False
+    if call.error is None or call.error.get("code") in _CODES_AFTER_READING:
+        return True
+    return call.valid and call.error.get("code") != -32700 and len(call.sent) <= _LARGE_BYTES and call.status < 300
+
+
+def _responses(connection: Connection, party: Party) -> list[Message]:
+    return [message for message in connection.sent_by(party) if message.is_response and counts_as_sent(message)]
+
+
+def _request_ids(connection: Connection, party: Party) -> Counter[str]:
+    sent = (call.data if isinstance(call.data, list) else [call.data] for call in connection.calls_to(party))
+    requests = (part for parts in sent for part in objects(parts) if not part.keys() & {"result", "error"})
+    return Counter(_key(request["id"]) for request in requests if request.get("id") is not None)
+
+
+def _idless(connection: Connection, traffic: Traffic) -> list[Call | Message]:
+    """What the party received that could have caused a response without a request's id."""
+    if traffic.party == "server":
+        return [call for call in connection.calls if not (call.is_request and call.valid)]
+    return [message for message in connection.from_server if message.is_notification or not message.data]
+
+
+def _unrequested(connection: Connection, traffic: Traffic) -> Iterator[tuple[Message, Call | Message | None]]:
+    """The responses to no id that was sent, each with its likeliest cause."""
+    requested, candidates = _request_ids(connection, traffic.party), _idless(connection, traffic)
+    for response in _responses(connection, traffic.party):
+        if _key_answered(response) in requested:
+            continue
+        if traffic.party == "server" and connection.transport == "http":
+            yield response, response.answers or response.call
+        else:
+            # A server may number its reply to a notification, but a client's unknown id is more likely a wrong one.
+            may_be_caused = response.id is None or traffic.party == "server"
+            earlier = bisect(candidates, response.order, key=lambda sent: sent.order) if may_be_caused else 0
+            yield response, response.answers or (candidates[earlier - 1] if earlier else None)

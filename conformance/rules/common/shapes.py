@@ -1,0 +1,61 @@
+"""Applies the message schemas of ../../spec/messages/ to what a party sent."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import as_object, dig, objects, pointer
+from mcp_conformance.rules.rule import Violation
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.spec.shapes import Problem, problems
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.listings import LISTS
+
+
+def is_in_revision(request: Call) -> bool:
+    """False where a server may answer by the rules of another revision than the connection's."""
+    connection, version = request.connection, request.meta("protocolVersion")
+    if not connection.stateless:
+        return version is None
+    # A request without the version header may be served as 2025-03-26.
+    header = request.http.sent_header("mcp-protocol-version") if request.http else version
+    return bool(version == header == connection.revision)
+
+
+def in_revision(messages: list[Message]) -> list[Message]:
+    """Leaves out a server's answers to requests of another revision."""
+    causes = ((message, message.answers or message.call) for message in messages)
+    return [message for message, cause in causes if message.sender == "client" or not cause or is_in_revision(cause)]
+
+
+def schema_problems(message: Message, traffic: Traffic) -> list[Problem]:
+    answers = message.answers.method if message.answers else None
+    found = problems(message.data, traffic.revision, sender=traffic.party, answers=answers)
+    return [problem for problem in found if not _is_requested_uri(message, problem, traffic)]
+
+
+def fits_schema(message: Message, traffic: Traffic) -> Iterator[Violation]:
+    """One rule for all problems. Those of servers are divided among the rules of ../server/shapes.yaml."""
+    return (violation_at(message, problem.path, problem.text) for problem in schema_problems(message, traffic))
+
+
+def violation_at(message: Message, path: tuple[str | int, ...], text: str) -> Violation:
+    """Inside a list, it names the entry and points from there, so that it reads the same on any page."""
+    kind = LISTS.get(message.answers.method) if message.answers else None
+    if kind and path[:2] == ("result", kind.key) and len(path) > 3:
+        name = dig(message.data, *path[:3], kind.name)
+        if isinstance(name, str):
+            return Violation(f"{pointer(path[3:])} {text}", message, f"{kind.noun} {name[:200]}")
+    return Violation(f"{pointer(path)} {text}", message)
+
+
+def _is_requested_uri(message: Message, problem: Problem, traffic: Traffic) -> bool:
+    """Whether a bad URI came from the request, or may stand for a required argument that the request left out."""
+    if "valid URI" not in problem.text or not (request := message.answers):
+        return False
+    arguments = as_object(request.params.get("arguments"))
+    prompts = traffic.profile.items("prompts/list") if request.method == "prompts/get" else []
+    prompt = next((each for each in prompts if each.get("name") == request.params.get("name")), {})
+    if any(
+        each.get("required") and str(each.get("name")) not in arguments for each in objects(prompt.get("arguments"))
+    ):
+        return True
+    return dig(message.data, *problem.path) in (request.params.get("uri"), *arguments.values())
