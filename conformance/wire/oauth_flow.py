@@ -1,0 +1,162 @@
+"""One client's way through OAuth, derived from its requests to an MCP server and to the authorization servers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from mcp_conformance.jsondata import Object, as_object, dig
+from mcp_conformance.wire import oauth
+from mcp_conformance.wire.conversation import Call, Http
+
+_SECRETS = (
+    *("access_token", "refresh_token", "id_token", "subject_token", "code", "code_verifier"),
+    *("client_secret", "client_assertion", "assertion"),
+)
+
+
+class Kind(StrEnum):
+    MCP = "MCP request"
+    RESOURCE_METADATA = "resource metadata request"
+    SERVER_METADATA = "server metadata request"
+    REGISTRATION = "registration"
+    AUTHORIZATION = "authorization request"
+    TOKEN = "token request"
+    OTHER = "other request"
+
+
+ENDPOINTS = {"register": Kind.REGISTRATION, "authorize": Kind.AUTHORIZATION, "token": Kind.TOKEN}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step(oauth.Request):
+    """An HTTP request of the client, with its response."""
+
+    flow: Flow
+    call: Call
+    http: Http
+    is_mcp: bool
+
+    @cached_property
+    def kind(self) -> Kind:
+        if self.is_mcp:
+            return Kind.MCP
+        if oauth.RESOURCE_ROUTE in self.path or "authorization_servers" in self.answer:
+            return Kind.RESOURCE_METADATA
+        if oauth.OAUTH_ROUTE in self.path or oauth.OPENID_ROUTE in self.path:
+            return Kind.SERVER_METADATA
+        return ENDPOINTS.get(self.path.rpartition("/")[2], Kind.OTHER)
+
+    @property
+    def label(self) -> str:
+        if self.is_mcp:
+            return self.call.method or self.call.label
+        return "refresh request" if self.grant == "refresh_token" else self.kind
+
+    @property
+    def status(self) -> int:
+        return self.http.status
+
+    @property
+    def served(self) -> bool:
+        """Whether there is such an endpoint or document."""
+        return self.status not in (404, 405)
+
+    @property
+    def refused(self) -> bool:
+        return self.status in (401, 403)
+
+    @cached_property
+    def answer(self) -> Object:
+        """The response's JSON, or the parameters of the URL that it redirects to."""
+        if location := self.http.headers.get("location"):
+            return oauth.query_of(location)
+        return {} if self.is_mcp else as_object(self.http.document)
+
+    @property
+    def challenge(self) -> dict[str, str]:
+        return next(iter(oauth.challenges(self.http.headers.get("www-authenticate", "")).values()), {})
+
+    @property
+    def grant(self) -> str:
+        return self.parameters.get("grant_type", "") if self.kind is Kind.TOKEN else ""
+
+    def earlier(self, *kinds: Kind) -> list[Step]:
+        return [step for step in self.flow.of(*kinds) if step.call.order < self.call.order]
+
+    def later(self, *kinds: Kind) -> list[Step]:
+        return [step for step in self.flow.of(*kinds) if step.call.order > self.call.order]
+
+    def last(self, kind: Kind, member: str) -> Object:
+        """The latest answer of a kind that has a member, before this step. For an authorization server's endpoints,
+        only that server's answers count."""
+        anywhere = self.is_mcp or kind is Kind.RESOURCE_METADATA
+        steps = [step for step in self.earlier(kind) if anywhere or step.origin == self.origin]
+        return next((step.answer for step in reversed(steps) if member in step.answer), {})
+
+    @property
+    def server_metadata(self) -> Object:
+        return self.last(Kind.SERVER_METADATA, "issuer")
+
+    @property
+    def resource_metadata(self) -> Object:
+        return self.last(Kind.RESOURCE_METADATA, "resource")
+
+    @property
+    def registration(self) -> Object:
+        return self.last(Kind.REGISTRATION, "client_id")
+
+    @property
+    def issuer(self) -> str:
+        """The authorization server that the client was directed to. Without resource metadata, the server's origin."""
+        return str(dig(self.resource_metadata, "authorization_servers", 0) or oauth.split_origin(self.flow.url)[0])
+
+
+class Flow:
+    def __init__(self, mcp_calls: Iterable[Call], other_calls: Iterable[Call]) -> None:
+        calls = [(call, True) for call in mcp_calls] + [(call, False) for call in other_calls]
+        self.steps = [
+            Step(
+                call.http.verb,
+                call.http.url,
+                {name.lower(): value for name, value in call.http.sent_headers.items()},
+                call.sent,
+                flow=self,
+                call=call,
+                http=call.http,
+                is_mcp=is_mcp,
+            )
+            for call, is_mcp in sorted(calls, key=lambda pair: pair[0].order)
+            if call.http
+        ]
+
+    def of(self, *kinds: Kind) -> list[Step]:
+        """The steps of these kinds that reached an endpoint."""
+        return [step for step in self.steps if step.kind in kinds and (step.served or step.is_mcp)]
+
+    def attempts(self, *kinds: Kind) -> list[Step]:
+        return [step for step in self.steps if step.kind in kinds]
+
+    @cached_property
+    def url(self) -> str:
+        """Of the MCP server."""
+        return next((step.url.partition("?")[0] for step in self.steps if step.is_mcp), "")
+
+    @property
+    def uses_oauth(self) -> bool:
+        return any(step.kind not in (Kind.MCP, Kind.OTHER) for step in self.steps)
+
+    def issued(self, member: str) -> dict[str, Step]:
+        """The values of a member of the responses, such as `access_token`, each with the step that got it."""
+        return {step.answer[member]: step for step in self.steps if isinstance(step.answer.get(member), str)}
+
+    def secrets(self) -> Iterator[str]:
+        for step in self.steps:
+            yield from (step.headers.get("authorization", "").rpartition(" ")[2], step.headers.get("dpop", ""))
+            if not step.is_mcp:
+                yield step.credentials[1]
+                for members in (step.parameters, step.answer):
+                    yield from (str(members[name]) for name in _SECRETS if name in members)
+            yield oauth.query_of(step.url).get("access_token", "")
