@@ -24,6 +24,7 @@ class Violation:
     text: str
     about: Message | Call | Listed | None = None
     label: str = ""  # in place of that of `about`
+    outcome: Outcome | None = None  # in place of the rule's, as where a guess only warns
 
 
 Judge = Callable[[Thing, Traffic], Iterable[str | Violation]]
@@ -45,6 +46,7 @@ class Rule(Check):
         if not things:
             raise NotTestableError("no matching messages were recorded")
         misses = [self._miss(found, thing) for thing in things for found in self.judge(thing, traffic)]
+        misses.sort(key=lambda miss: miss.outcome is Outcome.WARNED)  # the first gives the outcome
         return summarize(misses, len(things)) if misses else CheckResult(Outcome.PASSED, f"{len(things):,} judged")
 
     def _miss(self, found: str | Violation, thing: object) -> CheckResult:
@@ -54,7 +56,7 @@ class Rule(Check):
         record = about.page if isinstance(about, Listed) else about
         unanswered = isinstance(record, Call) and record.is_request and not record.reply
         return CheckResult(
-            self.outcome,
+            violation.outcome or self.outcome,
             f"{subject}: {violation.text}" if subject else violation.text,
             [record] if isinstance(record, Call | Message) else [],
             offenders=[subject] if subject else [],

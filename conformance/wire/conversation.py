@@ -118,6 +118,7 @@ class Http:
     streamed: bool = False  # the body was read as SSE
     events: list[Event] = field(default_factory=list)
     lingered: bool = False  # the stream stayed open after its response
+    ended: float = math.inf  # when
 
     def sent_header(self, name: str) -> str | None:
         """By its name in lower case."""

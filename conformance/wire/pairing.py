@@ -171,7 +171,7 @@ class Pairing:
             return
         for content in self._bodies.decode(body):
             # Only a success in answer to a request has to be a message; the body of a refusal can be anything.
-            if content.data or (http.succeeded and call.is_request):
+            if content.data or (http.succeeded and call.is_request and not self._shared_stream):
                 self._from_server(content, call, time)
 
     def _from_server(self, content: Content, stream: Call | None, time: float) -> None:
@@ -243,8 +243,9 @@ class Pairing:
         if call.end:
             return
         if http := call.http:
-            http.lingered = record.lingered
-            if self._shared_stream and http.succeeded and call.is_request and not (call.reply or http.streamed):
+            http.lingered, http.ended = record.lingered, record.time
+            unanswered = call.is_request and not call.reply and record.end is End.COMPLETE
+            if self._shared_stream and http.succeeded and unanswered and not http.streamed:
                 self._whole_body(call, http, record.time)  # a fault, which is better named than taken for silence
         self._end(call, record.end, record.detail)
 

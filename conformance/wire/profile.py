@@ -14,6 +14,7 @@ from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.urls import is_loopback
 
 _PROTOCOL_HEADER = re.compile(r"(?i)accept.*|content-.*|mcp-.*|user-agent|host|connection")
+_PROXY_NAME = re.compile(r"(?i)nginx|openresty|envoy|cloudflare|caddy|apache/|awselb|google frontend|vercel|apisix")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Profile:
     @property
     def local(self) -> bool:
         return not self.url or is_loopback(self.url)
+
+    @property
+    def proxy(self) -> str:
+        """The header by which a proxy or gateway in front of the server shows itself; empty without one."""
+        headers = self.opening.http.headers if self.opening and self.opening.http else {}
+        if "via" in headers:
+            return f"Via: {headers['via'][:60]}"
+        return f"Server: {headers['server'][:60]}" if _PROXY_NAME.match(headers.get("server", "")) else ""
 
     @property
     def has_credentials(self) -> bool:

@@ -26,6 +26,10 @@ class Testable(ActiveCheck):
         calls = [call for connection in context.pool.connections for call in connection.calls]
         requests = [call for call in calls if call.is_request and call.valid and call.response_required]
         _note_retries(context, calls)
+        if proxy := context.profile.proxy:
+            context.notes.append(
+                f"A proxy stands in front ({proxy}), and may add or remove the headers that are judged."
+            )
         stops = (context.health.failure, context.endpoint.timeouts.gave_up, context.pool.gave_up)
         errors = [
             *(_error(f"the suite left checks untested, because {reason}") for reason in stops if reason),
