@@ -1,13 +1,13 @@
 """Runs the cases of one check, in YAML or in Python, and adds up their outcomes."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Source
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.context import Item, ServerContext
 from mcp_conformance.servers.scenario.steps import Case, MissError, Script
 
 
@@ -21,14 +21,14 @@ class Cases:
     ) -> None:
         self.context, self._script, self._source_of = context, script, source_of
         self.untested: list[NotTestableError] = []
-        self._misses: list[CheckResult] = []
+        self._misses: dict[int, CheckResult] = {}  # by the number of their case
         self._count = 0
         self._judged = False
 
     @asynccontextmanager
     async def case(self, *labels: str, variables: Object | None = None) -> AsyncIterator[Case]:
         """A miss or an untestable step ends the block, and the next case goes on. `labels` name it in findings."""
-        self._count += 1
+        self._count = number = self._count + 1
         async with AsyncExitStack() as stack:
             client = await stack.enter_async_context(self.context.pool.client(self._script.connection))
             case = Case(self._script, self.context, client, variables)
@@ -38,17 +38,27 @@ class Cases:
             except NotTestableError as error:
                 self.untested.append(error)
             except MissError as miss:
-                self._misses.append(self._failure(miss, case, labels))
+                self._misses[number] = self._failure(miss, case, labels)
                 if miss.call and miss.call.is_request and not miss.call.reply and not miss.call.http:
                     raise StopCasesError from None
             finally:
                 await case.cancel_open_requests()
         await self.context.health.close_broken_connections(self.context.pool)
 
+    async def each(self, items: Iterable[tuple[str, Item]], work: Callable[[Case, Item], Awaitable[object]]) -> None:
+        """Runs a case for each label and item: several at once, where the transport keeps their traffic apart."""
+
+        async def run(labelled: tuple[str, Item]) -> None:
+            async with self.case(labelled[0]) as case:
+                await work(case, labelled[1])
+
+        await self.context.each(items, run)
+
     def result(self) -> CheckResult:
         if self._misses:
             # The gravest first, since it gives the outcome.
-            return summarize(sorted(self._misses, key=lambda miss: miss.outcome is Outcome.WARNED), self._count)
+            misses = [miss for _, miss in sorted(self._misses.items())]
+            return summarize(sorted(misses, key=lambda miss: miss.outcome is Outcome.WARNED), self._count)
         if self._judged:
             count = len(self.untested)
             return CheckResult(Outcome.PASSED, f"{count} of {self._count} cases untested" if count else "")
