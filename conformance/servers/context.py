@@ -116,5 +116,6 @@ FACTS: dict[str, Callable[[ServerContext], Json]] = {
     "restartable": lambda context: context.endpoint.target.command is not None,
     "session": lambda context: bool(context.profile.opening and context.profile.opening.connection.session is not None),
     "fixtures": lambda context: context.profile.carries_fixtures,
+    "credentials": lambda context: bool(context.endpoint.target.headers),
     "handshakes": lambda context: context.profile.has_handshake,
 }

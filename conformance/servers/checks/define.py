@@ -30,6 +30,7 @@ Body = Callable[[ServerContext, Cases], Awaitable[None]]
 class PythonCheck(ActiveCheck):
     body: Body
     connection: str
+    other_processes: Callable[[ServerContext], set[str]]
 
     async def run(self, context: ServerContext) -> CheckResult:
         cases = Cases(context, Script.of(self, context, self.connection))
@@ -41,7 +42,7 @@ class PythonCheck(ActiveCheck):
         return cases.result()
 
     def processes(self, context: ServerContext) -> set[str]:
-        return {self.id} if self.connection == "fresh" else set()
+        return self.other_processes(context) | ({self.id} if self.connection == "fresh" else set())
 
 
 def check(
@@ -55,8 +56,12 @@ def check(
     alone: bool = False,
     exclusive: bool = False,
     implied_by: tuple[str, ...] = (),
+    processes: Callable[[ServerContext], set[str]] = lambda context: set(),
 ) -> Callable[[Body], Body]:
-    """Registers a check. The keywords are those of a scenario and its `needs`."""
+    """Registers a check. The keywords are those of a scenario and its `needs`.
+
+    `processes` names the further stdio processes that it will use, such as `second`, so that they are started early.
+    """
 
     def add(body: Body) -> Body:
         register(
@@ -71,6 +76,7 @@ def check(
                 implied_by=implied_by,
                 body=body,
                 connection=connection,
+                other_processes=processes,
             )
         )
         return body

@@ -54,6 +54,15 @@ class Cases:
 
         await self.context.each(items, run)
 
+    async def each_step(self, steps: Iterable[tuple[str, Object]]) -> None:
+        """Runs independent cases that have one step each, given with their labels: several at once where it can."""
+
+        async def run(labelled: tuple[str, Object]) -> None:
+            async with self.case(labelled[0]) as case:
+                await case.run(labelled[1])
+
+        await self.context.each(steps, run)
+
     def result(self) -> CheckResult:
         if self._misses:
             # The gravest first, since it gives the outcome.

@@ -1,10 +1,7 @@
 """Runs the steps of one case of a scenario."""
 
-import time
 from dataclasses import dataclass
 from typing import Self
-
-import anyio
 
 from mcp_conformance.checks.check import Check, CheckKind
 from mcp_conformance.checks.exceptions import NotTestableError
@@ -15,6 +12,7 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.listings import read_list
+from mcp_conformance.servers.driver.polling import PollSchedule
 from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request, encode
 from mcp_conformance.servers.scenario import view, wording
@@ -24,7 +22,6 @@ from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
 from mcp_conformance.wire.validity import message_flaw
 
-_POLL_SECONDS = 0.05
 _ROUND_ROBIN = "round-robin"
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
 # After these, a missing reply says nothing about the request.
@@ -156,13 +153,12 @@ class Case:
     async def _poll(self, step: Object, pattern: Json) -> tuple[Json, Call | None]:
         """Sends again while the reply is a result that `until` does not match."""
         seen, call = await self._act(step, pattern)
-        deadline = time.monotonic() + self.context.settings.reply_timeout
+        schedule = PollSchedule(self.context.settings.reply_timeout)
         while (pending := self._miss(step["until"], seen)) and "result" in seen:
-            if time.monotonic() > deadline:
+            if not await schedule.wait(seen["result"]):
                 if "expect" in step and self._miss(pattern, seen):
                     break
                 raise NotTestableError(f"{pending}, however often it was asked", call)
-            await anyio.sleep(_POLL_SECONDS)
             seen, call = await self._act(step, pattern)
         return seen, call
 
