@@ -37,6 +37,7 @@ class Line:
 
     direction: str  # sent, received or note
     text: str
+    decisive: bool | None = None  # true for the message that shows the finding
 
 
 @dataclass
@@ -122,15 +123,17 @@ class ToolSummary:
 
 @dataclass
 class Usage:
-    """What the run did with one listed tool, prompt, resource or template. Only valid requests count."""
+    """What the run did with one listed tool, prompt, resource or template. Only well-formed requests count."""
 
     kind: str
     name: str
     calls: int = 0
     succeeded: int = 0
-    errors: int = 0  # the other calls were cancelled, or asked for input
+    errors: int = 0  # for valid input
     error: str = ""  # the first
     not_called: str = ""  # why, and the option that allows it
+    rejected: int = 0  # for invalid input; the remaining calls were cancelled, or asked for input
+    stderr: str | None = None  # what the server wrote during the first error; for the terminal, and never saved
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mcp_conformance.jsondata import Json
-from mcp_conformance.reports.model import Line, Report, Result, Server
+from mcp_conformance.reports.model import Report, Result, Server
 
 Hide = Callable[[str], str]  # removes the values that the servers were started with
 
@@ -14,7 +14,7 @@ def published_result(result: Result, hide: Hide) -> Result:
         result,
         message=hide(result.message),
         reproduce=hide(result.reproduce),
-        exchange=[Line(line.direction, hide(line.text)) for line in result.exchange],
+        exchange=[replace(line, text=hide(line.text)) for line in result.exchange],
         sdk=result.sdk and replace(result.sdk, baseline_command=hide(result.sdk.baseline_command)),
         stderr=None,
     )
@@ -43,7 +43,7 @@ def _published_server(server: Server, hide: Hide) -> Server:
         server,
         target=hide(server.target),
         official=official,
-        usage=[replace(row, error=hide(row.error)) for row in server.usage],
+        usage=[replace(row, error=hide(row.error), stderr=None) for row in server.usage],
         notes=list(map(hide, server.notes)),
         listings=map_strings(server.listings, hide),
     )

@@ -1,6 +1,7 @@
 """The model as JSON data, and back."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass, replace
 from enum import EnumType
@@ -80,6 +81,8 @@ def _plain(value: object) -> Json:
         return [_plain(item) for item in value]
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)  # a listing may hold 1e999, which Python would write as no valid JSON
     return value if isinstance(value, int | float | None) else to_data(value)
 
 

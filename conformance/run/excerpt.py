@@ -1,55 +1,177 @@
-"""Lays out a call for people, leaving out the bodies of tool results, prompts and resources."""
+"""Lays out calls for people. It keeps the evidence of a finding, and leaves out what may be private data."""
 
+import json
+import re
 from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 
-from mcp_conformance.jsondata import Json, Object, brief
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, type_of
 from mcp_conformance.reports.model import Line
+from mcp_conformance.servers.driver.requests import default_meta
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.wire.conversation import Call, Http, Message
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
 
 _EXCHANGES_SHOWN = 5
-_FRAMES_SHOWN = 6
-_MESSAGE_LENGTH = 900
-_FRAGMENT_LENGTH = 100
-# The methods whose results describe the server. Any other may carry the user's data.
+_MESSAGES_SHOWN = 6
+_MEMBERS_SHOWN, _ITEMS_SHOWN = 20, 5
+_MESSAGE_LENGTH, _ERROR_LENGTH, _FRAGMENT_LENGTH = 900, 300, 100
+_FULL_LENGTH = 1_000_000
+# The methods whose messages describe the parties. Any other may carry the user's data.
 _PUBLIC = (*LISTS, "initialize", "server/discover", "ping")
 # Members that give a message its form. Their values are shown.
 _STRUCTURE = {
     *("jsonrpc", "id", "method", "type", "mimeType", "role", "resultType", "cacheScope", "mode", "level", "status"),
     *("progressToken", "requestId", "requested", "supported", META_PREFIX + "subscriptionId"),
 }
-_OPAQUE = ("structuredContent", "data")
+_OPAQUE = ("structuredContent", "data", "arguments")  # even their keys and numbers may be private
 _DULL_HEADERS = {"user-agent", "accept-encoding", "date", "server", "content-length", "connection", "set-cookie"}
 
 
-def excerpt(evidence: list[Call | Message]) -> list[Line]:
+class Bodies(Enum):
+    """How much of the messages is shown."""
+
+    ALL = auto()
+    PRIVATE_RESULTS = auto()  # the requests are the suite's, and the results may hold the user's data
+    PRIVATE_REQUESTS = auto()  # both may, as in the recording of a real host
+
+
+def excerpt(evidence: list[Call | Message], finding: str = "", bodies: Bodies = Bodies.PRIVATE_RESULTS) -> list[Line]:
+    """Whatever `finding` names or quotes is shown."""
+    layout = _Layout(finding, bodies)
     lines = [Line("note", "Earlier messages are left out.")] if len(evidence) > _EXCHANGES_SHOWN else []
     for record in evidence[-_EXCHANGES_SHOWN:]:
+        decisive = record is evidence[-1] or None
         if isinstance(record, Call):
-            lines += _exchange(record, None)
+            lines += layout.exchange(record, record.reply, decisive)
         elif call := record.answers or record.call:
-            lines += _exchange(call, record)
+            lines += layout.exchange(call, record, decisive)
         else:
-            lines.append(Line("received", _frame(record)))
+            lines.append(Line(_direction(record), layout.message(record), decisive))
     return lines
 
 
-def _exchange(call: Call, focus: Message | None) -> Iterator[Line]:
-    http = call.http
-    sent = _cut(call.sent.decode(errors="backslashreplace"), _MESSAGE_LENGTH) or ("" if http else "(an empty line)")
-    head = _head(f"{http.verb} {http.url}", http.sent_headers) if http else ""
-    yield Line("sent", f"{head}\n{sent}".strip("\n"))
-    if http and http.status:
-        yield Line("received", _head(f"HTTP {http.status}", http.headers) + _refusal(call, http))
-    wanted = [*call.received[:_FRAMES_SHOWN], *filter(None, [focus, call.reply])]
-    messages = sorted(dict.fromkeys(wanted), key=lambda message: message.order)
-    yield from (Line("received", _frame(message)) for message in messages)
-    if len(call.received) > len(messages):
-        yield Line("note", f"{len(call.received) - len(messages):,} more messages are left out.")
-    if not call.reply and call.end and (call.end is not End.COMPLETE or call.end_detail):
-        yield Line("note", call.end_detail or call.end)
+class _Layout:
+    def __init__(self, finding: str, bodies: Bodies) -> None:
+        self._finding, self._bodies = finding, bodies
+        self._words = set(re.findall(r"[\w-]+", finding))
+        self._shown_meta: Object = {}
+
+    def exchange(self, call: Call, focus: Message | None, decisive: bool | None) -> Iterator[Line]:
+        http = call.http
+        about_request = focus is not None and focus.sender == call.sender
+        head = _head(f"{http.verb} {http.url}", http.sent_headers) if http else ""
+        body = self._request(call) or ("" if http else "(an empty line)")
+        yield Line(_direction(call), f"{head}\n{body}".strip("\n"), decisive if about_request else None)
+        if call.connection.stateless and call.sender == "client" and call.is_request and "_meta" not in call.params:
+            yield Line("note", "This request has no _meta.")
+        if http and http.status:
+            text = _head(f"HTTP {http.status}", http.headers) + self._refusal(call, http)
+            yield Line("received", text, None if focus else decisive)
+        wanted = [*call.received[:_MESSAGES_SHOWN], *filter(None, [None if about_request else focus, call.reply])]
+        messages = sorted(dict.fromkeys(wanted), key=lambda message: message.order)
+        for message in messages:
+            yield Line(_direction(message), self.message(message), decisive if message is focus else None)
+        if len(call.received) > len(messages):
+            yield Line("note", f"{len(call.received) - len(messages):,} more messages are left out.")
+        if not call.reply and call.end and (call.end is not End.COMPLETE or call.end_detail):
+            yield Line("note", call.end_detail or call.end, None if focus or call.status else decisive)
+
+    def message(self, message: Message) -> str:
+        if self._bodies is Bodies.ALL:
+            return _decoded(message.raw, _FULL_LENGTH).rstrip("\r\n")
+        if not message.data:
+            return _decoded(message.raw, _FRAGMENT_LENGTH)
+        data, method = _without_server_info(message.data), message.answers.method if message.answers else ""
+        if method in LISTS:
+            return brief(self._named_items(data, method), _MESSAGE_LENGTH)
+        return brief(data if method in _PUBLIC else self._without_bodies(data), _MESSAGE_LENGTH)
+
+    def _request(self, call: Call) -> str:
+        if self._bodies is Bodies.ALL:
+            return _decoded(call.sent, _FULL_LENGTH)
+        data = self._without_repeated_meta(call)
+        if call.method not in _PUBLIC and (call.sender == "server" or self._bodies is Bodies.PRIVATE_REQUESTS):
+            return brief(self._outline(data), _MESSAGE_LENGTH) if data else _decoded(call.sent, _FRAGMENT_LENGTH)
+        return _decoded(call.sent, _MESSAGE_LENGTH) if data is call.data else brief(data, _MESSAGE_LENGTH)
+
+    def _without_repeated_meta(self, call: Call) -> Json:
+        """Drops the version, client and capabilities where they are the usual ones, or were just shown."""
+        usual, meta = default_meta(call.connection.revision), as_object(call.params.get("_meta"))
+        given = {name: meta[name] for name in usual if name in meta}
+        if not given or call.data is None or given not in (usual, self._shown_meta):
+            self._shown_meta = given
+            return call.data
+        rest = {name: value for name, value in meta.items() if name not in given}
+        params = {name: value for name, value in call.params.items() if name != "_meta"}
+        return call.data | {"params": params | ({"_meta": rest} if rest else {})}
+
+    def _refusal(self, call: Call, http: Http) -> str:
+        """The start of a body that holds no message."""
+        if call.received or not http.body:
+            return ""
+        if self._bodies is Bodies.ALL:
+            return "\n" + _decoded(http.body, _FULL_LENGTH)
+        return "" if http.succeeded and call.is_request else "\n" + _decoded(http.body, 2 * _FRAGMENT_LENGTH)
+
+    def _named_items(self, message: Object, method: str) -> Object:
+        """Of a list, only the items that the finding names, since they may come long after the cut."""
+        kind = LISTS[method]
+        items = dig(message, "result", kind.key)
+        items = items if isinstance(items, list) else []
+        named = [item for item in items if self._is_named(dig(item, kind.name))][:_ITEMS_SHOWN]
+        if not named or len(named) == len(items):
+            return message
+        shown = [*named, f"<{len(items) - len(named):,} more>"]
+        return message | {"result": message["result"] | {kind.key: shown}}
+
+    def _without_bodies(self, message: Object) -> Object:
+        shown: Object = self._outline(message)
+        if isinstance(error := message.get("error"), dict):
+            shown["error"] = self._outline(error)  # it may be among the members that were cut off
+            said = error.get("message")
+            shown["error"] |= {"message": _cut(said, _ERROR_LENGTH)} if isinstance(said, str) else {}
+            shown["error"] |= {"data": self._outline(error["data"])} if "data" in error else {}
+        said, block = (dig(each, "result", "content", 0) for each in (message, shown))
+        if dig(message, "result", "isError") is True and isinstance(dig(said, "text"), str) and block:
+            block["text"] = _cut(said["text"], _ERROR_LENGTH)
+        return shown
+
+    def _outline(self, value: Json, key: str = "", *, opaque: bool = False) -> Json:
+        opaque = opaque or key in _OPAQUE
+        if isinstance(value, dict):
+            names = [name for name in value if not opaque or self._is_named(name)][:_MEMBERS_SHOWN]
+            shown = {name: self._outline(value[name], name, opaque=opaque) for name in names}
+            return shown | ({"…": f"<{len(value) - len(names):,} left out>"} if len(names) < len(value) else {})
+        if isinstance(value, list):
+            shown_items = [self._outline(item, key, opaque=opaque) for item in value[:_ITEMS_SHOWN]]
+            return shown_items + ["…"] * (len(value) > _ITEMS_SHOWN)
+        if isinstance(value, str):
+            is_public = (key in _STRUCTURE and not opaque) or json.dumps(value, ensure_ascii=False) in self._finding
+            is_public |= key in ("name", "uri") and self._is_named(value)
+            return _cut(value, _FRAGMENT_LENGTH) if is_public else f"<{len(value)} characters>"
+        is_private = opaque and type(value) in (int, float) and str(value) not in self._words
+        return f"<{type_of(value)}>" if is_private else value
+
+    def _is_named(self, name: Json) -> bool:
+        if not isinstance(name, str) or not name:
+            return False
+        return name in self._words if re.fullmatch(r"[\w-]+", name) else name in self._finding
+
+
+def _direction(record: Call | Message) -> str:
+    """As the client sees it."""
+    return "sent" if record.sender == "client" else "received"
+
+
+def _without_server_info(message: Object) -> Object:
+    """Every stateless result repeats it."""
+    meta = as_object(dig(message, "result", "_meta"))
+    info = meta.get(META_PREFIX + "serverInfo")
+    if len(meta) != 1 or not all(isinstance(dig(info, key), str) for key in ("name", "version")):
+        return message
+    return message | {"result": {name: value for name, value in message["result"].items() if name != "_meta"}}
 
 
 def _head(first_line: str, headers: Mapping[str, str]) -> str:
@@ -57,40 +179,8 @@ def _head(first_line: str, headers: Mapping[str, str]) -> str:
     return "\n".join([first_line, *list(shown)[:30]])
 
 
-def _refusal(call: Call, http: Http) -> str:
-    """The start of a body that holds no message."""
-    if call.received or not http.body or (http.succeeded and call.is_request):
-        return ""
-    return "\n" + _cut(http.body[:1000].decode(errors="replace"), 2 * _FRAGMENT_LENGTH)
-
-
-def _frame(message: Message) -> str:
-    if not message.data:
-        return _cut(message.raw[:1000].decode(errors="backslashreplace"), _FRAGMENT_LENGTH)
-    public = message.answers and message.answers.method in _PUBLIC
-    return brief(message.data if public else _without_bodies(message.data), _MESSAGE_LENGTH)
-
-
-def _without_bodies(message: Object) -> Object:
-    shown: Object = _outline(message, "")
-    if isinstance(error := message.get("error"), dict):
-        shown["error"] = _outline(error, "")  # it may be among the members that were cut off
-        said = error.get("message")
-        shown["error"] |= {"message": _cut(said, _FRAGMENT_LENGTH)} if isinstance(said, str) else {}
-        shown["error"] |= {"data": _outline(error["data"], "")} if "data" in error else {}
-    return shown
-
-
-def _outline(value: Json, key: str) -> Json:
-    if key in _OPAQUE and not isinstance(value, str):
-        return "<left out>"
-    if isinstance(value, dict):
-        return {name: _outline(item, name) for name, item in list(value.items())[:20]}
-    if isinstance(value, list):
-        return [_outline(item, key) for item in value[:5]] + ["…"] * (len(value) > 5)
-    if isinstance(value, str):
-        return _cut(value, _FRAGMENT_LENGTH) if key in _STRUCTURE else f"<{len(value)} characters>"
-    return value
+def _decoded(body: bytes, limit: int) -> str:
+    return _cut(body[: 4 * limit + 4].decode(errors="backslashreplace"), limit)
 
 
 def _cut(text: str, limit: int) -> str:

@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mcp_conformance.checks.check import Check, CheckResult
-from mcp_conformance.reports.model import PROBLEMS, Line, Outcome, Result
+from mcp_conformance.checks.check import Check, CheckKind, CheckResult
+from mcp_conformance.jsondata import brief
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
 from mcp_conformance.run import impact
-from mcp_conformance.run.excerpt import excerpt
+from mcp_conformance.run.excerpt import Bodies, excerpt
+from mcp_conformance.run.usage import USES
 from mcp_conformance.spec.requirements import Level, Requirement
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.logs import log_during
+from mcp_conformance.wire.recording import Recording
 
 Clean = Callable[[str], str]
+_ERROR_LENGTH = 300
 
 
 def deciding(check: Check, revision: str, transport: str) -> Requirement | None:
@@ -26,8 +32,17 @@ def outcome_of(check: Check, verdict: CheckResult, revision: str, transport: str
 
 
 def result_of(
-    check: Check, verdict: CheckResult, *, server: str, revision: str, transport: str, clean: Clean
+    check: Check,
+    verdict: CheckResult,
+    *,
+    server: str,
+    revision: str,
+    transport: str,
+    clean: Clean,
+    bodies: Bodies = Bodies.PRIVATE_RESULTS,
+    recording: Recording | None = None,
 ) -> Result:
+    """With the `recording`, a finding also gets what the server logged meanwhile."""
     outcome = outcome_of(check, verdict, revision, transport)
     result = Result(server, check.id, revision, transport, outcome, message=clean(verdict.message))
     result.title = clean(check.title) if check.from_user else check.title
@@ -37,7 +52,13 @@ def result_of(
         result.level, result.clause = requirement.clauses[revision].level.value, requirement.clauses[revision].url
     if outcome in PROBLEMS:
         result.offenders = sorted({clean(name) for name in verdict.offenders})
-        result.exchange = [Line(line.direction, clean(line.text)) for line in excerpt(verdict.evidence)]
+        lines = excerpt(verdict.evidence, verdict.message, bodies)
+        result.exchange = [replace(line, text=clean(line.text)) for line in lines]
+        if call := _decisive_call(verdict):
+            if check.kind is not CheckKind.BUNDLED or call is verdict.unanswered:
+                result.message = clean(_led_by_error(verdict.message, call))
+            if recording and not call.crash_reason:  # whose message has the log already
+                result.stderr = clean(log_during(call, recording)) or None
         result.step = verdict.step and replace(verdict.step, text=clean(verdict.step.text))
     if requirement and outcome in (Outcome.FAILED, Outcome.WARNED):
         result.requirement, result.advice = requirement.says, requirement.fix
@@ -47,3 +68,16 @@ def result_of(
         result.hurts = impact.hurts(each.id for each in as_strong)
         result.common = outcome is Outcome.WARNED and not check.from_user and impact.is_common(requirement.id)
     return result
+
+
+def _decisive_call(verdict: CheckResult) -> Call | None:
+    last = verdict.unanswered or next(reversed(verdict.evidence), None)
+    return last if last is None or isinstance(last, Call) else last.answers or last.call
+
+
+def _led_by_error(message: str, call: Call) -> str:
+    """What a tool, prompt or resource said about its failure explains more than the mismatch that followed."""
+    said = brief(call.error_text, _ERROR_LENGTH)
+    if call.method not in USES or not call.error_text or said.strip('"…') in message:
+        return message
+    return f"{call.label} failed with {said}\n{message}"

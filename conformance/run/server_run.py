@@ -10,9 +10,11 @@ import anyio
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.errors import SetupError
-from mcp_conformance.reports.model import Outcome, Result, Score, Server, ToolSummary
-from mcp_conformance.rules.server.hosts import summarize
+from mcp_conformance.reports.model import Outcome, Result, Score, Server
 from mcp_conformance.run.causes import Causes, attribute
+from mcp_conformance.run.description import describe
+from mcp_conformance.run.excerpt import Bodies
+from mcp_conformance.run.learned_secrets import also_hiding_learned
 from mcp_conformance.run.results import Clean, result_of
 from mcp_conformance.servers import official
 from mcp_conformance.servers.context import ServerContext
@@ -29,12 +31,11 @@ from mcp_conformance.wire.conversation import Call
 SETUP = Check(
     id="setup/start", title="The server starts and speaks a revision that the suite knows", kind=CheckKind.SETUP
 )
-_IDENTITY = ("name", "version")
 
 
 class ServerRun:
     def __init__(self, endpoint: Endpoint, clean: Clean) -> None:
-        self.endpoint, self.clean = endpoint, clean
+        self.endpoint, self.clean = endpoint, also_hiding_learned(clean, endpoint.recording)
         self.contexts: dict[str, ServerContext] = {}
         self.failure = ""  # of the set-up
         self._health = HealthMonitor(endpoint, [])
@@ -50,7 +51,7 @@ class ServerRun:
                 await run._prepare()
                 run.failure = NEEDS_CREDENTIALS if run.endpoint.needs_credentials else ""
             except SetupError as error:
-                run.failure = str(error)
+                run.failure = run.clean(str(error))
             yield run
             tasks.cancel_scope.cancel()
 
@@ -135,14 +136,11 @@ class ServerRun:
         """What is known about the server by now."""
         target, clean = self.endpoint.target, self.clean
         named = target.url or (shlex.join(target.command.argv) if target.command else "")
-        server = Server(target.name, self.endpoint.transport, list(self.contexts), clean(named))
+        profiles = [context.profile for context in self.contexts.values()]
+        server = describe(target.name, self.endpoint.transport, self.endpoint.recording, profiles, clean, self._refusal)
+        server.target, server.notes = clean(named), self._notes()
         for context in list(self.contexts.values())[:1]:
-            server.identity = {
-                key: clean(str(context.profile.identity[key]))[:200]
-                for key in _IDENTITY
-                if key in context.profile.identity
-            }
-            server.tools = self._tools(context)
+            server.tools.not_called = list(map(clean, context.call_policy.refused))
             server.hosts = {
                 host: [replace(found, tool=clean(found.tool), message=clean(found.message)) for found in findings]
                 for host, findings in (await context.once(findings_for)).items()
@@ -152,13 +150,18 @@ class ServerRun:
         } or None
         return server
 
-    def _tools(self, context: ServerContext) -> ToolSummary:
-        tools = summarize(context.profile.items("tools/list"))
-        tools.largest = {self.clean(name): size for name, size in tools.largest.items()}
-        tools.undescribed = list(map(self.clean, tools.undescribed))
-        tools.names = list(map(self.clean, context.profile.tools))
-        tools.not_called = list(map(self.clean, context.call_policy.refused))
-        return tools
+    def _refusal(self, tool: str) -> str:
+        """Empty if some revision may call it."""
+        policies = [context.call_policy for context in self.contexts.values() if tool in context.profile.tools]
+        return min((policy.refusal(tool) for policy in policies), key=len, default="")
+
+    def _notes(self) -> list[str]:
+        """Each once, with its revisions unless it holds in all."""
+        revisions: dict[str, list[str]] = {}
+        for context in self.contexts.values():
+            for note in dict.fromkeys(context.notes):
+                revisions.setdefault(self.clean(note), []).append(context.revision)
+        return [note if its == self.revisions else f"In {', '.join(its)}: {note}" for note, its in revisions.items()]
 
     def _score(self, context: ServerContext) -> Score | None:
         verdicts = self._schedule.verdicts if self._schedule else {}
@@ -174,7 +177,16 @@ class ServerRun:
         return Score(len(scored) - len(missed), len(scored), missed)
 
     def _result(self, check: Check, revision: str, verdict: CheckResult) -> Result:
-        name, transport = self.endpoint.target.name, self.endpoint.transport
-        result = result_of(check, verdict, server=name, revision=revision, transport=transport, clean=self.clean)
+        endpoint = self.endpoint
+        result = result_of(
+            check,
+            verdict,
+            server=endpoint.target.name,
+            revision=revision,
+            transport=endpoint.transport,
+            clean=self.clean,
+            bodies=Bodies.ALL if endpoint.settings.show_bodies else Bodies.PRIVATE_RESULTS,
+            recording=endpoint.recording,
+        )
         result.duration = round(self._schedule.durations.get((check, revision), 0.0), 4) if self._schedule else 0.0
         return result

@@ -1,0 +1,43 @@
+"""Secrets that nobody gave us: the session ids and cookies that a server hands out during a run."""
+
+import re
+from collections.abc import Iterator
+from threading import Lock
+
+from mcp_conformance.run.results import Clean
+from mcp_conformance.targets.secrets import Mask
+from mcp_conformance.targets.sensitive import in_urls
+from mcp_conformance.wire.recording import Recording
+from mcp_conformance.wire.records import Received, Record, Responded
+
+# Several Set-Cookie headers are joined by commas. Attributes, such as Path, follow a semicolon.
+_COOKIE_VALUE = re.compile(r'(?:^|,)\s*[^\s=;,]+=\s*"?([^\s";,]+)')
+_SSE_ENDPOINT = re.compile(rb"(?m)^data: ?((?:/|https?://|\?)\S*)")
+
+
+def also_hiding_learned(clean: Clean, recording: Recording) -> Clean:
+    """Each use first reads what the recording has gained, so no text can hold a value that is still unknown."""
+    mask: Mask | None = None
+    read, lock = 0, Lock()  # the engine and pytest run on different threads
+
+    def hide(text: str) -> str:
+        nonlocal mask, read
+        with lock:
+            records = recording.records[read:]
+            read += len(records)
+            if values := [value for record in records for value in _secrets_in(record)]:
+                mask = mask or Mask()
+                mask.add(*values)
+        return mask(clean(text)) if mask else clean(text)
+
+    return hide
+
+
+def _secrets_in(record: Record) -> Iterator[str]:
+    if isinstance(record, Responded):
+        yield from filter(None, [record.headers.get("mcp-session-id")])
+        yield from _COOKIE_VALUE.findall(record.headers.get("set-cookie", ""))
+    elif isinstance(record, Received) and record.call is not None and record.parts:
+        # HTTP+SSE names the session in the address that its first event gives.
+        for link in _SSE_ENDPOINT.findall(record.parts[0][:2048]):
+            yield from in_urls("http://host/" + link.decode(errors="replace").rpartition("://")[2])
