@@ -69,7 +69,9 @@ def _uses(recording: Recording) -> Iterator[Call]:
 def _failed(call: Call) -> bool:
     if call.disregarded or call.succeeded or call.asks:
         return False
-    return call.end is End.TIMEOUT or not (call.cancellation or call.end in (None, End.ABANDONED))
+    if call.cancellation:
+        return call.end is End.TIMEOUT
+    return bool(call.reply) or call.end not in (None, End.ABANDONED)
 
 
 def _has_invalid_input(call: Call, item: Object) -> bool:
