@@ -8,7 +8,6 @@ from mcp_conformance.plugin.runner import Runner
 from mcp_conformance.run.server_run import ServerRun
 from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.scheduler import NEEDS_CREDENTIALS
 from mcp_conformance.wire.conversation import Call
 
 
@@ -76,9 +75,7 @@ class ConformanceClient:
         __tracebackhide__ = True
         if exchange.result is not None:
             return exchange.result
-        text = (
-            NEEDS_CREDENTIALS if self._lane.endpoint.needs_credentials else f"{exchange.label} got {exchange.outcome}"
-        )
+        text = self._lane.endpoint.traits.credentials_problem or f"{exchange.label} got {exchange.outcome}"
         if exchange.error is None:
             raise ConnectionError(self._run.clean(text))
         raise McpError(self._run.clean(f"{text}: {brief(exchange.error.get('message'), 200)}"), exchange.error)

@@ -23,7 +23,7 @@ from mcp_conformance.servers.driver.pool import ConnectionPool
 from mcp_conformance.servers.health import HealthMonitor
 from mcp_conformance.servers.hosts import findings_for
 from mcp_conformance.servers.probe import Probe
-from mcp_conformance.servers.scheduler import NEEDS_CREDENTIALS, Job, Scheduler
+from mcp_conformance.servers.scheduler import Job, Scheduler
 from mcp_conformance.servers.settings import Settings
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire.conversation import Call
@@ -49,7 +49,7 @@ class ServerRun:
             run = cls(Endpoint(target, settings, tasks), clean)
             try:
                 await run._prepare()
-                run.failure = NEEDS_CREDENTIALS if run.endpoint.needs_credentials else ""
+                run.failure = run.endpoint.traits.credentials_problem
             except SetupError as error:
                 run.failure = run.clean(str(error))
             yield run

@@ -14,12 +14,14 @@ from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.decoding import Defect
 from mcp_conformance.wire.logs import end_of_log
+from mcp_conformance.wire.oauth import challenges
 from mcp_conformance.wire.profile import versions_in
 from mcp_conformance.wire.records import End
 
 _RELEASE_SECONDS = 0.5
 _NEWEST = STATELESS[-1]
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_TOKEN_OPTION = "--mcp-header='Authorization: Bearer ${env:TOKEN}'"
 _MEMBERS_OF_DISCOVERY = {"supportedVersions", "cacheScope", "resultType"}
 
 
@@ -52,7 +54,7 @@ class Probe:
         first = found.handshakes[0]
         status = first.http.status if first.http and not found.spoken else 0
         if status in (401, 403):
-            return await self._needs_credentials()
+            return await self._needs_credentials(first)
         if first.disregarded and not found.spoken:
             raise SetupError(f"the server did not serve initialize: {first.disregarded}")
         if status in (400, 404, 405) or (status and not first.reply):
@@ -178,8 +180,8 @@ class Probe:
         except SetupError as error:
             raise SetupError(explanation + ("" if handshakes[0].reply else f" (as for HTTP+SSE, {error})")) from None
 
-    async def _needs_credentials(self) -> ProbeResult:
-        self._learn(needs_credentials=True)
+    async def _needs_credentials(self, refusal: Call) -> ProbeResult:
+        self._learn(credentials_problem=_credentials_problem(refusal, self.endpoint.target.headers))
         for revision in self.wanted or (HANDSHAKE[-1], _NEWEST):
             self.found.clients[revision] = await self._connect(revision)
         return self.found
@@ -237,6 +239,26 @@ def _speaks_unknown_revision(client: Client) -> bool:
     handshake = client.connection.handshake
     agreed = dig(handshake.result, "protocolVersion") if handshake else None
     return agreed not in HANDSHAKE and bool(_DATE.fullmatch(str(agreed)))
+
+
+def _credentials_problem(refusal: Call, given: dict[str, str]) -> str:
+    """Whether a token is missing, malformed, rejected or short of a scope."""
+    assert refusal.http
+    bearer = challenges(refusal.http.headers.get("www-authenticate", "")).get("bearer")
+    sent, got = refusal.http.sent_header("authorization"), f"HTTP {refusal.status}"
+    if sent is None and (bearer is not None or not given):
+        return f"the server wants authorization ({got}); pass a token with {_TOKEN_OPTION}"
+    if sent is None:
+        return (
+            f"the server rejected the headers that you gave ({got}): {', '.join(given)}; check their names and values"
+        )
+    if bearer is not None and not sent.lower().startswith("bearer "):
+        return f"the server wants a Bearer token ({got}), but your header holds none; write {_TOKEN_OPTION}"
+    said = {name: text for name, text in (bearer or {}).items() if name in ("error", "error_description")}
+    got = ", ".join([got, *(brief(text, 200) for text in said.values())])
+    if bearer and said.get("error") == "insufficient_scope":
+        return f"your token lacks a scope ({got}); get one with the scope {brief(bearer.get('scope', 'that it needs'))}"
+    return f"the server rejected your token ({got}); it may have expired, or be meant for another server"
 
 
 def _not_an_endpoint(opening: Call) -> str:

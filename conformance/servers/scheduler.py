@@ -30,9 +30,6 @@ from mcp_conformance.wire.records import End
 
 Value = TypeVar("Value")
 Job = tuple[Check, str]  # and its revision
-NEEDS_CREDENTIALS = (
-    "the server wants authorization; pass a token with --mcp-header='Authorization: Bearer ${env:TOKEN}'"
-)
 _MAX_RERUNS = 3  # for a check that a rate limit or the end of a session keeps interrupting
 
 
@@ -201,7 +198,7 @@ class Scheduler:
 
     async def _evaluate(self, check: Check, context: ServerContext) -> CheckResult:
         if self.endpoint.needs_credentials and not check.without_credentials:
-            raise NotTestableError(NEEDS_CREDENTIALS)
+            raise NotTestableError(self.endpoint.traits.credentials_problem)
         if isinstance(check, Rule):
             return check.evaluate(await context.once(_traffic))
         if self._health.state is Health.DOWN and not check.reads_traffic:

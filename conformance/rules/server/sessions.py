@@ -16,10 +16,10 @@ from mcp_conformance.rules.server.transactions import (
     transactions,
 )
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.driver.requests import NAME_FIELDS
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.events import EVENT_STREAM
+from mcp_conformance.wire.mirroring import NAME_FIELDS
 
 _NO_SESSION = "the server issues no session ids"
 _NO_GET_STREAM = "the server offers no GET stream"

@@ -55,6 +55,7 @@ def check(
     connection: str = "shared",
     alone: bool = False,
     exclusive: bool = False,
+    without_credentials: bool = False,
     implied_by: tuple[str, ...] = (),
     processes: Callable[[ServerContext], set[str]] = lambda context: set(),
 ) -> Callable[[Body], Body]:
@@ -73,6 +74,7 @@ def check(
                 transports=transports,
                 alone=alone or exclusive,
                 exclusive=exclusive,
+                without_credentials=without_credentials,
                 implied_by=implied_by,
                 body=body,
                 connection=connection,

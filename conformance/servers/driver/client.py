@@ -18,6 +18,7 @@ from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.waiter import Waiter
 from mcp_conformance.transports.channel import Channel, Outgoing, annotate
 from mcp_conformance.wire.conversation import Call, Message, label_of
+from mcp_conformance.wire.mirroring import NAME_FIELDS
 from mcp_conformance.wire.records import End
 
 MAX_ROUNDS = 10
@@ -337,4 +338,4 @@ def _was_provoked(call: Call) -> bool:
 
 
 def _may_ask(call: Call) -> bool:
-    return call.method in requests.NAME_FIELDS and not call.reply and not call.end
+    return call.method in NAME_FIELDS and not call.reply and not call.end

@@ -40,7 +40,7 @@ class Traits:
     transport: str
     single_instance: bool = False  # it allows only one process or session at a time
     single_socket: bool = False  # it serves only one HTTP connection at a time
-    needs_credentials: bool = False  # that the suite lacks
+    credentials_problem: str = ""  # why the server does not let the suite in
 
 
 class Endpoint:
@@ -65,7 +65,7 @@ class Endpoint:
 
     @property
     def needs_credentials(self) -> bool:
-        return self.traits.needs_credentials
+        return bool(self.traits.credentials_problem)
 
     @property
     def local(self) -> bool:

@@ -1,30 +1,19 @@
 """Builds what the suite sends: the envelope, `_meta` and the headers that mirror the body, each open to override."""
 
-import base64
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
 from mcp_conformance import __version__
-from mcp_conformance.jsondata import Json, Object, as_object, dig
-from mcp_conformance.schemas.headers import header_parameters
+from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
 from mcp_conformance.wire.conversation import Connection
+from mcp_conformance.wire.mirroring import mirrored_headers
 
 OMIT: Final = "$$omit"
 CLIENT_INFO = {"name": "pytest-mcp-conformance", "version": __version__}
 META_FIELDS = ("protocolVersion", "clientInfo", "clientCapabilities", "logLevel")
-NAME_FIELDS = {
-    "tools/call": "name",
-    "prompts/get": "name",
-    "resources/read": "uri",
-    "tasks/get": "taskId",
-    "tasks/update": "taskId",
-    "tasks/cancel": "taskId",
-}
-_PLAIN_HEADER = re.compile(r"(?!=\?base64\?.*\?=\Z)[!-~]([ -~]*[!-~])?")
 
 
 @dataclass(frozen=True)
@@ -95,33 +84,6 @@ def headers_for(
     if connection.session:
         headers["Mcp-Session-Id"] = connection.session
     return overlay_headers(overlay_headers(headers, users), request.headers)
-
-
-def mirrored_headers(message: Json, revision: str, tools: Mapping[str, Object]) -> dict[str, str]:
-    """The headers that a stateless request must carry."""
-    method, params = dig(message, "method"), as_object(dig(message, "params"))
-    version = dig(params, "_meta", META_PREFIX + "protocolVersion")
-    headers = {
-        "MCP-Protocol-Version": header_value(version) if isinstance(version, str) and version else revision,
-        "Mcp-Method": header_value(method) if isinstance(method, str) else "server/discover",
-    }
-    name = params.get(NAME_FIELDS.get(headers["Mcp-Method"], ""))
-    if isinstance(name, str):
-        headers["Mcp-Name"] = header_value(name)
-        if method == "tools/call":
-            for header, path in header_parameters(dig(tools.get(name), "inputSchema")).items():
-                if isinstance(value := dig(params, "arguments", *path), str | int | float):
-                    headers[f"Mcp-Param-{header}"] = header_value(value)
-    return headers
-
-
-def header_value(value: str | float) -> str:
-    text = value if isinstance(value, str) else json.dumps(value)
-    return text if _PLAIN_HEADER.fullmatch(text) else base64_form(text)
-
-
-def base64_form(text: str) -> str:
-    return f"=?base64?{base64.b64encode(text.encode(errors='replace')).decode()}?="
 
 
 def overlay_headers(defaults: dict[str, str], changes: Object) -> dict[str, str]:

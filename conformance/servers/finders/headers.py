@@ -9,10 +9,11 @@ from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.schemas.headers import header_parameters
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.requests import OMIT, Request, base64_form, header_value
+from mcp_conformance.servers.driver.requests import OMIT, Request
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.offered import named_requests, requests
 from mcp_conformance.servers.finders.trials import listed
+from mcp_conformance.wire.mirroring import base64_form, header_value
 
 _MAX_TOOLS = 3
 _MAX_PARAMETERS = 4  # of each tool
