@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 Json: TypeAlias = Any
 Object: TypeAlias = dict[str, Json]
+OMIT: Final = "$$omit"
 
 
 def dig(value: Json, *path: str | int) -> Json:
@@ -22,6 +23,11 @@ def dig(value: Json, *path: str | int) -> Json:
 
 def as_object(value: Json) -> Object:
     return value if isinstance(value, dict) else {}
+
+
+def overlay(defaults: Object, changes: Object) -> Object:
+    """The value OMIT removes a member."""
+    return {key: value for key, value in (defaults | changes).items() if value != OMIT}
 
 
 def objects(value: Json) -> list[Object]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from mcp_conformance.checks.phrases import in_words
-from mcp_conformance.checks.values import is_computed, resolve
+from mcp_conformance.checks.values import is_computed, parsed, resolve
 from mcp_conformance.jsondata import Json, Object, brief, equal, type_of
 
 ABSENT: Final = object()
@@ -27,7 +27,10 @@ class Mismatch:
 
 
 def mismatch(pattern: Json, value: Json, variables: Object | None = None) -> Mismatch | None:
-    """The first place where the value departs from the pattern. Without `variables`, `$name` is plain text."""
+    """The first place where the value departs from the pattern. Without `variables`, `$name` is plain text.
+
+    The named groups of a regular expression that matches are added to `variables`.
+    """
     return _Matcher(variables).match(pattern, value, ())
 
 
@@ -60,6 +63,11 @@ class _Matcher:
             return _difference(self.resolve(argument), value, path)
         if operator == "$$allOf":
             return next(filter(None, (self.match(part, value, path) for part in argument)), None)
+        if operator == "$$json":
+            try:
+                return self.match(argument, parsed(value), path)
+            except ValueError:
+                return Mismatch(path, "a string that holds JSON", _describe(value))
         if operator in ("$$every", "$$first") and (items := _items(value)):
             chosen = items[:1] if operator == "$$first" else items
             return next(filter(None, (self.match(argument, item, (*path, key)) for key, item in chosen)), None)
@@ -89,6 +97,12 @@ class _Matcher:
             return isinstance(part, str) and part in value
         return any(self.fits(pattern, item) for _, item in _items(value))
 
+    def searches(self, regex: str, value: Json) -> bool:
+        found = re.search(regex, value) if isinstance(value, str) else None
+        if found and self.variables is not None:
+            self.variables |= {name: text for name, text in found.groupdict().items() if text is not None}
+        return found is not None
+
     def compares(self, bound: Json, value: Json, sign: int) -> bool:
         bound = self.resolve(bound)
         return all(type(number) in (int, float) for number in (bound, value)) and sign * value >= sign * bound
@@ -101,7 +115,7 @@ _TESTS: dict[str, Callable[[_Matcher, Json, Json], bool]] = {
     "$$anyOf": lambda matcher, patterns, value: any(matcher.fits(pattern, value) for pattern in patterns),
     "$$min": lambda matcher, bound, value: matcher.compares(bound, value, 1),
     "$$max": lambda matcher, bound, value: matcher.compares(bound, value, -1),
-    "$$matches": lambda _, regex, value: isinstance(value, str) and re.search(regex, value) is not None,
+    "$$matches": _Matcher.searches,
     "$$size": lambda matcher, size, value: isinstance(value, str | list | dict) and matcher.fits(size, len(value)),
     "$$contains": _Matcher.contains,
     "$$sameItems": lambda matcher, other, value: _same_items(matcher.resolve(other), value),
@@ -109,7 +123,7 @@ _TESTS: dict[str, Callable[[_Matcher, Json, Json], bool]] = {
     "$$every": lambda _, pattern, value: value in ([], {}),
     "$$first": lambda _, pattern, value: False,
 }
-OPERATORS = ("$$equals", "$$allOf", *_TESTS)
+OPERATORS = ("$$equals", "$$allOf", "$$json", *_TESTS)
 
 
 def _difference(wanted: Json, value: Json, path: Path) -> Mismatch | None:

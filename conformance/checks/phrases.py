@@ -17,6 +17,7 @@ _BEFORE_PATTERN = {
     "$$size": "of length",
     "$$contains": "containing",
     "$$every": "with each item",
+    "$$json": "holding JSON with",
     "$$first": "starting with",
 }
 _BETWEEN = {"$$anyOf": " or ", "$$allOf": " and "}

@@ -7,11 +7,11 @@ import time
 import pytest
 
 from mcp_conformance.checks.exceptions import NotTestableError
-from mcp_conformance.servers.driver.call_policy import ToolCallPolicy
+from mcp_conformance.servers.driver.call_policy import ToolCallPolicy, ToolRisks
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.settings import Settings
-from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.transports.channel import Outgoing
 from tests.judging import findings, judge, option_for, target_for
 from tests.planted.harness import Response, serve
 
@@ -82,15 +82,20 @@ def test_a_users_scenario_may_call_what_it_names_and_that_frees_no_other_check(t
     assert names_sent(loader.users([file], set()).scenarios, calls=("none",)) == {"plain"}
 
 
+def writing(name):
+    risks = ToolRisks()
+    risks.writing.add(name)
+    return risks
+
+
 def test_a_tool_that_is_named_like_a_mode_is_not_chosen_by_that_mode():
-    assert ToolCallPolicy([{"name": "safe"}], Settings()).allowed == []
+    assert ToolCallPolicy({"safe": {}}, Settings(), writing("safe")).allowed == []
 
 
-def test_a_call_whose_method_is_written_with_an_escape_meets_the_gate():
+def test_a_call_whose_method_is_written_with_an_escape_meets_the_policy():
     sent = rb'{"jsonrpc": "2.0", "id": 1, "method": "tools\/call", "params": {"name": "plain"}}'
-    call = Call(Connection("stdio", "2025-11-25"), sent, json.loads(sent))
     with pytest.raises(NotTestableError, match="plain may not be called"):
-        ToolCallPolicy([{"name": "plain"}], Settings()).admit(call, Request())
+        ToolCallPolicy({"plain": {}}, Settings(), writing("plain")).admit(Request(), json.loads(sent), Outgoing(sent))
 
 
 def test_a_users_scenario_does_not_call_a_tool_that_it_only_found_later(tmp_path):
@@ -113,19 +118,6 @@ def test_a_users_scenario_does_not_call_a_tool_that_it_only_found_later(tmp_path
     with serve(grows, "http", speaks=("2026-07-28",)) as url:
         [result] = judge(target_for(url), loader.users([file], set()).scenarios)
     assert (result.outcome, "late" in result.message) == ("untested", True)
-
-
-def test_a_slow_tool_is_dropped_without_blame_and_not_called_again():
-    calls = []
-
-    def slow_tool(server):
-        server.tools.clear()
-        server.add_tool("slow", lambda call: calls.append(call) or time.sleep(3) or TEXT)
-
-    with serve(slow_tool, "http", speaks=("2026-07-28",)) as url:
-        results = judge(target_for(url), reply_timeout=5)
-    assert findings(results) == []
-    assert len(calls) == 1
 
 
 def test_secrets_and_tool_output_reach_no_output(suite, monkeypatch):

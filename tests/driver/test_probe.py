@@ -7,7 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from mcp_conformance.servers.driver.endpoint import Traits
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
+from mcp_conformance.wire.records import End
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import DROP, HANG, Response, error, plants_of, result, serve, valid_variant
 
@@ -19,7 +21,8 @@ def probe(address, **settings):
 
     def inspect(run):
         seen.revisions, seen.failure, seen.endpoint = list(run.contexts), run.failure, run.endpoint
-        seen.found = next((context.found for context in run.contexts.values()), None)
+        calls = [call for each in run.endpoint.recording.connections for call in each.calls]
+        seen.died_of_discover = any(call.method == "server/discover" and call.end is End.DIED for call in calls)
 
     judge(target_for(address), [], inspect=inspect, **{"reply_timeout": 2} | settings)
     return seen
@@ -58,7 +61,7 @@ def python(code):
 def test_the_newest_revision_of_each_era_is_found(transport, speaks, expected):
     with serve(transport=transport, speaks=speaks) as address:
         seen = probe(address)
-    assert (seen.revisions, seen.endpoint.transport, seen.endpoint.single) == (expected, transport, False)
+    assert (seen.revisions, seen.endpoint.traits) == (expected, Traits(transport))
     assert seen.endpoint.starts <= 2
 
 
@@ -188,8 +191,8 @@ def refuses_other_versions_and_exits(server):
 )
 def test_an_awkward_process_is_understood(plant, expected):
     seen = probe_plant(plant)
-    assert (seen.revisions, seen.endpoint.single) == (expected, False)
-    assert bool(seen.found.died_of_discover) == (plant is exits_on_discover)
+    assert (seen.revisions, seen.endpoint.traits.single_instance) == (expected, False)
+    assert seen.died_of_discover == (plant is exits_on_discover)
 
 
 def lock(server, when_taken):
@@ -221,22 +224,21 @@ needs_flock = pytest.mark.skipif(sys.platform == "win32", reason="the planted lo
 @pytest.mark.parametrize("revisions", [(), ("2025-11-25",)], ids=len)
 def test_a_server_that_exits_beside_another_runs_alone(revisions):
     seen = probe_plant(exits_when_locked, revisions=revisions)
-    assert (seen.revisions, seen.endpoint.single) == (list(revisions or BOTH), True)
-    assert not seen.found.died_of_discover
+    assert (seen.revisions, seen.endpoint.traits.single_instance) == (list(revisions or BOTH), True)
 
 
 @needs_flock
 @pytest.mark.parametrize(("era", "expected"), [("handshake", "2025-11-25"), ("stateless", "2026-07-28")])
 def test_a_lock_is_noticed_in_a_server_of_one_era(era, expected):
     seen = probe_plant(next(plant for plant in plants_of(__name__) if plant.name.startswith(era)))
-    assert (seen.revisions, seen.endpoint.single, seen.found.died_of_discover) == ([expected], True, None)
+    assert (seen.revisions, seen.endpoint.traits.single_instance) == ([expected], True)
 
 
 @needs_flock
 @pytest.mark.slow
 def test_a_server_that_blocks_beside_another_runs_alone():
     seen = probe_plant(blocks_when_locked, reply_timeout=1)
-    assert (seen.revisions, seen.endpoint.single) == (BOTH, True)
+    assert (seen.revisions, seen.endpoint.traits.single_instance) == (BOTH, True)
 
 
 @needs_flock

@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass
 
-from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.driver.requests import Request
 from tests.judging import judge, target_for
 from tests.planted.harness import serve
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Refused(Check):
+class Refused(ActiveCheck):
     title: str = "Its request is refused"
     outcome: Outcome = Outcome.FAILED
     method: str = "no/such-method"
 
     async def run(self, context):
-        call = await (await context.main()).send(Request(self.method))
+        call = await (await context.pool.main()).send(Request(self.method))
         return CheckResult(self.outcome, "it was refused", [call], unanswered=call)
 
 

@@ -32,6 +32,8 @@ CASES = [
     ({"$$contains": "b"}, "abc", "ac"),
     ({"$$contains": {"a": 1}}, [{}, {"a": 1, "b": 2}], [{"a": 2}]),
     ({"$$every": {"$$type": "string"}}, {"a": "x"}, ["x", 1]),
+    ({"$$json": {"id": 7}}, '{"id": 7, "n": 1}', '{"id": 8}'),
+    ({"$$json": 7}, "7", 7),
     ({"$$first": 1}, [1, 2], []),
     ({"$$sameItems": [1, 2, 2]}, [2, 1, 2], [1, 1, 2]),
     ({"$$literal": "$x"}, "$x", "x"),
@@ -40,8 +42,8 @@ CASES = [
 
 @pytest.mark.parametrize(("pattern", "good", "bad"), CASES)
 def test_a_pattern_tells_values_apart(pattern, good, bad):
-    assert mismatch(pattern, good) is None
-    assert mismatch(pattern, bad)
+    assert mismatch(pattern, good, {}) is None
+    assert mismatch(pattern, bad, {})
 
 
 def test_every_operator_has_a_case():

@@ -19,7 +19,7 @@ def run(install=None, revision=None, transport="http", **settings):
     sent = []
 
     def keep(run):
-        sent.extend(each for context in run.contexts.values() for line in context.connections for each in line.calls)
+        sent.extend(call for connection in run.endpoint.recording.connections for call in connection.calls)
 
     with serve(plant, transport) as address:
         settings = {"tier": 1, "revisions": revisions, "reply_timeout": 1.5, "inspect": keep} | settings

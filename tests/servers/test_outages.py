@@ -47,7 +47,7 @@ def test_a_server_that_stays_down_gives_one_error_that_names_the_suspects():
     with subprocess.Popen(target.command.argv, stderr=subprocess.PIPE) as server:
         try:
             server.stderr.readline()
-            results = judge(target_for(target.url), CHECKS, revisions=("2026-07-28",))
+            results = judge(target_for(target.url), [*CHECKS, "setup/testable"], revisions=("2026-07-28",))
         finally:
             server.kill()
     [error] = [each for each in results if each.outcome in PROBLEMS]

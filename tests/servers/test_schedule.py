@@ -2,9 +2,10 @@ from dataclasses import dataclass
 
 import anyio
 
-from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.run.server_run import ServerRun
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.settings import Settings
 from tests.judging import target_for
 from tests.planted.harness import serve
@@ -16,7 +17,7 @@ def test_the_users_turn_waits_for_harmful_checks_that_were_asked_for_before_it()
     ended = []
 
     @dataclass(frozen=True, kw_only=True, eq=False)
-    class Harmful(Check):
+    class Harmful(ActiveCheck):
         async def run(self, context):
             await anyio.sleep(0.05)
             ended.append(self.id)

@@ -5,11 +5,12 @@ import anyio
 import pytest
 
 from mcp_conformance.errors import SetupError
-from mcp_conformance.transports.http import StreamableHttp
-from mcp_conformance.transports.limits import TrafficLimits
+from mcp_conformance.transports.backoff import Backoff
+from mcp_conformance.transports.channel import Outgoing, Shared
+from mcp_conformance.transports.http import HttpServer, StreamableHttp
 from mcp_conformance.transports.sse import HttpWithSse
-from mcp_conformance.wire import messages
-from mcp_conformance.wire.conversation import Call, Connection, Http
+from mcp_conformance.wire import decoding
+from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import End
 from tests.planted.harness import Response, serve
 
@@ -23,24 +24,29 @@ def stream(*chunks):
     return response
 
 
+async def skip(seconds):
+    pass
+
+
 @asynccontextmanager
 async def channel_to(kind, responses, revision="2025-11-25"):
     """A channel to a server that gives these responses in turn."""
     script = iter(responses)
     with serve(lambda server: server.on_http_request()(lambda: next(script)), "http", speaks=(revision,)) as url:
         async with anyio.create_task_group() as tasks:
-            channel = kind(url, {}, Connection("http", revision), tasks, TrafficLimits())
+            recording = Recording()
+            connection = recording.open("http" if kind is StreamableHttp else "sse", revision)
+            channel = kind(connection, Shared(recording, tasks), url, HttpServer(Backoff(30, skip), skip))
             yield channel
             await channel.close()
 
 
-def ping(*responses, revision="2025-11-25"):
+def ping(*responses, revision="2025-11-25", repeatable=True):
     """The calls that one request leads to."""
 
     async def run():
         async with channel_to(StreamableHttp, responses, revision) as channel:
-            call = Call(channel.connection, json.dumps(PING).encode(), PING, Http("POST", channel.url, {}))
-            channel.send(call)
+            call = channel.send(Outgoing(json.dumps(PING).encode(), "POST", channel.url, repeatable=repeatable))
             await channel.until(lambda: call.end, 30)
         return channel.connection.calls
 
@@ -82,9 +88,21 @@ def test_a_refused_resumption_is_not_tried_again():
 
 
 def test_the_size_limit_is_for_one_event_and_not_for_the_stream(monkeypatch):
-    monkeypatch.setattr(messages, "MAX_MESSAGE_BYTES", 100)
+    monkeypatch.setattr(decoding, "MAX_MESSAGE_BYTES", 100)
     assert ping(stream(*[b"event: ping\ndata: hello\n\n"] * 50, PONG))[0].result == {}
     assert ping(stream(b"data: " + b"x" * 200))[0].end is End.LIMIT
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_an_overloaded_server_is_asked_again_unless_the_call_may_write(status):
+    assert ping(Response(status), Response(status), stream(PONG))[0].result == {}
+    [call] = ping(Response(status), stream(PONG), repeatable=False)
+    assert (call.status, "may write" in call.disregarded) == (status, True)
+
+
+def test_a_pause_longer_than_the_budget_is_not_waited_for():
+    [call] = ping(Response(429, {"retry-after": "3600"}), stream(PONG))
+    assert "3,600 s" in call.disregarded
 
 
 def test_a_relative_endpoint_is_resolved_against_where_the_stream_was_found():

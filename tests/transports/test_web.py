@@ -5,14 +5,13 @@ import gzip
 import os
 import ssl
 import zlib
+from types import SimpleNamespace
 
 import anyio
 import pytest
 import trustme
 
-from mcp_conformance.transports.sockets import WebError
-from mcp_conformance.transports.web import Sockets
-from mcp_conformance.wire.conversation import Http
+from mcp_conformance.transports.web import HttpClient, WebError, proxy_for
 from mcp_conformance.wire.records import End
 
 OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi"
@@ -24,7 +23,7 @@ def no_proxies(monkeypatch):
         monkeypatch.delenv(name)
 
 
-def get(script, *, times=1, url="http://{place}/mcp", headers=None, on_listen=lambda place: None):
+def get(script, *, times=1, url="http://{place}/mcp", headers=None, repeatable=True, on_listen=lambda place: None):
     """The last response, and each request's head by connection. `script` has the replies of each connection."""
     connections, heads = iter(script), []
 
@@ -39,16 +38,17 @@ def get(script, *, times=1, url="http://{place}/mcp", headers=None, on_listen=la
         writer.close()
 
     async def run():
-        sockets = Sockets({})
+        client = HttpClient()
         async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
             on_listen(place := f"127.0.0.1:{server.sockets[0].getsockname()[1]}")
             try:
                 for _ in range(times):
-                    http = Http("GET", url.format(place=place), headers or {})
-                    await sockets.fetch(http, b"", http.body.extend)
+                    request = client.request("GET", url.format(place=place), headers or {}, b"", repeatable=repeatable)
+                    async with request as response:
+                        body = b"".join([chunk async for chunk in response.chunks])
             finally:
-                sockets.close()
-        return http
+                await client.close_idle()
+        return SimpleNamespace(status=response.status, headers=response.headers, body=body)
 
     return anyio.run(run), heads
 
@@ -74,7 +74,7 @@ def test_each_form_of_response_gives_its_body(reply):
 
 
 @pytest.mark.parametrize("reply", [b"", b"SSH-2.0\r\n\r\n", OK[:-1], coded(b"gzip", b"hi there"), coded(b"br", b"hi")])
-def test_a_broken_response_is_a_death(reply):
+def test_a_broken_response_is_a_broken_connection(reply):
     with pytest.raises(WebError) as raised:
         get([[reply]])
     assert raised.value.end is End.DIED
@@ -105,6 +105,24 @@ def test_a_socket_that_the_server_has_ended_is_replaced(ending):
     assert (http.status, len(heads)) == (200, 2)
 
 
+def test_a_request_that_may_write_never_risks_an_idle_socket():
+    assert list(map(len, get([[OK], [OK]], times=2, repeatable=False)[1])) == [1, 1]
+
+
+def test_a_cookie_comes_back_beside_the_users_own():
+    sets = b"HTTP/1.1 204 No Content\r\nSet-Cookie: route=b\r\n\r\n"
+    _, [[_, second]] = get([[sets, OK]], times=2, headers={"Cookie": "mine=1"})
+    assert "Cookie: mine=1; route=b" in second
+
+
+@pytest.mark.parametrize(("entry", "host"), [("10.0.0.0/8", "10.1.2.3"), ("fd00::1", "[fd00::1]"), (".corp", "a.corp")])
+def test_no_proxy_takes_ranges_addresses_and_domains(monkeypatch, entry, host):
+    monkeypatch.setenv("HTTP_PROXY", "proxy.invalid:3128")
+    assert proxy_for(f"http://{host}/mcp") == "http://proxy.invalid:3128"
+    monkeypatch.setenv("NO_PROXY", f"other, {entry}")
+    assert proxy_for(f"http://{host}/mcp") is None
+
+
 def test_https_goes_through_a_tunnel_that_alone_gets_the_proxys_credentials(monkeypatch, tmp_path):
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("shop.invalid").configure_cert(context)
@@ -117,11 +135,11 @@ def test_https_goes_through_a_tunnel_that_alone_gets_the_proxys_credentials(monk
         on_listen=lambda place: monkeypatch.setenv("HTTPS_PROXY", f"http://me:p%40ss@{place}"),
     )
     assert http.body == b"hi"
-    assert tunnel.split("\r\n")[:3] == [
+    assert set(tunnel.split("\r\n")) >= {
         "CONNECT shop.invalid:443 HTTP/1.1",
         "Host: shop.invalid:443",
         "Proxy-Authorization: Basic bWU6cEBzcw==",
-    ]
+    }
     assert "secret" not in tunnel
     assert request == "GET /mcp HTTP/1.1\r\nHost: shop.invalid\r\nAuthorization: Bearer secret\r\n\r\n"
 

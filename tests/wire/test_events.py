@@ -13,13 +13,13 @@ def parse(*chunks):
 @pytest.mark.parametrize(
     ("stream", "expected"),
     [
-        (b"data: a\ndata:b\ndata\n\n", [Event(data=b"a\nb\n")]),
-        (b"data:  two spaces\r\rdata: b\r\n\r\n", [Event(data=b" two spaces"), Event(data=b"b")]),
-        (b"\xef\xbb\xbfevent: e\nid: 1\nretry: 5\ndata:\n\n", [Event("e", b"", "1", "5")]),
+        (b"data: a\ndata:b\ndata\n\n", [Event(parts=(b"a\nb\n",))]),
+        (b"data:  two spaces\r\rdata: b\r\n\r\n", [Event(parts=(b" two spaces",)), Event(parts=(b"b",))]),
+        (b"\xef\xbb\xbfevent: e\nid: 1\nretry: 5\ndata:\n\n", [Event("e", (b"",), "1", "5")]),
         (b": only a comment\n\n\n", []),
-        ("data: a\u2028b\x0cc\n\n".encode(), [Event(data="a\u2028b\x0cc".encode())]),
-        (b"id: a\0b\nData: x\n\n", [Event(strays=[b"id: a\0b", b"Data: x"])]),
-        (b"data: cut off\n", [Event(data=b"cut off", finished=False)]),
+        ("data: a\u2028b\x0cc\n\n".encode(), [Event(parts=("a\u2028b\x0cc".encode(),))]),
+        (b"id: a\0b\nData: x\n\n", [Event(strays=(b"id: a\0b", b"Data: x"))]),
+        (b"data: cut off\n", [Event(parts=(b"cut off",), finished=False)]),
     ],
 )
 def test_a_stream_is_read_as_a_browser_reads_it(stream, expected):

@@ -3,15 +3,15 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Final
 
 from mcp_conformance import __version__
+from mcp_conformance.jsondata import OMIT as OMIT
 from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.jsondata import overlay as overlay
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
 from mcp_conformance.wire.conversation import Connection
 from mcp_conformance.wire.mirroring import mirrored_headers
 
-OMIT: Final = "$$omit"
 CLIENT_INFO = {"name": "pytest-mcp-conformance", "version": __version__}
 META_FIELDS = ("protocolVersion", "clientInfo", "clientCapabilities", "logLevel")
 
@@ -32,10 +32,6 @@ class Request:
     answers: Object = field(default_factory=dict)
     origin: str = ""
     granted: frozenset[str] | None = None  # for the user's own scenario: the tools that it names
-
-
-def overlay(defaults: Object, changes: Object) -> Object:
-    return {key: value for key, value in (defaults | changes).items() if value != OMIT}
 
 
 def default_capabilities(revision: str) -> Object:

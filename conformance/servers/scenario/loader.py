@@ -73,6 +73,7 @@ def _scenario(entry: Mapping, area: str, file: Path, shown_as: str) -> Scenario:
         needs=needs,
         each=entry.get("each", {}),
         steps=entry["steps"],
+        cleanup=entry.get("cleanup", []),
         granted=frozenset(_named_tools(entry)) if own else None,
     )
 
@@ -84,7 +85,7 @@ def words(value: Json) -> tuple[str, ...]:
 def _named_tools(entry: Mapping) -> Iterator[str]:
     """The names that a scenario writes out to be called: in a step, or in a list that it goes through."""
     yield from _strings([source for source in entry.get("each", {}).values() if isinstance(source, list)])
-    for step in entry["steps"]:
+    for step in [*entry["steps"], *entry.get("cleanup", [])]:
         params = step.get("params")
         yield from _strings([params.get("name") if isinstance(params, dict) else None, step.get("raw")])
 

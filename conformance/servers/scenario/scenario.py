@@ -9,6 +9,7 @@ from textwrap import dedent
 from mcp_conformance import yamlfile
 from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.values import UNSET, variables_set_by
 from mcp_conformance.jsondata import Json, Object, brief, dig
 from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.servers.active import ActiveCheck
@@ -17,7 +18,7 @@ from mcp_conformance.servers.driver.pool import LIMITED_CLIENTS
 from mcp_conformance.servers.finders import finders
 from mcp_conformance.servers.scenario.cases import Cases, StopCasesError
 from mcp_conformance.servers.scenario.needs import require
-from mcp_conformance.servers.scenario.steps import MistakeError, Script
+from mcp_conformance.servers.scenario.steps import Case, MissError, MistakeError, Script
 from mcp_conformance.yamlfile import Mapping
 
 # Any other value of `via` may turn out to be the second connection.
@@ -31,6 +32,7 @@ class Scenario(ActiveCheck):
     needs: Object
     each: Object
     steps: list[Mapping]
+    cleanup: list[Mapping]
     granted: frozenset[str] | None = None  # for a user's scenario: the tools that it names, and so may call
 
     @property
@@ -50,11 +52,11 @@ class Scenario(ActiveCheck):
     async def run(self, context: ServerContext) -> CheckResult:
         require(self.needs, context)
         cases = Cases(context, Script.of(self, context, self.connection, self.granted), self._source)
+        unset = {name: UNSET for step in self.steps for name in variables_set_by(step)}
         for variables in await self._combinations(context):
             try:
-                async with cases.case(*map(_label, variables.values()), variables=variables) as case:
-                    for step in self.steps:
-                        await case.run(step)
+                async with cases.case(*map(_label, variables.values()), variables=unset | variables) as case:
+                    await self._run_steps(case)
             except NotTestableError as error:
                 cases.untested.append(error)
             except MistakeError as mistake:
@@ -62,6 +64,26 @@ class Scenario(ActiveCheck):
             except StopCasesError:
                 break
         return cases.result()
+
+    async def _run_steps(self, case: Case) -> None:
+        """The first miss ends the steps. Every step of the cleanup then runs, unless it lacks a value."""
+        first: Exception | None = None
+        try:
+            for step in self.steps:
+                await case.run(step)
+        except (MissError, MistakeError, NotTestableError) as miss:
+            first = miss
+        for step in self.cleanup:
+            try:
+                await case.reconnect()
+                await case.run(step)
+            except (MissError, MistakeError, NotTestableError) as miss:
+                if not isinstance(first, MissError | MistakeError):
+                    first = first or miss
+                elif not isinstance(miss, MissError) or miss.call:
+                    first.text += f"\nIts cleanup failed too: {getattr(miss, 'text', miss)}"
+        if first:
+            raise first
 
     async def _combinations(self, context: ServerContext) -> list[Object]:
         choices = [

@@ -17,6 +17,7 @@ from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request, encode
 from mcp_conformance.servers.scenario import view, wording
 from mcp_conformance.servers.scenario.waiting import wants_reply, watch
+from mcp_conformance.spec.shapes import methods
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
@@ -24,8 +25,8 @@ from mcp_conformance.wire.validity import message_flaw
 
 _ROUND_ROBIN = "round-robin"
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
-# After these, a missing reply says nothing about the request.
 _SUCCESS = {"result": {"isError": {"$$not": True}}}
+# After these, a missing reply says nothing about the request.
 _CUT_SHORT = (End.ABANDONED, End.LIMIT, End.UNREACHABLE)
 
 
@@ -103,6 +104,11 @@ class Case:
                 raise NotTestableError(str(error), next(reversed(self.calls), None)) from None
             raise MissError(step, str(error)) from None
 
+    async def reconnect(self) -> None:
+        """Replaces a process or session that an earlier step has ended."""
+        if not self.client.channel.is_open:
+            self.client, self._messages_before = await self.context.pool.main(), 0
+
     async def cancel_open_requests(self) -> None:
         for client, call in self._started.values():
             await client.cancel(call)
@@ -140,11 +146,8 @@ class Case:
 
     def _has_internal_failure(self, call: Call) -> bool:
         """Whether a method that needs a backend exists, and has failed every time."""
-        if (
-            self.script.check.kind is not CheckKind.BUNDLED
-            or "/" not in call.method
-            or call.method == "server/discover"
-        ):
+        is_feature = "/" in call.method and call.method in methods(self.context.revision, "client")
+        if self.script.check.kind is not CheckKind.BUNDLED or not is_feature or call.method == "server/discover":
             return False
         code = dig(call.error, "code")
         failed = call.status in (500, 502, 504) if code is None else code != -32600 and not is_specific(call)

@@ -11,11 +11,10 @@ from jsonschema.exceptions import best_match
 
 from mcp_conformance import scenarios
 from mcp_conformance.checks.matcher import OPERATORS
-from mcp_conformance.checks.values import BUILDERS, LITERAL, VARIABLE
+from mcp_conformance.checks.values import BUILDERS, LITERAL, VARIABLE, VARIABLE_IN_TEXT, variables_set_by
 from mcp_conformance.errors import InputError, nearest
-from mcp_conformance.jsondata import Json, Object, type_of
+from mcp_conformance.jsondata import OMIT, Json, Object, type_of
 from mcp_conformance.servers.context import FACTS
-from mcp_conformance.servers.driver.requests import OMIT
 from mcp_conformance.servers.finders import finders
 from mcp_conformance.servers.scenario.steps import is_unwatched
 from mcp_conformance.spec.requirements import ledger
@@ -128,7 +127,7 @@ def _check_scenario(entry: Mapping, known_checks: set[str]) -> None:
 
     variables: dict[str, Iterable[str] | None] = {"server": FACTS, **dict.fromkeys(each)}
     started = {"connection"}
-    for step in entry["steps"]:
+    for step in [*entry["steps"], *entry.get("cleanup", [])]:
         _check_step(step, variables, started)
         if step.get("via") == "restarted" and not needs.get("alone"):
             raise _MistakeError(step.line, "a scenario that restarts the server must have 'needs: {alone: true}'")
@@ -154,8 +153,10 @@ def _check_step(step: Mapping, variables: dict[str, Iterable[str] | None], start
         is_text = isinstance(value, str) and not VARIABLE.fullmatch(value) and (key, value) != ("meta", OMIT)
         if is_text and key in ("meta", "envelope", "headers", "answers"):
             raise _MistakeError(line, f"'{key}' must be a mapping or a variable")
-        _check_value(value, line, variables, pattern=key in ("expect", "assume", "until"))
+        if key != "otherwise":
+            _check_value(value, line, variables, pattern=key in ("expect", "assume", "until"))
     started.add(step.get("start", "connection"))
+    variables |= dict.fromkeys(variables_set_by(step))
     if "save" in step:
         variables[step["save"]] = None if action == "check" else _schema()["$defs"]["reply"]["properties"]
 
@@ -171,6 +172,12 @@ def _check_value(value: Json, line: int, variables: dict[str, Iterable[str] | No
         if pattern:
             raise _MistakeError(line, f"'{value}' is a key, not a value; write for instance {{$$exists: false}}")
         _require_known("word", value, [OMIT], line)
+    elif isinstance(value, str):
+        # Any other unknown name, such as $HOME, is plain text.
+        for found in VARIABLE_IN_TEXT.finditer(value):
+            name, path = found[1] or found[3], found[2] or found[4] or ""
+            if name in variables or path.startswith(".result"):
+                _check_value(f"${name}{path}", line, variables, pattern=False)
     elif isinstance(value, list):
         for index, item in enumerate(value):
             _check_value(item, _line_of(value, index, line), variables, pattern=pattern)
@@ -179,7 +186,7 @@ def _check_value(value: Json, line: int, variables: dict[str, Iterable[str] | No
             at = _line_of(value, key, line)
             if key.startswith("$$") or (pattern and f"${key}" in OPERATORS):
                 _check_operator(key, item, at, alone=len(value) == 1, pattern=pattern)
-            if key != LITERAL:
+            if key not in (LITERAL, "$$matches"):
                 literal = key in BUILDERS or key in ("$$equals", "$$sameItems")
                 _check_value(item, at, variables, pattern=pattern and not literal)
 

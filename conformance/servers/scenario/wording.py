@@ -5,6 +5,8 @@ from mcp_conformance.jsondata import Object, brief, dig
 from mcp_conformance.servers.scenario.view import HTTP_KEYS
 from mcp_conformance.wire.conversation import Call
 
+_ERROR_LENGTH = 300
+
 
 def of_miss(step: Object, missed: Mismatch, call: Call | None) -> str:
     if "otherwise" in step and call and "wait" not in step:
@@ -15,12 +17,13 @@ def of_miss(step: Object, missed: Mismatch, call: Call | None) -> str:
         return f"{step.get('check', 'the connection')}: {missed}"
     if wanted := _whole_expectation(missed):
         return f"{call.label}: expected {wanted}, got {_got(call)}"
+    if call.result is not None and call.refused and missed.path[:1] == ("result",):
+        return f"{call.label} got {_got(call)}, so {missed}"
     return f"{call.label}: {missed}"
 
 
 def of_unexpected_error(call: Call) -> str:
-    said = f" {brief(call.error_text, 200)}" if call.result is not None and call.error_text else ""
-    return f"{call.label} got {_got(call)}{said}; if that is intended, say so with `expect`"
+    return f"{call.label} got {_got(call)}; if that is intended, say so with `expect`"
 
 
 def _whole_expectation(missed: Mismatch) -> str:
@@ -42,6 +45,5 @@ def _whole_expectation(missed: Mismatch) -> str:
 
 def _got(call: Call) -> str:
     if dig(call.result, "isError") is True:
-        return "a result with isError"
-    said = dig(call.error, "message")
-    return call.outcome + (f" {brief(said)}" if isinstance(said, str) else "")
+        return f"a result with isError {brief(call.error_text, _ERROR_LENGTH)}"
+    return call.outcome + (f" {brief(call.error_text, _ERROR_LENGTH)}" if call.error_text else "")
