@@ -1,7 +1,7 @@
 """One party's side of a recording in one revision, sorted for the rules to go over."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -27,7 +27,10 @@ class Listed:
 class Traffic:
     """Leaves out the calls whose outcome says nothing about them, such as those that met a rate limit."""
 
-    def __init__(self, recording: Recording, revision: str, party: Party = "server") -> None:
+    def __init__(
+        self, recording: Recording, revision: str, party: Party = "server", configuration: Mapping[str, str | None] = {}
+    ) -> None:
+        self.configuration = configuration  # the party's environment variables, which no recording holds
         self.recording, self.revision, self.party = recording, revision, party
         self.peer: Party = "client" if party == "server" else "server"
         self.profile = profile_of(recording, revision)

@@ -4,6 +4,7 @@ There are four stages: shared checks; the user's own; those that run alone; and,
 that judge the traffic. Only the first runs ahead. Each later one starts when one of its results is asked for.
 """
 
+import os
 import time
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
@@ -208,7 +209,9 @@ class Scheduler:
 
 
 async def _traffic(context: ServerContext) -> Traffic:
-    return Traffic(context.endpoint.recording, context.revision)
+    command = context.endpoint.target.command
+    environment = {**os.environ, **command.env} if command else {}
+    return Traffic(context.endpoint.recording, context.revision, configuration=environment)
 
 
 async def _guarded(work: Awaitable[Value]) -> Value | CheckResult:

@@ -29,6 +29,7 @@ class Outgoing:
     url: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)
     repeatable: bool = True  # sending it twice does no harm
+    pauses: tuple[int, ...] = ()  # offsets in the body at which writing stops for a moment
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from itertools import pairwise
 
 import anyio
 from anyio.abc import ByteReceiveStream
@@ -15,6 +16,7 @@ from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import EXIT_SECONDS, End, Logged, Shutdown
 
 _NEWLINE_SECONDS = 0.05
+_PAUSE_SECONDS = 0.05
 _LAST_OUTPUT_SECONDS = 0.2
 _STATUS_SECONDS = 0.5  # from the end of stdout to the exit
 _LOG_BYTES = 2_000_000
@@ -41,14 +43,15 @@ class Stdio(Channel):
     def __init__(self, connection: Connection, shared: Shared, process: Process) -> None:
         super().__init__(connection, shared)
         self.process = process
-        self._outbox, self._to_write = anyio.create_memory_object_stream[bytes](math.inf)
+        self._outbox, self._to_write = anyio.create_memory_object_stream[list[bytes]](math.inf)
         self._stdout_ended, self._stderr_ended = anyio.Event(), anyio.Event()
         self._closing = anyio.Lock()
         for pump in (self._write, self._read, self._read_stderr):
             self.tasks.start_soon(pump)
 
     def _transmit(self, call: Call, outgoing: Outgoing) -> None:
-        self._outbox.send_nowait(outgoing.body + b"\n")
+        line = outgoing.body + b"\n"
+        self._outbox.send_nowait([line[start:end] for start, end in pairwise((0, *outgoing.pauses, len(line)))])
 
     async def close(self) -> None:
         """Closes stdin, as a client should, and ends the process if that does not."""
@@ -70,9 +73,12 @@ class Stdio(Channel):
     async def _write(self) -> None:
         with self._outbox, self._to_write:
             try:
-                async for line in self._to_write:
+                async for first, *others in self._to_write:
                     with suppress(*_CLOSED):  # the reader reports an exit
-                        await self.process.stdin.send(line)
+                        await self.process.stdin.send(first)
+                        for piece in others:
+                            await anyio.sleep(_PAUSE_SECONDS)
+                            await self.process.stdin.send(piece)
                 with suppress(*_CLOSED):
                     await self.process.stdin.aclose()
             except anyio.get_cancelled_exc_class():

@@ -210,7 +210,7 @@ class Client:
                 data = json.loads(request.raw)
         body = requests.encode(data) if request.raw is None else request.raw
         if not self.channel.url:
-            return data, Outgoing(body)
+            return data, Outgoing(body, pauses=request.pauses)
         tools, given = self.setup.call_policy.tools, self.endpoint.target.headers
         headers = requests.headers_for(request, data, self.connection, tools, given)
         return data, Outgoing(body, request.verb, request.url or self.channel.url, headers)

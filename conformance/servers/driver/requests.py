@@ -27,6 +27,7 @@ class Request:
     envelope: Object = field(default_factory=dict)
     headers: Object = field(default_factory=dict)
     raw: bytes | None = None  # sent in place of a message
+    pauses: tuple[int, ...] = ()  # offsets in the bytes at which writing stops for a moment
     verb: str = "POST"
     url: str | None = None
     answers: Object = field(default_factory=dict)
@@ -61,7 +62,11 @@ def message_for(request: Request, revision: str, identifier: int) -> Object:
 
 def encode(message: Json) -> bytes:
     # Non-ASCII text goes as UTF-8, which servers get wrong more often than escapes. Lone surrogates stay escaped.
-    return json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+    text = json.dumps(message, ensure_ascii=False, separators=(",", ":"))
+    # Some servers split their input at these. Only the check of that sends them raw, so that it is one finding.
+    for separator in "\u2028\u2029\x85":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text.encode(errors="backslashreplace")
 
 
 def headers_for(
