@@ -99,7 +99,8 @@ class Baseline:
         for result in results:
             if result.outcome in (_MISSES if strict else {Outcome.FAILED}) and self.excuse(result) is None:
                 server, offenders = self._name_for(result.server), tuple(sorted(self._unlisted(result)))
-                entries.append(Entry(result.id, result.revision, result.transport, server, offenders, NO_REASON))
+                reason = f"From {result.sdk.name}; seen in {result.sdk.versions}" if result.sdk else NO_REASON
+                entries.append(Entry(result.id, result.revision, result.transport, server, offenders, reason))
         if entries != self.entries or not self.path.exists():
             atomic.write(self.path, baseline_file.render(entries, self.text))
 

@@ -8,6 +8,11 @@ from mcp_conformance.reports.model import PROBLEMS, HostFinding, Hurts, Outcome,
 from mcp_conformance.reports.text import one_line, plural
 from mcp_conformance.reports.verdict import WORST_FIRST
 
+_SDK_CAUSE = (
+    "{name}, probably, and not your code: this server words its errors as that SDK does, and a server on {versions} "
+    "has the same finding"
+)
+
 
 @dataclass
 class Finding:
@@ -51,10 +56,12 @@ def urgency(result: Result) -> tuple[int, bool, int, bool]:
     return WORST_FIRST.index(result.outcome), result.known is not None, hurts, bool(result.sdk or result.common)
 
 
-def merge(results: Iterable[Result]) -> list[Finding]:
+def merge(results: Iterable[Result], *, briefly: bool = False) -> list[Finding]:
+    """`briefly` also merges results whose messages differ only after the first line."""
     findings: dict[tuple[object, ...], Finding] = {}
     for result, explained in fold(sorted(results, key=lambda result: result.revision, reverse=True)):
-        key = urgency(result), result.id, result.server, result.message, tuple(result.offenders)
+        said = result.message.partition("\n")[0] if briefly else result.message
+        key = urgency(result), result.id, result.server, said, tuple(result.offenders)
         finding = findings.setdefault(key, Finding(result, [], []))
         finding.revisions += filter(None, [result.revision])
         finding.explained += explained
@@ -67,7 +74,7 @@ def facts(result: Result) -> list[tuple[str, str]]:
     labelled = {
         "Hurts": result.hurts,
         "Probably caused by": result.explained_by,
-        "Comes from": sdk and f"{sdk.name}, not your code: a stock server on {sdk.versions} has this finding too",
+        "Comes from": sdk and _SDK_CAUSE.format(name=sdk.name, versions=sdk.versions),
         "Workaround": sdk and sdk.workaround,
         "To fix": result.advice if result.outcome in PROBLEMS else "",
     }

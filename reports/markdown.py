@@ -8,6 +8,7 @@ from collections import Counter
 
 from mcp_conformance.reports import usage
 from mcp_conformance.reports.findings import Finding, commands, explained_lines, facts, host_verdict, merge
+from mcp_conformance.reports.logs import without_log
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server, Usage
 from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, tier_verdicts, verdict
@@ -51,7 +52,7 @@ def _counts(report: Report) -> str:
 
 
 def _notes(servers: list[Server]) -> list[str]:
-    lines = [f"- {_code(server.name)}: {_code(note, 400)}" for server in servers for note in server.notes]
+    lines = [f"- {_code(server.name)}: {_code(without_log(note), 600)}" for server in servers for note in server.notes]
     return ["### Notes", "\n".join(lines)] if lines else []
 
 
@@ -74,7 +75,7 @@ def _finding(finding: Finding, *, name_server: bool) -> str:
         heading.append(f"[{_prose(result.level) or 'Clause'}]({result.clause})")
     blocks = [f"#### {result.outcome.title()}: {_prose(result.title or result.id)}", " · ".join(filter(None, heading))]
     if result.message:
-        blocks.append(_fenced(result.message))
+        blocks.append(_fenced(without_log(result.message)))
     if finding.explained:
         blocks += ["**Probably the same cause:**", _fenced("\n".join(explained_lines(finding.explained)))]
     if result.known is not None:
@@ -90,20 +91,20 @@ def _usage(servers: list[Server]) -> list[str]:
         shown = usage.worst_first(server.usage)[: _MAX_ROWS // len(used)]
         rows = list(map(_usage_row, shown))
         blocks += [f"{_code(server.name)}: {usage.shares(server.usage)}."]
-        blocks += [_table(["Kind", "Name", "Calls", "Succeeded", "Errors", "First error, or why not called"], rows)]
+        blocks += [_table(["Kind", "Name", *usage.COLUMNS, "First error, or why not called"], rows)]
         if len(shown) < len(server.usage):
             blocks.append(f"{len(server.usage) - len(shown):,} more are in report.html.")
     return ["### What ran", *blocks] if blocks else []
 
 
 def _usage_row(row: Usage) -> list[str]:
-    remark = row.error or row.not_called
-    counts = map(str, (row.calls, row.succeeded, row.errors))
+    remark = without_log(row.error) or row.not_called
+    counts = map(str, usage.counts(row))
     return [_prose(row.kind), _code(row.name, 80), *counts, remark and _code(remark, 160)]
 
 
 def _untested(report: Report) -> list[str]:
-    reasons = Counter(result.message for result in report.results if result.outcome is Outcome.UNTESTED)
+    reasons = Counter(without_log(each.message) for each in report.results if each.outcome is Outcome.UNTESTED)
     if not reasons:
         return []
     lines = [f"- {plural(times, 'check')}: {_code(reason, 300)}" for reason, times in reasons.most_common(_MAX_REASONS)]

@@ -149,6 +149,7 @@ class Server:
     usage: list[Usage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on sampling and throttling
     listings: Listings | None = None  # None in older reports, and where no list was read
+    sdk: str = ""  # the one that its errors are worded like
     role: str = "server"  # or client
 
 

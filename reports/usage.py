@@ -7,6 +7,7 @@ from mcp_conformance.reports.model import Server, Usage
 from mcp_conformance.reports.text import plural
 
 TOOL = "tool"
+COLUMNS = ("Calls", "Succeeded", "Errors", "Bad input")
 _VERBS = {TOOL: "called", "prompt": "fetched", "resource": "read", "template": "read"}
 
 
@@ -18,6 +19,11 @@ def tools_called(servers: Iterable[Server]) -> str:
 def shares(usage: list[Usage]) -> str:
     """Such as `3 of 10 tools called, 2 of 2 prompts fetched`."""
     return ", ".join(filter(None, (_share(kind, [row for row in usage if row.kind == kind]) for kind in _VERBS)))
+
+
+def counts(row: Usage) -> tuple[int, ...]:
+    """In the order of COLUMNS."""
+    return row.calls, row.succeeded, row.errors, row.rejected
 
 
 def no_tool_succeeded(server: Server) -> bool:
@@ -35,7 +41,8 @@ def not_called(usage: list[Usage]) -> dict[str, list[str]]:
     names = defaultdict(list)
     for row in usage:
         if not row.calls:
-            names[row.not_called].append(row.name)
+            general = row.not_called.removesuffix(f",{row.name}")  # the option that allows it ends in its name
+            names[general if general == row.not_called else f"{general},NAME"].append(row.name)
     return names
 
 

@@ -15,6 +15,7 @@ from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
 from mcp_conformance.run.protocol import PlannedRun
 from mcp_conformance.run.server_run import SETUP, ServerRun
+from mcp_conformance.run.tool_names import named_in, unknown_tools
 from mcp_conformance.servers import catalog, official
 from mcp_conformance.servers.hosts import host_check
 from mcp_conformance.servers.scenario import loader
@@ -29,7 +30,7 @@ class Plan:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         tier = next(map(int, self._words("tier", ("1", "2"))), None)
-        servers = targets(
+        self.servers = servers = targets(
             servers=self._list("server"),
             config=next(iter(options.paths(config, "config")), None),
             select=self._list("select"),
@@ -74,20 +75,22 @@ class Plan:
 
     def publishable(self, text: str) -> str:
         """Clean text as a saved report may show it: without the values that the servers were started with."""
-        return self._command_lines.publishable(text)
+        return self.command_lines.publishable(text)
 
-    @property
-    def command(self) -> str:
-        return self._command_lines.invocation()
-
-    def reproduction(self, target: Target, revision: str, names: list[str]) -> str:
-        """The command that runs only the named items."""
-        return self._command_lines.reproduction(target, revision, names)
+    def unknown_tools(self, listed: set[str]) -> list[str]:
+        """A misspelt name could allow a tool that the user meant to exclude."""
+        never = self.settings.never_call
+        if self._list("select"):  # the ini key may name tools of the other servers
+            never = tuple(_comma_separated(options.listed(options.given(self._config, "never-call"))))
+        return [
+            *unknown_tools("--mcp-call", named_in(self.settings.calls), listed),
+            *unknown_tools("--mcp-never-call", never, listed, ignore_case=True),
+        ]
 
     @cached_property
-    def _command_lines(self) -> CommandLines:
+    def command_lines(self) -> CommandLines:
         public = [*REVISIONS, *(f"{check.id} {check.title}" for check in self.checks)]
-        return CommandLines(self._config, self.targets, self.clean, public)
+        return CommandLines(self._config, self.targets, self.settings, self.clean, public)
 
     def _server_runs(self, servers: list[Target], users: loader.UserFiles) -> Iterator[PlannedRun]:
         for target in servers:

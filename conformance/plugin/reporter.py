@@ -14,10 +14,12 @@ from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.sections import rearranged
 from mcp_conformance.plugin.summary import Summary
 from mcp_conformance.reports import files, pages
-from mcp_conformance.reports.model import Report, Server
+from mcp_conformance.reports.model import Outcome, Report, Result, Server
 from mcp_conformance.reports.publishing import published_report, published_result
 from mcp_conformance.reports.storage import from_data, to_data
+from mcp_conformance.run import sdks
 from mcp_conformance.run.exit_policy import Circumstances, ExitCode, ExitPolicy
+from mcp_conformance.run.tool_names import unknown_tools
 
 _STATUSES = {
     ("passed", "warned"): ("warned", "w", ("WARNED", {"yellow": True})),
@@ -41,9 +43,12 @@ class SessionReporter:
         self._config, self._plan, self._policy = config, plan, policy
         self._own_servers, self._own_narrowed = servers, narrowed
         self._is_worker = hasattr(config, "workerinput")
-        self._report = Report([], [], __version__, plan.command, datetime.now(UTC).isoformat(timespec="seconds"))
+        self._report = Report(
+            [], [], __version__, plan.command_lines.invocation(), datetime.now(UTC).isoformat(timespec="seconds")
+        )
         self._report.tier = policy.tier
         self._report.named_revisions = list(policy.named_revisions)
+        self._results: dict[str, Result] = {}  # by the id of their item
         self._started = time.monotonic()
         self._narrowed = False
         self._circumstances = Circumstances()
@@ -62,6 +67,7 @@ class SessionReporter:
             if self._plan.report_folder and not self._report.results and not self._is_worker:
                 pages.compile_report_page()  # the server is at work meanwhile
             self._report.results.append(result)
+            self._results[report.nodeid] = result
         elif report.nodeid.startswith(PREFIX):
             self._narrowed |= report.when != "teardown" and not report.passed  # a marker or a hook stopped the check
         elif report.when == "call" or report.failed:
@@ -96,7 +102,7 @@ class SessionReporter:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> Generator[None, object, object]:
         """Our summary comes after all of pytest's sections, so that the verdict is on the last screen."""
-        with rearranged(terminalreporter, partial(published_result, hide=self._plan.publishable)):
+        with rearranged(terminalreporter, self._results, partial(published_result, hide=self._plan.publishable)):
             returned = yield
         if self._report.results and not self._is_worker:
             summary = Summary(terminalreporter, self._report, strict=self._policy.strict)
@@ -117,6 +123,23 @@ class SessionReporter:
             report.partial = "it was cut short"
         if self._narrowed or self._own_narrowed():
             report.partial = "only some checks were selected"
+        for server in report.servers:
+            self._name_sdk_faults(server)
+        listed = {name for server in report.servers for name in server.tools.names}
+        if listed and not report.partial:
+            unknown = unknown_tools("a scenario file's `tools:`", self._plan.settings.samples, listed)
+            self._circumstances.complaints += map(self._plan.clean, unknown)
+
+    def _name_sdk_faults(self, server: Server) -> None:
+        """Only now, since recognizing an SDK takes the whole recording."""
+        results = [result for result in self._report.results if result.server == server.name and server.sdk]
+        for result in results:
+            result.sdk = sdks.fault_behind(result, server.sdk)
+        failing = [each for each in results if each.outcome is Outcome.FAILED or self._policy.strict]
+        faults = [(each.id, each.sdk) for each in failing if each.sdk and each.known is None]
+        checks, target = list(dict.fromkeys(check for check, _ in faults)), self._plan.runs[server.name].target
+        for _, fault in faults:
+            fault.baseline_command = self._plan.command_lines.baselining(target, checks, set(server.tools.names))
 
     def _settle_baseline(self) -> None:
         self._circumstances.complaints += self._policy.settle_baseline(self._report)

@@ -1,22 +1,26 @@
 """Rearranges pytest's own sections: one failure for each cause, the most harmful first, and no line for each skip."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
-from mcp_conformance.plugin.items import result_in
 from mcp_conformance.plugin.terminal import describe, describe_explained
 from mcp_conformance.reports.findings import fold, urgency
 from mcp_conformance.reports.model import Result
 
+Publish = Callable[[Result], Result]
+
 
 @contextmanager
-def rearranged(terminal: "pytest.TerminalReporter", published: Callable[[Result], Result]) -> Iterator[None]:
+def rearranged(
+    terminal: "pytest.TerminalReporter", results: Mapping[str, Result], published: Publish
+) -> Iterator[None]:
     """The reports are put back afterwards, so pytest's last line still counts them all."""
     stats, whole = terminal.stats, dict(terminal.stats)
     for category in whole.keys() & {"failed", "error"}:
-        stats[category] = _findings(stats[category], published)
+        stats[category] = _findings(stats[category], results, published)
     if "skipped" in stats and terminal.verbosity <= 0 and "s" not in terminal.config.option.reportchars:
         stats["skipped"] = [report for report in stats["skipped"] if not hasattr(report, "mcp_result")]
     try:
@@ -25,14 +29,17 @@ def rearranged(terminal: "pytest.TerminalReporter", published: Callable[[Result]
         stats.update(whole)
 
 
-def _findings(reports: list[pytest.TestReport], published: Callable[[Result], Result]) -> list[pytest.TestReport]:
-    results = [result_in(report) for report in reports]
+def _findings(
+    reports: list[pytest.TestReport], by_item: Mapping[str, Result], published: Publish
+) -> list[pytest.TestReport]:
+    results = [by_item.get(report.nodeid) if hasattr(report, "mcp_result") else None for report in reports]
     report_of = {id(result): report for result, report in zip(results, reports, strict=True)}
     shown = [report for result, report in zip(results, reports, strict=True) if not result]
     for result, explained in fold(sorted(filter(None, results), key=urgency)):
         shown.append(report := report_of[id(result)])
         if isinstance(report.longrepr, str):
-            # JUnit has taken the text without the server's arguments. The terminal may show them.
-            report.longrepr = report.longrepr.replace(describe(published(result)), describe(result))
+            # JUnit has taken the text without the server's arguments, and before its SDK was known.
+            early = describe(published(replace(result, sdk=None)))
+            report.longrepr = report.longrepr.replace(early, describe(result))
             report.longrepr += f"\n\n{describe_explained(explained)}" if explained else ""
     return shown

@@ -69,6 +69,7 @@ class Suite:
         self.config, self.plan, self.policy = config, plan, policy
         # The revisions that each server has items for; an empty one stands for a set-up that failed.
         self._revisions: dict[str, list[str]] = getattr(config, "workerinput", {}).get(NAME, {})
+        self._tools: dict[str, set[str]] = {}  # of each server that has listed them
         self._selected: list[CheckItem] = []
         self._narrowed = False
         self._started: dict[str, Run] = {}
@@ -104,11 +105,12 @@ class Suite:
         return {NAME: self._revisions}
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_collection(self) -> Generator[None, object, object]:
+    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
         if not options.has_paths(self.config):
             self.config.args = []
         for target in self.plan.targets:
             self._revisions_of(target)
+        self._stop_on_unknown_tools(session)
         return (yield)
 
     @pytest.hookimpl(wrapper=True, trylast=True)
@@ -137,7 +139,7 @@ class Suite:
             ]
             metafunc.parametrize("conformance_client", clients, indirect=True)
 
-    @pytest.hookimpl(wrapper=True)
+    @pytest.hookimpl(wrapper=True, tryfirst=True)  # around --lf too
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, object, object]:
         """No selection hides that a server could not be judged."""
         setup = [item for item in items if isinstance(item, CheckItem) and item.check.kind is CheckKind.SETUP]
@@ -169,6 +171,14 @@ class Suite:
         """pytest-timeout must not time a check: it has limits of its own, and a rule waits for the whole run."""
         return isinstance(item, CheckItem) or None
 
+    def _stop_on_unknown_tools(self, session: pytest.Session) -> None:
+        if self._tools and (complaints := self.plan.unknown_tools(set[str]().union(*self._tools.values()))):
+            unlisted = [target.name for target in self.plan.servers if target.name not in self._tools]
+            for line in [*complaints, *(f"The tools of {name} could not be listed" for name in unlisted)]:
+                self._say(self.plan.clean(line))
+            session.shouldfail = "stopped before any tool was called"
+            raise session.Failed(session.shouldfail)
+
     def _client(self, target: Target, revision: str) -> ConformanceClient:
         run = self.started(target)
         assert isinstance(run, ServerRun)
@@ -178,6 +188,8 @@ class Suite:
         if target.name not in self._revisions:
             run = self.runner.run_for(target)
             self._revisions[target.name] = [*([""] if run.failure else []), *run.revisions]
+            if isinstance(run, ServerRun) and (tools := run.tool_names()) is not None:
+                self._tools[target.name] = tools
         return self._revisions[target.name]
 
     def _jobs(self, target: Target) -> list[Job]:
@@ -204,7 +216,9 @@ class Suite:
             sender = self.policy.checks.get(origin)
             names = dict.fromkeys([*([origin] if sender and sender.kind is CheckKind.USER else []), item.check.id])
             items = [item_name(name, item.revision) for name in names]
-            result.reproduce = self.plan.reproduction(item.target, item.revision, items)
+            run = self.started(item.target)
+            tools = run.tool_names(item.revision) if isinstance(run, ServerRun) else None
+            result.reproduce = self.plan.command_lines.reproduction(item.target, item.revision, items, tools)
             result.known = self.policy.excuse(result, lambda: self._official_results, whole_run=not self._narrowed)
         return result
 

@@ -8,18 +8,24 @@ import pytest
 from mcp_conformance.plugin.terminal import describe, describe_explained
 from mcp_conformance.reports import usage, verdict
 from mcp_conformance.reports.findings import Finding, host_verdict, merge
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
+from mcp_conformance.reports.logs import gist
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server, Usage
 from mcp_conformance.reports.text import one_line, plural
 
 _COLOURS = {Outcome.PASSED: "green", Outcome.WARNED: "yellow", Outcome.FAILED: "red", Outcome.ERROR: "red"}
 # Without -v, at most this many of each.
-_FINDINGS, _MESSAGE_LINES, _STDERR_LINES, _REASONS, _ROWS, _NAMES = 8, 4, 4, 3, 12, 8
+_FINDINGS, _MESSAGE_LINES, _REASONS, _ROWS, _NAMES = 8, 4, 3, 12, 8
+_TO_TEST_TOOLS = (
+    "None of your tools ran. `mcp-conformance init` writes scenarios for them; "
+    "on data that you can lose, --mcp-call=all tries them all."
+)
 
 
 class Summary:
     def __init__(self, terminal: "pytest.TerminalReporter", report: Report, *, strict: bool) -> None:
         self._terminal, self._report, self._strict = terminal, report, strict
         self._verbose = terminal.verbosity > 0
+        self._logs_shown: set[str] = set()
 
     def write(self, notes: list[str], complaints: list[str], *, passes: bool) -> None:
         report = self._report
@@ -44,7 +50,7 @@ class Summary:
         if not server.revisions:
             return
         self._counts(results)
-        self._findings(merge(result for result in results if result.outcome in PROBLEMS))
+        self._findings(merge((each for each in results if each.outcome in PROBLEMS), briefly=not self._verbose))
         self._untested(results)
         if server.usage and (self._verbose or not self._report.tier):
             self._usage(server)
@@ -79,6 +85,8 @@ class Summary:
         for label, names in folded.items():
             if names:
                 self._line(f"  {label} (-v shows them): {self._some(names)}")
+        for command in {each.result.sdk.baseline_command for each in findings if each.result.sdk} - {""}:
+            self._line(f"  To baseline the SDK's faults (then keep --mcp-baseline in later runs): {command}")
 
     def _folded_under(self, result: Result) -> str:
         if result.known is not None:
@@ -87,14 +95,14 @@ class Summary:
             return ""
         if result.common:
             return "Warnings that nearly every server gets"
-        return f"Warnings from {one_line(result.sdk.name)} itself" if result.sdk else ""
+        return f"Warnings that probably come from {one_line(result.sdk.name)}" if result.sdk else ""
 
     def _finding(self, finding: Finding) -> None:
         result = finding.result
         remarks = [
             f"excused: {one_line(result.known)}" if result.known is not None else "",
             f"hurts {result.hurts}" if result.hurts and result.outcome is Outcome.FAILED else "",
-            f"from {one_line(result.sdk.name)}" if result.sdk else "",
+            f"probably from {one_line(result.sdk.name)}" if result.sdk else "",
         ]
         remark = "; ".join(filter(None, remarks))
         heading = f"{result.outcome.upper()} {result.id}" + (
@@ -102,16 +110,17 @@ class Summary:
         )
         self._line(f"    {heading}" + (f" ({remark})" if remark else ""), _COLOURS[result.outcome])
         if result.known is None and (self._strict or result.outcome is not Outcome.WARNED):
-            parts = [one_line(result.message.partition("\n")[0])]  # pytest has shown it in full
+            parts = [one_line(result.message.partition("\n")[0], 300)]  # pytest has shown it in full
+            parts += [self._stderr(result.stderr)] if result.outcome is Outcome.FAILED and not result.level else []
         elif self._verbose:
             parts = [
                 describe(result),
-                _stderr(result, None),
+                self._stderr(result.stderr, whole=True),
                 describe_explained(finding.explained) if finding.explained else "",
             ]
         else:
             parts = [one_line(line, 300) for line in result.message.split("\n")[:_MESSAGE_LINES]]
-            parts += [_stderr(result, _STDERR_LINES), result.advice and f"To fix: {result.advice}"]
+            parts += [self._stderr(result.stderr), result.advice and f"To fix: {result.advice}"]
             parts += [f"Probably the same cause: {self._some([each.id for each in finding.explained])}"] * bool(
                 finding.explained
             )
@@ -137,17 +146,33 @@ class Summary:
         rows = [row for row in usage.worst_first(server.usage) if row.calls]
         if len(rows) > _ROWS and not self._verbose:
             rows = [row for row in rows if not row.succeeded][:_ROWS]
+        self._usage_table(rows)
+        if self._report.partial and not self._verbose:
+            return
+        for reason, uncalled in usage.not_called(server.usage).items():
+            self._line(f"    Not called: {self._some(uncalled, 4)} ({one_line(reason)})")
+        if server.tools.not_called and not any(row.calls for row in server.usage if row.kind == usage.TOOL):
+            self._line(f"    {_TO_TEST_TOOLS}", "yellow")
+
+    def _usage_table(self, rows: list[Usage]) -> None:
         names = [f"{row.kind} {one_line(row.name, 50)}" for row in rows]
         width = max(map(len, names), default=0)
         if rows:
-            self._line(f"    {'':<{width}}  calls  succeeded  errors")
+            self._line(f"    {'':<{width}}  {'  '.join(usage.COLUMNS).lower()}")
         for name, row in zip(names, rows, strict=True):
-            counts = f"{row.calls:>7}{row.succeeded:>11}{row.errors:>8}"
-            self._line(
-                f"    {name:<{width}}{counts}  {one_line(row.error, 100)}".rstrip(), "" if row.succeeded else "yellow"
-            )
-        for reason, uncalled in usage.not_called(server.usage).items():
-            self._line(f"    Not called: {self._some(uncalled)} ({one_line(reason)})")
+            counts = (f"{count:>{len(column)}}" for count, column in zip(usage.counts(row), usage.COLUMNS, strict=True))
+            self._line(f"    {name:<{width}}  {'  '.join(counts)}", "" if row.succeeded else "yellow")
+            if row.error:
+                said = "\n".join(filter(None, [f"first error: {one_line(row.error, 300)}", self._stderr(row.stderr)]))
+                self._line(indent(said, " " * 6))
+
+    def _stderr(self, log: str | None, *, whole: bool = False) -> str:
+        """The gist of one log is shown once, though a finding and a row of the table may both have it."""
+        lines = (log or "").splitlines() if whole else gist(log or "")
+        text = "\n".join(f"stderr: {line}" for line in lines)
+        is_new = whole or text not in self._logs_shown
+        self._logs_shown.add(text)
+        return text if is_new else ""
 
     def _tools(self, server: Server) -> None:
         tools = server.tools
@@ -179,8 +204,3 @@ class Summary:
 
     def _line(self, text: str = "", style: str = "") -> None:
         self._terminal.write_line(text, **({style: True} if style else {}))
-
-
-def _stderr(result: Result, most: int | None) -> str:
-    lines = (result.stderr or "").splitlines()
-    return "\n".join(f"stderr: {line}" for line in (lines[-most:] if most else lines))

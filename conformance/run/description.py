@@ -7,11 +7,13 @@ from functools import cache
 from mcp_conformance.reports.model import Listings, Server, ToolSummary, Usage
 from mcp_conformance.reports.publishing import map_strings
 from mcp_conformance.rules.server.hosts import summarize
+from mcp_conformance.run import sdks
 from mcp_conformance.run.results import Clean
-from mcp_conformance.run.usage import listed_items, usage_of
+from mcp_conformance.run.usage import usage_rows
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.profile import Profile
 from mcp_conformance.wire.recording import Recording
+from mcp_conformance.wire.usage import usage_of
 
 _IDENTITY = ("name", "version")
 _NOT_COMPARED = ("icons", "_meta")  # and possibly large
@@ -30,7 +32,8 @@ def describe(
     for newest in profiles[:1]:
         server.identity = {key: clean(str(newest.identity[key]))[:200] for key in _IDENTITY if key in newest.identity}
         server.tools, server.listings = _tools(newest, clean), _listings(newest, clean)
-    server.usage = [_row(row, clean, refusal) for row in usage_of(recording, profiles)]
+    server.usage = [_row(row, clean, refusal) for row in usage_rows(recording, profiles)]
+    server.sdk = sdks.recognize(recording)
     return server
 
 
@@ -47,10 +50,10 @@ def _listings(profile: Profile, clean: Clean) -> Listings | None:
     if not profile.introduction and not profile.listings:
         return None
     listings: Listings = {kind.noun: {} for method, kind in LISTS.items() if method not in profile.unread_lists}
-    for (kind, name), item in listed_items(profile):
-        if kind in listings:
-            kept = {key: value for key, value in item.items() if key not in _NOT_COMPARED}
-            listings[kind].setdefault(clean(name), map_strings(kept, clean))
+    for listed in usage_of(profile, []):
+        if listed.kind in listings:
+            kept = {key: value for key, value in listed.item.items() if key not in _NOT_COMPARED}
+            listings[listed.kind][clean(listed.name)] = map_strings(kept, clean)
     return listings
 
 

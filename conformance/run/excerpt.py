@@ -94,7 +94,8 @@ class _Layout:
         data = self._without_repeated_meta(call)
         if call.method not in _PUBLIC and (call.sender == "server" or self._bodies is Bodies.PRIVATE_REQUESTS):
             return brief(self._outline(data), _MESSAGE_LENGTH) if data else _decoded(call.sent, _FRAGMENT_LENGTH)
-        return _decoded(call.sent, _MESSAGE_LENGTH) if data is call.data else brief(data, _MESSAGE_LENGTH)
+        is_exact = data is call.data and not (data and call.well_formed)  # its flaw may be in the bytes
+        return _decoded(call.sent, _MESSAGE_LENGTH) if is_exact else brief(data, _MESSAGE_LENGTH)
 
     def _without_repeated_meta(self, call: Call) -> Json:
         """Drops the version, client and capabilities where they are the usual ones, or were just shown."""

@@ -98,15 +98,23 @@ class ExitPolicy:
         warnings, own_failures = self.strict * unexcused[Outcome.WARNED], circumstances.own_tests["failed"]
         causes = {
             f"{plural(warnings, 'warning')} under --mcp-strict": warnings and circumstances.runner_failed,
-            "the baseline or a report file needs attention, as the log says": circumstances.complaints,
+            "an option, the baseline or a report file needs attention, as the log says": circumstances.complaints,
             f"{own_failures} of your own tests failed": own_failures,
         }
         cause = next((words for words, holds in causes.items() if holds), "")
         if cause or circumstances.runner_failed:
             return Decision(ExitCode.FAILED, cause and f"The run fails: {cause}")
-        if _judged_nothing(report, circumstances):
+        if self._judged_nothing(report, circumstances):
             return Decision(ExitCode.NOTHING_JUDGED, "The run fails: nothing was judged")
         return Decision(ExitCode.PASSED, self._why_it_passes(report))
+
+    def _judged_nothing(self, report: Report, circumstances: Circumstances) -> bool:
+        """That a server could be tested is no result."""
+        results = (result for result in report.results if self._kind(result) is not CheckKind.SETUP)
+        judged = {result.server for result in results if result.outcome in (*PROBLEMS, Outcome.PASSED)}
+        return (
+            not (judged or circumstances.own_tests["passed"]) if report.partial else len(judged) < len(report.servers)
+        )
 
     def _why_it_passes(self, report: Report) -> str:
         counts = verdict.count(report.results)
@@ -152,8 +160,3 @@ def _counted(official: Iterable[Result]) -> list[Result]:
 
 def _server_for(revision: str, counted: list[Result]) -> str:
     return next(result.server for result in counted if result.revision == revision)
-
-
-def _judged_nothing(report: Report, circumstances: Circumstances) -> bool:
-    judged = {result.server for result in report.results if result.outcome in (*PROBLEMS, Outcome.PASSED)}
-    return not (judged or circumstances.own_tests["passed"]) if report.partial else len(judged) < len(report.servers)

@@ -8,7 +8,6 @@ from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
 from mcp_conformance.run import impact
 from mcp_conformance.run.excerpt import Bodies, excerpt
-from mcp_conformance.run.usage import USES
 from mcp_conformance.spec.requirements import Level, Requirement
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.logs import log_during
@@ -16,6 +15,7 @@ from mcp_conformance.wire.recording import Recording
 
 Clean = Callable[[str], str]
 _ERROR_LENGTH = 300
+_HANDLED_BY_AUTHOR = ("tools/call", "prompts/get", "resources/read")
 
 
 def deciding(check: Check, revision: str, transport: str) -> Requirement | None:
@@ -78,6 +78,6 @@ def _decisive_call(verdict: CheckResult) -> Call | None:
 def _led_by_error(message: str, call: Call) -> str:
     """What a tool, prompt or resource said about its failure explains more than the mismatch that followed."""
     said = brief(call.error_text, _ERROR_LENGTH)
-    if call.method not in USES or not call.error_text or said.strip('"…') in message:
+    if call.method not in _HANDLED_BY_AUTHOR or not call.error_text or said.strip('"…') in message:
         return message
     return f"{call.label} failed with {said}\n{message}"

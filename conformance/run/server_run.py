@@ -11,6 +11,7 @@ from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.errors import SetupError
 from mcp_conformance.reports.model import Outcome, Result, Score, Server
+from mcp_conformance.run import sdks
 from mcp_conformance.run.causes import Causes, attribute
 from mcp_conformance.run.description import describe
 from mcp_conformance.run.excerpt import Bodies
@@ -82,9 +83,11 @@ class ServerRun:
     def own_name(self) -> str:
         return next((str(context.profile.identity.get("name", "")) for context in self.contexts.values()), "")
 
-    @property
-    def tool_names(self) -> set[str]:
-        return {name for context in self.contexts.values() for name in context.profile.tools}
+    def tool_names(self, revision: str = "") -> set[str] | None:
+        """Those of one revision, or of all. None where the server kept the suite from learning any."""
+        profiles = [context.profile for name, context in self.contexts.items() if revision in ("", name)]
+        is_known = profiles and not self.failure and not any("tools/list" in each.unread_lists for each in profiles)
+        return {name for profile in profiles for name in profile.tools} or (set() if is_known else None)
 
     async def start(self, reported: list[Job], drivers: list[Check]) -> None:
         """Starts on the checks that will be asked for. Where a rule is among them, `drivers` run too, unreported, to
@@ -98,6 +101,9 @@ class ServerRun:
         rules = [job for job in jobs if job[0].reads_traffic and job[0].kind is not CheckKind.SETUP]
         ruled = dict.fromkeys(revision for _, revision in rules)
         unreported = applicable([(check, name) for name in ruled for check in drivers if not check.reads_traffic])
+        needed = sdks.checks_to_recognize({check.id for check, _ in jobs})
+        spoken = dict.fromkeys(revision for _, revision in jobs)
+        unreported += applicable([(check, name) for check in drivers if check.id in needed for name in spoken])
         self._schedule = Scheduler(self.endpoint, self._health, self.contexts, list(dict.fromkeys(jobs + unreported)))
         self._causes = Causes(self._schedule, jobs)
 
