@@ -25,7 +25,6 @@ class Violation:
     about: Message | Call | Listed | None = None
     label: str = ""  # in place of that of `about`
     outcome: Outcome | None = None  # in place of the rule's: WARNED for a guess
-    outcome: Outcome | None = None  # in place of the rule's, as where a guess only warns
 
 
 Judge = Callable[[Thing, Traffic], Iterable[str | Violation]]
@@ -47,7 +46,6 @@ class Rule(Check):
         if not things:
             raise NotTestableError("no matching messages were recorded")
         misses = [self._miss(found, thing) for thing in things for found in self.judge(thing, traffic)]
-        misses.sort(key=lambda miss: miss.outcome is Outcome.WARNED)  # the first gives the outcome
         misses.sort(key=lambda miss: miss.outcome is Outcome.WARNED)  # the first gives the outcome
         return summarize(misses, len(things)) if misses else CheckResult(Outcome.PASSED, f"{len(things):,} judged")
 

@@ -56,12 +56,7 @@ class Cases:
 
     async def each_step(self, steps: Iterable[tuple[str, Object]]) -> None:
         """Runs independent cases that have one step each, given with their labels: several at once where it can."""
-
-        async def run(labelled: tuple[str, Object]) -> None:
-            async with self.case(labelled[0]) as case:
-                await case.run(labelled[1])
-
-        await self.context.each(steps, run)
+        await self.each(steps, Case.run)
 
     def result(self) -> CheckResult:
         if self._misses:
