@@ -100,6 +100,7 @@ class Scheduler:
         jobs = [job for job in self._done if stage_of(job[0]) is stage]
         if stage is Stage.RULES:
             await self._for_contexts(lambda context: context.pool.close(), together=True)
+            self.endpoint.refusals.review(call for each in self.endpoint.recording.connections for call in each.calls)
             jobs.sort(key=lambda job: isinstance(job[0], Rule))  # the others may still add to the recording
         if stage in (Stage.SHARED, Stage.ALONE):
             await self._run_together(stage, jobs)
@@ -188,6 +189,7 @@ class Scheduler:
         token = current_attempt.set(attempt)
         result = await _guarded(self._evaluate(check, context))
         current_attempt.reset(token)
+        self.endpoint.refusals.review(attempt.calls)
         reviewed: CheckResult | None = result
         if not check.reads_traffic and not self.endpoint.needs_credentials and health.state is not Health.DOWN:
             reviewed = await _guarded(health.review(context.pool, result))

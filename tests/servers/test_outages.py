@@ -69,6 +69,6 @@ def unknown_method_wrecks_its_session(server):
 
 def test_a_wrecked_session_is_replaced():
     with serve(unknown_method_wrecks_its_session) as url:
-        results = judge(target_for(url), CHECKS, revisions=("2025-11-25",))
+        results = judge(target_for(url), CHECKS, revisions=("2025-11-25",), reply_timeout=1)
     assert problems(results) == {("errors/unknown-method", Outcome.FAILED)}
     assert passed(results) == BYSTANDERS

@@ -63,6 +63,7 @@ class Client:
         self.on_request: Callable[[Message], None] = self._answer
         self.waiter = Waiter(channel, endpoint.timeouts)
         self._requests: dict[Call, Request] = {}
+        self._lost_session = False
         channel.on_message = self._on_message
 
     @property
@@ -129,7 +130,9 @@ class Client:
             await self.waiter.for_http(call, call.http)
         else:
             await self._wait_behind_probe(call)
-        if call.was_dropped:
+        if self._lost_session and call.result is None:
+            self.endpoint.refusals.disregard(call, SESSION_ENDED)
+        elif call.was_dropped:
             self.setup.dropped.append(call)
         self.endpoint.refusals.note(call, self._requests[call])
         return call
@@ -151,13 +154,15 @@ class Client:
 
     async def has_lost_session(self) -> bool:
         """Whether the server has ended the session. The pool then opens another."""
-        probe = await self.probe()
-        if lost := _may_mean_lost_session(probe):
+        if not self._lost_session and _may_mean_lost_session(probe := await self.probe()):
+            self._lost_session = True
             self.channel.mark_broken()
-            for call in itertools.takewhile(lambda call: call.result is None, reversed(self.connection.calls)):
-                if call.status == probe.status:
+            last_served = max((call.started for call in self.connection.calls if call.result is not None), default=0)
+            for call in self.connection.calls:
+                # Requests that overlap may arrive in another order.
+                if call.status == probe.status and (call.started > last_served or _may_mean_lost_session(call)):
                     self.endpoint.refusals.disregard(call, SESSION_ENDED)
-        return lost
+        return self._lost_session
 
     async def cancel(self, call: Call) -> None:
         """Cancels a request as its transport and era prescribe, or closes a stream."""
@@ -190,10 +195,13 @@ class Client:
 
     async def listen(self) -> None:
         """Opens the session's GET stream."""
-        if not self.endpoint.traits.single_socket:
+        waited: float | None = None if self.endpoint.traits.single_socket else 0.0
+        while waited is not None:
             self.stream = stream = self.begin(Request(raw=b"", verb="GET"))
             # Some servers send no headers until they have an event.
             await self.channel.until(lambda: stream.status or stream.end, _STREAM_HEADERS_SECONDS, stream)
+            refusals = self.endpoint.refusals
+            waited = await refusals.wait(stream, waited) if refusals.is_temporary(stream) else None
 
     async def close(self) -> None:
         if self.connection.session and self.channel.is_open:
@@ -222,11 +230,11 @@ class Client:
         return await self.finish(self.begin(request), patient=patient)
 
     async def _examine(self, call: Call, request: Request) -> Call:
-        """Finds out whether a refusal is temporary, where the server has served the same request before."""
+        """Finds out whether a refusal is temporary, by sending a request that the server has served before."""
         refusals = self.endpoint.refusals
         if _may_mean_lost_session(call) and await self.has_lost_session():
             return call
-        if call.note.may_write or not (control := refusals.same_request_served(call, request)):
+        if not (control := refusals.control_for(call, request)):
             return call
         outlasts = await refusals.outlasts(call, control, self._send_once)
         if outlasts is False or (outlasts and await self._is_lasting_limit(call, control)):
@@ -318,8 +326,24 @@ class Client:
         outcome = {"error": {"code": -32601, "message": "Method not found"}} if result is None else {"result": result}
         if "error" in wishes and question.method != "ping":
             outcome = {"error": wishes["error"]}
+        response = Request(raw=requests.encode({"jsonrpc": "2.0", "id": question.id, **outcome}))
         with suppress(NotTestableError):
-            self.begin(Request(raw=requests.encode({"jsonrpc": "2.0", "id": question.id, **outcome})))
+            if (sent := self.begin(response)).http:
+                self.endpoint.tasks.start_soon(self._see_delivered, sent, response, cause)
+
+    async def _see_delivered(self, sent: Call, response: Request, cause: Call | None) -> None:
+        """A server that never got the answer to its question is not blamed for leaving the cause unanswered."""
+        current_attempt.set(None)
+        await self.channel.until(lambda: sent.end, self.endpoint.timeouts.reply, sent)
+        with suppress(NotTestableError):
+            self.endpoint.refusals.review([sent])
+            if await self.confirm(sent):
+                return
+            if self.channel.is_open and not (await self.send(response)).disregarded:
+                return
+        if cause and not cause.reply:
+            self.endpoint.refusals.disregard(cause, sent.disregarded)
+            self.channel.end(cause, End.ABANDONED, "the answer to the server's request was not accepted")
 
 
 def _may_mean_lost_session(call: Call) -> bool:

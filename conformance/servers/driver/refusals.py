@@ -7,7 +7,7 @@ refused in that way, and is then served again. From then on, each such refusal i
 import json
 import re
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -59,16 +59,15 @@ class Refusals:
     def __init__(self, recording: Recording, backoff: Backoff) -> None:
         self._recording, self._backoff = recording, backoff
         self._temporary: set[Signature] = set()
-        self._refused = defaultdict[Signature, list[Call]](list)
+        self._refused = defaultdict[Signature, dict[Call, None]](dict)
         self._served: dict[tuple[str, str], Request] = {}  # by kind of client, and content or label or method
+        self._examined: set[tuple[str, str]] = set()  # the labels of requests that were refused at first use
         self.retried: set[Call] = set()
 
     def note(self, call: Call, request: Request) -> None:
         """Takes in the outcome of a call."""
-        if signature := signature_of(call):
-            self._refused[signature].append(call)
-            if signature in self._temporary:
-                self._disregard_temporary(call)
+        if signature_of(call):
+            self.review([call])
         elif call.result is not None or call.status:
             self._backoff.note_success(call.method)
             if not call.note.may_write and call.valid and call.result is not None and _is_plain(call):
@@ -76,19 +75,36 @@ class Refusals:
                 for key in (_content(call, request), call.label, call.method):
                     self._served.setdefault((_client_of(call), key), control)
 
+    def review(self, calls: Iterable[Call]) -> None:
+        """Takes in the refusals among calls, including those that nobody waited for."""
+        for call in calls:
+            if signature := signature_of(call):
+                self._refused[signature][call] = None
+                if signature in self._temporary:
+                    self._disregard_temporary(call)
+
     def is_temporary(self, call: Call) -> bool:
         return signature_of(call) in self._temporary
 
     def is_first_of_its_kind(self, call: Call) -> bool:
         signature = signature_of(call)
-        return bool(signature and self._refused[signature][:1] == [call])
+        return bool(signature and next(iter(self._refused[signature]), None) is call)
 
     def has_served(self, call: Call) -> bool:
         """Whether any request of its method has got a result."""
         return any(other.method == call.method and other.result is not None for other in self._calls_beside(call))
 
-    def same_request_served(self, call: Call, request: Request) -> Request | None:
-        return self._served.get((_client_of(call), _content(call, request))) if call.valid and _is_plain(call) else None
+    def control_for(self, call: Call, request: Request) -> Request | None:
+        """A served request that shows whether this refusal is temporary: the same one, or at first use a similar one."""
+        if not call.valid or not _is_plain(call) or call.note.may_write:
+            return None
+        client = _client_of(call)
+        if same := self._served.get((client, _content(call, request))):
+            return same
+        if is_specific(call) or (client, call.label) in self._served or (client, call.label) in self._examined:
+            return None
+        self._examined.add((client, call.label))
+        return self.similar_request_served(call)
 
     def similar_request_served(self, call: Call) -> Request | None:
         client = _client_of(call)
