@@ -1,13 +1,13 @@
-"""The `mcp-conformance` command."""
+"""The `mcp-conformance` command. Each subcommand imports what it needs, since a host waits for `record` to start."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from mcp_conformance import __version__
 from mcp_conformance.errors import InputError
-from mcp_conformance.reports import compare, files, storage
 from mcp_conformance.reports.text import printable
 from mcp_conformance.spec.revisions import REVISIONS
 
@@ -25,7 +25,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"mcp-conformance: {printable(str(error))}", file=sys.stderr)
         return 2
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), end="\n" if text else "", flush=True)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     return int(status)
 
 
@@ -34,6 +37,21 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="judge a server, with pytest's arguments but without the folder's pytest set-up")
+
+    record = commands.add_parser(
+        "record",
+        help="relay between a host and a server, and record what passes",
+        usage="%(prog)s -o FILE -- COMMAND ...\n       %(prog)s -o FILE --port N URL",
+    )
+    record.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a recording is added to")
+    record.add_argument("--port", type=int, metavar="N", help="for an HTTP server: the loopback port to listen on")
+    record.add_argument("server", nargs="*", metavar="SERVER", help="a command with its arguments, or a URL")
+    record.set_defaults(run=_record)
+
+    show = commands.add_parser("show", help="print a recording as a conversation")
+    show.add_argument("file", type=Path, metavar="FILE")
+    show.add_argument("--full", action="store_true", help="whole messages, and HTTP headers")
+    show.set_defaults(run=_show)
 
     listing = commands.add_parser("list", help="the requirements, and the checks that claim each")
     listing.add_argument("--revision", choices=REVISIONS, help="only what binds in this revision")
@@ -60,6 +78,18 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _record(options: argparse.Namespace) -> tuple[str, int]:
+    from mcp_conformance.commands.record import record
+
+    return "", record(options.output, options.port, options.server)
+
+
+def _show(options: argparse.Namespace) -> tuple[str, int]:
+    from mcp_conformance.commands.show import show
+
+    return show(options.file, full=options.full), 0
+
+
 def _list(options: argparse.Namespace) -> tuple[str, int]:
     from mcp_conformance.run import index  # loads every check, which `matrix` and `diff` do not need
 
@@ -75,10 +105,14 @@ def _explain(options: argparse.Namespace) -> tuple[str, int]:
 
 
 def _matrix(options: argparse.Namespace) -> tuple[str, int]:
+    from mcp_conformance.reports import compare, files, storage
+
     files.write_one(options.output, compare.matrix([storage.load(path) for path in options.reports]))
     return f"Wrote {options.output}", 0
 
 
 def _diff(options: argparse.Namespace) -> tuple[str, int]:
+    from mcp_conformance.reports import compare, storage
+
     lines, regressed = compare.diff(storage.load(options.old), storage.load(options.new))
     return "\n".join(lines), int(regressed)

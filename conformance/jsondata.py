@@ -1,12 +1,15 @@
 """Helpers for JSON of unknown shape, which is all that a server sends."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any, Final, TypeAlias
 
 Json: TypeAlias = Any
 Object: TypeAlias = dict[str, Json]
 OMIT: Final = "$$omit"
+
+ALIAS = re.compile("masked-[0-9a-f]{8}")  # stands for a secret in a recording
 
 
 def dig(value: Json, *path: str | int) -> Json:

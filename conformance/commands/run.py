@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,11 +9,12 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance import plugin
+from mcp_conformance.commands.environment import undo_uvx_path
 from mcp_conformance.plugin import options
 
 
 def run(arguments: Sequence[str]) -> int:
-    _undo_uvx_path()
+    undo_uvx_path()
     with tempfile.TemporaryDirectory() as scratch:
         empty_ini = Path(scratch, "pytest.ini")
         empty_ini.write_text("[pytest]\n")
@@ -23,14 +23,6 @@ def run(arguments: Sequence[str]) -> int:
         isolation = ["-c", str(empty_ini), "--rootdir=.", "--noconftest", "-p", "no:cacheprovider"]
         os.environ.update(PYTEST_ADDOPTS=shlex.join(isolation), PYTEST_PLUGINS="", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
         return int(pytest.main(list(arguments), plugins=[plugin, standalone]))
-
-
-def _undo_uvx_path() -> None:
-    """uvx puts the suite's environment first on PATH, so `python server.py` would run without the server's packages.
-    `uv run` does the same for the user's project, but also sets VIRTUAL_ENV to it."""
-    first, _, rest = os.environ.get("PATH", "").partition(os.pathsep)
-    if "UV" in os.environ and Path(first).parent == Path(sys.prefix) != Path(os.environ.get("VIRTUAL_ENV", "")):
-        os.environ["PATH"] = rest
 
 
 class _Standalone:

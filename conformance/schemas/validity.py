@@ -8,7 +8,7 @@ import jsonschema_rs
 from jsonschema_rs import ValidationError
 from jsonschema_rs import ValidationErrorKind as Kind
 
-from mcp_conformance.jsondata import Json, as_object, brief, pointer, type_of
+from mcp_conformance.jsondata import ALIAS, Json, as_object, brief, pointer, type_of
 from mcp_conformance.schemas.cost import can_explain, depth
 from mcp_conformance.schemas.dialects import (
     Compiled,
@@ -120,7 +120,7 @@ def compiled_violations(usable: list[Compiled], value: Json) -> list[Flaw] | Non
         if not can_explain(usable[0].schema, value):
             return [Flaw((), "breaks the schema, which has too many alternatives to say where")]
         errors = list(usable[0].at(()).iter_errors(value))
-        if any(map(_gave_up, errors)):
+        if any(map(_gave_up, errors)) or all(map(_is_about_an_alias, _causes(errors))):
             return None
         return list(dict.fromkeys(flaw for error in _causes(errors) for flaw in _value_flaws(error)))
     except (ValueError, RecursionError):
@@ -134,6 +134,12 @@ def _branches(error: ValidationError) -> list[list[ValidationError]]:
 def _gave_up(error: ValidationError) -> bool:
     within = (inner for branch in _branches(error) for inner in branch)
     return isinstance(error.kind, Kind.BacktrackLimitExceeded) or any(map(_gave_up, within))
+
+
+def _is_about_an_alias(error: ValidationError) -> bool:
+    """The secret that a recording hides may have had the right form."""
+    is_alias = isinstance(error.instance, str) and ALIAS.search(error.instance)
+    return bool(is_alias) and not isinstance(error.kind, Kind.Type)
 
 
 def _causes(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:

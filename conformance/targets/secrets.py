@@ -1,7 +1,7 @@
 """Hides secrets. Every text passes `Mask` and `printable` before anyone sees it."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from mcp_conformance.reports import text as report_text
 from mcp_conformance.targets.escapes import layers
@@ -34,12 +34,13 @@ class Mask:
             if value not in self._secrets and is_distinctive(value):
                 self._index(value)
 
-    def __call__(self, text: str) -> str:
+    def __call__(self, text: str, hide: Callable[[str], str] = lambda secret: HIDDEN) -> str:
+        """`hide` gives the replacement for a secret, as the text spells it."""
         spans = {(offsets[start], offsets[end]) for plain, offsets in layers(text) for start, end in self._find(plain)}
         pieces, shown_from = [], 0
-        for start, end in sorted(spans):
+        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
             if start >= shown_from:
-                pieces += [text[shown_from:start], HIDDEN]
+                pieces += [text[shown_from:start], hide(text[start:end])]
             shown_from = max(shown_from, end)
         return "".join(pieces) + text[shown_from:]
 

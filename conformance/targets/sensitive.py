@@ -59,7 +59,7 @@ def secrets_of(target: Target) -> set[str]:
 
 def private(name: str, value: str) -> set[str]:
     """What to hide of a value that is private whatever its name: a header, a config's `env`, an input."""
-    if not (_is_secret(name, value) or is_distinctive(value)):
+    if not (is_secret(name, value) or is_distinctive(value)):
         return _inside(value)
     # Of its members, only those like a key or a cookie: the others may be the names of tools.
     long = {each for each in _members(value) if len(each) >= 2 * SHORT}
@@ -78,7 +78,7 @@ def in_own_environment() -> set[str]:
     found: set[str] = set()
     for name, value in _variables(os.environ):
         secrets = _named(name, value)
-        if not _is_secret(name, value):
+        if not is_secret(name, value):
             # It may be prose, such as a commit message, in which any short word can follow `token:`.
             secrets = {each for each in secrets if not re.fullmatch(r"[A-Za-z]{1,7}|.{1,5}", each)}
         found |= secrets | _url_credentials(value)
@@ -97,7 +97,7 @@ def in_urls(text: str) -> set[str]:
         for parameter in (url["query"] or "").split("&"):
             name, equals, value = parameter.partition("=")
             value = value if equals else name
-            if _is_secret(name, value) or is_distinctive(value):
+            if is_secret(name, value) or is_distinctive(value):
                 found |= _with_parts(value)
     return found
 
@@ -124,7 +124,7 @@ def in_arguments(argv: Sequence[str]) -> set[str]:
 
 def _named(name: str, value: str) -> set[str]:
     """All of a value if its name says that it is secret, and in any case the secrets inside it."""
-    if not _is_secret(name, value):
+    if not is_secret(name, value):
         return _inside(value)
     return _with_parts(value) | _list_items(value) | in_urls(value) | _inside(value) | _members(value)
 
@@ -140,7 +140,7 @@ def _inside(text: str) -> set[str]:
     found: set[str] = set()
     for plain, _ in layers(text):
         for name, value in [*_document_fields(plain), *_labelled_secrets(plain)]:
-            if _is_secret(name, value):
+            if is_secret(name, value):
                 found |= _with_parts(value) | _list_items(value)
         for url in re.findall(r"""://[^\s"]*""", plain):
             found |= in_urls(url) if "@" in url else set(filter(_RANDOM.search, in_urls(url)))
@@ -148,7 +148,7 @@ def _inside(text: str) -> set[str]:
     return found
 
 
-def _is_secret(name: str, value: str) -> bool:
+def is_secret(name: str, value: str) -> bool:
     words = _LOOKALIKE.sub("", re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d]+", "_", name).lower()).strip("_")
     if _SETTING_NAME.search(words) or ("tokens" in words and value.isdecimal()):  # --max-tokens 4096
         return False
@@ -176,7 +176,7 @@ def _labelled_secrets(text: str) -> Iterator[tuple[str, str]]:
     """The values that follow secret-looking names. Where a value's end is unclear, it comes once for each end."""
     for label in _LABEL.finditer(text):
         name = label[1] or label[3]
-        if not name.startswith("--no-") and _is_secret(name, "any long value"):
+        if not name.startswith("--no-") and is_secret(name, "any long value"):
             yield from ((name, value) for value in _values_at(text, label.end(), label[2]))
 
 
@@ -218,5 +218,5 @@ def _leaves(name: str, node: yaml.Node | None, seen: set[int]) -> Iterator[tuple
         for key, member in members.items():
             for inner, value in _leaves(key, member, seen):
                 yield inner, value
-                if is_distinctive(value) and _is_secret(name, value) and not _is_secret(inner, value):
+                if is_distinctive(value) and is_secret(name, value) and not is_secret(inner, value):
                     yield name, value  # {credentials: {main: x}}

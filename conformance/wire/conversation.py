@@ -281,6 +281,7 @@ class Connection:
     number: int
     transport: str
     revision: str  # the one that is spoken, which a handshake may change; empty until it is known
+    joined: bool = False  # its start, and so any handshake, was not recorded
     assigned: str | None = None
     calls: list[Call] = field(default_factory=list)  # the client's
     server_calls: list[Call] = field(default_factory=list)
@@ -315,6 +316,12 @@ class Connection:
     def client_capabilities(self) -> Object:
         """As given in the handshake."""
         return as_object(self.handshake.params.get("capabilities")) if self.handshake else {}
+
+    @property
+    def client_name(self) -> str:
+        """As it gives it in its first messages."""
+        given = (call.params.get("clientInfo") or call.meta("clientInfo") for call in self.calls[:5])
+        return next((name for info in given if isinstance(name := dig(info, "name"), str)), "")
 
     @property
     def stderr(self) -> bytes:

@@ -65,7 +65,11 @@ class Pairing:
         self._bodies, self._next_order = bodies, next_order
         self._stdout = Lines(bodies.decode)
         self.connection = Connection(
-            opened.connection, opened.transport, opened.revision, withdrawn_defects=self._stdout.withdrawn
+            opened.connection,
+            opened.transport,
+            opened.revision,
+            opened.joined,
+            withdrawn_defects=self._stdout.withdrawn,
         )
         self._revision_was_given = bool(opened.revision)
         self._shared_stream = opened.transport != "http"  # only ids and order tie responses to requests

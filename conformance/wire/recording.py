@@ -1,7 +1,8 @@
 """All that passed between the parties: the records, and the connections that follow from them."""
 
+import copy
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from mcp_conformance.wire.bodies import LARGE_BYTES, Bodies
@@ -17,6 +18,7 @@ class Recording:
         self.next_number = itertools.count(1).__next__  # for a new connection or call
         self._next_order = itertools.count().__next__
         self._pairings: dict[int, Pairing] = {}
+        self._is_judged: Callable[[Connection], bool] = lambda connection: True
         for record in records:
             self.add(record)
 
@@ -27,10 +29,19 @@ class Recording:
     @property
     def revisions(self) -> list[str]:
         """Those that some connection counts for, the newest first."""
-        return sorted({connection.judged_in for connection in self.connections} - {""}, reverse=True)
+        return sorted({each.judged_in for each in self.connections if self._is_judged(each)} - {""}, reverse=True)
 
     def judged_in(self, revision: str) -> list[Connection]:
-        return [connection for connection in self.connections if connection.judged_in == revision]
+        return [each for each in self.connections if each.judged_in == revision and self._is_judged(each)]
+
+    def narrowed(self, is_judged: Callable[[Connection], bool]) -> "Recording":
+        """A view in which the other connections count for no revision."""
+        view = copy.copy(self)
+        view._is_judged = lambda connection: self._is_judged(connection) and is_judged(connection)
+        return view
+
+    def connection(self, number: int) -> Connection:
+        return self._pairings[number].connection
 
     def open(self, transport: str, revision: str = "") -> Connection:
         self.add(record := Opened(connection=self.next_number(), transport=transport, revision=revision))

@@ -34,6 +34,9 @@ class Opened(Record):
 
     transport: str  # stdio, http or sse
     revision: str = ""  # the one that the client means to speak, if that is known
+    target: str = ""  # in a file: the name of the recorded server, or of the client that a run judged
+    suite: str = ""  # in a file: the party that the suite played; empty where it only relayed
+    joined: bool = False  # its start, and so any handshake, was not recorded
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -15,7 +15,7 @@ def is_well_formed(call: Call) -> bool:
     if call.method == "initialize":
         return not connection.handshake
     names_its_revision = call.meta("protocolVersion") == connection.revision
-    return bool(not call.is_request or connection.handshake or names_its_revision)
+    return bool(not call.is_request or connection.handshake or connection.joined or names_its_revision)
 
 
 def message_flaw(call: Call) -> str:
