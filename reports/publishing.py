@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mcp_conformance.jsondata import Json
-from mcp_conformance.reports.model import Report, Result, Server
+from mcp_conformance.reports.model import PROBLEMS, Report, Result, Server
 
 Hide = Callable[[str], str]  # removes the values that the servers were started with
 
 
 def published_result(result: Result, hide: Hide) -> Result:
+    if result.outcome not in PROBLEMS and hide(result.message) == result.message:  # as nearly all are
+        return result
     return replace(
         result,
         message=hide(result.message),

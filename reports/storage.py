@@ -12,17 +12,25 @@ from typing import Any, TypeVar, cast, get_args, get_origin
 
 from mcp_conformance.errors import InputError
 from mcp_conformance.jsondata import Json, Object, brief
-from mcp_conformance.reports.model import FORMAT, Outcome, Report
+from mcp_conformance.reports.model import FORMAT, Outcome, Report, Result
 from mcp_conformance.reports.text import SIGNATURE, printable
 
 MAX_BYTES = 200_000_000
 _ALWAYS_WRITTEN = ("server", "id", "revision", "transport", "requirements", "message")
+_DEFAULTS = {
+    each.name: each.default if each.default_factory is MISSING else each.default_factory() for each in fields(Result)
+}
 Model = TypeVar("Model")
 
 
 def to_data(model: object) -> Object:
     """Any dataclass of the model as plain data. Members that are None are left out."""
     return {name: _plain(value) for name, value in vars(model).items() if value is not None}
+
+
+def without_defaults(result: Result) -> Object:
+    """Like `to_data`, and quicker to make and to read back: most members of most results are empty."""
+    return {name: _plain(value) for name, value in vars(result).items() if value != _DEFAULTS.get(name, MISSING)}
 
 
 def from_data(cls: type[Model], data: Json) -> Model:

@@ -40,14 +40,15 @@ class CommandLines:
             pairs = list(self._selector(target))
             self._selectors[target.name] = [full for full, _ in pairs]
             self._outlines.update([*pairs, *self._addresses(target)])
+        self._outlines = dict(sorted(self._outlines.items(), key=lambda pair: -len(pair[0])))
         known = "\n".join([*public, *self._selectors, *self._outlines.values(), *self._repeated(None)])
         possible = [publishing.possible_secrets(target.command) for target in targets if target.command]
         secrets = {value for values in possible for value in values if value not in known}
         self._mask_arguments = Mask(secrets=secrets) if secrets else str
 
     def publishable(self, text: str) -> str:
-        for full in sorted(self._outlines, key=len, reverse=True):
-            text = text.replace(full, self._outlines[full])
+        for full, outline in self._outlines.items():  # the longest first
+            text = text.replace(full, outline)
         return self._mask_arguments(text)
 
     def invocation(self) -> str:

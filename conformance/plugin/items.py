@@ -11,7 +11,7 @@ from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.terminal import describe
 from mcp_conformance.reports.model import Outcome, Result
 from mcp_conformance.reports.publishing import published_result
-from mcp_conformance.reports.storage import from_data, to_data
+from mcp_conformance.reports.storage import from_data, without_defaults
 from mcp_conformance.servers.scheduler import Job
 from mcp_conformance.targets.target import Target
 
@@ -76,7 +76,7 @@ class CheckItem(pytest.Item):
         elif report.failed and report.when == "setup":  # pytest asks `repr_failure` only about the call
             report.longrepr = describe(published_result(result, self.parent.plan.publishable))
         report.duration = result.duration
-        report.mcp_result = to_data(result)  # type: ignore[attr-defined]
+        report.mcp_result = without_defaults(result)  # type: ignore[attr-defined]
 
     def _conclude(self, result: Result) -> None:
         if result.stderr:

@@ -5,7 +5,7 @@ import gc
 import pytest
 
 # A run keeps nearly all that it allocates, so frequent collections find little.
-_ALLOCATIONS_PER_COLLECTION = 5_000
+_ALLOCATIONS_PER_COLLECTION = 100_000
 
 
 def trim(config: pytest.Config) -> None:

@@ -52,9 +52,10 @@ def install(config: pytest.Config) -> None:
 
 
 def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:
-    checks = [*catalog.bundled(), *official.checks(), *map(host_check, HOSTS), *plan.checks]
+    # A baseline may also name checks that this run lacks, which otherwise need not be loaded.
+    others = [*catalog.bundled(), *official.checks(), *map(host_check, HOSTS)] if plan.baseline else []
     return ExitPolicy(
-        checks={check.id: check for check in checks},
+        checks={check.id: check for check in [*others, *plan.checks]},
         strict=plan.strict,
         tier=plan.settings.tier,
         named_revisions=plan.settings.revisions if plan.names_revisions else (),
