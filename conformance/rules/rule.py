@@ -24,7 +24,6 @@ class Violation:
     text: str
     about: Message | Call | Listed | None = None
     label: str = ""  # in place of that of `about`
-    outcome: Outcome | None = None  # in place of the rule's: WARNED for a guess
 
 
 Judge = Callable[[Thing, Traffic], Iterable[str | Violation]]

@@ -54,10 +54,6 @@ class Cases:
 
         await self.context.each(items, run)
 
-    async def each_step(self, steps: Iterable[tuple[str, Object]]) -> None:
-        """Runs independent cases that have one step each, given with their labels: several at once where it can."""
-        await self.each(steps, Case.run)
-
     def result(self) -> CheckResult:
         if self._misses:
             # The gravest first, since it gives the outcome.
