@@ -24,6 +24,7 @@ class Violation:
     text: str
     about: Message | Call | Listed | None = None
     label: str = ""  # in place of that of `about`
+    outcome: Outcome | None = None  # in place of the rule's, as where a guess only warns
 
 
 Judge = Callable[[Thing, Traffic], Iterable[str | Violation]]
