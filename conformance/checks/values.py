@@ -31,6 +31,11 @@ def altered(text: str, how: str) -> str:
     return text[:place] + ("2" if text[place : place + 1] == "1" else "1") + text[place + 1 :]
 
 
+def words(value: Json) -> tuple[str, ...]:
+    """For a key that takes one word or a list."""
+    return (value,) if isinstance(value, str) else tuple(value)
+
+
 def parsed(text: Json) -> Json:
     """The JSON that a string holds. Raises ValueError for any other value."""
     with suppress(RecursionError):

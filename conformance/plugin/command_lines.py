@@ -19,7 +19,7 @@ _REPEATED = (
 )
 _REPEATED_SWITCHES = ("strict", "follow-links", "show-bodies")
 _NEW_BASELINE = "mcp-baseline.yaml"
-_OUTLINED = ("server", "launch", "replica", "header")
+_OUTLINED = ("server", "client", "launch", "replica", "header")
 
 
 class CommandLines:

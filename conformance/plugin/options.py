@@ -17,6 +17,7 @@ class Option(NamedTuple):
 
 OPTIONS = {
     "server": Option("linelist", "TARGET", "an http(s) URL, a command line (stdio), or 'reference'; repeatable"),
+    "client": Option("linelist", "COMMAND", "a client, with or without {url} or {command}, or 'reference'; repeatable"),
     "config": Option("string", "FILE", "test the servers of a host's config file"),
     "select": Option("linelist", "NAME", "pick among the servers of the config file; repeatable"),
     "launch": Option("string", "COMMAND", "start an HTTP server and end it afterwards; one for each URL", True),
@@ -41,7 +42,7 @@ OPTIONS = {
     "soak": Option("string", "SECONDS", "add the checks that need time"),
 }
 # Only the command line can switch the suite on or rewrite a baseline.
-_NO_INI = ("server", "config", "update-baseline")
+_NO_INI = ("server", "client", "config", "update-baseline")
 _FALLBACK_PREFIX = "--conformance-"
 _FLAGS = pytest.StashKey[dict[str, str]]()
 PROGRAM = pytest.StashKey[str]()  # how the user started pytest, if not as `pytest`
@@ -104,7 +105,7 @@ def paths(config: pytest.Config, name: str) -> list[Path]:
 
 
 def switched_on(config: pytest.Config) -> bool:
-    return given(config, "server") is not None or given(config, "config") is not None
+    return any(given(config, name) is not None for name in ("server", "client", "config"))
 
 
 def has_paths(config: pytest.Config) -> bool:

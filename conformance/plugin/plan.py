@@ -3,16 +3,21 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from pathlib import Path
 
 import pytest
 
 from mcp_conformance.checks.check import Check
+from mcp_conformance.clients import catalog as client_catalog
+from mcp_conformance.clients import loader as client_loader
+from mcp_conformance.clients.command import client_targets
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
+from mcp_conformance.run import client_run
 from mcp_conformance.run.protocol import PlannedRun
 from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.run.tool_names import named_in, unknown_tools
@@ -30,7 +35,7 @@ class Plan:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         tier = next(map(int, self._words("tier", ("1", "2"))), None)
-        self.servers = servers = targets(
+        self.servers = named = targets(
             servers=self._list("server"),
             config=next(iter(options.paths(config, "config")), None),
             select=self._list("select"),
@@ -39,6 +44,7 @@ class Plan:
             headers=self._list("header"),
             folder=config.invocation_params.dir,
             reference_over_http=tier is not None,  # five of the official scenarios need it
+            clients=client_targets(self._list("client"), config.invocation_params.dir),
         )
         self.strict = bool(options.value(config, "strict"))
         self.report_folder = next(iter(options.paths(config, "report")), None)
@@ -64,7 +70,8 @@ class Plan:
             hosts=self._words("host", HOSTS),
             follow_links=bool(options.value(config, "follow-links")),
         )
-        planned = [*self._server_runs(servers, users)]
+        servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
+        planned = [*self._server_runs(servers, users), *self._client_runs(clients, paths)]
         self.runs = {run.target.name: run for run in planned}
         self.targets = [run.target for run in planned]
         self.checks: list[Check] = list(dict.fromkeys(check for run in planned for check in run.checks))
@@ -98,6 +105,12 @@ class Plan:
             checks = [*ours, *users.scenarios, *map(host_check, self.settings.hosts)]
             opener = partial(ServerRun.open, target, self.settings, self.clean)
             yield PlannedRun(target, opener, SETUP, checks, drivers=[*official.checks(), *ours])
+
+    def _client_runs(self, clients: list[Target], paths: list[Path]) -> Iterator[PlannedRun]:
+        known = {check.id for check in client_catalog.bundled()} if paths else set()
+        users = client_loader.users(paths, known) if paths else []
+        for target in clients:
+            yield client_run.planned(target, self.settings, self.clean, users)
 
     def _list(self, name: str) -> list[str]:
         return options.listed(options.value(self._config, name))

@@ -8,10 +8,11 @@ from mcp_conformance.run.results import Clean
 from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.sensitive import in_urls
 from mcp_conformance.wire.recording import Recording
-from mcp_conformance.wire.records import Received, Record, Responded
+from mcp_conformance.wire.records import Received, Record, Responded, Sent
 
 # Several Set-Cookie headers are joined by commas. Attributes, such as Path, follow a semicolon.
 _COOKIE_VALUE = re.compile(r'(?:^|,)\s*[^\s=;,]+=\s*"?([^\s";,]+)')
+_CREDENTIAL_HEADER = re.compile("auth|dpop|key|token|secret|password|credential")
 _SSE_ENDPOINT = re.compile(rb"(?m)^data: ?((?:/|https?://|\?)\S*)")
 
 
@@ -33,10 +34,18 @@ def also_hiding_learned(clean: Clean, recording: Recording) -> Clean:
     return hide
 
 
+def _credentials(header: str, value: str) -> list[str]:
+    if header == "cookie":
+        return _COOKIE_VALUE.findall(value.replace(";", ","))
+    return value.split()[-1:] if _CREDENTIAL_HEADER.search(header) and not header.startswith("mcp-") else []
+
+
 def _secrets_in(record: Record) -> Iterator[str]:
     if isinstance(record, Responded):
         yield from filter(None, [record.headers.get("mcp-session-id")])
         yield from _COOKIE_VALUE.findall(record.headers.get("set-cookie", ""))
+    elif isinstance(record, Sent):  # the credentials of a client under test
+        yield from (secret for name, value in record.headers.items() for secret in _credentials(name.lower(), value))
     elif isinstance(record, Received) and record.call is not None and record.parts:
         # HTTP+SSE names the session in the address that its first event gives.
         for link in _SSE_ENDPOINT.findall(record.parts[0][:2048]):

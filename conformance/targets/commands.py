@@ -58,6 +58,13 @@ def split(text: str) -> list[str]:
     return words
 
 
+def parse_or_use_shell(text: str, folder: Path, *, passes_arguments: bool = False) -> Command:
+    """For a client's command, which the official suite runs in a shell."""
+    if sys.platform != "win32" and (_OPERATOR.search(_QUOTED.sub("quoted", text)) or re.search(r"\$[{\w]", text)):
+        return Command(("sh", "-c", text + ' "$@"' * passes_arguments, "sh"), folder)
+    return parse(text, folder)
+
+
 def command(words: list[str], cwd: Path, env: dict[str, str | None]) -> Command:
     program, *arguments = map(expand_home, words)
     # Windows looks for a relative program in our folder, not in the server's.

@@ -24,7 +24,7 @@ def outline_option(name: str, value: str, folder: Path) -> str:
         return value if _HEADER_FROM_ENVIRONMENT.fullmatch(content) else f"{header}: {HIDDEN}"
     if re.match(r"https?://", value, re.IGNORECASE):
         return outline_url(value)
-    command = commands.parse(value, folder)
+    command = (commands.parse_or_use_shell if name == "client" else commands.parse)(value, folder)
     if not command.env and not any(_split_arguments(command)[1]):
         return value
     return " ".join([*(f"{variable}={HIDDEN}" for variable in command.env), outline_command(command)])
@@ -50,7 +50,7 @@ def possible_secrets(command: Command) -> set[str]:
 
 def _split_arguments(command: Command) -> tuple[list[str], list[str]]:
     """The harmless start of each argument, and the rest of each."""
-    known = commands.identifying_words(command.argv)
+    known = commands.identifying_words(command.argv) | {"{url}", "{command}"}
 
     def is_harmless(word: str) -> bool:
         # os.path.exists, unlike Path.exists, accepts any text.

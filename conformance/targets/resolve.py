@@ -4,7 +4,7 @@ import re
 import shlex
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -32,8 +32,9 @@ def targets(
     headers: list[str],
     folder: Path,
     reference_over_http: bool = False,
+    clients: Iterable[Target] = (),
 ) -> list[Target]:
-    """Every server that the options name. Relative paths start at `folder`."""
+    """Every server that the options name, and then the clients. Relative paths start at `folder`."""
     with _errors_name("--mcp-server"):
         found = [_server(text, folder, reference_over_http) for text in dict.fromkeys(map(str.strip, servers))]
     if config:
@@ -57,7 +58,7 @@ def targets(
             raise InputError("the headers would go to several unrelated servers; choose with --mcp-select=NAME")
         for header in headers:
             found = [_with_header(target, header) for target in found]
-    return _with_safe_names(found)
+    return _with_safe_names([*found, *clients])
 
 
 @contextmanager

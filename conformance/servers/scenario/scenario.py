@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 from pathlib import Path
-from textwrap import dedent
 
-from mcp_conformance import yamlfile
 from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.scenario_files import label_of, source_of
 from mcp_conformance.checks.values import UNSET, variables_set_by
-from mcp_conformance.jsondata import Json, Object, brief, dig
+from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
@@ -55,7 +54,7 @@ class Scenario(ActiveCheck):
         unset = {name: UNSET for step in self.steps for name in variables_set_by(step)}
         for variables in await self._combinations(context):
             try:
-                async with cases.case(*map(_label, variables.values()), variables=unset | variables) as case:
+                async with cases.case(*map(label_of, variables.values()), variables=unset | variables) as case:
                     await self._run_steps(case)
             except NotTestableError as error:
                 cases.untested.append(error)
@@ -93,14 +92,4 @@ class Scenario(ActiveCheck):
         return [dict(zip(self.each, values, strict=True)) for values in product(*choices)]
 
     def _source(self, step: Object) -> Source:
-        assert isinstance(step, Mapping)
-        lines = yamlfile.read_text(self.file).split("\n")[step.line - 1 : step.end_line]
-        indent = len(lines[0]) - len(lines[0].lstrip())
-        inside = [line for line in lines[1:] if line[: indent + 1].isspace()]
-        return Source(self.shown_as, step.line, dedent("\n".join([lines[0], *inside])).rstrip())
-
-
-def _label(value: Json) -> str:
-    if isinstance(label := dig(value, "label"), str):
-        return label
-    return value if isinstance(value, str) and value.strip() and len(value) < 60 else brief(value, 60)
+        return source_of(step, self.file, self.shown_as)

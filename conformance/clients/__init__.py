@@ -1,0 +1,1 @@
+"""Judges clients: starts one against a scripted mock server, and reads what it did."""

@@ -1,0 +1,32 @@
+"""All the bundled checks of clients."""
+
+from functools import cache
+
+from mcp_conformance.checks.check import Check, CheckKind
+from mcp_conformance.checks.registry import REGISTERED, import_checks
+from mcp_conformance.clients import loader
+
+
+def bundled() -> list[Check]:
+    """But for the official scenarios, which are scored apart."""
+    return [check for check in _all() if check.kind is not CheckKind.OFFICIAL]
+
+
+def official() -> list[Check]:
+    return [check for check in _all() if check.kind is CheckKind.OFFICIAL]
+
+
+def rules() -> list[Check]:
+    """The checks that are pure functions of a recording."""
+    return [check for check in _in_python() if check.reads_traffic]
+
+
+@cache
+def _all() -> list[Check]:
+    scenarios = [scenario for file in sorted(loader.FOLDER.glob("*/*.yaml")) for scenario in loader.bundled(file)]
+    return sorted([*scenarios, *_in_python()], key=lambda check: check.id.split("/")[1])
+
+
+def _in_python() -> list[Check]:
+    import_checks("rules.client", "clients.checks")
+    return sorted((check for check in REGISTERED if check.party == "client"), key=lambda check: check.id)

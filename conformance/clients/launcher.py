@@ -1,0 +1,116 @@
+"""Runs client processes: a few at a time, and each until it exits or has had its time."""
+
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+
+import anyio
+import psutil
+
+from mcp_conformance.targets.processes import Process
+from mcp_conformance.targets.target import Command
+from mcp_conformance.transports.listener import CLOSED
+
+MAX_PROCESSES = 200
+_TICK_SECONDS = 0.25
+_IDLE_CPU_SHARE = 0.05
+_IDLE_CLIENTS_PER_CORE = 3
+_OUTPUT_BYTES = 8_000
+_MAX_OUTPUT_BYTES = 200_000_000
+_LAST_OUTPUT_SECONDS = 0.5
+_SETTLE_SECONDS = 2.0
+
+
+@dataclass
+class Clock:
+    """The seconds that a client has slept or computed. Time spent waiting for a core does not count."""
+
+    total: float = 0.0
+    at_first_message: float | None = None
+    at_last_message: float = 0.0
+
+    def note_message(self) -> None:
+        self.at_last_message = self.total
+        if self.at_first_message is None:
+            self.at_first_message = self.total
+
+
+@dataclass
+class Exit:
+    status: int | None = None  # None where the client had to be ended
+    ended_because: str = ""
+    output: bytes = b""  # the end of its stdout and stderr
+    printed_word: bool = False
+
+
+class Launcher:
+    def __init__(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._cores = anyio.Semaphore(cores)  # a client that only waits gives its core to the next
+        self.slots = anyio.Semaphore(cores * (1 + _IDLE_CLIENTS_PER_CORE))  # for a whole launch, with its ports
+
+    async def run(
+        self, command: Command, clock: Clock, overdue: Callable[[], str], word: str, settled: Callable[[], bool]
+    ) -> Exit:
+        """`overdue` says why the client must be ended now. Its children are ended once the mock has `settled`."""
+        result = Exit()
+        async with AsyncExitStack() as core:
+            await core.enter_async_context(self._cores)
+            process = await Process.start(command, merge_output=True)
+            try:
+                await process.stdin.aclose()
+                async with anyio.create_task_group() as reading:
+                    reading.start_soon(_read_output, process, result, word.encode())
+                    await _supervise(process, result, clock, overdue, on_idle=core.aclose)
+                    grace = 0 if result.ended_because else _LAST_OUTPUT_SECONDS
+                    with anyio.move_on_after(_SETTLE_SECONDS if grace else 0):
+                        while not settled():
+                            await anyio.sleep(0.01)
+                    reading.cancel_scope.deadline = anyio.current_time() + grace  # a child may still hold the pipe
+            finally:
+                await process.end()
+        return result
+
+
+async def _supervise(
+    process: Process, result: Exit, clock: Clock, overdue: Callable[[], str], on_idle: Callable[[], Awaitable[None]]
+) -> None:
+    cpu = 0.0
+    while not await process.exits_within(_TICK_SECONDS):
+        before, (cpu, runnable, count) = cpu, _activity(process.pid)
+        if runnable or cpu - before > _IDLE_CPU_SHARE * _TICK_SECONDS:
+            clock.total += min(max(cpu - before, _IDLE_CPU_SHARE * _TICK_SECONDS), _TICK_SECONDS)
+        else:
+            clock.total += _TICK_SECONDS
+            await on_idle()
+        if count > MAX_PROCESSES:
+            result.ended_because = f"it started more than {MAX_PROCESSES} processes"
+        result.ended_because = result.ended_because or overdue()
+        if result.ended_because:
+            return
+    result.status = process.status
+
+
+def _activity(pid: int) -> tuple[float, bool, int]:
+    """Of a process and its descendants: their CPU seconds, whether one could run now, and their number."""
+    cpu, runnable, tree = 0.0, False, list[psutil.Process]()
+    with suppress(psutil.Error):
+        leader = psutil.Process(pid)
+        tree = [leader, *leader.children(recursive=True)]
+    for process in tree:
+        with suppress(psutil.Error), process.oneshot():
+            cpu += sum(process.cpu_times()[:4])
+            runnable |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+    return cpu, runnable, len(tree)
+
+
+async def _read_output(process: Process, result: Exit, word: bytes) -> None:
+    size = 0
+    with suppress(*CLOSED):
+        async for chunk in process.stdout:
+            text = result.output + chunk
+            result.output, result.printed_word = text[-_OUTPUT_BYTES:], result.printed_word or word in text
+            if (size := size + len(chunk)) > _MAX_OUTPUT_BYTES:
+                result.ended_because = f"it printed more than {_MAX_OUTPUT_BYTES:,} bytes"
+                return

@@ -1,0 +1,203 @@
+"""The mock server's decisions: which reply a client's message gets. `over_http` and `over_stdio` deliver it."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cache, reduce
+from pathlib import Path
+
+import anyio
+
+from mcp_conformance import yamlfile
+from mcp_conformance.checks.matcher import mismatch
+from mcp_conformance.checks.values import MissingValueError, resolve, words
+from mcp_conformance.jsondata import OMIT, Json, Object, as_object, dig
+from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, STATELESS, is_stateless
+
+DEFAULT_TASK = "tools_call"
+# The official tasks whose first tool is not add_numbers.
+_TOOLS = {
+    "elicitation-sep1034-client-defaults": "test_client_elicitation_defaults",
+    "sep-2322-client-request-state": "test_mrtr_echo_state",
+    "sse-retry": "test_reconnection",
+}
+_PADDING = "0123456789" * 30_000
+CONDITIONS = ("on", "when", "nth")  # the keys of a rule that say when it applies; the others are its reply
+FACTS = ("revision", "url", "session", "tool", "text", "word", "padding")  # the members of $mock
+REQUEST_MEMBERS = ("method", "id", "params", "headers", "capabilities")
+
+Handler = Callable[[Object], Object | None]
+
+
+class Mock:
+    """Serves every request that it can read, however flawed, so that one fault of a client is one finding.
+
+    A script is a list of rules, as in a scenario's `mock`. A handler takes a request of its method, as `when` sees it,
+    and returns what a rule would: the members of a reply.
+    """
+
+    def __init__(
+        self,
+        revision: str,
+        script: Iterable[Object] = (),
+        handlers: Mapping[str, Handler] | None = None,
+        *,
+        task: str = DEFAULT_TASK,
+        both_eras: bool = False,
+    ) -> None:
+        self.revision, self.script, self.task = revision, list(script), task
+        self._handlers = handlers or {}
+        self._both_eras = both_eras
+        self.word = "w" + secrets.token_hex(6)  # in the tool's result, to be sought in the client's output
+        self.url = ""
+        self.requests: list[Object] = []  # with notifications, GET and DELETE
+        self.answers: list[Object] = []  # the client's responses
+        self.matched = defaultdict[int, list[int]](list)  # by a rule's position, those of the requests that it fits
+        self.called = False  # a tool's result has been sent
+        self._agreed = ""
+        self._capabilities: Object = {}
+        self._asked = 0
+        self._answered = anyio.Event()
+
+    def revision_for(self, data: Json) -> str:
+        """The revision in which the mock would serve this message."""
+        if not self._both_eras:
+            return self.revision
+        if is_stateless_request(data) or not (self._agreed or dig(data, "method") == "initialize"):
+            return STATELESS[-1]
+        return self._agreed or HANDSHAKE[-1]
+
+    def reply_to(self, data: Object, headers: Mapping[str, str] | None = None) -> Object:
+        """`data` is a JSON-RPC message, or has the verb of an HTTP request without a body as its method."""
+        if "method" not in data:
+            self.answers.append(data)
+            self._answered.set()
+            return {}
+        revision, request = self._negotiate(data), self._note(data, headers)
+        variables = {"request": request, "mock": self._facts(revision, request)}
+        era = "stateless" if is_stateless(revision) else "handshake"
+        usual = [_resolved(rule, variables) for rule in _defaults()[era] if _applies(rule, request, variables)]
+        scripted = [_resolved(rule, variables) for rule in self._fitting(request, variables)]
+        if handled := self._handlers.get(request["method"], lambda _: None)(request):
+            scripted.append(handled)
+        changes = reduce(lambda below, above: _merge(below, above, add_lists=True), scripted, dict[str, Json]())
+        default = self._refusal(request, revision) or next(iter(usual), {})
+        if "id" in data and not default and "result" not in changes:
+            status = 404 if is_stateless(revision) else 200
+            default = {"status": status, "error": {"code": -32601, "message": "Method not found"}}
+        if changes.keys() & {"error", "body"} or changes.get("status", 0) >= 300:
+            default = {}
+        reply: Object = _without_omitted(_merge(default, changes, add_lists=False))
+        return reply
+
+    def interim(self, reply: Object) -> list[Object]:
+        """The messages to send ahead of the response."""
+        messages = [{"jsonrpc": "2.0", **message} for message in reply.get("before", [])]
+        self._asked += sum("id" in message and "method" in message for message in messages)
+        return messages
+
+    async def response(self, data: Object, reply: Object) -> Object | None:
+        """Comes once the client has answered all that the mock has asked."""
+        if "id" not in data or not (member := next((key for key in ("error", "result") if key in reply), None)):
+            return None
+        await anyio.sleep(reply.get("delay", 0))
+        while len(self.answers) < self._asked:
+            self._answered = anyio.Event() if self._answered.is_set() else self._answered
+            await self._answered.wait()
+        self.called |= (data.get("method"), member) == ("tools/call", "result")
+        response: Object = {"jsonrpc": "2.0", "id": data["id"], member: reply[member]}
+        response = _merge(response, reply.get("envelope", {}), add_lists=False)
+        return dict(reversed(response.items())) if reply.get("reversed") else response
+
+    def _negotiate(self, data: Object) -> str:
+        revision = self.revision_for(data)
+        if data["method"] == "initialize" and not is_stateless(revision):
+            wanted = dig(data, "params", "protocolVersion")
+            self._agreed = min(wanted, revision) if wanted in HANDSHAKE else revision
+            self._capabilities = as_object(dig(data, "params", "capabilities"))
+        return revision if is_stateless(revision) else self._agreed or revision
+
+    def _note(self, data: Object, headers: Mapping[str, str] | None) -> Object:
+        declared = dig(data, "params", "_meta", META_PREFIX + "clientCapabilities")
+        request = {"params": {}, **data, "method": str(data["method"]), "headers": dict(headers or {})}
+        request["capabilities"] = self._capabilities if declared is None else declared
+        self.requests.append(request)
+        return request
+
+    def _refusal(self, request: Object, revision: str) -> Object:
+        """For a request of the era that the mock does not speak."""
+        if is_stateless(revision) and request["method"] == "initialize":
+            data = {"supported": [revision], "requested": str(dig(request, "params", "protocolVersion"))}
+            return {"status": 400, "error": {"code": -32022, "message": "Unsupported protocol version", "data": data}}
+        if not is_stateless(revision) and not self._agreed and is_stateless_request(request):
+            code = -32000 if request["headers"] else -32601
+            return {"status": 400, "error": {"code": code, "message": "Server not initialized"}}
+        return {}
+
+    def _fitting(self, request: Object, variables: Object) -> Iterable[Object]:
+        refused = bool(self._refusal(request, variables["mock"]["revision"]))
+        for position, rule in enumerate(self.script):
+            # Only a rule that sets an error of its own changes how the other era is refused.
+            if _applies(rule, request, variables) and (not refused or rule.keys() & {"error", "body"}):
+                self.matched[position].append(len(self.requests) - 1)
+                if "nth" not in rule or not mismatch(rule["nth"], len(self.matched[position])):
+                    yield rule
+
+    def _facts(self, revision: str, request: Object) -> Object:
+        name, numbers = _TOOLS.get(self.task, "add_numbers"), {"a": {"type": "number"}, "b": {"type": "number"}}
+        schema = {"type": "object", "properties": numbers} | ({} if self.task in _TOOLS else {"required": ["a", "b"]})
+        terms = [dig(request, "params", "arguments", key) for key in numbers]
+        total = sum(term for term in terms if type(term) in (int, float) and abs(term) < 1e300)
+        return {
+            "revision": revision,
+            "url": self.url,
+            "session": secrets.token_hex(16),
+            "tool": {"name": name, "description": "Adds two numbers", "inputSchema": schema},
+            "text": {"type": "text", "text": f"The sum is {total} ({self.word})"},
+            "word": self.word,
+            "padding": _PADDING,
+        }
+
+
+def is_stateless_request(data: Json) -> bool:
+    """Whether its sender means it for a server of the stateless era."""
+    version = dig(data, "params", "_meta", META_PREFIX + "protocolVersion")
+    marked = version is not None or dig(data, "headers", "mcp-protocol-version") in STATELESS
+    return dig(data, "method") != "initialize" and (marked or dig(data, "method") == "server/discover")
+
+
+@cache
+def _defaults() -> dict[str, list[Object]]:
+    defaults: dict[str, list[Object]] = yamlfile.load(Path(__file__).with_name("mock.yaml"))
+    return defaults
+
+
+def _applies(rule: Object, request: Object, variables: Object) -> bool:
+    named = request["method"] in words(rule["on"]) if "on" in rule else "id" in request
+    with suppress(MissingValueError):
+        return named and not mismatch(rule.get("when", {}), request, variables)
+    return False
+
+
+def _resolved(rule: Object, variables: Object) -> Object:
+    """A message in `before` is left out if it needs what the request lacks, such as a progress token."""
+    reply = {key: resolve(value, variables) for key, value in rule.items() if key not in (*CONDITIONS, "before")}
+    for message in rule.get("before", []):
+        with suppress(MissingValueError):
+            reply["before"] = [*reply.get("before", []), resolve(message, variables)]
+    return reply
+
+
+def _merge(below: Json, above: Json, *, add_lists: bool) -> Json:
+    if isinstance(below, dict) and isinstance(above, dict):
+        return below | {key: _merge(below.get(key), item, add_lists=add_lists) for key, item in above.items()}
+    if add_lists and isinstance(below, list) and isinstance(above, list):
+        return below + [item for item in above if item not in below]
+    return above
+
+
+def _without_omitted(value: Json) -> Json:
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_omitted(item) for key, item in value.items() if item != OMIT}

@@ -1,0 +1,119 @@
+"""The mock over Streamable HTTP."""
+
+import json
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from mcp_conformance.clients import framing
+from mcp_conformance.clients.mock import Mock
+from mcp_conformance.clients.traffic import LaunchTraffic
+from mcp_conformance.jsondata import Json, Object, dig, objects
+from mcp_conformance.spec.revisions import is_stateless
+from mcp_conformance.transports.listener import Exchange
+from mcp_conformance.wire.conversation import Connection
+from mcp_conformance.wire.events import EVENT_STREAM
+
+Gate = Callable[[Exchange], Awaitable[object]]  # sees each request first, and may respond to it
+
+
+class HttpMock:
+    def __init__(self, mock: Mock, traffic: LaunchTraffic, path: str, gate: Gate | None) -> None:
+        self._mock, self._traffic, self._path, self._gate = mock, traffic, path or "/", gate
+        self.origin = ""
+        self._sessions: dict[str, Connection] = {}
+        self._expired: set[str] = set()
+        self._streams = 0
+        self._unfinished: list[tuple[Object, Object, framing.EventWriter]] = []  # to be resumed
+
+    async def handle(self, exchange: Exchange) -> None:
+        data, is_endpoint = _read(exchange), exchange.path == self._path
+        session = exchange.headers.get("mcp-session-id", "")
+        connection = self._connection_for(data, session) if is_endpoint else self._traffic.side_connection()
+        if not self._traffic.admit(exchange, connection, self.origin):
+            return await exchange.respond(503)
+        if self._gate:
+            await self._gate(exchange)
+        if exchange.started:
+            return None
+        if not is_endpoint:
+            return await exchange.respond(404)
+        if not (messages := objects(data if isinstance(data, list) else [data])):
+            return await exchange.respond(400)
+        replies = [(message, self._mock.reply_to(message, exchange.headers)) for message in messages]
+        if session in self._expired and dig(data, "method") != "initialize":
+            return await exchange.respond(404)
+        message, reply = next((pair for pair in replies if "id" in pair[0]), replies[0])
+        if session and reply.get("status") == 404 and not connection.stateless:
+            self._expired.add(session)
+        if issued := dig(reply, "headers", "Mcp-Session-Id"):
+            self._sessions[issued] = connection
+        return await self._deliver(exchange, message, reply)
+
+    def _connection_for(self, data: Json, session: str) -> Connection:
+        """Each session is a connection, and so is each era."""
+        revision, latest = self._mock.revision_for(data), self._traffic.latest
+        opens = dig(data, "method") == "initialize"
+        if not latest or latest.stateless != is_stateless(revision) or (opens and latest.handshake):
+            return self._traffic.open("http", revision)
+        return latest if opens else self._sessions.get(session, latest)
+
+    async def _deliver(self, exchange: Exchange, message: Object, reply: Object) -> None:
+        if self._unfinished and exchange.verb == "GET" and "last-event-id" in exchange.headers:
+            message, reply, events = self._unfinished.pop()
+            await exchange.start(200, {"Content-Type": EVENT_STREAM})
+            return await self._finish_stream(exchange, message, reply, events)
+        streamable = exchange.verb == "GET" or ("id" in message and "method" in message)
+        wants_stream = isinstance(reply.get("stream"), dict) or reply.get("before")
+        if streamable and wants_stream and reply.get("status", 200) == 200 and "body" not in reply:
+            return await self._stream(exchange, message, reply | {"stream": reply.get("stream") or {}})
+        if reply.get("end") == "never":
+            return await exchange.wait_gone()
+        if reply.get("end"):
+            return await exchange.abort()
+        response = await self._mock.response(message, reply)
+        body = framing.encode(response, reply) if response else reply.get("body", "").encode()
+        status = reply.get("status", 200 if response else 202 if exchange.body else 405)
+        headers = _headers("application/json" if response else "", reply)
+        if not reply.get("split"):
+            return await exchange.respond(status, headers, body)
+        await exchange.start(status, headers)
+        await framing.send(exchange.write, body, reply)
+        return await exchange.finish()
+
+    async def _stream(self, exchange: Exchange, message: Object, reply: Object) -> None:
+        self._streams += 1
+        events = framing.EventWriter(reply, f"stream:{self._streams}")
+        await exchange.start(200, _headers(EVENT_STREAM, reply))
+        opening = events.opening() + b"".join(map(events.event, self._mock.interim(reply)))
+        await framing.send(exchange.write, opening, reply)
+        end = reply.get("end", "never" if exchange.verb == "GET" else "")
+        if not end:
+            return await self._finish_stream(exchange, message, reply, events)
+        if end == "never":
+            return await exchange.wait_gone()
+        if reply["stream"].get("prime") or reply["stream"].get("ids"):
+            self._unfinished.append((message, reply, events))
+        return await (exchange.abort() if end == "abort" else exchange.finish())
+
+    async def _finish_stream(
+        self, exchange: Exchange, message: Object, reply: Object, events: framing.EventWriter
+    ) -> None:
+        if response := await self._mock.response(message, reply):
+            await framing.send(exchange.write, events.event(response) + events.closing(), reply)
+        await (exchange.wait_gone() if reply["stream"].get("stays-open") or not response else exchange.finish())
+
+
+def _read(exchange: Exchange) -> Json:
+    if not exchange.body:
+        return {"method": exchange.verb}
+    with suppress(ValueError, RecursionError):
+        return json.loads(exchange.body.decode("utf-8-sig", errors="replace"), strict=False)
+    return None
+
+
+def _headers(media_type: str, reply: Object) -> dict[str, str]:
+    given = {name: str(value) for name, value in reply.get("headers", {}).items()}
+    if media_type and "content-type" not in map(str.lower, given):
+        given["Content-Type"] = media_type + reply.get("type-parameters", "")
+    case = {"lower": str.lower, "upper": str.upper}.get(reply.get("header-case", ""), lambda name: name)
+    return {case(name): value for name, value in given.items()}

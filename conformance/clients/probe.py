@@ -1,0 +1,89 @@
+"""Finds the revisions that a client speaks, by starting it against an ordinary mock of each."""
+
+from dataclasses import replace
+
+import anyio
+
+from mcp_conformance.clients.context import ClientContext, ClientUnderTest
+from mcp_conformance.clients.launch import Launch
+from mcp_conformance.clients.mock import is_stateless_request
+from mcp_conformance.errors import SetupError
+from mcp_conformance.jsondata import Object
+from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS, is_stateless
+
+# A client that cannot read plain JSON responses is still judged in all else, with these rules before each script.
+_ONLY_STREAMS: list[Object] = [{"stream": {}}]
+_SECONDS_AFTER_CALL = 1.0
+_LINES_SHOWN = 15
+
+
+async def probe(client: ClientUnderTest) -> dict[str, ClientContext]:
+    """The spoken revisions, the newest first. Raises SetupError where the client sends nothing."""
+    asked = client.settings.revisions
+    contexts = [ClientContext(client, name) for name in sorted(asked or (HANDSHAKE[-1], STATELESS[-1]), reverse=True)]
+    launches: dict[ClientContext, Launch] = {}
+    errors: list[SetupError] = []
+
+    async def try_it(context: ClientContext) -> None:
+        try:
+            launches[context] = await context.scripted()
+        except SetupError as error:
+            errors.append(error)
+
+    async with anyio.create_task_group() as tasks:
+        for context in contexts:
+            tasks.start_soon(try_it, context)
+    if errors:
+        raise errors[0]
+    if not any(launch.calls or launch.traffic.malformed for launch in launches.values()):
+        raise SetupError(_silence(client, launches[contexts[0]]))
+    spoken = {}
+    for context in contexts:
+        if revision := _spoken(launches[context], list(launches.values())):
+            if revision != context.revision and not asked:
+                context = ClientContext(client, revision)
+            if revision == context.revision:
+                spoken[revision] = await _adapted(context)
+    return spoken
+
+
+def _spoken(launch: Launch, launches: list[Launch]) -> str:
+    """The revision that the client spoke in a launch, however wrongly; empty if it only tried the other era."""
+    revision, requests = launch.mock.revision, _requests(launch)
+    initializes = any(request["method"] == "initialize" for each in launches for request in _requests(each))
+    is_modern = any(is_stateless_request(request) for each in launches for request in _requests(each))
+    if is_stateless(revision):
+        skips_handshake = requests and requests[0]["method"] != "initialize" and (initializes or len(launches) == 1)
+        return revision if skips_handshake or any(map(is_stateless_request, requests)) else ""
+    agreed = next((each for each in launch.traffic.connections if each.handshake), None)
+    if not agreed:
+        return revision if not is_modern or launch.mock.called else ""
+    offered = agreed.handshake and agreed.handshake.params.get("protocolVersion")
+    went_on = agreed.calls[-1] is not agreed.handshake and agreed.calls[-1].sent
+    return agreed.revision if went_on or offered == agreed.revision or offered not in HANDSHAKE else ""
+
+
+def _requests(launch: Launch) -> list[Object]:
+    return [request for request in launch.mock.requests if not request["method"].isupper()]
+
+
+async def _adapted(context: ClientContext) -> ClientContext:
+    launch = await context.scripted()
+    if not launch.mock.called and context.client.transport == "http" and not launch.traffic.overflow:
+        streamed = await context.scripted(_ONLY_STREAMS)
+        if streamed.mock.called:
+            launch, context.prelude = streamed, _ONLY_STREAMS
+    if launch.mock.called and launch.exit.ended_because:
+        context.timeouts = replace(context.timeouts, after_call=_SECONDS_AFTER_CALL)
+    return context
+
+
+def _silence(client: ClientUnderTest, launch: Launch) -> str:
+    how = (
+        "without {url} or {command}, the URL is its last argument and MCP_CONFORMANCE_SCENARIO names its task"
+        if client.contract
+        else "it must connect to " + ("{url}" if client.transport == "http" else "the program {command}")
+    )
+    lines = launch.exit.output.decode(errors="replace").strip().splitlines()[-_LINES_SHOWN:]
+    output = "\nThe end of its output:\n" + "\n".join(f"  {line[:300]}" for line in lines) if lines else ""
+    return f"the client {launch.ending}, and the mock got nothing; {how}{output}"

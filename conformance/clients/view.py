@@ -1,0 +1,60 @@
+"""A launch as scenarios see it: what `expect` matches."""
+
+from collections import defaultdict
+
+from mcp_conformance.clients.context import ClientContext
+from mcp_conformance.clients.launch import Launch
+from mcp_conformance.jsondata import Object
+
+SUCCEEDED, FAILED, HUNG = "succeeded", "failed", "hung"
+# A client that logs all that it receives shows the word here too, so its output proves nothing.
+_REFUSED_CALL: Object = {"on": "tools/call", "error": {"code": -32603, "message": "Failed", "data": "$mock.word"}}
+
+
+def view_of(launch: Launch) -> Object:
+    """Without `outcome`."""
+    mock, requests = launch.mock, defaultdict(list)
+    for request in mock.requests:
+        requests[request["method"]].append(request)
+    side = launch.traffic.side.calls if launch.traffic.side else []
+    return {
+        "called": mock.called,
+        "methods": [request["method"] for request in mock.requests],
+        "requests": dict(requests),
+        "answers": mock.answers,
+        "processes": [
+            {
+                "stdin-closed": each.stdin_closed,
+                "ended-by": each.ended_by or "nobody",
+                "newlines": not each.unterminated,
+            }
+            for each in launch.processes
+        ],
+        "fetched": [call.http.url.removeprefix(launch.origin) for call in side if call.http],
+    }
+
+
+async def possible_outcomes(launch: Launch, stimuli: list[int], context: ClientContext) -> list[str]:
+    """How the client's task ended: two outcomes where nothing shows whether it understood the last reply.
+
+    `stimuli` are the positions of the requests whose replies were scripted.
+    """
+    if _hung(launch, context):
+        return [HUNG]
+    ordinary = await context.scripted(task=launch.mock.task)
+    if not launch.mock.called or not _ends_alike(launch, ordinary):
+        return [FAILED]
+    methods = [request["method"] for request in launch.mock.requests]
+    if stimuli and "tools/call" in methods[stimuli[0] + 1 :]:
+        return [SUCCEEDED]
+    refused = await context.scripted([_REFUSED_CALL], task=launch.mock.task)
+    return [SUCCEEDED, FAILED] if _ends_alike(refused, ordinary) else [SUCCEEDED]
+
+
+def _hung(launch: Launch, context: ClientContext) -> bool:
+    never_exits = context.timeouts.after_call and launch.mock.called and not launch.traffic.overflow
+    return bool(launch.exit.ended_because and not never_exits)
+
+
+def _ends_alike(launch: Launch, ordinary: Launch) -> bool:
+    return launch.exit.status == ordinary.exit.status and launch.exit.printed_word >= ordinary.exit.printed_word
