@@ -42,7 +42,9 @@ def resource_metadata_urls(url: str) -> list[str]:
 def server_metadata_urls(issuer: str) -> list[str]:
     """In the order in which a client tries them."""
     origin, path = split_origin(issuer)
-    return list(dict.fromkeys([origin + OAUTH_ROUTE + path, origin + OPENID_ROUTE + path, origin + path + OPENID_ROUTE]))
+    return list(
+        dict.fromkeys([origin + OAUTH_ROUTE + path, origin + OPENID_ROUTE + path, origin + path + OPENID_ROUTE])
+    )
 
 
 def split_origin(url: str) -> tuple[str, str]:
