@@ -6,7 +6,7 @@ from pathlib import Path
 
 import anyio
 
-from mcp_conformance.checks.check import CheckResult, summarize
+from mcp_conformance.checks.check import CheckKind, CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.checks.matcher import Mismatch, mismatch
 from mcp_conformance.checks.scenario_files import label_of, source_of
@@ -72,7 +72,7 @@ class ClientScenario(ClientCheck):
         return CheckResult(Outcome.PASSED, f"{len(untested)} of {len(cases)} cases untested" if untested else "")
 
     async def _require(self, context: ClientContext) -> None:
-        if not (await context.scripted()).mock.called:
+        if self.kind is not CheckKind.OFFICIAL and not (await context.scripted()).mock.called:
             raise NotTestableError("the client does not call add_numbers even on an ordinary server")
         if wanted := self.entry.get("needs", {}).get("capabilities"):
             requests = (await context.scripted(task=self.task)).mock.requests
