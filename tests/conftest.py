@@ -1,6 +1,10 @@
+import gc
+import io
 import json
+import shlex
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +25,9 @@ class Finished:
 
     @property
     def outcomes(self):
-        return {(each["id"], each["revision"]): each["outcome"] for each in self.report["results"]}
+        """Without the set-up checks that passed, which every selection includes."""
+        found = {(each["id"], each["revision"]): each["outcome"] for each in self.report["results"]}
+        return {key: outcome for key, outcome in found.items() if (key[0], outcome) != ("setup/testable", "passed")}
 
     def results(self, check):
         return [each for each in self.report["results"] if each["id"] == check]
@@ -39,18 +45,41 @@ def folder(tmp_path):
 
 
 @pytest.fixture
+def python():
+    """This interpreter, as a word of a command line."""
+    return shlex.quote(sys.executable)
+
+
+@pytest.fixture
 def suite(folder, monkeypatch):
-    """Runs pytest as a process of its own, with a report in `out` unless `report=False`."""
+    """Runs pytest, with a report in `out` unless `report=False`. It runs in this process, which saves half a second
+    of imports, unless it is given `own_process=True` or a keyword of `subprocess.run`."""
     # With TOX_ENV_DIR, all runs would share one pytest cache.
     for name in ("PYTEST_XDIST_WORKER", "PYTEST_XDIST_WORKER_COUNT", "PYTEST_ADDOPTS", "TOX_ENV_DIR"):
         monkeypatch.delenv(name, raising=False)
 
-    def run(*arguments, report=True, cwd=folder, **keywords):
-        command = [sys.executable, "-m", "pytest", *arguments, *["--mcp-report=out"] * report]
-        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=240, **keywords)
-        output = done.stdout + done.stderr
-        assert "Traceback" not in output
+    def run(*arguments, report=True, cwd=folder, own_process=False, **keywords):
+        arguments = [*arguments, *["--mcp-report=out"] * report]
+        if own_process or keywords:
+            command = [sys.executable, "-m", "pytest", *arguments]
+            done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=240, **keywords)
+            status, output = done.returncode, done.stdout + done.stderr
+        else:
+            status, output = _run_in_this_process(arguments, cwd)
+        assert "Traceback (most recent call last)" not in output
         assert "INTERNALERROR" not in output
-        return Finished(done.returncode, output, cwd)
+        return Finished(status, output, cwd)
 
     return run
+
+
+def _run_in_this_process(arguments, folder):
+    output, path, loaded = io.StringIO(), sys.path[:], set(sys.modules)
+    with chdir(folder), redirect_stdout(output), redirect_stderr(output):
+        status = pytest.main(arguments)
+    gc.unfreeze()
+    sys.path[:] = path
+    for name in sys.modules.keys() - loaded:  # another test may have a file of the same name
+        if Path(getattr(sys.modules[name], "__file__", None) or "/").is_relative_to(folder):
+            del sys.modules[name]
+    return int(status), output.getvalue()

@@ -29,7 +29,7 @@ def test_unannotated_tool(conformance_client):
 def test_it_serves_both_eras(suite, folder):
     (folder / "test_mine.py").write_text(TESTS)
     run = suite("--mcp-server=reference", "test_mine.py", "-k", "test_mine", "-v")
-    assert "8 passed" in run.output
+    assert "10 passed" in run.output
     assert "test_calls[2025-11-25@mcp/reference]" in run.output
 
 
@@ -42,6 +42,7 @@ def test_the_rules_judge_its_traffic(suite, folder):
 
     (folder / "test_mine.py").write_text(TESTS)
     with serve(flawed_only_for_the_users_call, "http", speaks=("2026-07-28",)) as url:
-        run = suite(option_for(url), "test_mine.py")
+        # A tier run has the rules too, and sends far fewer requests.
+        run = suite(option_for(url), "test_mine.py", "--mcp-tier=1", "-k", "not official")
     [failed] = [each for each in run.report["results"] if each["outcome"] == "failed"]
     assert "erase_notes" in failed["message"]

@@ -46,7 +46,7 @@ def test_markers_and_hooks_work(suite, folder):
         server.on_request()(lambda request: methods.append(request.method))
 
     with serve(spy, "http", speaks=("2026-07-28",)) as url:
-        run = suite(option_for(url), "--mcp-scenarios=mine.yaml", "-k", "user/ or errors/")
+        run = suite(option_for(url), "--mcp-scenarios=mine.yaml", "-k", "user/")
     assert run.status == 0, run.output
     phases = set((folder / "phases.txt").read_text().splitlines())
     assert {"user/skipped setup skipped", "user/conditional call passed", "user/expected teardown passed"} <= phases

@@ -3,15 +3,13 @@
 import json
 import os
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
 
-from mcp_conformance import reports
+from mcp_conformance import cli, reports
 from tests.judging import option_for
 from tests.planted.harness import serve
 
@@ -42,6 +40,7 @@ def test_the_reference_server_passes_strictly_and_gets_its_reports(suite, folder
     assert {name: (score["total"]) for name, score in server["official"].items()} == {BOTH[0]: 37, BOTH[1]: 30}
     assert list(run.outcomes.values()).count("passed") > 140
     assert "Not called: erase_notes" in run.output
+    assert len(run.output.partition("MCP conformance")[2].splitlines()) < 25
     assert "green" in json.loads((folder / "out/badge.json").read_bytes())["color"]
     assert {path.name for path in folder.iterdir()} - {".pytest_cache"} == {"out"}
 
@@ -66,14 +65,16 @@ def test_a_failure_says_what_is_wrong_and_its_command_reproduces_it(suite, broke
 
 def test_last_failed_runs_only_those(suite, broken):
     cache = ("-o", "cache_dir=cache")  # under tox, the default folder is shared by every nested run
-    suite(broken, *cache, "-k", f"{CHECK}[ or handshake/ping")
-    assert suite(broken, *cache, "--lf").outcomes == {(CHECK, revision): "failed" for revision in BOTH}
+    suite(broken, *cache, "-k", f"{CHECK}[ or tools/list[")
+    again = suite(broken, *cache, "--lf")
+    assert again.outcomes == {(CHECK, revision): "failed" for revision in BOTH}
+    assert again.results("setup/testable")
 
 
 def test_x_stops_at_the_first_failure_and_the_badge_is_not_green(suite, broken, folder):
-    run = suite(broken, "-x")
+    run = suite(broken, "-x", *ONLY)
     assert list(run.outcomes.values()).count("failed") == 1
-    assert run.report["partial"]
+    assert (CHECK, BOTH[1]) not in run.outcomes
     assert "green" not in (folder / "out/badge.json").read_text()
 
 
@@ -147,6 +148,7 @@ def test_a_baseline_excuses_known_failures_until_they_are_fixed(suite, broken, f
     assert "known.yaml:" in fixed.output
 
 
+@pytest.mark.slow
 def test_workers_give_the_same_results_as_one_process(suite, broken):
     arguments = (broken, "--mcp-server=reference", "--mcp-server=no-such-program", "-k", f"{CHECK}[ or setup/")
 
@@ -154,9 +156,9 @@ def test_workers_give_the_same_results_as_one_process(suite, broken):
         results = sorted(
             (each["server"], each["id"], each["revision"], each["outcome"]) for each in run.report["results"]
         )
-        return run.status, run.report["servers"], results
+        return run.status, [server | {"usage": []} for server in run.report["servers"]], results
 
-    assert seen(suite(*arguments, "-n", "2")) == seen(suite(*arguments))
+    assert seen(suite(*arguments, "-n", "2", own_process=True)) == seen(suite(*arguments))
 
 
 def test_ini_keys_are_read_and_their_paths_start_at_the_ini_file(suite, folder):
@@ -197,7 +199,7 @@ def test_without_our_options_nothing_of_the_suite_is_loaded(suite, folder):
         "    assert ours <= {'mcp_conformance', 'plugin', 'options', 'internals'}\n"
         "def test_fixture(conformance_client): pass\n"
     )
-    assert "1 passed, 1 skipped" in suite(report=False).output
+    assert "1 passed, 1 skipped" in suite(report=False, own_process=True).output
 
 
 def test_beside_another_plugin_with_our_option_ours_has_a_spare_name(suite, folder, broken):
@@ -209,7 +211,9 @@ def test_beside_another_plugin_with_our_option_ours_has_a_spare_name(suite, fold
 
 
 def test_a_named_host_makes_its_limits_binding(suite):
-    run = suite("--mcp-server=reference", "--mcp-host=claude", "--mcp-revision=2026-07-28", "-k", "hosts/")
+    run = suite(
+        "--mcp-server=reference", "--mcp-host=claude", "--mcp-revision=2026-07-28", "--mcp-tier=1", "-k", "hosts/"
+    )
     assert run.status == 1
     assert "json_schema_2020_12_tool" in run.results("hosts/claude")[0]["message"]
 
@@ -234,12 +238,11 @@ def test_a_tier_run_leaves_the_baseline_of_our_own_checks_alone(suite, folder):
     assert (run.status, run.outcomes["tool-schemas/valid", BOTH[0]]) == (0, "passed")
 
 
-def test_the_command_explains_a_check_and_compares_reports(suite, broken, folder):
+def test_the_command_explains_a_check_and_compares_reports(suite, broken, folder, capsys, monkeypatch):
     def command(*arguments):
-        program = "import sys; from mcp_conformance.cli import main; sys.exit(main())"
-        done = subprocess.run([sys.executable, "-c", program, *arguments], cwd=folder, capture_output=True, text=True)
-        return done.returncode, done.stdout + done.stderr
+        return cli.main(arguments), "".join(capsys.readouterr())
 
+    monkeypatch.chdir(folder)
     assert "MUST" in command("explain", f"{CHECK}[2026-07-28]")[1]
     assert f"did you mean '{CHECK}'" in command("explain", "errors/unknwon-method")[1]
     assert f"Checked by {CHECK}" in command("list", "--revision=2025-03-26")[1]

@@ -22,7 +22,7 @@ from mcp_conformance.wire.listings import LISTS
 from tests.judging import option_for
 from tests.planted.harness import Response, serve
 
-ONLY = ("-k", "errors/unknown-method[ or setup/")
+ONLY = ("-k", "errors/unknown-method[")
 REFERENCE = [sys.executable, "-m", "mcp_conformance.reference"]
 ENTRY = {"command": REFERENCE[0], "args": REFERENCE[1:]}
 CONFIGS = {
@@ -77,7 +77,7 @@ def survivors(folder):
 def test_a_config_file_of_each_kind_starts_its_server(suite, folder, name):
     (folder / name).parent.mkdir(exist_ok=True)
     (folder / name).write_bytes(CONFIGS[name].encode())
-    run = suite(f"--mcp-config={name}", *ONLY)
+    run = suite(f"--mcp-config={name}", "--mcp-revision=2026-07-28", *ONLY)
     assert {(each["server"], each["outcome"]) for each in run.report["results"]} == {("shop", "passed")}
 
 
@@ -109,7 +109,9 @@ def waiting_pytest(folder, *arguments):
     command = [sys.executable, "-m", "pytest", *arguments, "--mcp-report=out"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, cwd=folder, preexec_fn=heed_signals, start_new_session=True, **pipes) as process:
-        assert any(line.startswith("waiting for ") for line in process.stdout)
+        while not (folder / "pids").exists() or not (folder / "pids").read_text():
+            assert process.poll() is None
+            time.sleep(0.05)
         yield process
         assert "Traceback" not in process.stdout.read()
 
@@ -132,6 +134,11 @@ def test_no_process_outlives_a_killed_pytest(folder):
     with waiting_pytest(folder, f"--mcp-server={url}", f"--mcp-launch={family(folder, 'silent')}") as process:
         os.killpg(process.pid, signal.SIGKILL)
     assert survivors(folder) == []
+
+
+def test_a_slow_start_is_announced(suite, monkeypatch):
+    monkeypatch.setattr("mcp_conformance.plugin.runner._SLOW_START_SECONDS", 0)
+    assert "waiting for reference to answer: 0 s of 60" in suite("--mcp-server=reference", "--collect-only").output
 
 
 def test_several_servers_are_launched(suite):
@@ -203,7 +210,7 @@ def test_a_private_authority_is_trusted_only_when_named(suite, folder, monkeypat
         assert "SSL_CERT_FILE" in refused.output
         assert "TLS failed" in suite(option_for(plain.replace("http:", "https:")), *ONLY).output
         monkeypatch.setenv("SSL_CERT_FILE", str(folder / "ca.pem"))
-        assert suite(option_for(url), *ONLY).status == 0
+        assert suite(option_for(url), *ONLY, own_process=True).status == 0
 
 
 def test_the_proxy_carries_remote_requests_and_never_loopback_ones(suite):
@@ -240,5 +247,5 @@ def test_a_rate_limit_is_waited_out_within_a_bound_and_is_no_violation(suite, re
 
     with serve(limited, "http", speaks=("2026-07-28",)) as url:
         run = suite(option_for(url), *ONLY, "--mcp-reply-timeout=1.5")
-    assert run.status == (pytest.ExitCode.OK if outcome == "passed" else pytest.ExitCode.NO_TESTS_COLLECTED)
+    assert run.status == (pytest.ExitCode.OK if outcome == "passed" else pytest.ExitCode.TESTS_FAILED)
     assert outcome in run.outcomes.values()
