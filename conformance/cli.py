@@ -38,6 +38,17 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="judge a server, with pytest's arguments but without the folder's pytest set-up")
 
+    init = commands.add_parser("init", help="write a starting scenario file, from a server's tools or a recording")
+    init.add_argument("-o", "--output", type=Path, default=Path("mcp-scenarios.yaml"), metavar="FILE")
+    init.add_argument("--mcp-traffic", type=Path, metavar="FILE", help="take the calls of this recording")
+    like_a_run = init.add_argument_group("the servers, named as for a run")
+    like_a_run.add_argument("--mcp-config", type=Path, metavar="FILE")
+    for name, metavar in {"server": "TARGET", "select": "NAME", "launch": "COMMAND", "header": "'NAME: VALUE'"}.items():
+        like_a_run.add_argument(f"--mcp-{name}", action="append", default=[], metavar=metavar)
+    for name in ("start-timeout", "reply-timeout"):
+        like_a_run.add_argument(f"--mcp-{name}", type=seconds, metavar="SECONDS")
+    init.set_defaults(run=_init)
+
     record = commands.add_parser(
         "record",
         help="relay between a host and a server, and record what passes",
@@ -76,6 +87,18 @@ def _parser() -> argparse.ArgumentParser:
     diff.add_argument("new", type=Path)
     diff.set_defaults(run=_diff)
     return parser
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise ValueError
+    return float(text)
+
+
+def _init(options: argparse.Namespace) -> tuple[str, int]:
+    from mcp_conformance.commands.init import init
+
+    return init(options), 0
 
 
 def _record(options: argparse.Namespace) -> tuple[str, int]:

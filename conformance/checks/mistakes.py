@@ -41,7 +41,7 @@ def validate(document: Json, source: str, key: str, known_checks: set[str], chec
         # A misspelt key also makes a required one missing, and is the better explanation.
         if error := best_match([error for error in errors if error.validator == "additionalProperties"] or errors):
             raise _explain(error, document)
-        for entry in document.get(key, []):
+        for entry in document.get(key) or []:
             _check_heading(entry, known_checks)
             check(entry)
     except MistakeError as mistake:

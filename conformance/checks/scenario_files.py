@@ -31,7 +31,7 @@ def read(paths: list[Path], validate: Callable[[Json, str], None]) -> dict[Path,
 def entries(documents: dict[Path, Mapping], key: str) -> Iterator[tuple[Path, Mapping]]:
     places: dict[str, str] = {}
     for file, document in documents.items():
-        for entry in document.get(key, []):
+        for entry in document.get(key) or []:
             place = f"{file}:{entry.line}"
             if entry["id"] in places:
                 raise InputError(f"{place}: the id '{entry['id']}' is already used at {places[entry['id']]}")

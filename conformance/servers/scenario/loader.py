@@ -32,7 +32,7 @@ def users(paths: list[Path], known_checks: set[str]) -> UserFiles:
     files = scenario_files.read(paths, lambda document, source: validate(document, source, known_checks))
     return UserFiles(
         [_scenario(entry, USER_AREA, file, str(file)) for file, entry in scenario_files.entries(files, SERVER_KEY)],
-        {tool["name"]: tool for document in files.values() for tool in document.get("tools", [])},
+        {tool["name"]: tool for document in files.values() for tool in document.get("tools") or []},
     )
 
 
