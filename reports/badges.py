@@ -79,6 +79,8 @@ def _of_results(report: Report) -> Badge:
             return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", color)
         case Status.ERROR:
             return Badge(label, "error", RED)
+        case Status.RECORDED:
+            return Badge(label, f"recording only, {counts[Outcome.UNTESTED]} untested", GREY)
         case Status.UNPROVEN:
             return Badge(label, "no tool call succeeded", AMBER)
     return Badge(label, "partial run" if report.partial else "nothing passed", GREY)

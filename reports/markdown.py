@@ -17,7 +17,14 @@ from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, ti
 _FINDINGS_BUDGET = 40_000
 _MAX_REASONS = 15
 _MAX_ROWS = 40  # of what ran, for all servers together
-_ICONS = {Status.PASSED: "✅", Status.FAILED: "❌", Status.ERROR: "❌", Status.INCOMPLETE: "⚪", Status.UNPROVEN: "⚠️"}
+_ICONS = {
+    Status.PASSED: "✅",
+    Status.FAILED: "❌",
+    Status.ERROR: "❌",
+    Status.INCOMPLETE: "⚪",
+    Status.RECORDED: "⚪",
+    Status.UNPROVEN: "⚠️",
+}
 
 
 def render(report: Report) -> str:

@@ -151,6 +151,7 @@ class Server:
     listings: Listings | None = None  # None in older reports, and where no list was read
     sdk: str = ""  # the one that its errors are worded like
     role: str = "server"  # or client
+    recorded: bool = False  # it was judged from a recording, by the rules alone
 
 
 @dataclass

@@ -74,6 +74,7 @@ class Status(StrEnum):
     ERROR = "error"
     INCOMPLETE = "incomplete"
     UNPROVEN = "unproven"  # no check failed, but no tool call succeeded
+    RECORDED = "recorded"  # no check failed, but most need a live run
 
 
 @dataclass(frozen=True)
@@ -101,9 +102,12 @@ def _of_results(report: Report) -> Verdict:
         return Verdict(Status.INCOMPLETE, "No verdict: nothing passed", counts)
     if any(server.name not in servers_that_passed for server in report.servers):
         return Verdict(Status.INCOMPLETE, "No verdict: one of the servers passed nothing", counts)
+    warnings = f", with {plural(counts[Outcome.WARNED], 'warning')}" if counts[Outcome.WARNED] else ""
+    if any(server.recorded for server in report.servers):
+        untested = plural(counts[Outcome.UNTESTED], "check")
+        return Verdict(Status.RECORDED, f"Nothing fails in the recording{warnings}; {untested} untested", counts)
     if any(map(usage.no_tool_succeeded, report.servers)):
         return Verdict(Status.UNPROVEN, "No verdict: no check failed, but no tool call succeeded", counts)
-    warnings = f", with {plural(counts[Outcome.WARNED], 'warning')}" if counts[Outcome.WARNED] else ""
     return Verdict(Status.PASSED, f"Passed{warnings}", counts)
 
 

@@ -18,6 +18,7 @@ class Option(NamedTuple):
 OPTIONS = {
     "server": Option("linelist", "TARGET", "an http(s) URL, a command line (stdio), or 'reference'; repeatable"),
     "client": Option("linelist", "COMMAND", "a client, with or without {url} or {command}, or 'reference'; repeatable"),
+    "traffic": Option("linelist", "FILE", "judge both sides of a recording, and start nothing; repeatable"),
     "config": Option("string", "FILE", "test the servers of a host's config file"),
     "select": Option("linelist", "NAME", "pick among the servers of the config file; repeatable"),
     "launch": Option("string", "COMMAND", "start an HTTP server and end it afterwards; one for each URL", True),
@@ -34,6 +35,7 @@ OPTIONS = {
     "baseline": Option("string", "FILE", "known failures"),
     "update-baseline": Option("bool", "", "write this run's failures to the baseline"),
     "report": Option("string", "DIR", "write report.json, report.html, report.md and badges there"),
+    "save-traffic": Option("string", "FILE", "save all that passes in the run as a recording"),
     "show-bodies": Option("bool", "", "show the bodies of results in full; secrets stay masked"),
     "start-timeout": Option("string", "SECONDS", "for a process's first answer (default 60)"),
     "reply-timeout": Option("string", "SECONDS", "for each later answer (default 10)"),
@@ -42,7 +44,7 @@ OPTIONS = {
     "soak": Option("string", "SECONDS", "add the checks that need time"),
 }
 # Only the command line can switch the suite on or rewrite a baseline.
-_NO_INI = ("server", "client", "config", "update-baseline")
+_NO_INI = ("traffic", "server", "client", "config", "update-baseline")
 _FALLBACK_PREFIX = "--conformance-"
 _FLAGS = pytest.StashKey[dict[str, str]]()
 PROGRAM = pytest.StashKey[str]()  # how the user started pytest, if not as `pytest`
@@ -105,7 +107,7 @@ def paths(config: pytest.Config, name: str) -> list[Path]:
 
 
 def switched_on(config: pytest.Config) -> bool:
-    return any(given(config, name) is not None for name in ("server", "client", "config"))
+    return any(given(config, name) is not None for name in ("server", "client", "config", "traffic"))
 
 
 def has_paths(config: pytest.Config) -> bool:

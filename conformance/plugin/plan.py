@@ -17,7 +17,7 @@ from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
-from mcp_conformance.run import client_run
+from mcp_conformance.run import client_run, traffic_run
 from mcp_conformance.run.protocol import PlannedRun
 from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.run.tool_names import named_in, unknown_tools
@@ -72,6 +72,7 @@ class Plan:
         )
         servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
         planned = [*self._server_runs(servers, users), *self._client_runs(clients, paths)]
+        planned += self._traffic_runs(named)
         self.runs = {run.target.name: run for run in planned}
         self.targets = [run.target for run in planned]
         self.checks: list[Check] = list(dict.fromkeys(check for run in planned for check in run.checks))
@@ -111,6 +112,14 @@ class Plan:
         users = client_loader.users(paths, known) if paths else []
         for target in clients:
             yield client_run.planned(target, self.settings, self.clean, users)
+
+    def _traffic_runs(self, named: list[Target]) -> Iterator[PlannedRun]:
+        files = dict(zip(options.paths(self._config, "traffic"), self._list("traffic"), strict=True))
+        if files and self.settings.tier:
+            raise InputError("--mcp-tier needs a live run, so it cannot go with --mcp-traffic")
+        if files and options.paths(self._config, "save-traffic"):
+            raise InputError("--mcp-save-traffic saves a live run, so it cannot go with --mcp-traffic")
+        return traffic_run.planned(files, self.settings, self.clean, named)
 
     def _list(self, name: str) -> list[str]:
         return options.listed(options.value(self._config, name))

@@ -28,6 +28,7 @@ from mcp_conformance.servers.hosts import host_check
 from mcp_conformance.servers.scheduler import Job, Stage, stage_of
 from mcp_conformance.targets.secrets import printable
 from mcp_conformance.targets.target import Target
+from mcp_conformance.wire.recording import Recording
 
 NAME = "mcp-conformance-suite"
 
@@ -40,6 +41,10 @@ def install(config: pytest.Config) -> None:
         plan = Plan(config)
         suite = Suite(config, plan, _exit_policy(config, plan))
         reporter = SessionReporter(config, plan, suite.policy, suite.servers, suite.narrowed)
+        for path in options.paths(config, "save-traffic") if not config.option.collectonly else ():
+            from mcp_conformance.plugin.saving import TrafficSaver
+
+            config.pluginmanager.register(TrafficSaver(config, path, suite.recordings))
     except InputError as error:
         raise pytest.UsageError(printable(str(error))) from None
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -93,6 +98,9 @@ class Suite:
 
     def servers(self) -> list[Server]:
         return [self.runner.call(run.server) for run in self._started.values()]
+
+    def recordings(self) -> list[tuple[Target, Recording]]:
+        return [(self.plan.runs[name].target, run.recording) for name, run in self._started.items()]
 
     def narrowed(self) -> bool:
         return self._narrowed

@@ -13,6 +13,7 @@ from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Ser
 from mcp_conformance.reports.text import one_line, plural
 
 _COLOURS = {Outcome.PASSED: "green", Outcome.WARNED: "yellow", Outcome.FAILED: "red", Outcome.ERROR: "red"}
+_NOT_A_FULL_PASS = (verdict.Status.UNPROVEN, verdict.Status.RECORDED)
 # Without -v, at most this many of each.
 _FINDINGS, _MESSAGE_LINES, _REASONS, _ROWS, _NAMES = 8, 4, 3, 12, 8
 _TO_TEST_TOOLS = (
@@ -41,7 +42,7 @@ class Summary:
             self._line(note)
         whole = verdict.verdict(report)
         conclusion = "; ".join(filter(None, [report.conclusion, usage.tools_called(report.servers)]))
-        colour = "red" if not passes else "yellow" if whole.status is verdict.Status.UNPROVEN else "green"
+        colour = "red" if not passes else "yellow" if whole.status in _NOT_A_FULL_PASS else "green"
         self._line(conclusion if report.conclusion else whole.headline, colour)
 
     def _server(self, server: Server, results: list[Result]) -> None:

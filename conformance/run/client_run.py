@@ -49,6 +49,7 @@ class ClientRun:
     def __init__(self, target: Target, client: ClientUnderTest, clean: Clean, tasks: TaskGroup) -> None:
         self.target, self.client, self._tasks = target, client, tasks
         self.clean = also_hiding_learned(clean, client.recording)
+        self.recording = client.recording
         self.contexts: dict[str, ClientContext] = {}
         self.failure = ""
         self.verdicts: dict[Job, CheckResult] = {}

@@ -8,12 +8,17 @@ from typing import Protocol
 from mcp_conformance.checks.check import Check
 from mcp_conformance.reports.model import Result, Server
 from mcp_conformance.targets.target import Target
+from mcp_conformance.wire.recording import Recording
 
 Job = tuple[Check, str]  # and its revision
 
 
 class Run(Protocol):
     failure: str  # why the target could not be judged; empty if it can be
+
+    @property
+    def recording(self) -> Recording:
+        """All that has passed so far."""
 
     @property
     def revisions(self) -> list[str]:

@@ -37,6 +37,7 @@ SETUP = Check(
 class ServerRun:
     def __init__(self, endpoint: Endpoint, clean: Clean) -> None:
         self.endpoint, self.clean = endpoint, also_hiding_learned(clean, endpoint.recording)
+        self.recording = endpoint.recording
         self.contexts: dict[str, ServerContext] = {}
         self.failure = ""  # of the set-up
         self._health = HealthMonitor(endpoint, [])

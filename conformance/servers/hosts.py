@@ -8,17 +8,22 @@ from mcp_conformance.reports.model import HostFinding, Outcome
 from mcp_conformance.rules.server.hosts import host_findings
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.wire.profile import Profile
 
 
 async def findings_for(context: ServerContext) -> dict[str, list[HostFinding]]:
+    target = context.endpoint.target
+    from_config = any(option.startswith("--mcp-select") for option in target.selector)
+    return findings_in(context.profile, target.name if from_config else "")
+
+
+def findings_in(profile: Profile, config_entry: str = "") -> dict[str, list[HostFinding]]:
     """Empty where the tools are not known."""
-    listing = context.profile.listings.get("tools/list")
+    listing = profile.listings.get("tools/list")
     if not listing or listing.pages[0].result is None:
         return {}
     # Hosts put the name of the config entry before each tool's. Without one, the server's own is the best guess.
-    target, instructions = context.endpoint.target, context.profile.introduction.get("instructions")
-    from_config = any(option.startswith("--mcp-select") for option in target.selector)
-    name = target.name if from_config else str(context.profile.identity.get("name", ""))
+    name, instructions = config_entry or str(profile.identity.get("name", "")), profile.introduction.get("instructions")
     return host_findings(name, listing.items, instructions if isinstance(instructions, str) else "")
 
 
@@ -29,10 +34,13 @@ class HostCheck(ActiveCheck):
     reads_traffic: bool = True
 
     async def run(self, context: ServerContext) -> CheckResult:
-        if "tools/list" not in context.profile.listings:
+        return self.evaluate(context.profile, await context.once(findings_for))
+
+    def evaluate(self, profile: Profile, findings: dict[str, list[HostFinding]]) -> CheckResult:
+        if "tools/list" not in profile.listings:
             raise NotApplicableError("the server does not declare tools")
-        if not (findings := await context.once(findings_for)):
-            raise NotTestableError("the tools could not be listed", context.profile.listings["tools/list"].pages[0])
+        if not findings:
+            raise NotTestableError("the tools could not be listed", profile.listings["tools/list"].pages[0])
         misses = [
             CheckResult(
                 Outcome.FAILED,
@@ -42,7 +50,7 @@ class HostCheck(ActiveCheck):
             for found in findings[self.host]
             if found.binding
         ]
-        return summarize(misses, len(context.profile.items("tools/list"))) if misses else CheckResult(Outcome.PASSED)
+        return summarize(misses, len(profile.items("tools/list"))) if misses else CheckResult(Outcome.PASSED)
 
 
 def host_check(host: str) -> Check:

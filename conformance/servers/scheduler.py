@@ -144,7 +144,7 @@ class Scheduler:
             needs: dict[Check, set[str]] = {
                 check: check.processes(context) for check in checks if isinstance(check, ActiveCheck)
             }
-            await _guarded(context.pool.start_ahead(len(set[str]().union(*needs.values()))))
+            await guarded(context.pool.start_ahead(len(set[str]().union(*needs.values()))))
             jobs.sort(key=lambda job: bool(needs.get(job[0])))  # which gives those processes time to start
 
         async def run_when_there_is_room(job: Job) -> None:
@@ -171,7 +171,7 @@ class Scheduler:
         refusals, was_serial = self.endpoint.refusals, self._health.serial
         self._health.serial, again = True, None
         for _ in range(_MAX_RERUNS):
-            await _guarded(self.contexts[job[1]].pool.reopen_stream())
+            await guarded(self.contexts[job[1]].pool.reopen_stream())
             again = await self._attempt(job)
             if not again or again.attempt.may_have_written or not again.interruption(refusals):
                 break
@@ -187,13 +187,13 @@ class Scheduler:
         check, context, health = job[0], self.contexts[job[1]], self._health
         started, attempt, overlapped = time.monotonic(), Attempt(), health.concurrent and not context.pool.one_stream
         token = current_attempt.set(attempt)
-        result = await _guarded(self._evaluate(check, context))
+        result = await guarded(self._evaluate(check, context))
         current_attempt.reset(token)
         self.endpoint.refusals.review(attempt.calls)
         reviewed: CheckResult | None = result
         if not check.reads_traffic and not self.endpoint.needs_credentials and health.state is not Health.DOWN:
-            reviewed = await _guarded(health.review(context.pool, result))
-            await _guarded(health.close_broken_connections(context.pool))
+            reviewed = await guarded(health.review(context.pool, result))
+            await guarded(health.close_broken_connections(context.pool))
         self.durations[job] = self.durations.get(job, 0.0) + time.monotonic() - started
         if not reviewed and attempt.may_have_written:
             reviewed = CheckResult(Outcome.UNTESTED, "the server went down, and a call that may write is not repeated")
@@ -216,7 +216,7 @@ async def _traffic(context: ServerContext) -> Traffic:
     return Traffic(context.endpoint.recording, context.revision, configuration=environment)
 
 
-async def _guarded(work: Awaitable[Value]) -> Value | CheckResult:
+async def guarded(work: Awaitable[Value]) -> Value | CheckResult:
     try:
         return await work
     except NotApplicableError as reason:

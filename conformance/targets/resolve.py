@@ -58,7 +58,7 @@ def targets(
             raise InputError("the headers would go to several unrelated servers; choose with --mcp-select=NAME")
         for header in headers:
             found = [_with_header(target, header) for target in found]
-    return _with_safe_names([*found, *clients])
+    return with_safe_names([*found, *clients])
 
 
 @contextmanager
@@ -141,7 +141,7 @@ def _with_header(target: Target, header: str) -> Target:
     return replace(target, headers=with_headers(target.headers, added), selector=selector)
 
 
-def _with_safe_names(found: list[Target]) -> list[Target]:
+def with_safe_names(found: list[Target]) -> list[Target]:
     mask = Mask(found)
     named: dict[str, Target] = {}
     for target in found:

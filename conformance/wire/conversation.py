@@ -318,10 +318,14 @@ class Connection:
         return as_object(self.handshake.params.get("capabilities")) if self.handshake else {}
 
     @property
-    def client_name(self) -> str:
-        """As it gives it in its first messages."""
+    def client_info(self) -> Object:
+        """As the client gives it in its first messages."""
         given = (call.params.get("clientInfo") or call.meta("clientInfo") for call in self.calls[:5])
-        return next((name for info in given if isinstance(name := dig(info, "name"), str)), "")
+        return next(filter(None, map(as_object, given)), {})
+
+    @property
+    def client_name(self) -> str:
+        return str(self.client_info.get("name", ""))
 
     @property
     def stderr(self) -> bytes:

@@ -106,7 +106,7 @@ def profile_of(recording: Recording, revision: str) -> Profile:
     connections = recording.judged_in(revision)
     calls = [call for each in connections if each.revision == revision for call in each.calls if not call.disregarded]
     method = "server/discover" if is_stateless(revision) else "initialize"
-    openings = [call for call in calls if call.method == method]
+    openings = [call for call in calls if call.method == method and call.valid]
     opening = connections[0].handshake or next(iter(openings), None)
     declared = declared_lists((opening.result if opening else None) or {})
     listings = {name: listing for name in declared if (listing := first_reading(name, calls))}

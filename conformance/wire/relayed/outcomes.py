@@ -14,7 +14,7 @@ from mcp_conformance.wire.records import Closed, End, Ended, Note, Received, Rec
 
 _LINGER_SECONDS = 2.0
 _QUICK_METHODS = (*LISTS, "ping", "server/discover", "logging/setLevel")  # any other may do work of any length
-_TEMPORARY_STATUSES = (408, 429, 502, 503, 504)
+_NEVER_DELIVERED = (401, 403, 408, 429, 502, 503, 504)  # a client may send it again, as it is
 _HEADER_MISMATCH = -32020
 
 
@@ -98,7 +98,7 @@ class Outcomes:
                 self._note(call, response_required=False)
             if call.end is End.UNREACHABLE:
                 self._note(call, disregarded=call.end_detail or call.end)
-            elif not call.reply and call.status in _TEMPORARY_STATUSES:
+            elif call.result is None and call.status in _NEVER_DELIVERED:
                 self._note(call, disregarded=f"it got HTTP {call.status}")
             elif call.http and call.status >= 400 and not _has_valid_headers(call, call.http):
                 self._note(call, headers_altered=True)
@@ -130,7 +130,7 @@ class Outcomes:
 def _has_valid_headers(call: Call, http: Http) -> bool:
     """For a request that was refused. The rules for clients say what is wrong with them."""
     connection, accepted = call.connection, http.sent_header("accept") or ""
-    if http.status == 403 or dig(call.error, "code") == _HEADER_MISMATCH:
+    if dig(call.error, "code") == _HEADER_MISMATCH:
         return False
     if http.verb == "POST" and not (http.sent_header("content-type") or "").lower().startswith("application/json"):
         return False
