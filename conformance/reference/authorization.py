@@ -46,5 +46,6 @@ class Guard:
                 "response_types_supported": ["code"],
                 "code_challenge_methods_supported": ["S256"],
                 "client_id_metadata_document_supported": True,
+                "authorization_response_iss_parameter_supported": True,
             },
         }

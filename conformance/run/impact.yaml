@@ -8,7 +8,7 @@ security: >
   client-features.elicitation-no-links client-features.elicitation-validates
   extensions.tasks-ids extensions.tasks-headers tasks.ids tasks.list-needs-identity
   headers.method-matches headers.name-matches headers.param-matches headers.param-without-argument
-  http.origin http.origin-null sse.origin
+  http.origin http.origin-null http.localhost-binding sse.origin sse.localhost-binding authorization.iss-parameter
   input-required.state-untrusted input-required.state-verified input-required.state-bound-to-request
   logging.no-secrets sessions.id-secure tool-schemas.header-not-sensitive
 

@@ -28,8 +28,11 @@ scenarios:
         meta: $version.meta
         headers: {MCP-Protocol-Version: $version.header}
         expect:
-          # One of the two versions may be unsupported as well, and either error may come first.
-          error: {code: {$$anyOf: [-32020, -32022]}}
+          $$anyOf:
+            # One of the two versions may be unsupported as well, and either error may come first.
+            - error: {code: {$$anyOf: [-32020, -32022]}}
+            # A gateway need not send a JSON-RPC error.
+            - {status: {$$min: 400, $$max: 499}, answered: false}
         otherwise: MCP-Protocol-Version differs from the version in _meta, which calls for error -32020
 
   - id: version-matches-on-calls
@@ -41,8 +44,8 @@ scenarios:
       - send: $request.method
         params: $request.params
         headers: {MCP-Protocol-Version: 2025-11-25}
-        expect: &refusal
-          result: {$$exists: false}
+        expect: {result: {$$exists: false}}
+        otherwise: its MCP-Protocol-Version differs from the version in _meta
 
   - id: method-required
     title: A request without Mcp-Method is refused
@@ -53,17 +56,8 @@ scenarios:
       - send: $request.method
         params: $request.params
         headers: {Mcp-Method: $$omit}
-        expect: *refusal
-
-  - id: method-matches
-    title: An Mcp-Method that differs from the body's method is refused
-    checks: headers.method-matches
-    each: {request: wrong-method-headers}
-    steps:
-      - send: $request.method
-        params: $request.params
-        headers: $request.headers
-        expect: *refusal
+        expect: {result: {$$exists: false}}
+        otherwise: it has no Mcp-Method header
 
   - id: listen-validated
     title: subscriptions/listen has its headers checked like any other request
@@ -95,53 +89,31 @@ scenarios:
       - send: $request.method
         params: $request.params
         headers: {Mcp-Name: $$omit}
-        expect: *refusal
-
-  - id: name-matches
-    title: An Mcp-Name that differs from the body's name or uri is refused
-    checks: headers.name-matches
-    implied-by: headers/method-matches
-    each: {request: wrong-name-headers}
-    steps:
-      - send: $request.method
-        params: $request.params
-        headers: $request.headers
-        expect: *refusal
+        expect: {result: {$$exists: false}}
+        otherwise: it has no Mcp-Name header
 
   - id: retry-validated
     title: A retry that brings answers has its headers checked like any other request
     checks: [headers.name-matches, headers.method-matches, headers.version-matches]
-    implied-by: [headers/name-matches, headers/method-matches, headers/version-matches, headers/version-matches-on-calls]
-    each: {flow: question-flows}
+    implied-by: [headers/name-matches, headers/method-matches, headers/version-matches-on-calls]
+    each: {flow: flows}
     steps:
       - {send: $flow.method, params: $flow.params, assume: {result: {resultType: input_required}}, save: asked}
-      - {send: $flow.method, params: $asked.retry, headers: {Mcp-Name: mcp-conformance-other}, expect: *refusal}
-      - {send: $flow.method, params: $asked.retry, headers: {Mcp-Method: server/discover}, expect: *refusal}
-      - {send: $flow.method, params: $asked.retry, headers: {MCP-Protocol-Version: 2025-11-25}, expect: *refusal}
-
-  - id: name-decoded
-    title: An Mcp-Name in the base64 form is decoded before it is compared
-    checks: headers.base64-decoded
-    each: {request: encoded-names}
-    steps:
-      - send: $request.method
-        params: $request.params
-        headers: $request.headers
-        expect:
-          answered: true
-          $$not: {error: {code: {$$anyOf: [-32020, -32600]}}}
-        otherwise: once it is decoded, Mcp-Name matches the body
-
-  - id: malformed-value
-    title: A header with broken base64 or inexact markers is refused
-    checks: [headers.invalid-value, headers.base64-markers]
-    implied-by: [headers/name-matches, headers/param-matches, headers/method-matches]
-    each: {request: malformed-headers}
-    steps:
-      - send: $request.method
-        params: $request.params
-        headers: $request.headers
-        expect: *refusal
+      - send: $flow.method
+        params: $asked.retry
+        headers: {Mcp-Name: mcp-conformance-other}
+        expect: {result: {$$exists: false}}
+        otherwise: the Mcp-Name of this retry differs from its body
+      - send: $flow.method
+        params: $asked.retry
+        headers: {Mcp-Method: server/discover}
+        expect: {result: {$$exists: false}}
+        otherwise: the Mcp-Method of this retry differs from its body
+      - send: $flow.method
+        params: $asked.retry
+        headers: {MCP-Protocol-Version: 2025-11-25}
+        expect: {result: {$$exists: false}}
+        otherwise: the MCP-Protocol-Version of this retry differs from its body
 
   - id: names-ignore-case
     title: Header names are recognized in any letter case
@@ -150,6 +122,19 @@ scenarios:
       - send: $server.probe
         headers: {mcp-protocol-version: $server.revision, mcp-method: $server.probe}
         expect: {result: {}}
+        otherwise: its header names are in lower case
       - send: $server.probe
         headers: {MCP-PROTOCOL-VERSION: $server.revision, MCP-METHOD: $server.probe}
         expect: {result: {}}
+        otherwise: its header names are in capitals
+
+  - id: param-unknown-ignored
+    title: An Mcp-Param header that no tool declares is ignored
+    checks: headers.param-unknown-ignored
+    each: {request: named-requests}
+    steps:
+      - send: $request.method
+        params: $request.params
+        headers: {Mcp-Param-Never-Declared: anything}
+        expect: {result: {}}
+        otherwise: it has an Mcp-Param header that no tool declares

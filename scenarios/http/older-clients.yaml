@@ -17,8 +17,8 @@ scenarios:
     steps:
       - send: $server.probe
         headers: {Mcp-Session-Id: 6f1c2a90-53be-4d07-9a44-0c8e7b21d5f3}
-        expect:
-          result: {}
+        expect: {result: {}}
+        otherwise: it has an Mcp-Session-Id, which this revision ignores
 
   - id: last-event-id-ignored
     title: A server with only stateless revisions ignores Last-Event-ID
@@ -27,5 +27,5 @@ scenarios:
     steps:
       - send: $server.probe
         headers: {Last-Event-ID: "1"}
-        expect:
-          result: {}
+        expect: {result: {}}
+        otherwise: it has a Last-Event-ID, which this revision ignores

@@ -8,18 +8,8 @@ scenarios:
       - send: $request.method
         params: $request.params
         headers: {Origin: $origin}
-        expect: &refusal
-          result: {$$exists: false}
-
-  - id: origin-lookalikes
-    title: A foreign Origin that resembles the server's own is not served
-    checks: http.origin
-    implied-by: http/origin
-    each: {foreign: lookalike-origins}
-    steps:
-      - send: $server.probe
-        headers: $foreign.headers
-        expect: *refusal
+        expect: {result: {$$exists: false}}
+        otherwise: its Origin is foreign
 
   - id: origin-null
     title: A local server does not serve the Origin null
@@ -29,7 +19,8 @@ scenarios:
     steps:
       - send: $server.probe
         headers: {Origin: "null"}
-        expect: *refusal
+        expect: {result: {$$exists: false}}
+        otherwise: its Origin is null
 
   - id: origin-in-session
     title: A foreign Origin is refused on initialize, notifications, responses, GET and DELETE
@@ -40,23 +31,14 @@ scenarios:
     steps:
       - send: initialize
         headers: {Origin: $origin}
-        expect: *refusal
-      - send: initialize
-        assume: {result: {}}
-      - notify: notifications/initialized
-        headers: {Origin: $origin}
-        expect: &error-status
-          status: {$$min: 400}
-      - notify: notifications/initialized
-      - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
-        headers: {Origin: $origin}
-        expect: *error-status
-      - http: GET
-        headers: {Origin: $origin}
-        expect: *error-status
-      - http: DELETE
-        headers: {Origin: $origin}
-        expect: *error-status
+        expect: {result: {$$exists: false}}
+        otherwise: its Origin is foreign
+      - {send: initialize, assume: {result: {}}}
+      - {notify: notifications/initialized, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
+      - {notify: notifications/initialized}
+      - {raw: {jsonrpc: "2.0", id: long-finished, result: {}}, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
+      - {http: GET, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
+      - {http: DELETE, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
 
   - id: origin-on-notification
     title: A notification from a foreign Origin is refused
@@ -65,9 +47,8 @@ scenarios:
     needs: {revisions: stateless}
     each: {origin: foreign-origin}
     steps:
-      - notify: notifications/no-such-thing
-        headers: {Origin: $origin}
-        expect: *error-status
+      - {notify: notifications/no-such-thing, assume: {status: 202}}
+      - {notify: notifications/no-such-thing, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
 
   - id: origin-on-listen
     title: No subscription is opened for a foreign Origin

@@ -7,8 +7,7 @@ scenarios:
     steps:
       - send: $server.probe
         headers: {Content-Type: $type}
-        expect: &served
-          result: {}
+        expect: {result: {}}
 
   - id: accept-forms
     title: An Accept header that lists both types is accepted in any order, spacing or weighting
@@ -18,7 +17,7 @@ scenarios:
     steps:
       - send: $server.probe
         headers: {Accept: $accept}
-        expect: *served
+        expect: {result: {}}
 
   - id: version-header
     title: An invalid or unsupported MCP-Protocol-Version gets status 400
@@ -29,6 +28,7 @@ scenarios:
       - send: $server.probe
         headers: {MCP-Protocol-Version: $version}
         expect: {status: 400}
+        otherwise: its MCP-Protocol-Version is unsupported
 
   - id: version-header-on-calls
     title: An unsupported MCP-Protocol-Version gets status 400 on a call, prompt or read too
@@ -38,8 +38,9 @@ scenarios:
     steps:
       - send: $request.method
         params: $request.params
-        headers: &unsupported {MCP-Protocol-Version: 1999-01-01}
+        headers: {MCP-Protocol-Version: 1999-01-01}
         expect: {status: 400}
+        otherwise: its MCP-Protocol-Version is unsupported
 
   - id: version-header-everywhere
     title: An unsupported MCP-Protocol-Version is refused on notifications, GET and DELETE too
@@ -47,29 +48,21 @@ scenarios:
     implied-by: http/version-header
     needs: {connection: fresh}
     steps:
-      - send: initialize
-        assume: *served
-      - notify: notifications/initialized
-        headers: *unsupported
-        expect: &error-status
-          status: {$$min: 400}
-      - notify: notifications/initialized
-      - http: GET
-        headers: *unsupported
-        expect: *error-status
-      - http: DELETE
-        headers: *unsupported
-        expect: *error-status
+      - {send: initialize, assume: {result: {}}}
+      - {notify: notifications/initialized, headers: {MCP-Protocol-Version: 1999-01-01}, expect: {status: {$$min: 400}}}
+      - {notify: notifications/initialized}
+      - {http: GET, headers: {MCP-Protocol-Version: 1999-01-01}, expect: {status: {$$min: 400}}}
+      - {http: DELETE, headers: {MCP-Protocol-Version: 1999-01-01}, expect: {status: {$$min: 400}}}
 
   - id: version-header-absent
     title: In a session, a request without MCP-Protocol-Version is served
     checks: http.version-header-absent
     needs: {server: {session: true}}
     steps:
-      - &without-version
-        send: $server.probe
+      - send: $server.probe
         headers: {MCP-Protocol-Version: $$omit}
-        expect: *served
+        expect: {result: {}}
+        otherwise: it has no MCP-Protocol-Version, which older clients do not send
 
   - id: version-header-assumed
     title: Without sessions, a request without MCP-Protocol-Version is served as 2025-03-26
@@ -80,4 +73,7 @@ scenarios:
         params: {protocolVersion: 2025-03-26}
         assume: {result: {protocolVersion: 2025-03-26}}
       - notify: notifications/initialized
-      - *without-version
+      - send: $server.probe
+        headers: {MCP-Protocol-Version: $$omit}
+        expect: {result: {}}
+        otherwise: it has no MCP-Protocol-Version, which older clients do not send

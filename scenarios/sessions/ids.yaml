@@ -1,21 +1,20 @@
 scenarios:
   - id: id-accepted
-    title: A new session's id works at once, under a header name in any letter case
+    title: The session id is found under a header name in any letter case
     checks: sessions.id-accepted
     needs: {server: {session: true}, connection: fresh}
     steps:
-      - send: initialize
-        assume: &session
-          result: {}
-          headers: {Mcp-Session-Id: {$$exists: true}}
-        save: opened
-      - notify: notifications/initialized
+      - {send: initialize, assume: {result: {}}, save: opened}
+      - {notify: notifications/initialized}
+      - {send: $server.probe, assume: {result: {}}}
       - send: $server.probe
         headers: {mcp-session-id: $opened.headers.mcp-session-id}
         expect: {result: {}}
+        otherwise: the header is spelled mcp-session-id
       - send: $server.probe
         headers: {MCP-SESSION-ID: $opened.headers.mcp-session-id}
         expect: {result: {}}
+        otherwise: the header is spelled MCP-SESSION-ID
 
   - id: id-required
     title: A request without the session id is served, or gets status 400
@@ -25,47 +24,37 @@ scenarios:
     steps:
       - send: $server.probe
         headers: {Mcp-Session-Id: $$omit}
-        expect:
-          $$anyOf: [{status: 400}, {result: {}}]
+        expect: {$$anyOf: [{status: 400}, {result: {}}]}
+        otherwise: it lacks a session id, which calls for status 400
       - notify: notifications/no-such-thing
         headers: {Mcp-Session-Id: $$omit}
-        expect: &no-other-refusal
-          status: {$$not: {$$anyOf: [404, {$$min: 500}]}}
-        otherwise: &calls-for-400 it lacks a session id, which calls for status 400
+        expect: {status: {$$not: 404, $$max: 499}}
+        otherwise: it lacks a session id, which calls for status 400
       - http: GET
         headers: {Mcp-Session-Id: $$omit}
-        expect: *no-other-refusal
-        otherwise: *calls-for-400
+        expect: {status: {$$not: 404, $$max: 499}}
+        otherwise: it lacks a session id, which calls for status 400
 
   - id: ended
     title: Every request in a deleted session gets status 404
     checks: sessions.ended
     needs: {server: {session: true}, connection: fresh}
     steps:
-      - send: initialize
-        assume: *session
-      - notify: notifications/initialized
-      - http: DELETE
-        assume: {status: {$$anyOf: [200, 202, 204]}}
-        save: deleted
-      - send: $server.probe
-        save: after
+      - {send: initialize, assume: {result: {}, headers: {Mcp-Session-Id: {$$exists: true}}}}
+      - {notify: notifications/initialized}
+      - {http: DELETE, assume: {status: {$$anyOf: [200, 202, 204]}}, save: deleted}
+      - {send: $server.probe, save: after}
       - check: [$deleted, $after]
         assume: {$$not: [{status: 202}, {result: {}}]}
         otherwise: DELETE got status 202, so the session need not have ended yet
-      - send: tools/list
-        expect: {status: 404}
+      - {send: tools/list, expect: {status: 404}}
       - check: $after
         expect: {status: 404}
         otherwise: the first request after DELETE did not get status 404
-      - notify: notifications/roots/list_changed
-        expect: {status: 404}
-      - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
-        expect: {status: 404}
-      - http: GET
-        expect: {status: {$$anyOf: [404, 405]}}
-      - http: DELETE
-        expect: {status: 404}
+      - {notify: notifications/roots/list_changed, expect: {status: 404}}
+      - {raw: {jsonrpc: "2.0", id: long-finished, result: {}}, expect: {status: 404}}
+      - {http: GET, expect: {status: {$$anyOf: [404, 405]}}}
+      - {http: DELETE, expect: {status: 404}}
 
   - id: unknown
     title: A session id that was never issued gets status 404

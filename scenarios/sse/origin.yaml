@@ -7,8 +7,8 @@ scenarios:
     steps:
       - send: $server.probe
         headers: {Origin: $origin}
-        expect:
-          result: {$$exists: false}
+        expect: {result: {$$exists: false}}
+        otherwise: its Origin is foreign
 
   - id: origin-on-stream
     title: No stream is opened for a foreign Origin
@@ -25,5 +25,4 @@ scenarios:
       - http: GET
         url: $server.url
         headers: {Accept: text/event-stream, Origin: $origin}
-        expect:
-          status: {$$min: 400}
+        expect: {status: {$$min: 400}}

@@ -3,46 +3,42 @@
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import dig
-from mcp_conformance.rules.rule import rule
-from mcp_conformance.rules.server.transactions import HttpTransaction, transactions
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.transactions import http_of, transactions
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.mirroring import header_flaws
 
 _HEADER_MISMATCH = -32020
-# The scenarios whose requests are right in all but one header.
-_PROBES = (
-    "headers/method-required",
-    "headers/method-matches",
-    "headers/name-required",
-    "headers/name-matches",
-    "headers/malformed-value",
-    "headers/param-required",
-    "headers/param-matches",
-    "headers/param-characters",
-)
 
 
-def refusals(traffic: Traffic) -> list[HttpTransaction]:
-    # A server with older revisions may take a request without the version header for one of theirs.
-    probes = _PROBES + ("headers/version-required",) * (not traffic.profile.has_handshake)
-    return [
-        transaction
-        for transaction in transactions(traffic)
-        if transaction.call.result is None
-        if transaction.call.origin in probes or dig(transaction.call.error, "code") == _HEADER_MISMATCH
-    ]
+def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
+    if dig(call.error, "code") == _HEADER_MISMATCH:
+        return True
+    if call.result is not None or not (call.is_request and call.well_formed) or call.status == 401:
+        return False
+    flaws = header_flaws(call, traffic.profile.tools)
+    # Another version may be refused as unsupported, and no version may be taken for an older one.
+    version = flaws.get("MCP-Protocol-Version")
+    may_be_other_revision = version == "wrong" or (version == "missing" and traffic.profile.has_handshake)
+    return bool(flaws) and not may_be_other_revision and bool(traffic.results(call.method))
 
 
 @rule(
     "headers/mismatch-error",
     "A refusal over headers has status 400 and error -32020",
     checks="headers.mismatch-error",
-    over=refusals,
+    over=lambda traffic: [call for call in transactions(traffic) if is_refused_over_headers(call, traffic)],
     absent="no request was refused over its headers",
 )
-def mismatch_error(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    # A gateway, or the HTTP parser where a header is not ASCII, may refuse with a bare status.
-    maybe_bare = not traffic.profile.local or not all(map(str.isascii, transaction.http.sent_headers.values()))
-    if maybe_bare and not transaction.call.reply and transaction.http.status >= 400:
+def mismatch_error(call: Call, traffic: Traffic) -> Iterator[str | Violation]:
+    flaws = " and ".join(f"a {flaw} {name}" for name, flaw in header_flaws(call, traffic.profile.tools).items())
+    text = f"with {flaws or 'a flawed'} header it got {call.outcome}"
+    if call.reply or call.status < 400:
+        yield from [text] if (call.status, dig(call.error, "code")) != (400, _HEADER_MISMATCH) else []
         return
-    if (transaction.http.status, dig(transaction.call.error, "code")) != (400, _HEADER_MISMATCH):
-        yield f"a missing or wrong header got {transaction.call.outcome}"
+    # An intermediary may refuse with a bare status, and so may the HTTP parser where a header is not ASCII.
+    profile, values = traffic.profile, http_of(call).sent_headers.values()
+    if profile.local and not profile.proxy and all(map(str.isascii, values)):
+        yield Violation(f"{text}, which only a gateway may do", outcome=Outcome.WARNED)

@@ -2,113 +2,95 @@
 
 from collections.abc import Callable, Iterator
 
-from mcp_conformance.jsondata import brief, dig
-from mcp_conformance.rules.rule import rule
+from mcp_conformance.jsondata import brief, dig, objects
+from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import (
     NO_STREAM,
-    HttpTransaction,
     event_format_flaws,
     event_type_flaws,
+    http_of,
     progress_token,
     request_streams,
     streams,
     transactions,
 )
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.events import EVENT_STREAM
 from mcp_conformance.wire.records import End
 
 
-def foreign_refusals(traffic: Traffic) -> list[HttpTransaction]:
-    """Leaves out those that may have been refused for their Host, their verb or their credentials."""
-    return [
-        transaction
-        for transaction in transactions(traffic)
-        if ".invalid" in (transaction.sent_header("origin") or "") and not transaction.sent_header("host")
-        if transaction.call.result is None and transaction.http.status != 401
-        if transaction.call.is_request or transaction.http.status not in (*range(200, 300), 404, 405)
-        if not transaction.http.streamed or transaction.call.error
-    ]
+def is_refused_origin(call: Call) -> bool:
+    """False for one that may have been refused for its Host, its verb or its credentials."""
+    http = http_of(call)
+    is_foreign = ".invalid" in (http.sent_header("origin") or "") and not http.sent_header("host")
+    if not is_foreign or call.result is not None or call.status == 401 or (http.streamed and not call.error):
+        return False
+    return call.is_request or not (http.succeeded or call.status in (404, 405))
 
 
 @rule(
     "http/origin-status",
     "A refused Origin gets status 403",
     checks="http.origin-status",
-    over=foreign_refusals,
+    over=lambda traffic: list(filter(is_refused_origin, transactions(traffic))),
     absent="the server refused no Origin",
     implied_by=("http/origin",),
 )
-def origin_status(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if transaction.http.status != 403:
-        yield f"a foreign Origin got HTTP {transaction.http.status}"
-
-
-def answered(traffic: Traffic) -> list[HttpTransaction]:
-    # The body of an HTTP-level refusal can be of any type.
-    return [
-        transaction
-        for transaction in transactions(traffic)
-        if transaction.call.is_request
-        and transaction.call.received
-        and (transaction.http.succeeded or transaction.call.valid)
-    ]
+def origin_status(call: Call, traffic: Traffic) -> Iterator[str]:
+    if call.status != 403:
+        yield f"a foreign Origin got HTTP {call.status}"
 
 
 @rule(
     "http/content-type",
     "A request is answered as JSON or as an event stream",
     checks="http.content-type",
-    over=answered,
+    over=lambda traffic: [call for call in transactions(traffic) if call.is_request and call.reply],
 )
-def content_type(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    actual = EVENT_STREAM if transaction.http.streamed else "application/json"
-    if transaction.call.reply and transaction.http.media_type != actual:
-        yield f"the body is {actual}, but its Content-Type is {brief(transaction.http.media_type or None)}"
+def content_type(call: Call, traffic: Traffic) -> Iterator[str]:
+    http = http_of(call)
+    actual = EVENT_STREAM if http.streamed else "application/json"
+    # The refusal of a flawed request can be of any type.
+    if http.media_type != actual and call.received and (http.succeeded or call.valid):
+        yield f"the body is {actual}, but its Content-Type is {brief(http.media_type or None)}"
 
 
 @rule(
     "http/result-status",
     "A result comes under a success status whose body clients read",
     checks="http.success-status",
-    over=lambda traffic: [
-        transaction
-        for transaction in transactions(traffic)
-        if transaction.call.is_request and transaction.call.result is not None
-    ],
+    over=lambda traffic: [call for call in traffic.results() if call.status],
     implied_by=("sessions/get-no-responses",),
 )
-def result_status(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if not transaction.http.succeeded or transaction.http.status == 202:
-        yield f"a result came with HTTP {transaction.http.status}"
+def result_status(call: Call, traffic: Traffic) -> Iterator[str]:
+    if not http_of(call).succeeded or call.status == 202:
+        yield f"a result came with HTTP {call.status}"
 
 
-def one_way_posts(traffic: Traffic) -> list[HttpTransaction]:
-    posts = [HttpTransaction(sent, sent.http) for sent in traffic.calls if sent.http and sent.sent and sent.valid]
-    return [
-        transaction
-        for transaction in posts
-        if not transaction.holds_request and (transaction.http.status or transaction.call.end is End.TIMEOUT)
-    ]
+def is_one_way(call: Call) -> bool:
+    parts = objects(call.data if isinstance(call.data, list) else [call.data])
+    has_request = any(part.get("method") and "id" in part for part in parts)
+    return bool(call.sent and call.valid and not has_request and (call.status or call.end is End.TIMEOUT))
 
 
 @rule(
     "http/accepted-status",
     "A notification or response gets 202 and no body, or an error status",
     checks=("http.notification-accepted", "http.response-accepted", "http.refusal-status"),
-    over=one_way_posts,
+    over=lambda traffic: list(filter(is_one_way, traffic.calls)),
 )
-def accepted_status(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if transaction.http.status < 400 and (transaction.http.status != 202 or transaction.http.body):
-        yield f"got {transaction.call.outcome}" + (" and a body" if transaction.http.body else "")
+def accepted_status(call: Call, traffic: Traffic) -> Iterator[str]:
+    if call.status < 400 and (call.status != 202 or http_of(call).body):
+        yield f"got {call.outcome}" + (" and a body" if http_of(call).body else "")
 
 
 def error_status_rule(
-    name: str, cause: str, code: int, status: int, applies: Callable[[HttpTransaction, Traffic], bool]
+    name: str, cause: str, code: int, status: int, applies: Callable[[Call, Traffic], bool] = lambda *_: True
 ) -> None:
-    def refusals(traffic: Traffic) -> list[HttpTransaction]:
-        coded = [transaction for transaction in transactions(traffic) if dig(transaction.call.error, "code") == code]
-        return [transaction for transaction in coded if transaction.call.is_request and applies(transaction, traffic)]
+    def refusals(traffic: Traffic) -> list[Call]:
+        coded = [call for call in transactions(traffic) if dig(call.error, "code") == code]
+        return [call for call in coded if call.is_request and applies(call, traffic)]
 
     @rule(
         f"http/{name}-status",
@@ -117,44 +99,38 @@ def error_status_rule(
         over=refusals,
         absent=f"no request was refused for {cause}",
     )
-    def has_status(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-        if transaction.http.status != status:
-            yield f"got {transaction.call.outcome}"
+    def has_status(call: Call, traffic: Traffic) -> Iterator[str]:
+        if call.status != status:
+            yield f"got {call.outcome}"
 
 
-def is_unknown_method(transaction: HttpTransaction, traffic: Traffic) -> bool:
+def is_unknown_method(call: Call, traffic: Traffic) -> bool:
     # Some servers use this code for an unknown tool, too.
-    return (
-        transaction.call.valid
-        and transaction.call.method != "tools/call"
-        and not traffic.results(transaction.call.method)
-    )
+    return call.valid and call.method != "tools/call" and not traffic.results(call.method)
 
 
-def lacks_meta(transaction: HttpTransaction, traffic: Traffic) -> bool:
-    lacking = None in (transaction.call.meta("protocolVersion"), transaction.call.meta("clientCapabilities"))
-    return lacking and transaction.sent_header("mcp-protocol-version") == traffic.revision
+def names_revision(call: Call, traffic: Traffic) -> bool:
+    return http_of(call).sent_header("mcp-protocol-version") == traffic.revision
+
+
+def lacks_meta(call: Call, traffic: Traffic) -> bool:
+    return None in (call.meta("protocolVersion"), call.meta("clientCapabilities")) and names_revision(call, traffic)
 
 
 error_status_rule("unknown-method", "an unknown method", -32601, 404, is_unknown_method)
 error_status_rule("missing-meta", "a missing _meta field", -32602, 400, lacks_meta)
-error_status_rule("missing-capability", "a missing client capability", -32021, 400, lambda transaction, traffic: True)
-error_status_rule("unsupported-version", "an unsupported version", -32022, 400, lambda transaction, traffic: True)
+error_status_rule("missing-capability", "a missing client capability", -32021, 400)
+error_status_rule("unsupported-version", "an unsupported version", -32022, 400)
 
 
 @rule(
     "http/no-session-id",
     "No session id comes with the answer to a stateless request",
     checks="http.session-id-ignored",
-    over=lambda traffic: [
-        transaction
-        for transaction in transactions(traffic)
-        if transaction.call.result and transaction.call.meta("protocolVersion") == traffic.revision
-        if transaction.sent_header("mcp-protocol-version") == traffic.revision
-    ],
+    over=lambda traffic: [call for call in traffic.results() if call.well_formed and names_revision(call, traffic)],
 )
-def no_session_id(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if "mcp-session-id" in transaction.http.headers:
+def no_session_id(call: Call, traffic: Traffic) -> Iterator[str]:
+    if "mcp-session-id" in http_of(call).headers:
         yield "the response has an Mcp-Session-Id header"
 
 
@@ -165,8 +141,8 @@ def no_session_id(transaction: HttpTransaction, traffic: Traffic) -> Iterator[st
     over=streams,
     absent=NO_STREAM,
 )
-def event_format(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    yield from event_format_flaws(transaction, transaction.call.received)
+def event_format(stream: Call, traffic: Traffic) -> Iterator[str | Violation]:
+    return event_format_flaws(stream, stream.received)
 
 
 @rule(
@@ -176,8 +152,8 @@ def event_format(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str
     over=streams,
     absent=NO_STREAM,
 )
-def event_type(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    yield from event_type_flaws(transaction)
+def event_type(stream: Call, traffic: Traffic) -> Iterator[str]:
+    return event_type_flaws(stream)
 
 
 @rule(
@@ -189,13 +165,12 @@ def event_type(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
     absent=NO_STREAM,
     implied_by=("sessions/get-no-responses", "progress/stops"),
 )
-def stream_ends(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    request = transaction.call
-    late = [message for message in transaction.call.received if request.reply and message.order > request.reply.order]
-    if transaction.http.lingered:
+def stream_ends(call: Call, traffic: Traffic) -> Iterator[str]:
+    late = [each.method for each in call.received if each.method and call.reply and each.order > call.reply.order]
+    if http_of(call).lingered:
         yield "the stream stayed open after the response"
-    elif method := next((message.method for message in late if message.method), None):
-        yield f"the stream went on after the response, with {brief(method)}"
+    elif late:
+        yield f"the stream went on after the response, with {brief(late[0])}"
 
 
 @rule(
@@ -206,14 +181,12 @@ def stream_ends(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]
     absent=NO_STREAM,
     implied_by=("sessions/no-broadcast",),
 )
-def stream_related(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    call = transaction.call
-    for message in call.received:
-        if message.answers and message.answers is not call:
-            yield "its stream carried the response to another request"
-    strange = [token for token in map(progress_token, call.received) if token not in (None, call.progress_token)]
+def stream_related(call: Call, traffic: Traffic) -> Iterator[str]:
+    if any(message.answers not in (None, call) for message in call.received):
+        yield "its stream carried the response to another request"
+    tokens = {token for token in map(progress_token, call.received) if token not in (None, call.progress_token)}
     # A token that no request gave is for the checks of progress to report.
-    if any(token == other.progress_token for token in set(strange) for other in traffic.calls):
+    if any(token == other.progress_token for token in tokens for other in traffic.calls):
         yield "its stream carried the progress of another request"
 
 
@@ -222,9 +195,9 @@ def stream_related(transaction: HttpTransaction, traffic: Traffic) -> Iterator[s
     "An event stream comes with X-Accel-Buffering: no",
     checks="http.no-buffering",
     # A proxy that obeys this header also removes it.
-    over=lambda traffic: request_streams(traffic) if traffic.profile.local else [],
+    over=lambda traffic: request_streams(traffic) if traffic.profile.local and not traffic.profile.proxy else [],
     absent=f"{NO_STREAM}, or a proxy may stand in front of it",
 )
-def no_buffering(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if transaction.http.headers.get("x-accel-buffering", "").lower() != "no":
+def no_buffering(stream: Call, traffic: Traffic) -> Iterator[str]:
+    if http_of(stream).headers.get("x-accel-buffering", "").lower() != "no":
         yield "the stream came without X-Accel-Buffering: no"

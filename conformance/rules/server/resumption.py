@@ -2,103 +2,88 @@
 
 from collections.abc import Iterator
 
+from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import (
     NO_STREAM,
-    HttpTransaction,
     holds_message,
-    request_streams,
+    http_of,
+    is_listening,
+    last_event_id,
     streams,
     streams_by_session,
 )
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.wire.events import has_default_type, retry_seconds
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.events import Event, has_default_type, retry_seconds
 from mcp_conformance.wire.records import End
 
 _NO_EVENT_IDS = "the server gives its events no ids"
 
 
-def has_event_ids(transaction: HttpTransaction) -> bool:
-    return any(event.id for event in transaction.http.events)
+def events_with_ids(stream: Call) -> list[Event]:
+    return [event for event in http_of(stream).events if event.id and event.finished]
 
 
 @rule(
     "sessions/event-id-unique",
     "No event id is used twice in a session",
     checks="sessions.event-id-unique",
-    over=lambda traffic: [session for session in streams_by_session(traffic) if any(map(has_event_ids, session))],
+    over=lambda traffic: [session for session in streams_by_session(traffic) if any(map(events_with_ids, session))],
     absent=_NO_EVENT_IDS,
 )
-def event_id_unique(session: list[HttpTransaction], traffic: Traffic) -> Iterator[Violation]:
-    first_streams: dict[str, HttpTransaction] = {}
-    for transaction in session:
-        for event in transaction.http.events:
-            if not event.id or not event.finished:
-                continue
+def event_id_unique(session: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    first_streams: dict[str | None, Call] = {}
+    for stream in session:
+        for event in events_with_ids(stream):
             # A block without data only restates how far its own stream has come.
-            if event.id in first_streams and (event.data or first_streams[event.id] is not transaction):
-                yield Violation(
-                    f"an event has the same id as one on the stream of {first_streams[event.id].label}",
-                    transaction.call,
-                )
-            first_streams.setdefault(event.id, transaction)
+            if (first := first_streams.get(event.id)) and (event.data or first is not stream):
+                yield Violation(f"an event has the same id as one on the stream of {first.label}", stream)
+            first_streams.setdefault(event.id, stream)
 
 
 @rule(
     "sessions/resumed-event-ids",
     "A resumed stream gives no new message the id of an earlier event",
     checks="sessions.event-id-unique",
-    over=lambda traffic: [
-        transaction for transaction in streams(traffic) if transaction.call.resumes and has_event_ids(transaction)
-    ],
+    over=lambda traffic: [stream for stream in streams(traffic) if stream.resumes and events_with_ids(stream)],
     absent="no stream had to be resumed",
     implied_by=("sessions/event-id-unique",),
 )
-def resumed_event_ids(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    before = transaction.call.resumes.http if transaction.call.resumes else None
-    events = before.events if before else []
-    earlier = {event.id: event.data for event in reversed(events) if event.id and event.finished}
-    # A replayed event rightly keeps its id.
-    for event in transaction.http.events:
-        if event.id in earlier and event.finished and event.data and event.data != earlier[event.id]:
-            yield "a message has the id of another event, from before the stream was resumed"
+def resumed_event_ids(stream: Call, traffic: Traffic) -> Iterator[str]:
+    earlier = {event.id: event.data for event in reversed(events_with_ids(stream.resumes or stream))}
+    for event in events_with_ids(stream):
+        if event.data and earlier.get(event.id, event.data) != event.data:  # a replayed event keeps its id
+            yield f"a message has the id {brief(event.id)} of another event, from before the stream was resumed"
 
 
 @rule(
     "sessions/replay-after-cursor",
     "A resumed stream repeats nothing up to its Last-Event-ID",
     checks="sessions.replay-after-cursor",
-    over=lambda traffic: [transaction for transaction in streams(traffic) if transaction.last_event_id],
+    over=lambda traffic: list(filter(last_event_id, streams(traffic))),
     absent="no stream was resumed",
     implied_by=("sessions/event-id-unique", "sessions/resumed-event-ids"),
 )
-def replay_after_cursor(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if any(event.id == transaction.last_event_id and holds_message(event) for event in transaction.http.events):
+def replay_after_cursor(stream: Call, traffic: Traffic) -> Iterator[str]:
+    if any(event.id == last_event_id(stream) and holds_message(event) for event in events_with_ids(stream)):
         yield "it brought again the message that Last-Event-ID names"
 
 
-def agreed_streams(traffic: Traffic) -> list[HttpTransaction]:
+def later_streams(traffic: Traffic) -> list[Call]:
     """Until `initialize` is answered, the server cannot know whether the client can read a priming event."""
-    return [
-        transaction
-        for transaction in streams(traffic)
-        if transaction.call.valid and transaction.call.method != "initialize"
-    ]
+    return [stream for stream in streams(traffic) if stream.valid and stream.method != "initialize"]
 
 
 @rule(
     "sessions/priming-event",
     "A stream that can be resumed opens with an event that has an id and empty data",
     checks="sessions.priming-event",
-    over=lambda traffic: [
-        transaction
-        for transaction in agreed_streams(traffic)
-        if transaction.call.is_request and has_event_ids(transaction)
-    ],
+    over=lambda traffic: [stream for stream in later_streams(traffic) if stream.is_request and events_with_ids(stream)],
     absent=_NO_EVENT_IDS,
 )
-def priming_event(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    first = next(event for event in transaction.http.events if event.id or (event.data and has_default_type(event)))
+def priming_event(stream: Call, traffic: Traffic) -> Iterator[str]:
+    first = next(event for event in http_of(stream).events if event.id or (event.data and has_default_type(event)))
     if first.data and first.data.strip():
         yield "its stream opened with a message, and no priming event"
 
@@ -107,30 +92,35 @@ def priming_event(transaction: HttpTransaction, traffic: Traffic) -> Iterator[st
     "sessions/no-early-priming",
     "Clients of older revisions get no event with empty data",
     checks="sessions.no-early-priming",
-    over=agreed_streams,
+    over=later_streams,
     absent=NO_STREAM,
 )
-def no_early_priming(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if any(event.data == b"" and has_default_type(event) and event.finished for event in transaction.http.events):
+def no_early_priming(stream: Call, traffic: Traffic) -> Iterator[str]:
+    if any(event.data == b"" and has_default_type(event) and event.finished for event in http_of(stream).events):
         yield "its stream has an event with empty data"
 
 
-def closed_early(traffic: Traffic) -> list[HttpTransaction]:
-    resumed = {sent.resumes for sent in traffic.calls if sent.resumes and sent.received}
-    return [
-        transaction
-        for transaction in request_streams(traffic)
-        if transaction.call in resumed and transaction.call.end is End.COMPLETE
-    ]
+def closed_early(traffic: Traffic) -> list[Call]:
+    resumed = {call.resumes for call in traffic.calls if call.received}
+    ended = [stream for stream in streams(traffic) if stream.end is End.COMPLETE]
+    return [stream for stream in ended if stream in resumed or (is_listening(stream) and _was_still_needed(stream))]
+
+
+def _was_still_needed(stream: Call) -> bool:
+    """Whether a GET stream that can be resumed was its session's only one, and the session went on without it."""
+    calls, ended = [call for call in stream.connection.calls if call is not stream], http_of(stream).ended
+    replaced = any(not call.sent and call.started < ended for call in calls)
+    went_on = any(call.result is not None and call.started > ended for call in calls)
+    return bool(events_with_ids(stream)) and went_on and not replaced
 
 
 @rule(
     "sessions/retry-before-close",
-    "A connection that is closed before its response first gets a retry field",
+    "A connection that is closed before its stream is finished first gets a retry field",
     checks="sessions.retry-before-close",
     over=closed_early,
-    absent="the server closed no stream before its response",
+    absent="the server closed no stream early",
 )
-def retry_before_close(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if not any(retry_seconds(event) is not None for event in transaction.http.events):
+def retry_before_close(stream: Call, traffic: Traffic) -> Iterator[str]:
+    if all(retry_seconds(event) is None for event in http_of(stream).events):
         yield "the connection was closed with no retry field of whole milliseconds"

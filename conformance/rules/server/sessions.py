@@ -9,7 +9,9 @@ from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import (
     NO_STREAM,
-    HttpTransaction,
+    http_of,
+    is_listening,
+    last_event_id,
     progress_token,
     streams,
     streams_by_session,
@@ -60,63 +62,53 @@ def id_secure(ids: list[str], traffic: Traffic) -> Iterator[str]:
         yield f"the ids of {len(ids)} sessions differ in only {len(varying)} of their characters"
 
 
-def first_get(traffic: Traffic) -> list[HttpTransaction]:
-    """The first that the suite sent as any client would, which no check can have disturbed."""
-    plain = [
-        transaction
-        for transaction in transactions(traffic)
-        if not transaction.call.origin and not transaction.call.resumes
-    ]
+def plain(verb: str, traffic: Traffic) -> list[Call]:
+    """The requests without a body that were sent as any client would, and were not refused over credentials."""
     return [
-        transaction
-        for transaction in plain
-        if transaction.http.verb == "GET" and transaction.http.status not in (401, 403)
-    ][:1]
+        call
+        for call in transactions(traffic)
+        if (http_of(call).verb, http_of(call).sent_header("mcp-session-id")) == (verb, call.connection.session)
+        if call.valid and call.connection.handshake and not last_event_id(call) and call.status not in (401, 403)
+    ]
 
 
+# Only the first, since a second stream may be refused, and a session may have ended by then.
 @rule(
     "sessions/get",
     "GET opens an event stream or gets 405",
     checks="sessions.get",
-    over=first_get,
+    over=lambda traffic: plain("GET", traffic)[:1],
 )
-def get(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    http = transaction.http
-    if http.status != 405 and not (http.succeeded and http.media_type == EVENT_STREAM):
-        yield f"got HTTP {http.status}" + (" with no event stream" if http.succeeded else "")
-
-
-def first_deletion(traffic: Traffic) -> list[HttpTransaction]:
-    ending = [transaction for transaction in transactions(traffic) if transaction.call.origin == "sessions/ended"]
-    return [transaction for transaction in ending if transaction.http.verb == "DELETE"][:1]
+def get(call: Call, traffic: Traffic) -> Iterator[str]:
+    http = http_of(call)
+    if call.status != 405 and not (http.succeeded and http.media_type == EVENT_STREAM):
+        yield f"got HTTP {call.status}" + (" with no event stream" if http.succeeded else "")
 
 
 @rule(
-    "sessions/delete", "DELETE succeeds or gets 405", checks="sessions.delete", over=first_deletion, absent=_NO_SESSION
+    "sessions/delete",
+    "DELETE succeeds or gets 405",
+    checks="sessions.delete",
+    over=lambda traffic: [calls] if session_ids(traffic) and (calls := plain("DELETE", traffic)) else [],
+    absent="no session was deleted",
 )
-def delete(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if not transaction.http.succeeded and transaction.http.status not in (401, 403, 405):
-        yield f"got HTTP {transaction.http.status}"
-
-
-def get_streams(traffic: Traffic) -> list[HttpTransaction]:
-    return [transaction for transaction in streams(traffic) if transaction.is_listening]
+def delete(deletions: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    # Any one session may have expired first.
+    if not any(http_of(call).succeeded or call.status == 405 for call in deletions):
+        yield Violation(f"got HTTP {deletions[0].status}", deletions[0])
 
 
 @rule(
     "sessions/get-no-responses",
     "A GET stream carries no response, except that of a request whose stream it resumes",
     checks="sessions.get-no-responses",
-    over=lambda traffic: [
-        transaction for transaction in streams(traffic) if transaction.is_listening or transaction.call.resumes
-    ],
+    over=lambda traffic: [stream for stream in streams(traffic) if is_listening(stream) or stream.resumes],
     absent=_NO_GET_STREAM,
     implied_by=("sessions/replay-same-stream",),
 )
-def get_no_responses(transaction: HttpTransaction, traffic: Traffic) -> Iterator[Violation]:
-    resumed = transaction.call.resumes
-    for message in transaction.call.received:
-        if message.is_response and not (resumed and message.data.get("id") in (resumed.id, None)):
+def get_no_responses(stream: Call, traffic: Traffic) -> Iterator[Violation]:
+    for message in stream.received:
+        if message.is_response and not (stream.resumes and message.id in (stream.resumes.id, None)):
             yield Violation("a response came on a GET stream that was not its own", message)
 
 
@@ -124,20 +116,18 @@ def get_no_responses(transaction: HttpTransaction, traffic: Traffic) -> Iterator
     "sessions/get-unrelated",
     "What belongs to a running request stays off the GET stream",
     checks="sessions.get-unrelated",
-    over=get_streams,
+    over=lambda traffic: list(filter(is_listening, streams(traffic))),
     absent=_NO_GET_STREAM,
     implied_by=("sessions/no-broadcast",),
 )
-def get_unrelated(transaction: HttpTransaction, traffic: Traffic) -> Iterator[Violation]:
+def get_unrelated(stream: Call, traffic: Traffic) -> Iterator[Violation]:
     # A task goes on after its request has been answered.
-    calls = [sent for sent in transaction.call.connection.calls if "task" not in sent.params]
-    watched = {str(sent.progress_token): sent for sent in calls if sent.progress_token is not None}
-    for message in transaction.call.received:
-        if request := watched.get(str(progress_token(message))):
+    calls = [call for call in stream.connection.calls if "task" not in call.params]
+    by_token = {str(call.progress_token): call for call in calls if call.progress_token is not None}
+    for message in stream.received:
+        if request := by_token.get(str(progress_token(message))):
             yield Violation("its progress came on the GET stream", message, request.label)
-    questions = [
-        message for message in transaction.call.received if message.method in _QUESTIONS and not _is_of_task(message)
-    ]
+    questions = [each for each in stream.received if each.method in _QUESTIONS and each.meta("related-task") is None]
     # A server without the fixtures may have reasons of its own to ask, so it takes a pattern.
     in_step = len(questions) >= _PATTERN and all(_came_during(message, calls) for message in questions)
     for message in questions if traffic.profile.carries_fixtures or in_step else ():
@@ -149,12 +139,8 @@ def _came_during(message: Message, requests: list[Call]) -> bool:
     return any(
         call.order < message.order < call.reply.order
         for call in requests
-        if call.method in NAME_FIELDS and call.reply and call.http and call.http.streamed
+        if call.method in NAME_FIELDS and call.reply and http_of(call).streamed
     )
-
-
-def _is_of_task(message: Message) -> bool:
-    return dig(message.params, "_meta", META_PREFIX + "related-task") is not None
 
 
 @rule(
@@ -164,26 +150,26 @@ def _is_of_task(message: Message) -> bool:
     over=streams_by_session,
     absent=NO_STREAM,
 )
-def no_broadcast(session: list[HttpTransaction], traffic: Traffic) -> Iterator[Violation]:
-    yield from _mirrored_notifications(session)
-    uses = Counter(str(sent.progress_token) for sent in session[0].call.connection.calls)
-    first_streams: dict[bytes, HttpTransaction] = {}
-    for transaction in session:
-        for message in transaction.call.received:
-            has_own_id = message.is_request and transaction.sent_header("mcp-session-id")
+def no_broadcast(session: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    yield from _copied_notifications(session)
+    uses = Counter(str(call.progress_token) for call in session[0].connection.calls)
+    first_streams: dict[bytes, Call] = {}
+    for stream in session:
+        for message in stream.received:
+            has_own_id = message.is_request and http_of(stream).sent_header("mcp-session-id")
             is_unique = has_own_id or uses[str(progress_token(message))] == 1
-            if is_unique and first_streams.setdefault(message.raw, transaction) is not transaction:
+            if is_unique and first_streams.setdefault(message.raw, stream) is not stream:
                 yield Violation("the same message came on two streams", message)
 
 
-def _mirrored_notifications(session: list[HttpTransaction]) -> Iterator[Violation]:
+def _copied_notifications(session: list[Call]) -> Iterator[Violation]:
     """Notifications may repeat, so it takes a pattern: each that came on both kinds of stream did so equally often."""
     on_get, on_post = Counter[bytes](), Counter[bytes]()
     samples: dict[bytes, Message] = {}
-    for transaction in session:
-        for message in transaction.call.received:
+    for stream in session:
+        for message in stream.received:
             if message.is_notification and progress_token(message) is None:
-                (on_get if transaction.is_listening else on_post)[message.raw] += 1
+                (on_get if is_listening(stream) else on_post)[message.raw] += 1
                 samples[message.raw] = message
     both = [raw for raw in on_get if raw in on_post]
     if sum(on_get[raw] for raw in both) >= _PATTERN and all(on_get[raw] == on_post[raw] for raw in both):

@@ -5,74 +5,60 @@ from collections.abc import Iterator
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import (
-    HttpTransaction,
     event_format_flaws,
     event_type_flaws,
     holds_message,
+    http_of,
     transactions,
 )
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.events import EVENT_STREAM
 
 
-def connections(traffic: Traffic) -> list[HttpTransaction]:
-    return [
-        transaction for transaction in transactions(traffic) if transaction.call is transaction.call.connection.calls[0]
-    ]
+def first_gets(traffic: Traffic) -> list[Call]:
+    return [call for call in transactions(traffic) if call is call.connection.calls[0]]
 
 
-@rule("sse/stream", "GET opens an event stream", checks="sse.stream", over=connections)
-def stream(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if (transaction.http.status, transaction.http.media_type) != (200, EVENT_STREAM):
-        media_type = brief(transaction.http.media_type or None)
-        yield f"the stream came with HTTP {transaction.http.status} and Content-Type {media_type}"
+@rule("sse/stream", "GET opens an event stream", checks="sse.stream", over=first_gets)
+def opens_stream(call: Call, traffic: Traffic) -> Iterator[str]:
+    if (call.status, media_type := http_of(call).media_type) != (200, EVENT_STREAM):
+        yield f"the stream came with HTTP {call.status} and Content-Type {brief(media_type or None)}"
 
 
-@rule(
-    "sse/endpoint-event", "The endpoint event comes before any message", checks="sse.endpoint-event", over=connections
-)
-def endpoint_event(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if (
-        next(event for event in transaction.http.events if event.name == "endpoint" or holds_message(event)).name
-        != "endpoint"
-    ):
+@rule("sse/endpoint-event", "The endpoint event comes before any message", checks="sse.endpoint-event", over=first_gets)
+def endpoint_event(stream: Call, traffic: Traffic) -> Iterator[str]:
+    names = [event.name for event in http_of(stream).events if event.name == "endpoint" or holds_message(event)]
+    if names and names[0] != "endpoint":
         yield "a message came before the endpoint event"
 
 
-@rule("sse/event-format", "Events are complete and well formed", checks="sse.event-format", over=connections)
-def event_format(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    yield from event_format_flaws(transaction, transaction.call.connection.from_server)
+@rule("sse/event-format", "Events are complete and well formed", checks="sse.event-format", over=first_gets)
+def event_format(stream: Call, traffic: Traffic) -> Iterator[str | Violation]:
+    return event_format_flaws(stream, stream.connection.from_server)
 
 
 @rule(
     "sse/message-events",
     "Messages come on the stream, in events of type message",
     checks="sse.message-events",
-    over=connections,
+    over=first_gets,
 )
-def message_events(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str | Violation]:
-    yield from event_type_flaws(transaction)
-    streamed = {event.data for event in transaction.http.events}
-    for sent in transaction.call.connection.calls:
-        if sent.reply and sent.result is not None and sent.reply.raw not in streamed:
-            yield Violation("its result came in reply to the POST, and not on the stream", sent)
+def message_events(stream: Call, traffic: Traffic) -> Iterator[str | Violation]:
+    yield from event_type_flaws(stream)
+    streamed = {event.data for event in http_of(stream).events}
+    for call in stream.connection.calls:
+        if call.reply and call.result is not None and call.reply.raw not in streamed:
+            yield Violation("its result came in reply to the POST, and not on the stream", call)
 
 
-def needed_posts(traffic: Traffic) -> list[HttpTransaction]:
-    """Those that no server may turn away."""
-    valid = [
-        transaction
-        for transaction in transactions(traffic)
-        if transaction.call.valid and transaction.http.status not in (401, 403)
-    ]
-    return [
-        transaction
-        for transaction in valid
-        if transaction.call.method == "notifications/initialized" or transaction.call.result is not None
-    ]
+def needed_posts(traffic: Traffic) -> list[Call]:
+    """Those that no server may refuse."""
+    valid = [call for call in transactions(traffic) if call.valid and call.status not in (401, 403)]
+    return [call for call in valid if call.method == "notifications/initialized" or call.result is not None]
 
 
 @rule("sse/post-accepted", "A valid POST gets a success status", checks="sse.post-accepted", over=needed_posts)
-def post_accepted(transaction: HttpTransaction, traffic: Traffic) -> Iterator[str]:
-    if not transaction.http.succeeded:
-        yield f"got HTTP {transaction.http.status}"
+def post_accepted(call: Call, traffic: Traffic) -> Iterator[str]:
+    if not http_of(call).succeeded:
+        yield f"got HTTP {call.status}"

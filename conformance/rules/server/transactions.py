@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from mcp_conformance.jsondata import brief, dig
+from mcp_conformance.jsondata import brief
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.rule import Violation
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call, Http, Message
 from mcp_conformance.wire.decoding import Defect, decode
@@ -14,70 +15,51 @@ from mcp_conformance.wire.records import End
 NO_STREAM = "the server answered nothing with an event stream"
 
 
-@dataclass
-class HttpTransaction:
-    """A call that got an HTTP status."""
+def http_of(call: Call) -> Http:
+    assert call.http
+    return call.http
 
-    call: Call
-    http: Http
 
-    @property
-    def label(self) -> str:
-        return self.call.label
+def last_event_id(call: Call) -> str | None:
+    return http_of(call).sent_header("last-event-id")
 
-    def sent_header(self, name: str) -> str | None:
-        return next((value for key, value in self.http.sent_headers.items() if key.lower() == name), None)
 
-    @property
-    def last_event_id(self) -> str | None:
-        """Where it resumes a stream."""
-        return self.sent_header("last-event-id")
-
-    @property
-    def is_listening(self) -> bool:
-        return self.http.verb == "GET" and self.last_event_id is None
-
-    @property
-    def holds_request(self) -> bool:
-        message = self.call.data
-        parts = message if isinstance(message, list) else [message]
-        return any(dig(part, "method") and "id" in part for part in parts)
+def is_listening(call: Call) -> bool:
+    """Whether it is a GET that resumes no stream."""
+    return http_of(call).verb == "GET" and last_event_id(call) is None
 
 
 @cached
-def transactions(traffic: Traffic) -> list[HttpTransaction]:
-    return [HttpTransaction(sent, sent.http) for sent in traffic.calls if sent.http and sent.http.status]
+def transactions(traffic: Traffic) -> list[Call]:
+    return [call for call in traffic.calls if call.status]
 
 
 @cached
-def streams(traffic: Traffic) -> list[HttpTransaction]:
-    return [
-        transaction for transaction in transactions(traffic) if transaction.http.streamed and transaction.http.succeeded
-    ]
+def streams(traffic: Traffic) -> list[Call]:
+    return [call for call in transactions(traffic) if http_of(call).streamed and http_of(call).succeeded]
 
 
-def request_streams(traffic: Traffic) -> list[HttpTransaction]:
-    return [transaction for transaction in streams(traffic) if transaction.call.is_request]
+def request_streams(traffic: Traffic) -> list[Call]:
+    return [call for call in streams(traffic) if call.is_request]
 
 
-def streams_by_session(traffic: Traffic) -> list[list[HttpTransaction]]:
+def streams_by_session(traffic: Traffic) -> list[list[Call]]:
     """Without the resumed ones, which may repeat what was sent before."""
     sessions = defaultdict(list)
-    for transaction in streams(traffic):
-        if transaction.last_event_id is None:
-            session = transaction.http.headers.get("mcp-session-id") or transaction.sent_header("mcp-session-id")
-            sessions[transaction.call.connection, session].append(transaction)
+    for call in streams(traffic):
+        if last_event_id(call) is None:
+            session = http_of(call).headers.get("mcp-session-id") or http_of(call).sent_header("mcp-session-id")
+            sessions[call.connection, session].append(call)
     return list(sessions.values())
 
 
 def hung_up(traffic: Traffic) -> set[Call]:
     """The requests whose stream the server closed without a response, which no resumption brought either."""
-    resumed = {sent.resumes for sent in traffic.calls}
-    unanswered = [transaction.call for transaction in request_streams(traffic) if not transaction.call.reply]
+    resumed = {call.resumes for call in traffic.calls}
     return {
-        sent
-        for sent in unanswered
-        if sent.end in (End.COMPLETE, End.DIED) or (sent.end is End.TIMEOUT and sent in resumed)
+        call
+        for call in request_streams(traffic)
+        if not call.reply and (call.end in (End.COMPLETE, End.DIED) or (call.end is End.TIMEOUT and call in resumed))
     }
 
 
@@ -90,20 +72,23 @@ def holds_message(event: Event) -> bool:
     return bool(event.data and decode(event.data)[0].data)
 
 
-def event_format_flaws(transaction: HttpTransaction, messages: list[Message]) -> Iterator[str]:
+def event_format_flaws(stream: Call, messages: list[Message]) -> Iterator[str | Violation]:
     """`messages` are those that the stream carried."""
     for message in messages:
-        if Defect.JUNK in message.defects:
-            yield f"an event's data is no message: {message.defects[Defect.JUNK]}"
-    for event in transaction.http.events:
+        if Defect.JUNK in message.defects and b"jsonrpc" in message.raw:
+            yield f"an event's data is a broken message: {message.defects[Defect.JUNK]}"
+        elif Defect.JUNK in message.defects:  # no clause forbids other events
+            data = brief(message.raw[:100].decode(errors="replace"), 20)
+            yield Violation(f"an event has the data {data}, which clients fail to parse", outcome=Outcome.WARNED)
+    for event in http_of(stream).events:
         # A stream may break off anywhere, so only a whole message shows that the blank line was forgotten.
-        if not event.finished and transaction.call.end is End.COMPLETE and holds_message(event):
+        if not event.finished and stream.end is End.COMPLETE and holds_message(event):
             yield "no blank line ends its last event, so clients drop it"
         if any(line.lstrip().startswith((b"{", b"}", b'"')) for line in event.strays):
             yield 'a line of JSON does not start with "data:"'
 
 
-def event_type_flaws(transaction: HttpTransaction) -> Iterator[str]:
-    for event in transaction.http.events:
+def event_type_flaws(stream: Call) -> Iterator[str]:
+    for event in http_of(stream).events:
         if not has_default_type(event) and holds_message(event):
             yield f"a message came in an event of type {brief(event.name)}"

@@ -7,7 +7,8 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Json, brief
 from mcp_conformance.servers.checks.protected import Flaws, protection_rule, require_read, resource_metadata
 from mcp_conformance.servers.finders.documents import Document
-from mcp_conformance.servers.finders.protection import OAUTH_ROUTE, Protection, Search
+from mcp_conformance.servers.finders.protection import Protection, Search
+from mcp_conformance.wire.oauth import OAUTH_ROUTE
 from mcp_conformance.wire.urls import is_loopback, is_web_url, same_origin
 
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "registration_endpoint")
@@ -25,7 +26,7 @@ def _is_strings(value: Json) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
-def _unlike(document: Document, name: str, expected: str) -> tuple[Document, str]:
+def _unexpected(document: Document, name: str, expected: str) -> tuple[Document, str]:
     found = brief(document.members[name], _QUOTED) if name in document.members else "missing"
     return document, f"{name} is {found}; expected {expected}"
 
@@ -39,8 +40,8 @@ def _media_type_flaws(document: Document) -> Flaws:
 def resource_metadata_found(found: Protection) -> Flaws:
     if found.link is not None and not is_web_url(found.link):
         yield found.refusal, f"resource_metadata is {brief(found.link, _QUOTED)}, which is no absolute URL"
-    elif found.link and (obstacle := found.resource.tried[0].obstacle):
-        raise NotTestableError(obstacle)
+    elif found.link and (problem := found.resource.tried[0].problem):
+        raise NotTestableError(problem)
     else:
         yield from _missing(found.resource)
 
@@ -51,13 +52,13 @@ def resource_metadata_form(found: Protection) -> Flaws:
     members = document.members
     yield from _media_type_flaws(document)
     if not is_web_url(members.get("resource")) or "#" in members["resource"]:
-        yield _unlike(document, "resource", "an absolute URL with no fragment")
+        yield _unexpected(document, "resource", "an absolute URL with no fragment")
     issuers = members.get("authorization_servers")
     if not (isinstance(issuers, list) and issuers and all(map(is_web_url, issuers))):
-        yield _unlike(document, "authorization_servers", "an array of at least one URL")
+        yield _unexpected(document, "authorization_servers", "an array of at least one URL")
     for name in ("scopes_supported", "bearer_methods_supported"):
         if members.get(name) is not None and not _is_strings(members[name]):
-            yield _unlike(document, name, "an array of strings")
+            yield _unexpected(document, name, "an array of strings")
 
 
 def _resource(found: Protection) -> tuple[Document, str]:
@@ -71,14 +72,14 @@ def _resource(found: Protection) -> tuple[Document, str]:
 def resource_matches(found: Protection) -> Flaws:
     document, resource = _resource(found)
     url, path = found.context.url, urlsplit(resource).path.rstrip("/")
-    at_home = same_origin(url.geturl(), resource)
+    is_own_origin = same_origin(url.geturl(), resource)
     # A server that is run locally may be set up throughout for the name that it has behind its proxy.
-    if not at_home and found.context.endpoint.local and found.link and same_origin(resource, found.link):
+    if not is_own_origin and found.context.endpoint.local and found.link and same_origin(resource, found.link):
         raise NotTestableError(f"the server is set up to be reached as {brief(resource, _QUOTED)}; test that URL")
     # The document at the root, where no challenge leads to it, may describe the whole origin.
     describes_origin = found.link is None and not path and document.url.endswith("/oauth-protected-resource")
-    if not at_home or (path != url.path.rstrip("/") and not describes_origin):
-        yield _unlike(document, "resource", brief(url._replace(query="").geturl(), _QUOTED))
+    if not is_own_origin or (path != url.path.rstrip("/") and not describes_origin):
+        yield _unexpected(document, "resource", brief(url._replace(query="").geturl(), _QUOTED))
 
 
 @protection_rule(
@@ -87,7 +88,7 @@ def resource_matches(found: Protection) -> Flaws:
 def canonical_uri(found: Protection) -> Flaws:
     document, resource = _resource(found)
     if found.context.url.path and urlsplit(resource).path == found.context.url.path + "/":
-        yield _unlike(document, "resource", "no trailing slash")
+        yield _unexpected(document, "resource", "no trailing slash")
 
 
 def _searches(found: Protection) -> list[Search]:
@@ -123,7 +124,7 @@ def _servers_for_users(found: Protection) -> Iterator[Document]:
 @protection_rule("server-metadata", "A client can find the metadata of each authorization server")
 def server_metadata(found: Protection) -> Flaws:
     # Those that could be read come first, since one that could not ends the rule.
-    for search in sorted(_searches(found), key=lambda search: any(each.obstacle for each in search.tried)):
+    for search in sorted(_searches(found), key=lambda search: any(each.problem for each in search.tried)):
         knows_openid = found.context.revision >= "2025-11-25" or found.context.endpoint.needs_credentials
         if search.found and OAUTH_ROUTE not in search.found.url and not knows_openid:
             yield from _missing(Search(search.tried[:1]))
@@ -136,9 +137,9 @@ def server_metadata_form(found: Protection) -> Flaws:
         yield from _media_type_flaws(document)
         for name in ("issuer", "token_endpoint", *["authorization_endpoint"] * _signs_in_users(document)):
             if not is_web_url(document.members.get(name)):
-                yield _unlike(document, name, "an absolute URL")
+                yield _unexpected(document, name, "an absolute URL")
         if _signs_in_users(document) and not _is_strings(document.members.get("response_types_supported")):
-            yield _unlike(document, "response_types_supported", "an array of strings")
+            yield _unexpected(document, "response_types_supported", "an array of strings")
 
 
 @protection_rule(
@@ -151,7 +152,7 @@ def issuer_matches(found: Protection) -> Flaws:
     for document in _servers(found):
         named = [issuer for issuer, search in found.issuers.items() if search.found is document]
         if document.members.get("issuer") not in named:
-            yield _unlike(document, "issuer", brief(named[0], _QUOTED))
+            yield _unexpected(document, "issuer", brief(named[0], _QUOTED))
 
 
 @protection_rule("https", "The authorization server and its endpoints use HTTPS")
@@ -164,7 +165,7 @@ def https(found: Protection) -> Flaws:
         yield resource_metadata(found), f"the authorization server {brief(issuer, _QUOTED)} uses plain HTTP"
     for document in _servers(found):
         exposed = [name for name in _ENDPOINTS if is_exposed(document.members.get(name))]
-        yield from (_unlike(document, name, "an https URL") for name in exposed)
+        yield from (_unexpected(document, name, "an https URL") for name in exposed)
 
 
 @protection_rule("pkce", "The authorization server offers PKCE with S256")
@@ -172,14 +173,21 @@ def pkce(found: Protection) -> Flaws:
     for document in _servers_for_users(found):
         methods = document.members.get("code_challenge_methods_supported")
         if not isinstance(methods, list) or "S256" not in methods:
-            yield _unlike(document, "code_challenge_methods_supported", 'an array with "S256"')
+            yield _unexpected(document, "code_challenge_methods_supported", 'an array with "S256"')
+
+
+@protection_rule("iss-parameter", "The authorization server says that it names itself in its responses")
+def iss_parameter(found: Protection) -> Flaws:
+    for document in _servers_for_users(found):
+        if document.members.get(name := "authorization_response_iss_parameter_supported") is not True:
+            yield _unexpected(document, name, "true")
 
 
 @protection_rule("dynamic-registration", "The authorization server lets clients register")
 def dynamic_registration(found: Protection) -> Flaws:
     for document in _servers_for_users(found):
         if not is_web_url(document.members.get("registration_endpoint")):
-            yield _unlike(document, "registration_endpoint", "an absolute URL")
+            yield _unexpected(document, "registration_endpoint", "an absolute URL")
 
 
 @protection_rule("client-id-documents", "The authorization server accepts client ID metadata documents")

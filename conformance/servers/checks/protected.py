@@ -9,14 +9,13 @@ from mcp_conformance.checks.registry import register
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.finders.authorization import NO_OAUTH
 from mcp_conformance.servers.finders.documents import Document
-from mcp_conformance.servers.finders.protection import Protection, Search, anywhere
+from mcp_conformance.servers.finders.protection import NO_OAUTH, Protection, Search, anywhere
 from mcp_conformance.spec.requirements import Level, ledger
 from mcp_conformance.spec.revisions import span
 from mcp_conformance.wire.conversation import Call
 
-Flaws = Iterable[tuple[Call | Document, str]]
+Flaws = Iterable[tuple[Call | Document, str] | tuple[Call, str, Outcome]]
 Judge = Callable[[Protection], Flaws]
 
 
@@ -40,16 +39,17 @@ class ProtectionRule(ActiveCheck):
         outcome = Outcome.FAILED if self._is_certain(found) else Outcome.WARNED
         misses = []
         try:
-            for about, text in self.judge(found):
+            for about, text, *own in self.judge(found):
                 evidence = about.call if isinstance(about, Document) else about
-                misses.append(CheckResult(outcome, f"{about.label}: {text}", [evidence], [about.label]))
+                misses.append(CheckResult(own[0] if own else outcome, f"{about.label}: {text}", [evidence], [about.label]))
         except NotTestableError:
             if not misses:
                 raise
+        misses.sort(key=lambda miss: miss.outcome is Outcome.WARNED)  # the first gives the outcome
         return summarize(misses, len(misses)) if misses else CheckResult(Outcome.PASSED)
 
     def _is_certain(self, found: Protection) -> bool:
-        """A locked server fails only for what is a MUST in every revision that it could be speaking."""
+        """Without a token the revision is unknown, so only a MUST of every possible revision fails."""
         if not found.context.endpoint.needs_credentials:
             return True
         clauses = ledger()[self.requirements[0]].clauses
@@ -86,8 +86,8 @@ def protection_rule(
 def require_read(search: Search) -> None:
     """A document is missing only if every place for it could be read."""
     for document in search.tried:
-        if document.obstacle and not search.found:
-            raise NotTestableError(document.obstacle)
+        if document.problem and not search.found:
+            raise NotTestableError(document.problem)
 
 
 def resource_metadata(found: Protection) -> Document:

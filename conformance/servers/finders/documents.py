@@ -19,7 +19,7 @@ MAX_BYTES = 256_000
 _HEADERS = {"User-Agent": "pytest-mcp-conformance", "Accept": "application/json", "Accept-Encoding": "identity"}
 _MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
-_GATEWAY_TROUBLE = (502, 503, 504)
+_GATEWAY_ERRORS = (502, 503, 504)
 
 
 class _UnreadError(Exception):
@@ -31,7 +31,7 @@ class Document:
     url: str
     last_call: Call | None  # after redirects; None if its URL may not be requested
     last_url: str = ""
-    obstacle: str = ""  # why nothing is known of it
+    problem: str = ""  # why nothing is known of it
 
     @property
     def label(self) -> str:
@@ -49,7 +49,7 @@ class Document:
 
     @property
     def members(self) -> Object:
-        return as_object(self.http.document) if not self.obstacle and self.http.status == 200 else {}
+        return as_object(self.http.document) if not self.problem and self.http.status == 200 else {}
 
     @property
     def outcome(self) -> str:
@@ -64,13 +64,13 @@ async def fetch(context: ServerContext, url: str) -> Document:
         with anyio.fail_after(context.settings.reply_timeout):
             await _follow(context, channel, document)
     except TimeoutError:
-        document.obstacle = f"it took more than {context.settings.reply_timeout:g} s (--mcp-reply-timeout)"
+        document.problem = f"it took more than {context.settings.reply_timeout:g} s (--mcp-reply-timeout)"
     except (_UnreadError, OSError, ValueError) as error:
-        document.obstacle = str(error)
+        document.problem = str(error)
     finally:
         endpoint.tasks.start_soon(channel.close)
-    if document.obstacle:
-        document.obstacle = f"{brief(document.last_url, 200)} was not read: {document.obstacle}"
+    if document.problem:
+        document.problem = f"{brief(document.last_url, 200)} was not read: {document.problem}"
     return document
 
 
@@ -81,7 +81,7 @@ async def _follow(context: ServerContext, channel: Channel, document: Document) 
         await _admit(context, url)
         document.last_call = await _get(channel, url)
         http = document.http
-        if http.status in _GATEWAY_TROUBLE:
+        if http.status in _GATEWAY_ERRORS:
             raise _UnreadError(f"it got HTTP {http.status}")
         if http.status not in _REDIRECTS or "location" not in http.headers:
             return
@@ -91,12 +91,12 @@ async def _follow(context: ServerContext, channel: Channel, document: Document) 
 
 async def _admit(context: ServerContext, link: str) -> None:
     endpoint, on_request = context.url.geturl(), context.settings.follow_links
-    obstacle = link_obstacle(endpoint, link, on_request=on_request)
-    if not obstacle and not same_origin(endpoint, link) and not proxy_for(link):  # a proxy looks names up itself
+    reason = link_obstacle(endpoint, link, on_request=on_request)
+    if not reason and not same_origin(endpoint, link) and not proxy_for(link):  # a proxy looks names up itself
         resolved = [str(entry[4][0]) for entry in await anyio.getaddrinfo(urlsplit(link).hostname, None)]
-        obstacle = link_obstacle(endpoint, link, resolved, on_request=on_request)
-    if obstacle:
-        raise _UnreadError(obstacle)
+        reason = link_obstacle(endpoint, link, resolved, on_request=on_request)
+    if reason:
+        raise _UnreadError(reason)
 
 
 async def _get(channel: Channel, url: str) -> Call:

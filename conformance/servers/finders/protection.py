@@ -1,6 +1,6 @@
 """How a server is protected, found out as a client without a token does: from a refusal, and the metadata behind it."""
 
-import re
+import base64
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -8,20 +8,21 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Object
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
-from mcp_conformance.servers.driver.requests import OMIT, Request
+from mcp_conformance.servers.driver.requests import OMIT, Request, encode
 from mcp_conformance.servers.finders.documents import Document, fetch
+from mcp_conformance.wire import oauth
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.urls import is_web_url
 
 OPEN = "the server lets a client in without credentials"
-OAUTH_ROUTE = "/.well-known/oauth-authorization-server"
-_OPENID_ROUTE = "/.well-known/openid-configuration"
-_RESOURCE_ROUTE = "/.well-known/oauth-protected-resource"
+NO_OAUTH = "the server shows no sign of OAuth, and may have a scheme of its own"
+MADE_UP = "made-up-by-the-conformance-suite"
+_UNSIGNED_PARTS = ({"alg": "none"}, {"sub": MADE_UP, "iss": "https://issuer.invalid", "exp": 4_102_444_800})
+_UNSIGNED = "".join(base64.urlsafe_b64encode(encode(part)).decode().rstrip("=") + "." for part in _UNSIGNED_PARTS)
+INVALID_TOKENS = {"a made-up token": MADE_UP, "an unsigned JWT": _UNSIGNED, "an empty token": ""}
 _MAX_ISSUERS = 3
 _RESOURCE_MEMBERS = {"resource", "authorization_servers"}
 _SERVER_MEMBERS = {"issuer", "authorization_endpoint", "token_endpoint"}
-# A parameter with its value, or else the name of a scheme.
-_CHALLENGE_PART = re.compile(r'([^\s,="]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?')
 
 
 @dataclass
@@ -55,17 +56,7 @@ class Protection:
 
 
 def challenges(call: Call) -> dict[str, dict[str, str]]:
-    """The parameters of each scheme in WWW-Authenticate. All names are in lower case."""
-    header = call.http.headers.get("www-authenticate", "") if call.http else ""
-    schemes: dict[str, dict[str, str]] = {}
-    parameters: dict[str, str] = {}
-    for part in _CHALLENGE_PART.finditer(header):
-        name, quoted, bare = part.groups()
-        if quoted is None and bare is None:
-            parameters = schemes.setdefault(name.lower(), {})
-        else:
-            parameters[name.lower()] = bare if quoted is None else re.sub(r"\\(.)", r"\1", quoted)
-    return schemes
+    return oauth.challenges(call.http.headers.get("www-authenticate", "") if call.http else "")
 
 
 def credentials(context: ServerContext) -> dict[str, str]:
@@ -81,6 +72,10 @@ def bearer_token(context: ServerContext) -> str:
 
 def without_credentials(context: ServerContext) -> Object:
     return dict.fromkeys(credentials(context), OMIT)
+
+
+def bearing(context: ServerContext, token: str) -> Object:
+    return without_credentials(context) | {"Authorization": f"Bearer {token}".strip()}
 
 
 def opening_method(context: ServerContext) -> str:
@@ -101,7 +96,7 @@ async def from_opening_request(context: ServerContext) -> Protection:
     if not (context.endpoint.needs_credentials or credentials(context)):
         raise NotApplicableError(OPEN)
     opening = await context.once(_bare_opening)
-    if not (opening.http and opening.http.status):
+    if not opening.status or opening.disregarded:
         raise NotTestableError(f"{opening.label} without credentials got {opening.outcome}", opening)
     if opening.result is not None:
         raise NotApplicableError(OPEN)
@@ -126,43 +121,36 @@ async def _from_opening(context: ServerContext) -> Protection:
 
 
 async def _from_traffic(context: ServerContext) -> Protection | None:
-    for sent in (sent for connection in context.pool.connections for sent in connection.calls):
-        ordinary = sent.is_request and sent.valid and sent.origin in ("", "trial")
-        if ordinary and sent.http and sent.http.status == 401:
-            return await _discover(context, sent)
-    return None
+    calls = (call for connection in context.pool.connections for call in connection.calls)
+    refusal = next((call for call in calls if call.is_request and call.valid and call.status == 401), None)
+    return refusal and await _discover(context, refusal)
 
 
 async def _discover(context: ServerContext, refusal: Call) -> Protection:
     found = Protection(context, refusal)
-    origin, path = _split(context.url.geturl())
-    places = [origin + _RESOURCE_ROUTE + each for each in (path, context.url.path.rstrip("/") and context.url.path, "")]
+    # Credentials and the query, which may hold a key, are left out.
+    url = context.url._replace(netloc=context.url.netloc.rpartition("@")[2]).geturl()
+    origin, path = oauth.split_origin(url)
+    places = [*oauth.resource_metadata_urls(url), origin + oauth.RESOURCE_ROUTE + (path and context.url.path)]
     if found.link and is_web_url(found.link):
         linked = await fetch(context, found.link)
         found.resource = Search([linked], linked if linked.members else None)
-    if all(document.obstacle for document in found.resource.tried):
+    if all(document.problem for document in found.resource.tried):
         await _search(context, found.resource, places, _RESOURCE_MEMBERS)
     if context.revision == "2025-03-26" or not found.claims_resource_metadata:
-        await _search(context, found.at_origin, [origin + OAUTH_ROUTE], _SERVER_MEMBERS)
+        await _search(context, found.at_origin, [origin + oauth.OAUTH_ROUTE], _SERVER_MEMBERS)
     named = found.resource.found.members.get("authorization_servers") if found.resource.found else None
     for issuer in list(filter(is_web_url, named if isinstance(named, list) else []))[:_MAX_ISSUERS]:
-        base, tenant = _split(issuer)
-        routes = [base + OAUTH_ROUTE + tenant, base + _OPENID_ROUTE + tenant, base + tenant + _OPENID_ROUTE]
-        await _search(context, found.issuers.setdefault(issuer, Search()), routes, _SERVER_MEMBERS)
+        search = found.issuers.setdefault(issuer, Search())
+        await _search(context, search, oauth.server_metadata_urls(issuer), _SERVER_MEMBERS)
     return found
 
 
-async def _search(context: ServerContext, search: Search, places: list[str], telltales: set[str]) -> None:
-    """A site may answer every path, so only a document with one of the `telltales` counts."""
+async def _search(context: ServerContext, search: Search, places: list[str], members: set[str]) -> None:
+    """A site may answer every path, so only a document with one of the `members` counts."""
     for url in places:
         if all(url != document.url for document in search.tried):
             search.tried.append(document := await fetch(context, url))
-            search.found = document if telltales & document.members.keys() else None
-            if search.found or document.obstacle:  # the other places are on the same host, and may be as slow
+            search.found = document if members & document.members.keys() else None
+            if search.found or document.problem:  # the other places are on the same host, and may be as slow
                 return
-
-
-def _split(url: str) -> tuple[str, str]:
-    """The origin and the path. Credentials and the query, which may hold a key, are left behind."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", parts.path.rstrip("/")

@@ -20,19 +20,18 @@ authorization.token-validated:
   transports: [http]
 
 authorization.unauthorized-status:
-  says: A missing, invalid or expired token gets status 401.
+  says: A missing, invalid or expired token gets status 401. Up to 2025-06-18, one that lacks a scope gets 403.
   fix: Answer with 401, the only status at which clients sign in. Keep 403 for a valid token that lacks a scope.
   binds:
     2025-03-26..: MUST basic/authorization#error-handling
   transports: [http]
 
+# From 2025-11-25 the header need not link to the metadata, but HTTP still requires it.
 authorization.challenge:
-  says: A 401 has a WWW-Authenticate header with a Bearer challenge.
-  fix: 'Send WWW-Authenticate: Bearer resource_metadata="URL" with every 401.'
+  says: A 401 has a WWW-Authenticate header. Clients look for a Bearer challenge in it.
+  fix: 'Send WWW-Authenticate: Bearer resource_metadata="URL" with every 401, and see that no gateway renames it.'
   binds:
-    2025-03-26: ADVICE basic/authorization#token-handling
-    2025-06-18: MUST basic/authorization#authorization-server-location
-    2025-11-25..: ADVICE basic/authorization#token-handling
+    2025-03-26..: MUST https://www.rfc-editor.org/rfc/rfc9110#section-15.5.2
   transports: [http]
 
 authorization.challenge-link:
@@ -50,6 +49,7 @@ authorization.challenge-scope:
     2026-07-28..: SHOULD basic/authorization#scope-selection-strategy
   transports: [http]
 
+# The page's table of statuses has 403 under a MUST, but its section on this case says SHOULD.
 authorization.insufficient-scope:
   says: A token with too few scopes gets 403 and a challenge that names the error, the scopes and the metadata.
   fix: Answer 403 with Bearer error="insufficient_scope", scope and resource_metadata.
@@ -121,7 +121,7 @@ authorization.issuer-matches:
 
 authorization.https:
   says: The authorization server and its endpoints use HTTPS.
-  fix: Give https URLs. Plain HTTP is let pass only on loopback, for a server under development.
+  fix: Give https URLs. Plain HTTP is accepted only on loopback, for a server under development.
   binds:
     2025-03-26: MUST basic/authorization#security-considerations
     2025-06-18..2025-11-25: MUST basic/authorization#communication-security
@@ -136,6 +136,14 @@ authorization.pkce:
     2025-06-18: ADVICE basic/authorization#authorization-code-protection
     2025-11-25: MUST basic/authorization#authorization-code-protection
     2026-07-28..: MUST basic/authorization/security-considerations#authorization-code-protection
+  transports: [http]
+
+# Sending iss is a SHOULD, and saying so is then a MUST. The metadata alone does not show which was left out.
+authorization.iss-parameter:
+  says: The authorization server includes iss in its authorization responses, and says so in its metadata.
+  fix: Send iss as RFC 9207 describes, and set authorization_response_iss_parameter_supported to true.
+  binds:
+    2026-07-28..: SHOULD basic/authorization#authorization-response-validation
   transports: [http]
 
 authorization.dynamic-registration:

@@ -42,7 +42,7 @@ headers.name-matches:
 
 headers.mismatch-error:
   says: A refusal over headers has status 400 and a JSON-RPC error with code -32020.
-  fix: Use that status and that code together for every header fault.
+  fix: Use that status and that code together for every header fault. Only a gateway may leave the error out.
   binds:
     2026-07-28..: MUST basic/transports/streamable-http#server-validation
   transports: [http]
@@ -59,7 +59,7 @@ headers.whitespace:
   binds:
     2026-07-28..: MUST https://www.rfc-editor.org/rfc/rfc9110#section-5.5
   transports: [http]
-  unseen: HTTP libraries, the suite's included, do not send a value with spaces around it.
+  unseen: httpx, which sends the suite's requests, refuses such a value. The official suite checks it over a raw socket.
 
 headers.base64-decoded:
   says: Mcp-Name and Mcp-Param values in the base64 form are decoded before they are compared.

@@ -32,11 +32,11 @@ http.origin-null:
 
 http.localhost-binding:
   says: A local server listens on loopback only.
+  fix: Bind to 127.0.0.1 unless the server is meant to be reached from other machines.
   binds:
     2025-03-26..2025-11-25: SHOULD basic/transports#security-warning
     2026-07-28..: SHOULD basic/transports/streamable-http#security-%26-endpoint
   transports: [http]
-  unseen: The suite connects only to the address that it is given.
 
 http.authentication:
   says: Connections are suitably authenticated.
@@ -99,8 +99,8 @@ http.accept-forms:
   transports: [http]
 
 http.event-format:
-  says: A stream is made of complete events whose data is a JSON-RPC message.
-  fix: Write each message after "data:", and end each event with a blank line.
+  says: Each message travels whole in one complete event. Other data is not forbidden, but clients fail to parse it.
+  fix: Write each message after "data:", and end each event with a blank line. Keep a stream alive with comment lines.
   binds:
     2025-03-26..: MUST https://html.spec.whatwg.org/multipage/server-sent-events.html#parsing-an-event-stream
   transports: [http]
@@ -113,12 +113,13 @@ http.event-type:
   transports: [http]
 
 # In a session, a connection may break at any time, so losing a response with it is not JSON-RPC's MUST.
+# Without sessions no stream can be resumed, so the response is never sent.
 http.stream-has-response:
   says: A request's stream brings its response.
   fix: Keep the stream open until the response is written.
   binds:
     2025-03-26..2025-11-25: SHOULD basic/transports#sending-messages-to-the-server
-    2026-07-28..: MUST basic/transports/streamable-http#receiving-messages
+    2026-07-28..: MUST https://www.jsonrpc.org/specification#response_object
   transports: [http]
 
 http.stream-ends:

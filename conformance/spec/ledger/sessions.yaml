@@ -12,11 +12,12 @@ sessions.id-secure:
     2025-03-26..2025-11-25: SHOULD basic/transports#session-management
   transports: [http]
 
+# Section 2.4 of the RFC obliges a recipient to read a field as section 5.1 defines it.
 sessions.id-accepted:
-  says: The session id that came with the initialize result works on later requests.
-  fix: Store the session before you answer initialize, and read its header in any letter case.
+  says: The session id is found under a header name in any letter case. Clients spell it in several ways.
+  fix: Look the header up without regard to case.
   binds:
-    2025-03-26..2025-11-25: MUST basic/transports#session-management
+    2025-03-26..2025-11-25: MUST https://www.rfc-editor.org/rfc/rfc9110#section-5.1
   transports: [http]
 
 sessions.id-required:
@@ -118,7 +119,7 @@ sessions.no-early-priming:
   transports: [http]
 
 sessions.retry-before-close:
-  says: A connection that is closed before its stream is finished first gets a retry field.
+  says: The connection of a POST or GET that is closed before its stream is finished first gets a retry field.
   fix: Send retry, in milliseconds, before you close.
   binds:
     2025-11-25: SHOULD basic/transports#sending-messages-to-the-server

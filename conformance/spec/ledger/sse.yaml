@@ -28,7 +28,7 @@ sse.message-events:
 
 sse.event-format:
   says: The stream is made of complete, well-formed events.
-  fix: Write each message after "data:", and end each event with a blank line.
+  fix: Write each message after "data:", and end each event with a blank line. Keep a stream alive with comment lines.
   binds:
     2024-11-05..2025-11-25: MUST https://html.spec.whatwg.org/multipage/server-sent-events.html#parsing-an-event-stream
   transports: [sse]
@@ -42,10 +42,10 @@ sse.origin:
 
 sse.localhost-binding:
   says: A local server listens on loopback only.
+  fix: Bind to 127.0.0.1 unless the server is meant to be reached from other machines.
   binds:
     2024-11-05..2025-11-25: SHOULD https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#security-warning
   transports: [sse]
-  unseen: The suite connects only to the address that it is given.
 
 sse.authentication:
   says: Connections are suitably authenticated.

@@ -1,0 +1,82 @@
+"""Which stream of a session a message comes on, seen with requests that the trials showed to bring it out."""
+
+from mcp_conformance.jsondata import Object, dig
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.finders.trials import all_trials
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.wire.conversation import Call
+
+_WORKS = {"result": {}}
+
+
+@check(
+    "sessions/replay-same-stream",
+    "Resuming one request's stream brings nothing of another's",
+    checks="sessions.replay-same-stream",
+    connection="own",
+)
+async def replay_same_stream(context: ServerContext, cases: Cases) -> None:
+    trials = [trial for trial in await context.once(all_trials) if trial.succeeded and _is_resumable(trial.first)]
+    for trial in sorted(trials, key=lambda trial: len(trial.first.received))[:1]:
+        async with cases.case(trial.first.label) as case:
+            request = {"send": trial.request.method, "params": trial.request.params}
+            with_ids = {"events": {"$$contains": {"id": {"$$exists": True}}}}
+            first = await case.step(**request, meta={"progressToken": "first-stream"}, assume=with_ids)
+            await case.step(**request, meta={"progressToken": "second-stream"}, assume=_WORKS)
+            cursor = [event["id"] for event in first["events"] if "id" in event][-1]
+            await case.step(http="GET", headers={"Last-Event-ID": cursor}, start="resumed")
+            [replay] = await _read_streams(case, "resumed")
+            results = [each for each in replay["responses"] if "result" in each and each.get("id") != first.get("id")]
+            progress = [each for each in replay["progress"] if dig(each, "progressToken") == "second-stream"]
+            case.require(not results and not progress, "the resumed stream carried a message of another request")
+
+
+@check(
+    "sessions/one-get-stream-for-calls",
+    "With two GET streams open, what a request gives rise to comes on only one",
+    checks="sessions.no-broadcast",
+    connection="fresh",
+    alone=True,
+    implied_by=("sessions/one-get-stream", "sessions/no-broadcast"),
+)
+async def one_get_stream_for_calls(context: ServerContext, cases: Cases) -> None:
+    trials = [trial for trial in await context.once(all_trials) if trial.succeeded and _announced(trial.first)]
+    for trial in trials[:1]:
+        request, notified = trial.request, {"notifications": {"$$contains": {"$$equals": _announced(trial.first)}}}
+        async with cases.case(trial.first.label) as case:
+            await case.step(send="initialize", assume=_WORKS)
+            await case.step(notify="notifications/initialized")
+            await case.step(http="GET", start="first", assume={"status": 200})
+            await case.step(http="GET", start="second", assume={"status": {"$$exists": True}})
+            # A server may greet each stream in the same words.
+            await case.step(check=await _read_streams(case, "first"), assume=[{"$$not": notified}])
+            await case.step(send=request.method, params=request.params, answers=request.answers)
+            streams = await _read_streams(case, "first", "second")
+            await case.step(check=streams, assume={"$$contains": notified}, otherwise="no notification came")
+            on_both = "one notification came on both GET streams"
+            await case.step(check=streams, expect={"$$not": {"$$every": notified}}, otherwise=on_both)
+
+
+async def _read_streams(case: Case, *names: str) -> list[Object]:
+    """Streams have no order between them, so a message gets the time of three requests to arrive."""
+    for _ in range(3):
+        await case.step(send=case.context.probe_method)
+    return [await case.step(wait=name, assume={"messages": {"$$exists": True}}) for name in names]
+
+
+def _is_resumable(call: Call) -> bool:
+    asks = any(message.is_request for message in call.received)
+    return bool(not asks and call.http and any(event.id for event in call.http.events))
+
+
+def _announced(call: Call) -> Object | None:
+    """A notification that came on the GET stream just once while a request ran."""
+    heard = [
+        message.data
+        for message in call.connection.from_server
+        if message.is_notification and message.call and not message.call.sent and "progressToken" not in message.params
+        if call.reply and call.order < message.order < call.reply.order
+    ]
+    return next((message for message in heard if heard.count(message) == 1), None)
