@@ -37,6 +37,8 @@ def target_for(address, **fields):
     """For what `serve` yields."""
     if isinstance(address, str):
         return Target("planted", url=address, **fields)
+    if isinstance(address, tuple):
+        return Target("planted", address[0], Command(tuple(address[1]), Path.cwd()), **fields)
     return Target("planted", command=Command(tuple(address), Path.cwd()), **fields)
 
 

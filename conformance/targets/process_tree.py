@@ -45,6 +45,17 @@ def memory(processes: Collection["psutil.Process"]) -> int:
     return total
 
 
+def addresses_on(port: int, processes: Collection["psutil.Process"]) -> list[str]:
+    import psutil
+
+    found = set()
+    for process in processes:
+        with suppress(psutil.Error):
+            listening = [each.laddr for each in process.net_connections("tcp") if each.status == psutil.CONN_LISTEN]
+            found |= {address[0] for address in listening if address and address[1] == port}
+    return sorted(found)
+
+
 def stop(leaders: Collection[int], processes: Collection["psutil.Process"], *, force: bool) -> None:
     """Sends SIGTERM, or SIGKILL with `force`. Windows has only the latter."""
     import psutil

@@ -67,6 +67,10 @@ class Process:
         """The resident bytes of the process and all that it started."""
         return process_tree.memory(process_tree.members([self.pid], self._mark))
 
+    def addresses_on(self, port: int) -> list[str]:
+        """Where the process, and all that it started, listen on a port."""
+        return process_tree.addresses_on(port, process_tree.members([self.pid], self._mark))
+
     async def exits_within(self, seconds: float) -> bool:
         # Polls, because `wait` also waits for the pipes, which a grandchild may hold open.
         with anyio.move_on_after(seconds):

@@ -269,7 +269,7 @@ class Call(_JsonRpc):
             return "a response with neither a result object nor an error object"
         if self.reply:
             return "a request for input" if self.asks else "a result"
-        if status and self.end in (None, End.COMPLETE):
+        if status and (self.end in (None, End.COMPLETE) or (self.end is End.ABANDONED and not self.sent)):
             return status + (" with no JSON-RPC response" if self.is_request else "")
         return f"no response: {self.end_detail or self.end or 'none came'}"
 

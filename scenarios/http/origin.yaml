@@ -34,11 +34,23 @@ scenarios:
         expect: {result: {$$exists: false}}
         otherwise: its Origin is foreign
       - {send: initialize, assume: {result: {}}}
-      - {notify: notifications/initialized, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
+      - notify: notifications/initialized
+        headers: {Origin: $origin}
+        expect: {status: {$$min: 400}}
+        otherwise: its Origin is foreign
       - {notify: notifications/initialized}
-      - {raw: {jsonrpc: "2.0", id: long-finished, result: {}}, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
-      - {http: GET, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
-      - {http: DELETE, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
+      - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
+        headers: {Origin: $origin}
+        expect: {status: {$$min: 400}}
+        otherwise: its Origin is foreign
+      - http: GET
+        headers: {Origin: $origin}
+        expect: {status: {$$min: 400}}
+        otherwise: its Origin is foreign
+      - http: DELETE
+        headers: {Origin: $origin}
+        expect: {status: {$$min: 400}}
+        otherwise: its Origin is foreign
 
   - id: origin-on-notification
     title: A notification from a foreign Origin is refused
@@ -48,7 +60,10 @@ scenarios:
     each: {origin: foreign-origin}
     steps:
       - {notify: notifications/no-such-thing, assume: {status: 202}}
-      - {notify: notifications/no-such-thing, headers: {Origin: $origin}, expect: {status: {$$min: 400}}}
+      - notify: notifications/no-such-thing
+        headers: {Origin: $origin}
+        expect: {status: {$$min: 400}}
+        otherwise: its Origin is foreign
 
   - id: origin-on-listen
     title: No subscription is opened for a foreign Origin

@@ -49,10 +49,19 @@ scenarios:
     needs: {connection: fresh}
     steps:
       - {send: initialize, assume: {result: {}}}
-      - {notify: notifications/initialized, headers: {MCP-Protocol-Version: 1999-01-01}, expect: {status: {$$min: 400}}}
+      - notify: notifications/initialized
+        headers: {MCP-Protocol-Version: 1999-01-01}
+        expect: {status: {$$min: 400}}
+        otherwise: its MCP-Protocol-Version is unsupported
       - {notify: notifications/initialized}
-      - {http: GET, headers: {MCP-Protocol-Version: 1999-01-01}, expect: {status: {$$min: 400}}}
-      - {http: DELETE, headers: {MCP-Protocol-Version: 1999-01-01}, expect: {status: {$$min: 400}}}
+      - http: GET
+        headers: {MCP-Protocol-Version: 1999-01-01}
+        expect: {status: {$$min: 400}}
+        otherwise: its MCP-Protocol-Version is unsupported
+      - http: DELETE
+        headers: {MCP-Protocol-Version: 1999-01-01}
+        expect: {status: {$$min: 400}}
+        otherwise: its MCP-Protocol-Version is unsupported
 
   - id: version-header-absent
     title: In a session, a request without MCP-Protocol-Version is served

@@ -47,14 +47,24 @@ scenarios:
       - check: [$deleted, $after]
         assume: {$$not: [{status: 202}, {result: {}}]}
         otherwise: DELETE got status 202, so the session need not have ended yet
-      - {send: tools/list, expect: {status: 404}}
+      - send: tools/list
+        expect: {status: 404}
+        otherwise: its session was deleted, which calls for status 404
       - check: $after
         expect: {status: 404}
         otherwise: the first request after DELETE did not get status 404
-      - {notify: notifications/roots/list_changed, expect: {status: 404}}
-      - {raw: {jsonrpc: "2.0", id: long-finished, result: {}}, expect: {status: 404}}
-      - {http: GET, expect: {status: {$$anyOf: [404, 405]}}}
-      - {http: DELETE, expect: {status: 404}}
+      - notify: notifications/roots/list_changed
+        expect: {status: 404}
+        otherwise: its session was deleted, which calls for status 404
+      - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
+        expect: {status: 404}
+        otherwise: its session was deleted, which calls for status 404
+      - http: GET
+        expect: {status: {$$anyOf: [404, 405]}}
+        otherwise: its session was deleted, which calls for status 404
+      - http: DELETE
+        expect: {status: 404}
+        otherwise: its session was deleted, which calls for status 404
 
   - id: unknown
     title: A session id that was never issued gets status 404
@@ -65,3 +75,4 @@ scenarios:
       - send: $server.probe
         headers: {Mcp-Session-Id: 6f1c2a90-53be-4d07-9a44-0c8e7b21d5f3}
         expect: {status: 404}
+        otherwise: its session id is unknown, which calls for status 404

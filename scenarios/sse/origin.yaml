@@ -26,3 +26,4 @@ scenarios:
         url: $server.url
         headers: {Accept: text/event-stream, Origin: $origin}
         expect: {status: {$$min: 400}}
+        otherwise: its Origin is foreign

@@ -10,7 +10,7 @@ A fault lists the checks that must catch it. `outcome` is that of the first, and
 
 Keywords of both: transport ("http", "stdio" or "sse"), revision, speaks (the server's only revisions), name (for plants
 made in a loop); headers and settings (given to the suite); of a fault also replicas
-(how many more instances it is given).
+(how many more instances it is given). With launched=True the suite starts an HTTP plant as a process of its own.
 A plant runs once for each instance, so its local variables are that instance's memory.
 
 A hook changes its first argument in place or returns a replacement, and may leave out its later parameters. It sees
@@ -45,6 +45,7 @@ copies, so nothing leaks. An exception in it is raised when `serve` ends. No met
     add_prompt(name, run, **definition), add_resource(uri, run, **definition)
                                              `run` is a result, or a function from a Call to one. They are listed last
     tool(name)                               its definition, to change both how it is listed and how it is validated
+    host = "127.0.0.1"                       the address that it listens on
     always_stream = True                     SSE for every reply that has status 200
     write(data)                              raw bytes on stdout
     later(seconds, function), crash(status)  on stdio, sleeping in a hook of a quick method holds up all input
@@ -93,6 +94,7 @@ class Plant(NamedTuple):
     outcome: str = ""
     names: tuple[str, ...] = ()
     settings: tuple[tuple[str, object], ...] = ()
+    launched: bool = False
 
     @property
     def area(self):
@@ -152,7 +154,7 @@ def __getattr__(name):
 
 @contextmanager
 def serve(plant=None, transport=None, *, speaks=None):
-    """A new instance: its URL, or for stdio its command as a list. The defaults are the plant's own."""
+    """A new instance: its URL, its stdio command as a list, or both if it is launched. Defaults are the plant's."""
     import tempfile
 
     transport = transport or (plant.transport if plant else "http")
@@ -160,9 +162,16 @@ def serve(plant=None, transport=None, *, speaks=None):
     with tempfile.TemporaryDirectory() as folder:
         mistakes = Path(folder, "mistakes.txt")
         try:
+            arguments = [str(mistakes), ",".join(speaks)]
             if transport == "stdio":
                 chosen = [plant.module, plant.id] if plant else []
-                yield [sys.executable, str(HERE / "on_stdio.py"), str(mistakes), ",".join(speaks), *chosen]
+                yield [sys.executable, str(HERE / "on_stdio.py"), *arguments, *chosen]
+            elif getattr(plant, "launched", False):
+                from tests.planted.on_http import free_port
+
+                port = free_port()
+                command = [sys.executable, str(HERE / "on_http.py"), *arguments, plant.module, plant.id, str(port)]
+                yield f"http://127.0.0.1:{port}{PATHS[transport]}", command
             else:
                 from tests.planted.on_http import listening
 

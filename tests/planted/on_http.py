@@ -1,15 +1,21 @@
-"""A planted server over HTTP, in a thread of this process."""
+"""A planted server over HTTP, in a thread of this process; or on_http.py MISTAKES REVISIONS MODULE PLANT_ID PORT."""
 
 import socket
+import sys
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).resolve().parents[2])
 
 from mcp_conformance.reference.protocol import UNREADABLE, decode
 from mcp_conformance.reference.site import Site
 from mcp_conformance.reference.streamable import Streamable
 from mcp_conformance.reference.web import Listener, Request
-from tests.planted.hooks import DROP, HANG
+from tests.planted.harness import plants_of
+from tests.planted.hooks import DROP, HANG, PlantedServer
 
 
 class PlantedStreamable(Streamable):
@@ -18,11 +24,15 @@ class PlantedStreamable(Streamable):
 
 
 class PlantedListener(Listener):
-    def __init__(self, server):
-        super().__init__(0, self._answer)
+    def __init__(self, server, port=0):
         self.planted = server
+        super().__init__(port, self._answer)
         self.site = Site(server, PlantedStreamable)
         self.clients = []
+
+    def server_bind(self):
+        self.server_address = self.planted.host, self.server_address[1]
+        super().server_bind()
 
     def process_request(self, request, client_address):
         self.clients.append(request)
@@ -77,3 +87,17 @@ def listening(server):
         yield listener.origin
     finally:
         listener.stop()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        return unused.getsockname()[1]
+
+
+def main(mistakes, revisions, module, plant_id, port):
+    plant = {plant.id: plant for plant in plants_of(module)}[plant_id]
+    PlantedListener(PlantedServer(plant, revisions.split(","), Path(mistakes)), int(port)).serve_forever()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

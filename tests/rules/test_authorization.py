@@ -1,14 +1,19 @@
-"""What the planted faults do not show: locked runs, cost, and where requests and the token go. All on loopback."""
+"""What the planted faults do not show: runs without a token, cost, and where requests and the token go. All on loopback."""
 
 import subprocess
 import sys
 from dataclasses import asdict
 
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import anyio
 import pytest
 
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.finders import documents
+from mcp_conformance.servers.settings import Settings
 from mcp_conformance.spec.revisions import REVISIONS
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import HANG, Response, serve
@@ -96,7 +101,7 @@ def test_a_server_that_protects_some_methods_has_its_metadata_judged():
         ),
     ],
 )
-def test_a_locked_server_is_only_warned_of_what_some_revision_allows(changes, revision, name):
+def test_without_a_token_a_server_is_only_warned_of_what_some_revision_allows(changes, revision, name):
     needs_credentials, _ = run(lambda server: protect(server, **changes), {}, revision)
     known, _ = run(lambda server: protect(server, **changes), BEARER, revision)
     assert (having(Outcome.FAILED, needs_credentials), having(Outcome.WARNED, needs_credentials)) == (set(), {name})
@@ -178,3 +183,31 @@ def test_a_redirect_obeys_the_rule_for_links(status, on_request, monkeypatch):
         results, _ = run(metadata_answers(Response(status, {"location": link})), follow_links=on_request)
     assert results["resource-metadata"].outcome is (Outcome.PASSED if on_request else Outcome.UNTESTED)
     assert bool(seen) == on_request
+
+
+def test_behind_a_proxy_the_name_in_a_link_is_not_looked_up(monkeypatch):
+    async def getaddrinfo(*arguments):
+        raise AssertionError("the name was looked up")
+
+    monkeypatch.setattr(documents, "proxy_for", lambda url: "http://proxy.invalid")
+    monkeypatch.setattr(documents.anyio, "getaddrinfo", getaddrinfo)
+    context = SimpleNamespace(url=urlsplit("https://server.invalid/mcp"), settings=Settings())
+    anyio.run(documents._admit, context, "https://issuer.invalid/metadata")
+    with pytest.raises(Exception, match="public HTTPS"):
+        anyio.run(documents._admit, context, "http://issuer.invalid/metadata")
+
+
+@pytest.mark.parametrize(
+    ("headers", "header", "said"),
+    [
+        ({}, "Bearer", "wants authorization"),
+        ({"X-Tenant": "north"}, "Bearer", "wants authorization"),
+        ({"Authorization": "Bearer old"}, 'Bearer error_description="Expired"', 'rejected your token (HTTP 401, "Expired")'),
+        ({"Authorization": "Bearer few"}, 'Bearer error=insufficient_scope, scope="notes"', 'with the scope "notes"'),
+        ({"Authorization": TOKEN}, "Bearer", "your header holds none"),
+        ({"X-Key": "wrong"}, None, "rejected the headers that you gave (HTTP 401): X-Key"),
+    ],
+)
+def test_a_missing_token_and_a_rejected_one_get_different_messages(headers, header, said):
+    results, _ = run(lambda server: protect(server, refusal=challenge(header)), headers, checks=[])
+    assert said in results["start"].message

@@ -8,7 +8,8 @@ from tests.planted.harness import Response, serve
 
 @pytest.fixture(autouse=True)
 def remote(monkeypatch):
-    monkeypatch.setattr("mcp_conformance.servers.driver.endpoint.is_loopback", lambda url: False)
+    for module in ("servers.driver.endpoint", "wire.profile"):
+        monkeypatch.setattr(f"mcp_conformance.{module}.is_loopback", lambda url: False)
 
 
 def outcomes(plant, *checks):

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import (
     NO_STREAM,
@@ -18,7 +17,6 @@ from mcp_conformance.rules.server.transactions import (
     transactions,
 )
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.events import EVENT_STREAM
 from mcp_conformance.wire.mirroring import NAME_FIELDS

@@ -172,8 +172,8 @@ async def _callable(context: ServerContext) -> list[Parameter]:
         given = context.settings.samples.get(tool["name"], {})
         with suppress(Unsatisfiable):
             arguments = given["arguments"] if "arguments" in given else example(tool["inputSchema"], full=True)
-            mirrored = header_parameters(tool["inputSchema"]).items()
-            found += [Parameter(tool, arguments, f"Mcp-Param-{name}", path, context.revision) for name, path in mirrored]
+            for name, path in header_parameters(tool["inputSchema"]).items():
+                found.append(Parameter(tool, arguments, f"Mcp-Param-{name}", path, context.revision))
     if not (found := [each for each in found if isinstance(each.value, str | int)]):
         name = tools[0]["name"]
         advice = "give it arguments under `tools:`" if name in allowed else f"allow it with --mcp-call={name}"

@@ -20,7 +20,8 @@ WIDE_TEXT = "unknown:世界???>>>"
 
 
 def with_header(request: Object, name: str, text: str, outcome: Object) -> Variant:
-    return f"{name}: {text}", {"send": request["method"], "params": request["params"], "headers": {name: text}} | outcome
+    step = {"send": request["method"], "params": request["params"], "headers": {name: text}}
+    return f"{name}: {text}", step | outcome
 
 
 @check(

@@ -41,7 +41,8 @@ class ProtectionRule(ActiveCheck):
         try:
             for about, text, *own in self.judge(found):
                 evidence = about.call if isinstance(about, Document) else about
-                misses.append(CheckResult(own[0] if own else outcome, f"{about.label}: {text}", [evidence], [about.label]))
+                message = f"{about.label}: {text}"
+                misses.append(CheckResult(own[0] if own else outcome, message, [evidence], [about.label]))
         except NotTestableError:
             if not misses:
                 raise

@@ -8,7 +8,7 @@ from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case
 from mcp_conformance.wire.conversation import Call
 
-_WORKS = {"result": {}}
+_WORKS: Object = {"result": {}}
 
 
 @check(
@@ -44,7 +44,8 @@ async def replay_same_stream(context: ServerContext, cases: Cases) -> None:
 async def one_get_stream_for_calls(context: ServerContext, cases: Cases) -> None:
     trials = [trial for trial in await context.once(all_trials) if trial.succeeded and _announced(trial.first)]
     for trial in trials[:1]:
-        request, notified = trial.request, {"notifications": {"$$contains": {"$$equals": _announced(trial.first)}}}
+        request, notification = trial.request, _announced(trial.first)
+        notified = {"notifications": {"$$contains": {"$$equals": notification}}}
         async with cases.case(trial.first.label) as case:
             await case.step(send="initialize", assume=_WORKS)
             await case.step(notify="notifications/initialized")
@@ -55,8 +56,8 @@ async def one_get_stream_for_calls(context: ServerContext, cases: Cases) -> None
             await case.step(send=request.method, params=request.params, answers=request.answers)
             streams = await _read_streams(case, "first", "second")
             await case.step(check=streams, assume={"$$contains": notified}, otherwise="no notification came")
-            on_both = "one notification came on both GET streams"
-            await case.step(check=streams, expect={"$$not": {"$$every": notified}}, otherwise=on_both)
+            copies = [stream for stream in streams if notification in stream["notifications"]]
+            case.require(len(copies) < 2, f"{notification['method']} came on both GET streams")
 
 
 async def _read_streams(case: Case, *names: str) -> list[Object]:
@@ -71,7 +72,7 @@ def _is_resumable(call: Call) -> bool:
     return bool(not asks and call.http and any(event.id for event in call.http.events))
 
 
-def _announced(call: Call) -> Object | None:
+def _announced(call: Call) -> Object:
     """A notification that came on the GET stream just once while a request ran."""
     heard = [
         message.data
@@ -79,4 +80,4 @@ def _announced(call: Call) -> Object | None:
         if message.is_notification and message.call and not message.call.sent and "progressToken" not in message.params
         if call.reply and call.order < message.order < call.reply.order
     ]
-    return next((message for message in heard if heard.count(message) == 1), None)
+    return next((message for message in heard if heard.count(message) == 1), {})

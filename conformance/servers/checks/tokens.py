@@ -119,7 +119,8 @@ async def own_scheme(context: ServerContext, cases: Cases) -> None:
     if context.endpoint.needs_credentials:
         raise NotTestableError(_NEEDS_TOKEN)
     key = f"Bearer {MADE_UP}" if protection.bearer_token(context) else MADE_UP
-    clients = {"no key": without_credentials(context), "a made-up key": dict.fromkeys(without_credentials(context), key)}
+    omitted = without_credentials(context)
+    clients = {"no key": omitted, "a made-up key": dict.fromkeys(omitted, key)}
     refused = {"$$anyOf": [REFUSED["expect"], {"result": {"isError": True}}]}
     await _try_every_method(context, cases, clients, {"expect": refused, "otherwise": "it had no valid key"})
 

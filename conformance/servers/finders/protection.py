@@ -2,7 +2,6 @@
 
 import base64
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Object
@@ -123,7 +122,7 @@ async def _from_opening(context: ServerContext) -> Protection:
 async def _from_traffic(context: ServerContext) -> Protection | None:
     calls = (call for connection in context.pool.connections for call in connection.calls)
     refusal = next((call for call in calls if call.is_request and call.valid and call.status == 401), None)
-    return refusal and await _discover(context, refusal)
+    return await _discover(context, refusal) if refusal else None
 
 
 async def _discover(context: ServerContext, refusal: Call) -> Protection:

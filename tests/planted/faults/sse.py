@@ -5,7 +5,7 @@ from tests.planted.harness import DROP, Response, fault
 
 
 def ignores_origin(check, verb):
-    @fault(check, transport="sse", name=f"any_origin_on_{verb}")
+    @fault(check, transport="sse", name=f"any_origin_on_{verb}", outcome="failed", names="Origin is foreign")
     def _(server):
         @server.on_http_request()
         def _(http):
@@ -17,7 +17,7 @@ ignores_origin("sse/origin", "POST")
 ignores_origin("sse/origin-on-stream", "GET")
 
 
-@fault("sse/stream", transport="sse")
+@fault("sse/stream", transport="sse", outcome="failed", names="text/plain")
 def stream_as_text(server):
     @server.on_http_response()
     def _(response):
@@ -25,8 +25,8 @@ def stream_as_text(server):
             response.headers["content-type"] = "text/plain"
 
 
-def rewrites(check, name, old, new):
-    @fault(check, transport="sse", name=name)
+def rewrites(check, name, old, new, **keywords):
+    @fault(check, transport="sse", name=name, **keywords)
     def _(server):
         @server.on_bytes()
         def _(data):
@@ -34,18 +34,36 @@ def rewrites(check, name, old, new):
 
 
 GREETING = b'{"jsonrpc":"2.0","id":"hello","method":"ping"}'
-rewrites("sse/message-events", "events_have_their_own_type", b"event: message", b"event: rpc")
-rewrites("sse/event-format", "json_outside_a_field", b"event: message\n", b"event: message\n" + GREETING + b"\n")
-rewrites("sse/event-format", "keep_alive_as_data", b"event: message\n", b"data: ping\n\nevent: message\n")
+rewrites(
+    "sse/message-events", "events_have_their_own_type", b"event: message", b"event: rpc", outcome="failed", names="rpc"
+)
+rewrites(
+    "sse/event-format",
+    "json_outside_a_field",
+    b"event: message\n",
+    b"event: message\n" + GREETING + b"\n",
+    outcome="failed",
+    names="data:",
+)
+rewrites(
+    "sse/event-format",
+    "keep_alive_as_data",
+    b"event: message\n",
+    b"data: ping\n\nevent: message\n",
+    outcome="warned",
+    names="ping",
+)
 rewrites(
     "sse/endpoint-event",
     "message_before_endpoint",
     b"event: endpoint",
     b'data: {"jsonrpc":"2.0","method":"notifications/ready"}\n\nevent: endpoint',
+    outcome="failed",
+    names="before the endpoint event",
 )
 
 
-@fault("sse/message-events", transport="sse")
+@fault("sse/message-events", transport="sse", outcome="failed", names="in reply to the POST")
 def result_in_the_body(server):
     replies = {}
 
@@ -60,7 +78,7 @@ def result_in_the_body(server):
         return reply and Response(200, {"content-type": "application/json"}, json.dumps(reply).encode())
 
 
-@fault("sse/post-accepted", transport="sse")
+@fault("sse/post-accepted", transport="sse", outcome="failed", names="notifications/initialized")
 def notification_gets_400(server):
     @server.on_http_response()
     def _(response, http):

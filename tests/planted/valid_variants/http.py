@@ -7,6 +7,8 @@ from contextlib import closing
 from mcp_conformance.jsondata import dig
 from tests.planted.harness import Response, valid_variant
 
+SESSIONS, NEWEST = "2025-11-25", "2026-07-28"
+
 
 def rewritten(events, rewrite, first=b""):
     with closing(events):
@@ -48,17 +50,12 @@ def every_freedom_of_event_streams(server):
 
 @valid_variant()
 def behind_a_proxy(server):
-    """It compresses, redirects, closes each connection, and at times asks for a pause."""
+    """It compresses, closes each connection, and at times asks for a pause."""
     requests = itertools.count(1)
 
     @server.on_http_request()
     def _(http):
-        if http.path == "/mcp":
-            return Response(307, {"location": "/v1/mcp"})
-        if next(requests) in (3, 40):
-            return Response(429, {"retry-after": "0"})
-        http.path = http.path.removeprefix("/v1")
-        return None
+        return Response(429, {"retry-after": "0"}) if next(requests) in (3, 40) else None
 
     @server.on_http_response()
     def _(response):
@@ -74,7 +71,7 @@ def behind_a_proxy(server):
             )
 
 
-@valid_variant(revision="2025-11-25")
+@valid_variant(revision=SESSIONS)
 def post_only(server):
     """No GET stream and no DELETE; an Origin is refused in plain text, even its own."""
 
@@ -85,16 +82,72 @@ def post_only(server):
         return Response(405) if http.method != "POST" and "last-event-id" not in http.headers else None
 
 
-@valid_variant(transport="sse")
-def response_copied_into_the_body(server):
-    replies = {}
+@valid_variant(revision=NEWEST)
+def proxy_removes_the_buffering_header(server):
+    @server.on_http_response()
+    def _(response):
+        response.headers.pop("x-accel-buffering", None)
+        response.headers["server"] = "nginx/1.22.1"
 
-    @server.on_reply()
-    def _(reply, request):
-        replies[dig(reply, "id")] = json.dumps(reply).encode()
+
+@valid_variant(revision=SESSIONS)
+def each_request_is_redirected_to_a_url_for_one_use(server):
+    unused, numbers = set(), itertools.count()
+
+    @server.on_http_request()
+    def _(http):
+        if http.path == "/mcp":
+            unused.add(path := f"/run/{next(numbers)}")
+            return Response(307, {"location": path})
+        if http.path not in unused:
+            return Response(410)
+        unused.remove(http.path)
+        http.path = "/mcp"
+        return None
+
+
+@valid_variant(revision=NEWEST)
+def foreign_host_is_refused_before_its_origin(server):
+    server.on_http_request()(lambda http: Response(421) if ".invalid" in http.headers["host"] else None)
+
+
+@valid_variant(revision=NEWEST)
+def notifications_are_refused_before_their_origin_is_read(server):
+    """This revision defines none over HTTP."""
+    server.on_http_request()(lambda http: Response(400) if http.body and dig(http.message, "id") is None else None)
+
+
+@valid_variant(revision=SESSIONS)
+def unsupported_version_is_refused_in_plain_text(server):
+    @server.on_http_response()
+    def _(response):
+        if b"Unsupported MCP-Protocol-Version" in response.body:
+            return Response(400, {"content-type": "text/plain"}, b"Bad Request")
+        return None
+
+
+@valid_variant(revision=NEWEST)
+def whole_stream_comes_at_once_with_a_length(server):
+    server.always_stream = True
 
     @server.on_http_response()
     def _(response, http):
-        if response.status == 202:
-            identifier = dig(http.message, "id")
-            response.body = replies.pop(identifier, b"Accepted") if isinstance(identifier, int) else b"Accepted"
+        if response.events and dig(http.message, "method") != "subscriptions/listen":
+            response.body, response.events = b"".join(response.events), None
+
+
+@valid_variant(revision=NEWEST)
+def comments_follow_the_response(server):
+    server.always_stream = True
+    server.on_bytes()(lambda data: data + b": done
+
+" if data.startswith(b"event:") else data)
+
+
+@valid_variant(revision=NEWEST)
+def json_is_chunked_and_surrounded_by_white_space(server):
+    @server.on_http_response()
+    def _(response):
+        if response.status == 200 and response.body:
+            parts, response.body = [b" \n", response.body[:9], response.body[9:], b"\r\n"], b""
+            response.events = (part for part in parts)

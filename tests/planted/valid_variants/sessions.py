@@ -1,12 +1,15 @@
+import itertools
 import re
 
 from mcp_conformance.jsondata import dig
 from tests.planted.harness import Response, valid_variant
 
+SESSIONS = "2025-11-25"
 HEADER = "mcp-session-id"
+DELETED = ("DELETE", 200)
 
 
-@valid_variant(revision="2025-11-25")
+@valid_variant(revision=SESSIONS)
 def no_session_ids(server):
     """Nor a GET stream, nor event ids: all clients share what the first one agreed."""
     sessions = []
@@ -35,7 +38,7 @@ def no_session_ids(server):
         return re.sub(rb"^id: .*\n", b"", data)
 
 
-@valid_variant(revision="2025-11-25")
+@valid_variant(revision=SESSIONS)
 def a_new_session_ends_the_last(server):
     newest = []
 
@@ -49,7 +52,7 @@ def a_new_session_ends_the_last(server):
             newest[:] = [response.headers[HEADER]]
 
 
-@valid_variant(revision="2025-11-25")
+@valid_variant(revision=SESSIONS)
 def a_second_session_is_refused(server):
     held = set()
 
@@ -64,3 +67,89 @@ def a_second_session_is_refused(server):
             held.clear()
         elif dig(http.message, "method") == "initialize" and HEADER in response.headers:
             held.add(response.headers[HEADER])
+
+
+@valid_variant(revision=SESSIONS)
+def balancer_needs_its_affinity_cookie(server):
+    @server.on_http_request()
+    def _(http):
+        return Response(404) if HEADER in http.headers and "node=a" not in http.headers.get("cookie", "") else None
+
+    @server.on_http_response()
+    def _(response):
+        if HEADER in response.headers:
+            response.headers["set-cookie"] = "node=a; Path=/; HttpOnly"
+
+
+@valid_variant(revision=SESSIONS)
+def long_id_with_punctuation_is_repeated_in_every_response(server):
+    prefix = "v1.~!$&'()*+=:@/" + "A" * 900 + "."
+
+    @server.on_http_request()
+    def _(http):
+        if HEADER in http.headers:
+            http.headers[HEADER] = http.headers[HEADER].removeprefix(prefix)
+
+    @server.on_http_response()
+    def _(response, http):
+        if session := response.headers.get(HEADER, http.headers.get(HEADER)):
+            response.headers[HEADER] = prefix + session
+
+
+@valid_variant(revision=SESSIONS)
+def delete_gets_204(server):
+    server.on_http_response()(lambda response, http: Response(204) if (http.method, response.status) == DELETED else None)
+
+
+@valid_variant(revision=SESSIONS)
+def delete_is_only_accepted_for_later(server):
+    @server.on_http_request()
+    def _(http):
+        is_plain = "origin" not in http.headers and http.headers.get("mcp-protocol-version") == SESSIONS
+        return Response(202) if http.method == "DELETE" and is_plain else None
+
+
+@valid_variant(revision=SESSIONS)
+def second_get_stream_is_refused(server):
+    listening, sessions = set(), {}
+    server.on_request()(lambda request: sessions.update({request.http.headers.get(HEADER): request.session}))
+
+    @server.on_http_response()
+    def _(response, http):
+        if http.method == "GET" and response.events and "last-event-id" not in http.headers:
+            if http.headers[HEADER] in listening:
+                sessions[http.headers[HEADER]].standalone.pop()
+                return Response(409)
+            listening.add(http.headers[HEADER])
+        return None
+
+
+@valid_variant(revision=SESSIONS)
+def get_stream_is_closed_after_a_retry_field(server):
+    @server.on_http_response()
+    def _(response, http):
+        if response.events and http.method == "GET" and "last-event-id" not in http.headers:
+            response.events = (event for event in [next(response.events)])
+
+
+@valid_variant(revision=SESSIONS)
+def each_get_stream_gets_the_same_greeting(server):
+    greeting = b'data: {"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"Hello"}}\n\n'
+
+    def greeted(events):
+        yield next(events) + greeting
+        yield from events
+
+    @server.on_http_response()
+    def _(response, http):
+        if response.events and http.method == "GET" and "last-event-id" not in http.headers:
+            response.events = greeted(response.events)
+
+
+@valid_variant(revision=SESSIONS)
+def some_sessions_expire_before_they_are_deleted(server):
+    deletions = itertools.count()
+
+    @server.on_http_response()
+    def _(response, http):
+        return Response(404) if (http.method, response.status) == DELETED and next(deletions) == 0 else None
