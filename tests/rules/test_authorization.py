@@ -1,9 +1,8 @@
-"""What the planted faults do not show: runs without a token, cost, and where requests and the token go. All on loopback."""
+"""What the planted faults do not show: runs without a token, cost, and where the token goes. All on loopback."""
 
 import subprocess
 import sys
 from dataclasses import asdict
-
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -202,7 +201,11 @@ def test_behind_a_proxy_the_name_in_a_link_is_not_looked_up(monkeypatch):
     [
         ({}, "Bearer", "wants authorization"),
         ({"X-Tenant": "north"}, "Bearer", "wants authorization"),
-        ({"Authorization": "Bearer old"}, 'Bearer error_description="Expired"', 'rejected your token (HTTP 401, "Expired")'),
+        (
+            {"Authorization": "Bearer old"},
+            'Bearer error_description="Expired"',
+            'rejected your token (HTTP 401, "Expired")',
+        ),
         ({"Authorization": "Bearer few"}, 'Bearer error=insufficient_scope, scope="notes"', 'with the scope "notes"'),
         ({"Authorization": TOKEN}, "Bearer", "your header holds none"),
         ({"X-Key": "wrong"}, None, "rejected the headers that you gave (HTTP 401): X-Key"),

@@ -16,6 +16,7 @@ from mcp_conformance.servers.driver.requests import OMIT, Request, overlay
 from mcp_conformance.servers.finders.offered import named_requests
 from mcp_conformance.servers.finders.trials import listed
 from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.scenario.steps import Case
 from mcp_conformance.wire.mirroring import base64_form, header_value
 
 _MAX_PARAMETERS = 12
@@ -64,13 +65,14 @@ class Parameter:
 )
 async def accepted(context: ServerContext, cases: Cases) -> None:
     first, *_ = parameters = await context.once(_callable)
-    await cases.each_step(
+    await cases.each(
         [
             first.variant(ACCEPTED, "in its plain form"),
             replace(first, header=first.header.upper()).variant(ACCEPTED, "in capitals", header_value(first.value)),
             *(each.variant(ACCEPTED, "in base64", base64_form(each.value)) for each in _of_type("string", parameters)),
             *(each.variant(ACCEPTED, f"for {each.value!a}") for each in _holding(_HARD_VALUES, parameters)),
-        ]
+        ],
+        Case.run,
     )
 
 
@@ -83,7 +85,7 @@ async def accepted(context: ServerContext, cases: Cases) -> None:
 async def required(context: ServerContext, cases: Cases) -> None:
     parameters = await context.once(_served)
     chosen = parameters + _holding(_FALSY, [each for each in parameters if each.value])
-    await cases.each_step(each.variant(REFUSED, f"left out for {each.value!a}", OMIT) for each in chosen)
+    await cases.each([each.variant(REFUSED, f"left out for {each.value!a}", OMIT) for each in chosen], Case.run)
 
 
 @check(
@@ -103,7 +105,7 @@ async def matches(context: ServerContext, cases: Cases) -> None:
     for each in _of_type("integer", parameters)[:1]:
         wrong += [(each, f"as {text}", text) for text in (f"{each.value}.5", f"{each.value}x")]
     wrong += [(each, "in capitals", header_value(each.value).upper()) for each in _of_type("boolean", parameters)[:1]]
-    await cases.each_step(each.variant(REFUSED, how, text) for each, how, text in wrong)
+    await cases.each([each.variant(REFUSED, how, text) for each, how, text in wrong], Case.run)
 
 
 @check(
@@ -114,7 +116,9 @@ async def matches(context: ServerContext, cases: Cases) -> None:
 )
 async def characters(context: ServerContext, cases: Cases) -> None:
     chosen = _holding(("café", "世界"), await context.once(_served))  # sent as Latin-1, and as UTF-8
-    await cases.each_step(each.variant(REFUSED, f"holding {each.value} without base64", each.value) for each in chosen)
+    await cases.each(
+        [each.variant(REFUSED, f"holding {each.value} without base64", each.value) for each in chosen], Case.run
+    )
 
 
 @check(
@@ -127,7 +131,7 @@ async def absent(context: ServerContext, cases: Cases) -> None:
         changed = [each.holding(value) for each in await context.once(_served)]
         # Where the schema forbids it, the call may be refused for its arguments, but still not for its headers.
         chosen = [each for each in changed if each.is_valid] or changed[:1]
-        await cases.each_step(each.variant(ACCEPTED, how) for each in chosen)
+        await cases.each([each.variant(ACCEPTED, how) for each in chosen], Case.run)
 
 
 @check(
@@ -138,15 +142,21 @@ async def absent(context: ServerContext, cases: Cases) -> None:
 )
 async def without_argument(context: ServerContext, cases: Cases) -> None:
     optional = [each for each in await context.once(_served) if each.holding(OMIT).is_valid]
-    await cases.each_step(
-        each.holding(OMIT).variant(REFUSED, "for an absent argument", header_value(each.value)) for each in optional[:1]
+    await cases.each(
+        [
+            each.holding(OMIT).variant(REFUSED, "for an absent argument", header_value(each.value))
+            for each in optional[:1]
+        ],
+        Case.run,
     )
 
 
 @check("headers/param-numeric", "A mirrored integer is compared as a number", checks="headers.param-numeric")
 async def numeric(context: ServerContext, cases: Cases) -> None:
     integers = _of_type("integer", await context.once(_served))[:1]
-    await cases.each_step(each.variant(ACCEPTED, "with a decimal point", f"{int(each.value)}.0") for each in integers)
+    await cases.each(
+        [each.variant(ACCEPTED, "with a decimal point", f"{int(each.value)}.0") for each in integers], Case.run
+    )
 
 
 @check(
@@ -158,9 +168,13 @@ async def numeric(context: ServerContext, cases: Cases) -> None:
 async def malformed_value(context: ServerContext, cases: Cases) -> None:
     with suppress(NotApplicableError, NotTestableError):
         for each in _of_type("string", await context.once(_served))[:1]:
-            await cases.each_step(each.variant(REFUSED, f"as {text}", text) for text in _broken_base64(each.value))
+            await cases.each(
+                [each.variant(REFUSED, f"as {text}", text) for text in _broken_base64(each.value)], Case.run
+            )
     named = (await context.once(named_requests))[0]
-    await cases.each_step(with_header(named, "Mcp-Name", text, REFUSED) for text in _broken_base64(named["name"]))
+    await cases.each(
+        [with_header(named, "Mcp-Name", text, REFUSED) for text in _broken_base64(named["name"])], Case.run
+    )
 
 
 async def _callable(context: ServerContext) -> list[Parameter]:

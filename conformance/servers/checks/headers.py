@@ -5,6 +5,7 @@ from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders.offered import named_requests, requests
 from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.scenario.steps import Case
 from mcp_conformance.wire.mirroring import base64_form, header_value
 
 Variant = tuple[str, Object]  # a label and a step
@@ -34,7 +35,7 @@ async def method_matches(context: ServerContext, cases: Cases) -> None:
     method = first["method"]
     wrong = [(first, text) for text in ("prompts/list", method.upper(), base64_form(method), method + "s", "")]
     wrong += [(request, method) for request in others]
-    await cases.each_step(with_header(request, "Mcp-Method", text, REFUSED) for request, text in wrong)
+    await cases.each([with_header(request, "Mcp-Method", text, REFUSED) for request, text in wrong], Case.run)
 
 
 @check(
@@ -48,7 +49,7 @@ async def name_matches(context: ServerContext, cases: Cases) -> None:
     others = [(each, text) for each in named for text in (each["name"] + "-2", each["name"].swapcase())]
     wrong = [(request, header_value(text)) for request, text in others if text != request["name"]]
     wrong += [(named[0], text) for text in (base64_form("another"), "", header_value(named[0]["name"][:-1]))]
-    await cases.each_step(with_header(request, "Mcp-Name", text, REFUSED) for request, text in wrong)
+    await cases.each([with_header(request, "Mcp-Name", text, REFUSED) for request, text in wrong], Case.run)
 
 
 @check(
@@ -60,6 +61,7 @@ async def name_decoded(context: ServerContext, cases: Cases) -> None:
     named = await context.once(named_requests)
     key = "uri" if "uri" in named[-1]["params"] else "name"
     unknown = named[-1] | {"name": WIDE_TEXT, "params": {key: WIDE_TEXT}}
-    await cases.each_step(
-        with_header(request, "Mcp-Name", base64_form(request["name"]), ACCEPTED) for request in [*named, unknown]
+    await cases.each(
+        [with_header(request, "Mcp-Name", base64_form(request["name"]), ACCEPTED) for request in [*named, unknown]],
+        Case.run,
     )

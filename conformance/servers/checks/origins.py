@@ -5,6 +5,7 @@ from mcp_conformance.servers.checks.headers import REFUSED
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders.origins import FOREIGN_HOST, foreign_origin
 from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.scenario.steps import Case
 
 
 @check(
@@ -26,4 +27,4 @@ async def origin_lookalikes(context: ServerContext, cases: Cases) -> None:
         rebound = {"Host": foreign, "Origin": f"{url.scheme}://{foreign}"}
         variants["a foreign Host and the same Origin, as under DNS rebinding"] = rebound
     step = {"send": context.probe_method} | REFUSED
-    await cases.each_step((label, step | {"headers": headers}) for label, headers in variants.items())
+    await cases.each([(label, step | {"headers": headers}) for label, headers in variants.items()], Case.run)

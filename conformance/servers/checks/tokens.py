@@ -31,7 +31,9 @@ check = partial(define.check, checks="authorization.token-validated", without_cr
 async def invalid_token(context: ServerContext, cases: Cases) -> None:
     await _require_oauth(context)
     step = {"send": protection.opening_method(context)} | REFUSED
-    await cases.each_step((label, step | {"headers": bearing(context, text)}) for label, text in INVALID_TOKENS.items())
+    await cases.each(
+        [(label, step | {"headers": bearing(context, text)}) for label, text in INVALID_TOKENS.items()], Case.run
+    )
 
 
 @check("authorization/altered-token", "A valid token with one character changed is refused", implied_by=_ANY_TOKEN)
@@ -127,10 +129,13 @@ async def own_scheme(context: ServerContext, cases: Cases) -> None:
 
 async def _try_every_method(context: ServerContext, cases: Cases, clients: Object, outcome: Object) -> None:
     steps = await _guarded_steps(context)
-    await cases.each_step(
-        (f"{label}, {name}", step | outcome | {"headers": headers})
-        for label, headers in clients.items()
-        for name, step in steps.items()
+    await cases.each(
+        [
+            (f"{label}, {name}", step | outcome | {"headers": headers})
+            for label, headers in clients.items()
+            for name, step in steps.items()
+        ],
+        Case.run,
     )
 
 

@@ -61,7 +61,9 @@ def authorization_server_has_only_client_credentials(server):
 def metadata_has_moved(server):
     @server.on_http_request()
     def _(http):
-        return Response(301, {"location": http.path + "?v=2"}) if "/.well-known/" in http.path and not http.query else None
+        return (
+            Response(301, {"location": http.path + "?v=2"}) if "/.well-known/" in http.path and not http.query else None
+        )
 
     protect(server)
 

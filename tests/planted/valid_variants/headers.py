@@ -43,7 +43,11 @@ def unsupported_version_is_noticed_before_the_mismatch(server):
 def request_without_a_version_is_taken_for_an_older_one(server):
     @server.on_http_request()
     def _(http):
-        if VERSION not in http.headers and dig(http.message, "params", "_meta") and "mcp-session-id" not in http.headers:
+        if (
+            VERSION not in http.headers
+            and dig(http.message, "params", "_meta")
+            and "mcp-session-id" not in http.headers
+        ):
             return Response(400, {"content-type": "text/plain"}, b"No session")
         return None
 

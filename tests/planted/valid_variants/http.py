@@ -139,9 +139,7 @@ def whole_stream_comes_at_once_with_a_length(server):
 @valid_variant(revision=NEWEST)
 def comments_follow_the_response(server):
     server.always_stream = True
-    server.on_bytes()(lambda data: data + b": done
-
-" if data.startswith(b"event:") else data)
+    server.on_bytes()(lambda data: data + b": done\n\n" if data.startswith(b"event:") else data)
 
 
 @valid_variant(revision=NEWEST)

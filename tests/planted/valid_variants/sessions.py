@@ -98,7 +98,9 @@ def long_id_with_punctuation_is_repeated_in_every_response(server):
 
 @valid_variant(revision=SESSIONS)
 def delete_gets_204(server):
-    server.on_http_response()(lambda response, http: Response(204) if (http.method, response.status) == DELETED else None)
+    server.on_http_response()(
+        lambda response, http: Response(204) if (http.method, response.status) == DELETED else None
+    )
 
 
 @valid_variant(revision=SESSIONS)
