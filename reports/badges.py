@@ -102,7 +102,7 @@ def tiers(report: Report) -> dict[str, Badge]:
         else:
             reached, color = f"tier {score.tier}", GREEN if clean and score.tier == 1 else AMBER
         message = f"{reached}, {score.passed}/{score.total} ({score.percent}%)"
-        by_name[name] = Badge("MCP server scenarios", message, color)
+        by_name[name] = Badge(f"MCP {score.judged} scenarios", message, color)
     return by_name
 
 

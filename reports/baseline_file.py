@@ -13,7 +13,7 @@ from mcp_conformance.spec.requirements import TRANSPORTS
 from mcp_conformance.spec.revisions import REVISIONS
 
 FORMAT = 1
-OFFICIAL = "official/"
+_OFFICIAL_PREFIXES = {"server": "official/", "client": "client/official/"}
 _TEXT_KEYS = ("check", "revision", "transport", "server", "reason")
 
 
@@ -39,7 +39,11 @@ def parse(text: str, source: str) -> tuple[list[Entry], bool]:
     if not isinstance(data, yamlfile.Mapping):
         raise InputError(f"{source}:1: a baseline is a mapping with the keys 'format' and 'known'")
     if not {"format", "known"} & {key.lower() for key in data}:
-        return [_official_entry(item, source, line) for item, line in _items(data, "server", source)], True
+        return [
+            _official_entry(item, prefix, source, line)
+            for half, prefix in _OFFICIAL_PREFIXES.items()
+            for item, line in _items(data, half, source)
+        ], True
     members = _members(data, ("format", "known"), source)
     if members.get("format") != FORMAT:
         found = f"found {brief(members['format'])}" if "format" in members else "add that line"
@@ -103,11 +107,11 @@ def _entry(item: Json, source: str, line: int) -> Entry:
     return Entry(**members, line=line)
 
 
-def _official_entry(item: Json, source: str, line: int) -> Entry:
+def _official_entry(item: Json, prefix: str, source: str, line: int) -> Entry:
     parts = [part.strip() for part in item.split(":", 1)] if isinstance(item, str) else [""]
     if not all(parts):
         raise InputError(f"{source}:{line}: expected 'scenario' or 'scenario:check-id', with no space after the colon")
-    return Entry(OFFICIAL + parts[0], offenders=tuple(parts[1:]), reason="An expected failure", line=line)
+    return Entry(prefix + parts[0], offenders=tuple(parts[1:]), reason="An expected failure", line=line)
 
 
 def _splice(entries: list[Entry], old_entries: list[Entry], old_lines: list[str]) -> str:

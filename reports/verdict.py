@@ -10,8 +10,9 @@ from mcp_conformance.reports import usage
 from mcp_conformance.reports.model import Hurts, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import plural
 
-# The official suite's scored scenarios, by revision. A tier needs both revisions.
+# The official suite's scored scenarios for servers and for clients, by revision. A tier needs both revisions.
 TIER_SCENARIOS = {"2026-07-28": 37, "2025-11-25": 30}
+CLIENT_SCENARIOS = {"2026-07-28": 32, "2025-11-25": 18}
 TIER_PERCENT = {1: 100, 2: 80}
 WORST_FIRST = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED, Outcome.PASSED, Outcome.UNTESTED, Outcome.SKIPPED)
 
@@ -130,6 +131,7 @@ class TierVerdict:
     tier: int | None  # the best that the score reaches
     sentence: str
     only_revision: str = ""  # where the run was asked to score just one; that earns no tier
+    judged: str = "server"  # or client, or SDK for both
 
     @property
     def percent(self) -> int:
@@ -151,27 +153,47 @@ def tier_verdicts(report: Report) -> dict[str, TierVerdict]:
     return {server.name: _pool([server], report.named_revisions) for server in report.servers if server.official}
 
 
-def scored_revisions(named: Iterable[str]) -> dict[str, int]:
+def scored_revisions(named: Iterable[str], role: str = "server") -> dict[str, int]:
     """The number of scenarios in each revision that a run is scored in."""
-    return {name: TIER_SCENARIOS[name] for name in TIER_SCENARIOS if name in named} or TIER_SCENARIOS
+    counts = CLIENT_SCENARIOS if role == "client" else TIER_SCENARIOS
+    return {name: counts[name] for name in counts if name in named} or counts
 
 
 def _pool(servers: list[Server], named: list[str]) -> TierVerdict:
-    scored = [server.official for server in servers if server.official]
-    revisions = scored_revisions(named)
-    passed, parts = 0, []
+    """Each half has to reach a tier's rate by itself."""
+    roles = [role for role in ("server", "client") if any(each.role == role for each in servers)] or ["server"]
+    halves = {role: _half([each for each in servers if each.role == role], named, role) for role in roles}
+    passed, total = sum(half.passed for half in halves.values()), sum(half.total for half in halves.values())
+    lowest = min(100 * half.passed // half.total for half in halves.values())
+    tier = next((tier for tier, needed in TIER_PERCENT.items() if lowest >= needed), None)
+    tier_words = f"tier {tier}" if tier else "no tier"
+    if len(roles) == 1:
+        reached, details = f"Meets the {roles[0]} half of {tier_words}", halves[roles[0]].details
+    else:
+        reached = f"Meets the conformance rates of {tier_words}"
+        details = ", ".join(f"{role} {half.passed}/{half.total} [{half.details}]" for role, half in halves.items())
+    revisions = list(scored_revisions(named))
+    if only_revision := revisions[0] if len(revisions) == 1 else "":
+        reached = f"In {only_revision} alone, meets the pass rate of {tier_words}"
+    sentence = f"{reached}: {passed} of {total} official scenarios pass, {100 * passed // total}% ({details})."
+    if passed < total and {each.transport for each in servers if each.role == "server"} == {"stdio"}:
+        sentence += " Some of the scenarios need HTTP."
+    if len(roles) > 1:
+        sentence += " A tier also depends on repository health, which is judged elsewhere, by the official tier-check."
+    return TierVerdict(passed, total, tier, sentence, only_revision, roles[0] if len(roles) == 1 else "SDK")
+
+
+class _Half(NamedTuple):
+    passed: int
+    total: int
+    details: str
+
+
+def _half(entrants: list[Server], named: list[str], role: str) -> _Half:
+    """In each revision, the best score counts."""
+    revisions, passed, parts = scored_revisions(named, role), 0, []
     for revision, required in revisions.items():
-        scores = [official[revision].passed for official in scored if revision in official]
+        scores = [each.official[revision].passed for each in entrants if each.official and revision in each.official]
         passed += max(scores, default=0)
         parts.append(f"{revision}: {max(scores)}/{required}" if scores else f"{revision}: not run, so 0/{required}")
-    total = sum(revisions.values())
-    percent = 100 * passed // total
-    tier = next((tier for tier, needed in TIER_PERCENT.items() if percent >= needed), None)
-    reached = f"Meets the server half of tier {tier}" if tier else "Meets the server half of no tier"
-    only_revision = "" if revisions == TIER_SCENARIOS else next(iter(revisions))
-    if only_revision:
-        reached = f"In {only_revision} alone, meets the pass rate of {f'tier {tier}' if tier else 'no tier'}"
-    sentence = f"{reached}: {passed} of {total} official scenarios pass, {percent}% ({'; '.join(parts)})."
-    if passed < total and all(server.transport == "stdio" for server in servers):
-        sentence += " Some of the scenarios need HTTP."
-    return TierVerdict(passed, total, tier, sentence, only_revision)
+    return _Half(passed, sum(revisions.values()), "; ".join(parts))

@@ -14,7 +14,9 @@ _LINES_SHOWN = 8
 
 class CheckKind(Enum):
     BUNDLED = auto()
-    OFFICIAL = auto()  # one of the official suite's scenarios
+    OFFICIAL = auto()  # one of the official suite's scored scenarios
+    UNSCORED = auto()  # one of its others, which run only when they are named
+    DRIVER = auto()  # it only gives the rules traffic, and has no result
     USER = auto()
     HOST = auto()
     SETUP = auto()  # whether the target could be tested at all
@@ -73,6 +75,10 @@ class Check:
     @property
     def from_user(self) -> bool:
         return self.kind is CheckKind.USER
+
+    @property
+    def is_official(self) -> bool:
+        return self.kind in (CheckKind.OFFICIAL, CheckKind.UNSCORED)
 
     def binding(self, revision: str, transport: str) -> list[Requirement]:
         return [ledger()[name] for name in self.requirements if ledger()[name].binds(revision, transport)]

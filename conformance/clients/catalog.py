@@ -9,11 +9,19 @@ from mcp_conformance.clients import loader
 
 def bundled() -> list[Check]:
     """But for the official scenarios, which are scored apart."""
-    return [check for check in _all() if check.kind is not CheckKind.OFFICIAL]
+    return [check for check in _all() if not check.is_official and check.kind is not CheckKind.DRIVER]
 
 
 def official() -> list[Check]:
     return [check for check in _all() if check.kind is CheckKind.OFFICIAL]
+
+
+def unscored() -> list[Check]:
+    return [check for check in _all() if check.kind is CheckKind.UNSCORED]
+
+
+def drivers() -> list[Check]:
+    return [check for check in _all() if check.kind is CheckKind.DRIVER]
 
 
 def rules() -> list[Check]:

@@ -4,16 +4,16 @@ from mcp_conformance.clients.launcher import Clock
 from mcp_conformance.transports.listener import Exchange
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.recording import Recording
-from mcp_conformance.wire.records import Assigned, Closed, End, Note
+from mcp_conformance.wire.records import SIDE, Assigned, Closed, End, Note
 
 MAX_MESSAGES = 500
 MAX_BYTES = 5_000_000
-SIDE = "side"  # the transport of HTTP requests that are not MCP, such as those of OAuth
 
 
 class LaunchTraffic:
     def __init__(self, recording: Recording, revision: str, origin: str) -> None:
         self.recording, self._revision, self._origin = recording, revision, origin
+        self._launch = recording.next_number()
         self.clock = Clock()
         self.connections: list[Connection] = []  # of MCP
         self.side: Connection | None = None
@@ -32,13 +32,13 @@ class LaunchTraffic:
         return sorted((call for each in connections for call in each.calls), key=lambda call: call.order)
 
     def open(self, transport: str, revision: str) -> Connection:
-        self.connections.append(self.recording.open(transport, revision))
+        self.connections.append(self.recording.open(transport, revision, self._launch))
         return self.connections[-1]
 
     def side_connection(self) -> Connection:
         """It counts for no revision, so the rules of MCP never see it."""
         if not self.side:
-            self.side = self.recording.open(SIDE, self._revision)
+            self.side = self.recording.open(SIDE, self._revision, self._launch)
             self.recording.add(Assigned(connection=self.side.number, revision=""))
         return self.side
 

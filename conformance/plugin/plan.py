@@ -18,6 +18,7 @@ from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
 from mcp_conformance.run import client_run, traffic_run
+from mcp_conformance.run.official import Requested
 from mcp_conformance.run.protocol import PlannedRun
 from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.run.tool_names import named_in, unknown_tools
@@ -70,6 +71,7 @@ class Plan:
             hosts=self._words("host", HOSTS),
             follow_links=bool(options.value(config, "follow-links")),
         )
+        self._requested = Requested(config.getoption("keyword"), self.baseline)
         servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
         planned = [*self._server_runs(servers, users), *self._client_runs(clients, paths)]
         planned += self._traffic_runs(named)
@@ -103,7 +105,8 @@ class Plan:
     def _server_runs(self, servers: list[Target], users: loader.UserFiles) -> Iterator[PlannedRun]:
         for target in servers:
             ours = [*official.checks(), *catalog.rules()] if self.settings.tier else catalog.bundled()
-            checks = [*ours, *users.scenarios, *map(host_check, self.settings.hosts)]
+            named = self._requested.among(official.unscored()) if self._requested else []
+            checks = [*ours, *named, *users.scenarios, *map(host_check, self.settings.hosts)]
             opener = partial(ServerRun.open, target, self.settings, self.clean)
             yield PlannedRun(target, opener, SETUP, checks, drivers=[*official.checks(), *ours])
 
@@ -111,7 +114,7 @@ class Plan:
         known = {check.id for check in client_catalog.bundled()} if paths else set()
         users = client_loader.users(paths, known) if paths else []
         for target in clients:
-            yield client_run.planned(target, self.settings, self.clean, users)
+            yield client_run.planned(target, self.settings, self.clean, users, self._requested)
 
     def _traffic_runs(self, named: list[Target]) -> Iterator[PlannedRun]:
         files = dict(zip(options.paths(self._config, "traffic"), self._list("traffic"), strict=True))

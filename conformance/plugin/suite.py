@@ -9,6 +9,7 @@ import pytest
 
 from mcp_conformance import internals
 from mcp_conformance.checks.check import CheckKind
+from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.fixture import ConformanceClient
@@ -59,10 +60,13 @@ def install(config: pytest.Config) -> None:
 def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:
     # A baseline may also name checks that this run lacks, which otherwise need not be loaded.
     others = [*catalog.bundled(), *official.checks(), *map(host_check, HOSTS)] if plan.baseline else []
+    if plan.baseline and any(entry.check.startswith("client/") for entry in plan.baseline.entries):
+        others += [*client_catalog.bundled(), *client_catalog.official()]
     return ExitPolicy(
         checks={check.id: check for check in [*others, *plan.checks]},
         strict=plan.strict,
         tier=plan.settings.tier,
+        roles=tuple(dict.fromkeys(target.role for target in plan.targets)),
         named_revisions=plan.settings.revisions if plan.names_revisions else (),
         some_servers_only=bool(options.value(config, "select")),
         baseline=plan.baseline,
@@ -211,7 +215,7 @@ class Suite:
             for stage in Stage
             for revision in filter(None, revisions)
             for check in planned.checks
-            if stage_of(check) is stage and (revision in check.revisions or check.kind is not CheckKind.OFFICIAL)
+            if stage_of(check) is stage and (revision in check.revisions or not check.is_official)
         ]
 
     def _judge(self, item: CheckItem) -> Result:

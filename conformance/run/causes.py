@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mcp_conformance.checks.check import Cause, Check, CheckKind, CheckResult
+from mcp_conformance.checks.check import Cause, Check, CheckResult
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
 from mcp_conformance.run.results import outcome_of
@@ -26,7 +26,7 @@ class Causes:
     async def explanation(self, job: Job, verdict: CheckResult) -> Check | None:
         check, revision = job
         weight = self._weight(job, verdict)
-        stands_alone = (check.from_user and verdict.outcome in PROBLEMS) or check.kind is CheckKind.OFFICIAL
+        stands_alone = (check.from_user and verdict.outcome in PROBLEMS) or check.is_official
         if weight == _NO_FINDING or stands_alone:
             return None
         if implying := await self._implying(job):

@@ -14,17 +14,19 @@ from anyio.abc import TaskGroup
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.clients import catalog
+from mcp_conformance.clients.command import follows_contract
 from mcp_conformance.clients.context import ClientContext, ClientUnderTest, current_check
 from mcp_conformance.clients.define import ClientCheck
 from mcp_conformance.clients.launcher import Launcher
 from mcp_conformance.clients.probe import probe
-from mcp_conformance.errors import SetupError
+from mcp_conformance.errors import InputError, SetupError
 from mcp_conformance.jsondata import Object, as_object
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.rule import Rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.run.learned_secrets import also_hiding_learned
+from mcp_conformance.run.official import Requested, score
 from mcp_conformance.run.protocol import Job, PlannedRun
 from mcp_conformance.run.results import Clean, result_of
 from mcp_conformance.servers.settings import Settings
@@ -39,10 +41,17 @@ SETUP = Check(
 )
 
 
-def planned(target: Target, settings: Settings, clean: Clean, users: Sequence[Check] = ()) -> PlannedRun:
+def planned(
+    target: Target, settings: Settings, clean: Clean, users: Sequence[Check] = (), requested: Requested | None = None
+) -> PlannedRun:
+    assert target.command
+    if settings.tier and not follows_contract(target.command):
+        raise InputError("--mcp-tier needs a client that follows the official contract: one without {url} or {command}")
     ours = [*catalog.official(), *catalog.rules()] if settings.tier else catalog.bundled()
+    named = requested.among([*catalog.official(), *catalog.unscored()]) if requested else []
+    drivers = [*catalog.official(), *ours, *([] if settings.tier else catalog.drivers())]
     opener = partial(ClientRun.open, target, settings, clean)
-    return PlannedRun(target, opener, SETUP, [*ours, *users], drivers=[*catalog.official(), *ours])
+    return PlannedRun(target, opener, SETUP, list(dict.fromkeys([*ours, *named, *users])), drivers)
 
 
 class ClientRun:
@@ -142,6 +151,8 @@ class ClientRun:
         identity = self._identity()
         entry.identity = {key: self.clean(str(identity[key]))[:200] for key in ("name", "version") if key in identity}
         entry.notes = [f"{_unspoken(name)}; it speaks {', '.join(spoken) or 'no other'}" for name in self._unspoken]
+        scores = {name: score(catalog.official(), name, self.verdicts, self.clean) for name in self.contexts}
+        entry.official = {name: found for name, (found, ran) in scores.items() if ran} or None
         return entry
 
     async def _run(self, check: ClientCheck, revision: str) -> None:
@@ -173,7 +184,7 @@ class ClientRun:
         return self._traffic[revision]
 
     def _inapplicable(self, check: Check, revision: str) -> str:
-        is_official = check.kind is CheckKind.OFFICIAL
+        is_official = check.is_official
         if not self.client.contract and (is_official or getattr(check, "contract_only", False)):
             return "it needs a client that follows the official contract"
         if revision in self._unspoken and not is_official:

@@ -44,6 +44,7 @@ class ExitPolicy:
     checks: dict[str, Check]  # all that a baseline may name, whether or not this run has them
     strict: bool = False
     tier: int | None = None
+    roles: tuple[str, ...] = ("server",)  # the halves of the tier that the run has
     named_revisions: tuple[str, ...] = ()
     some_servers_only: bool = False  # of a config file
     baseline: Baseline | None = None
@@ -59,9 +60,9 @@ class ExitPolicy:
             return "not part of the tier"
         if result.outcome is Outcome.WARNED and not self.strict:
             return None
-        if self._is_official(result):
+        if self.tier and self._is_official(result):
             counted = _counted(official())
-            if (best := _server_for(result.revision, counted)) != result.server:
+            if (best := _entrant_for(result, counted)) != result.server:
                 return f"the tier counts {best} for {result.revision}"
             if whole_run and not self.baseline and self._reaches_tier(counted):
                 return f"tier {self.tier} allows this miss"
@@ -143,20 +144,26 @@ class ExitPolicy:
     def _reaches_tier(self, counted: list[Result]) -> bool:
         """A miss that the baseline lists counts as a pass here, though never in the score."""
         assert self.tier
-        passed = sum(each.outcome in _EARNS_A_POINT or bool(self.baseline and each.known) for each in counted)
-        total = sum(verdict.scored_revisions(self.named_revisions).values())
-        return 100 * passed >= verdict.TIER_PERCENT[self.tier] * total
+        points = [each for each in counted if each.outcome in _EARNS_A_POINT or (self.baseline and each.known)]
+        passed = Counter(_part_of(result)[0] for result in points)
+        totals = {role: sum(verdict.scored_revisions(self.named_revisions, role).values()) for role in self.roles}
+        return all(100 * passed[role] >= verdict.TIER_PERCENT[self.tier] * total for role, total in totals.items())
+
+
+def _part_of(result: Result) -> tuple[str, str]:
+    """The half and the revision."""
+    return "client" if result.id.startswith("client/") else "server", result.revision
 
 
 def _counted(official: Iterable[Result]) -> list[Result]:
-    """The results that a tier counts: in each revision, those of the first server with the best score."""
+    """The results that a tier counts: in each half and revision, those of the first entrant with the best score."""
     official = list(official)
-    points: dict[str, Counter[str]] = {result.revision: Counter() for result in official}
+    points: dict[tuple[str, str], Counter[str]] = {_part_of(result): Counter() for result in official}
     for result in official:
-        points[result.revision][result.server] += result.outcome in _EARNS_A_POINT
-    best = {revision: scores.most_common(1)[0][0] for revision, scores in points.items()}
-    return [result for result in official if result.server == best[result.revision]]
+        points[_part_of(result)][result.server] += result.outcome in _EARNS_A_POINT
+    best = {part: scores.most_common(1)[0][0] for part, scores in points.items()}
+    return [result for result in official if result.server == best[_part_of(result)]]
 
 
-def _server_for(revision: str, counted: list[Result]) -> str:
-    return next(result.server for result in counted if result.revision == revision)
+def _entrant_for(result: Result, counted: list[Result]) -> str:
+    return next(each.server for each in counted if _part_of(each) == _part_of(result))

@@ -16,6 +16,7 @@ from mcp_conformance.run.causes import Causes, attribute
 from mcp_conformance.run.description import describe
 from mcp_conformance.run.excerpt import Bodies
 from mcp_conformance.run.learned_secrets import also_hiding_learned
+from mcp_conformance.run.official import score
 from mcp_conformance.run.results import Clean, result_of
 from mcp_conformance.servers import official
 from mcp_conformance.servers.context import ServerContext
@@ -172,16 +173,12 @@ class ServerRun:
 
     def _score(self, context: ServerContext) -> Score | None:
         verdicts = self._schedule.verdicts if self._schedule else {}
-        scored = [check for check in official.checks() if context.revision in check.revisions]
-        ran = {check: verdicts[check, context.revision] for check in scored if (check, context.revision) in verdicts}
-        if not scored or not (self.endpoint.settings.tier or (context.profile.carries_fixtures and ran)):
-            return None
-        missed = {
-            check.id.partition("/")[2]: self.clean(ran[check].message) if check in ran else "it did not run"
-            for check in scored
-            if check not in ran or ran[check].outcome not in (Outcome.PASSED, Outcome.WARNED)
-        }
-        return Score(len(scored) - len(missed), len(scored), missed)
+        found, ran = score(official.checks(), context.revision, verdicts, self.clean)
+        return (
+            found
+            if found.total and (self.endpoint.settings.tier or (context.profile.carries_fixtures and ran))
+            else None
+        )
 
     def _result(self, check: Check, revision: str, verdict: CheckResult) -> Result:
         endpoint = self.endpoint

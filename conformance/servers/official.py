@@ -1,8 +1,8 @@
-"""The official suite's scored scenarios, from `scenarios/official/`.
+"""The official suite's server scenarios, from `scenarios/official/`.
 
 The entries `NAME` and `NAME:LABEL` there are the parts of the official scenario NAME, and run side by side. A miss is
 reported under an official check id: the name under which the step that missed is saved, or else the end of its
-entry's id. The parts in warnings.yaml only warn.
+entry's id. The parts in a warnings.yaml only warn. The folder `unscored` has those that no tier counts.
 """
 
 from collections import defaultdict
@@ -12,39 +12,47 @@ from functools import cache
 
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import pointer
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
+from mcp_conformance.rules.wire_schema import SCHEMA_CHECK, schema_flaw
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.scenario.needs import require
 from mcp_conformance.servers.scenario.scenario import Scenario
-from mcp_conformance.spec import shapes
-from mcp_conformance.wire.conversation import Message
-from mcp_conformance.wire.validity import envelope_flaw
 
 _WARNINGS = "warnings.yaml"
 _FIXTURE_KINDS = ("tool", "prompt", "resource")
-_SCHEMA_CHECK = "wire-schema-valid"
 # The official suite does not hold the traffic of these against the schema.
 _UNVALIDATED = (
     "official/server-stateless",
     "official/server-sse-multiple-streams",
     "official/dns-rebinding-protection",
+    "official/server-sse-polling",
+    "official/server-session-lifecycle",
 )
 
 
 @cache
 def checks() -> list[Check]:
+    """The scored ones."""
+    return _load("official/*.yaml", CheckKind.OFFICIAL)
+
+
+@cache
+def unscored() -> list[Check]:
+    return _load("official/unscored/*.yaml", CheckKind.UNSCORED)
+
+
+def _load(files: str, kind: CheckKind) -> list[Check]:
     groups = defaultdict(list)
-    for file in sorted(loader.BUNDLED.glob("official/*.yaml")):
+    for file in sorted(loader.BUNDLED.glob(files)):
         for part in loader.bundled(file):
             groups[part.id.partition(":")[0]].append(part)
     return [
         Official(
             id=name,
-            kind=CheckKind.OFFICIAL,
+            kind=kind,
             title=parts[0].title,
             revisions=tuple(scored for scored in TIER_SCENARIOS if any(scored in part.revisions for part in parts)),
             alone=any(part.alone for part in parts),
@@ -88,8 +96,8 @@ class Official(ActiveCheck):
         calls += [context.profile.opening] if context.profile.opening and not context.stateless else []
         for call in calls if self.id not in _UNVALIDATED else ():
             for message in call.received:
-                if flaw := _schema_flaw(message, context.revision):
-                    yield CheckResult(Outcome.FAILED, f"{message.label}: {flaw}", [call], [_SCHEMA_CHECK])
+                if flaw := schema_flaw(message, context.revision):
+                    yield CheckResult(Outcome.FAILED, f"{message.label}: {flaw}", [call], [SCHEMA_CHECK])
 
 
 async def _run_part(part: Scenario, context: ServerContext) -> CheckResult:
@@ -126,20 +134,3 @@ def _combine(verdicts: list[CheckResult]) -> CheckResult:
     lines = dict.fromkeys(miss.message for miss in misses)
     offenders = sorted({name for miss in misses for name in miss.offenders})
     return replace(misses[0], message="\n".join(lines), offenders=offenders)
-
-
-def _schema_flaw(message: Message, revision: str) -> str:
-    """The first way in which a message breaks the revision's schema.json; empty where it does not."""
-    data, request = message.data, message.answers
-    if not data:
-        return ""
-    # That schema lets a result have an `error` beside it, and the refusal of a malformed request a null id.
-    envelope = {key: value for key, value in data.items() if key != "error" or "result" not in data}
-    if "error" in envelope and ("id" not in data or (request and not request.valid)):
-        envelope["id"] = 0
-    if shapes.methods(revision, "server").get(message.method) == "request":
-        envelope.setdefault("id", None)
-    if flaw := envelope_flaw(envelope):
-        return flaw
-    problems = shapes.problems(data, revision, sender="server", answers=request.method if request else None)
-    return next((f"{pointer(problem.path)} {problem.text}" for problem in problems if not problem.prose), "")

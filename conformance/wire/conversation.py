@@ -282,6 +282,7 @@ class Connection:
     transport: str
     revision: str  # the one that is spoken, which a handshake may change; empty until it is known
     joined: bool = False  # its start, and so any handshake, was not recorded
+    launch: int = 0
     assigned: str | None = None
     calls: list[Call] = field(default_factory=list)  # the client's
     server_calls: list[Call] = field(default_factory=list)

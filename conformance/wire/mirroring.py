@@ -67,6 +67,8 @@ def base64_form(text: str) -> str:
 def _agrees(name: str, header: str, value: str | float) -> bool:
     if type(value) in (int, float) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", header) and float(header) == value:
         return True
+    if header == value == "":  # HTTP allows an empty value
+        return True
     return header == header_value(value) or (name not in _NEVER_ENCODED and header == base64_form(_as_text(value)))
 
 

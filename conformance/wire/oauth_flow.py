@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 from mcp_conformance.jsondata import Object, as_object, dig
 from mcp_conformance.wire import oauth
-from mcp_conformance.wire.conversation import Call, Http
-
-_SECRETS = (
-    *("access_token", "refresh_token", "id_token", "subject_token", "code", "code_verifier"),
-    *("client_secret", "client_assertion", "assertion"),
-)
+from mcp_conformance.wire.conversation import Call, Connection, Http
+from mcp_conformance.wire.recording import Recording
+from mcp_conformance.wire.records import SIDE
 
 
 class Kind(StrEnum):
@@ -37,7 +35,10 @@ class Step(oauth.Request):
     flow: Flow
     call: Call
     http: Http
-    is_mcp: bool
+
+    @property
+    def is_mcp(self) -> bool:
+        return self.call.connection.transport != SIDE
 
     @cached_property
     def kind(self) -> Kind:
@@ -83,11 +84,14 @@ class Step(oauth.Request):
     def grant(self) -> str:
         return self.parameters.get("grant_type", "") if self.kind is Kind.TOKEN else ""
 
+    def follows(self, other: Step) -> bool:
+        return self.call.order > other.call.order
+
     def earlier(self, *kinds: Kind) -> list[Step]:
-        return [step for step in self.flow.of(*kinds) if step.call.order < self.call.order]
+        return [step for step in self.flow.of(*kinds) if self.follows(step)]
 
     def later(self, *kinds: Kind) -> list[Step]:
-        return [step for step in self.flow.of(*kinds) if step.call.order > self.call.order]
+        return [step for step in self.flow.of(*kinds) if step.follows(self)]
 
     def last(self, kind: Kind, member: str) -> Object:
         """The latest answer of a kind that has a member, before this step. For an authorization server's endpoints,
@@ -115,8 +119,8 @@ class Step(oauth.Request):
 
 
 class Flow:
-    def __init__(self, mcp_calls: Iterable[Call], other_calls: Iterable[Call]) -> None:
-        calls = [(call, True) for call in mcp_calls] + [(call, False) for call in other_calls]
+    def __init__(self, connections: Iterable[Connection]) -> None:
+        calls = sorted((call for connection in connections for call in connection.calls), key=lambda call: call.order)
         self.steps = [
             Step(
                 call.http.verb,
@@ -126,9 +130,8 @@ class Flow:
                 flow=self,
                 call=call,
                 http=call.http,
-                is_mcp=is_mcp,
             )
-            for call, is_mcp in sorted(calls, key=lambda pair: pair[0].order)
+            for call in calls
             if call.http
         ]
 
@@ -152,11 +155,11 @@ class Flow:
         """The values of a member of the responses, such as `access_token`, each with the step that got it."""
         return {step.answer[member]: step for step in self.steps if isinstance(step.answer.get(member), str)}
 
-    def secrets(self) -> Iterator[str]:
-        for step in self.steps:
-            yield from (step.headers.get("authorization", "").rpartition(" ")[2], step.headers.get("dpop", ""))
-            if not step.is_mcp:
-                yield step.credentials[1]
-                for members in (step.parameters, step.answer):
-                    yield from (str(members[name]) for name in _SECRETS if name in members)
-            yield oauth.query_of(step.url).get("access_token", "")
+
+def flows_of(recording: Recording, revision: str) -> list[Flow]:
+    """One for each start of a client in that revision."""
+    launches = defaultdict(list)
+    for connection in recording.connections:
+        launches[connection.launch].append(connection)
+    meant = [each.launch for each in recording.connections if each.transport == SIDE and each.revision == revision]
+    return [Flow(launches[number]) for number in meant]

@@ -69,6 +69,7 @@ class Pairing:
             opened.transport,
             opened.revision,
             opened.joined,
+            opened.launch,
             withdrawn_defects=self._stdout.withdrawn,
         )
         self._revision_was_given = bool(opened.revision)

@@ -43,8 +43,8 @@ class Recording:
     def connection(self, number: int) -> Connection:
         return self._pairings[number].connection
 
-    def open(self, transport: str, revision: str = "") -> Connection:
-        self.add(record := Opened(connection=self.next_number(), transport=transport, revision=revision))
+    def open(self, transport: str, revision: str = "", launch: int = 0) -> Connection:
+        self.add(record := Opened(connection=self.next_number(), transport=transport, revision=revision, launch=launch))
         return self._pairings[record.connection].connection
 
     def add(self, record: Record) -> None:

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 Party: TypeAlias = Literal["server", "client"]
 
+SIDE = "side"  # the transport of HTTP requests that are not MCP, such as those of OAuth
 EXIT_SECONDS = 3.0  # that a server gets to exit after its stdin has closed
 
 
@@ -37,6 +38,7 @@ class Opened(Record):
     target: str = ""  # in a file: the name of the recorded server, or of the client that a run judged
     suite: str = ""  # in a file: the party that the suite played; empty where it only relayed
     joined: bool = False  # its start, and so any handshake, was not recorded
+    launch: int = 0  # the same for all the connections of one start of a client under test
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

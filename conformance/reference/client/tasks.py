@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 
 from mcp_conformance.reference.client.client import Client
-from mcp_conformance.reference.client.protocol import STATELESS, ClientError, Object, Transport
+from mcp_conformance.reference.client.oauth import Authorizer
+from mcp_conformance.reference.client.protocol import STATELESS, ClientError, Object
 from mcp_conformance.reference.client.stdio import Stdio
 from mcp_conformance.reference.client.web import Http
 
@@ -19,8 +20,9 @@ _ROUND_TOOLS = ("test_mrtr_echo_state", "test_mrtr_unrelated", "test_mrtr_no_sta
 
 
 def main(address: str, environment: Mapping[str, str]) -> int:
-    transport: Transport = Http(address, TIMEOUT_SECONDS) if "://" in address else Stdio(address, TIMEOUT_SECONDS)
-    return run(Client(transport), environment, print)
+    if "://" not in address:
+        return run(Client(Stdio(address, TIMEOUT_SECONDS)), environment, print)
+    return run(Client(Http(address, TIMEOUT_SECONDS, Authorizer(address, environment))), environment, print)
 
 
 def run(client: Client, environment: Mapping[str, str], show: Callable[[str], None]) -> int:

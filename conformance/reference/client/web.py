@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException, HTTPResponse
-from typing import Protocol
 from urllib.parse import urlsplit
 
 from mcp_conformance.reference.client import mirroring
 from mcp_conformance.reference.client.events import EventReader
+from mcp_conformance.reference.client.oauth import Authorizer
 from mcp_conformance.reference.client.protocol import (
     PREFIX,
     ClientError,
@@ -22,13 +22,6 @@ from mcp_conformance.reference.client.protocol import (
 
 _STREAM = "text/event-stream"
 _MAX_RESUMPTIONS = 5
-
-
-class Authorizer(Protocol):
-    def headers(self) -> dict[str, str]: ...
-
-    def handle(self, status: int, challenge: str) -> bool:
-        """Whether to send the refused request again."""
 
 
 class Http:
@@ -112,8 +105,8 @@ class Http:
                 except (HTTPException, ConnectionError) as error:
                     raise ResponseLostError(f"the connection failed: {error}") from None
                 with response:
-                    challenged = response.status in (401, 403) and self.authorizer
-                    if challenged and challenged.handle(response.status, response.getheader("WWW-Authenticate", "")):
+                    challenge = response.getheader("WWW-Authenticate", "")
+                    if self.authorizer and self.authorizer.handle(response.status, challenge):
                         continue
                     yield response
                     return

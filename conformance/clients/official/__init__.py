@@ -1,0 +1,1 @@
+"""The official suite's client scenarios, under their official names and check ids."""

@@ -1,0 +1,59 @@
+"""What the official mocks refuse. Ours serve any request, so a faulty client would get further here than there."""
+
+import json
+
+from mcp_conformance.jsondata import Object, dig
+from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, is_stateless
+from mcp_conformance.transports.listener import Exchange
+from mcp_conformance.wire.events import EVENT_STREAM
+from mcp_conformance.wire.oauth import Request
+
+
+def script(revision: str) -> list[Object]:
+    """In the handshake era, most answer on streams and have no sessions."""
+    no_session = {"on": "initialize", "headers": {"Mcp-Session-Id": "$$omit"}}
+    return [] if is_stateless(revision) else [{"stream": {}}, no_session]
+
+
+async def refuse_flawed(exchange: Exchange, revision: str, session: str = "") -> None:
+    if exchange.verb != "POST":
+        return
+    message = Request(exchange.verb, "", exchange.headers, exchange.body).document
+    # The mock itself refuses the first request of the other era.
+    if message.get("method") == ("initialize" if is_stateless(revision) else "server/discover"):
+        return
+    if is_stateless(revision):
+        refusal = _stateless_refusal(exchange.headers, message, revision)
+    else:
+        refusal = _handshake_refusal(exchange.headers, message, session)
+    if refusal:
+        status, error = refusal
+        body = json.dumps({"jsonrpc": "2.0", "id": message.get("id"), "error": error})
+        await exchange.respond(status, {"Content-Type": "application/json"}, body.encode())
+
+
+def _stateless_refusal(headers: dict[str, str], message: Object, revision: str) -> tuple[int, Object] | None:
+    header = headers.get("mcp-protocol-version")
+    version, capabilities = (
+        dig(message, "params", "_meta", META_PREFIX + name) for name in ("protocolVersion", "clientCapabilities")
+    )
+    if header and (version is None or capabilities is None):
+        return 400, {"code": -32602, "message": "_meta lacks the protocol version or the capabilities"}
+    if not header or header != version:
+        return 400, {"code": -32020, "message": "MCP-Protocol-Version is missing, or differs from _meta"}
+    if version != revision:
+        data = {"supported": [revision], "requested": header}
+        return 400, {"code": -32022, "message": "Unsupported protocol version", "data": data}
+    return None
+
+
+def _handshake_refusal(headers: dict[str, str], message: Object, session: str) -> tuple[int, Object] | None:
+    opens, accepted = message.get("method") == "initialize", headers.get("accept", "")
+    refusals = [
+        (session and not opens and headers.get("mcp-session-id") != session, 400, "The session id is missing or wrong"),
+        (EVENT_STREAM not in accepted or "application/json" not in accepted, 406, "Accept must name both types"),
+        ("application/json" not in headers.get("content-type", ""), 415, "Content-Type must be application/json"),
+        (message.get("jsonrpc") != "2.0" or message.get("id", 0) is None, 400, "This is not a JSON-RPC message"),
+        (not opens and headers.get("mcp-protocol-version", HANDSHAKE[0]) not in HANDSHAKE, 400, "Unsupported version"),
+    ]
+    return next(((status, {"code": -32000, "message": text}) for holds, status, text in refusals if holds), None)
