@@ -13,3 +13,7 @@ class NotTestableError(Exception):
     def __init__(self, message: str, call: Call | None = None) -> None:
         super().__init__(message)
         self.call = call
+
+
+class PostponedError(Exception):
+    """The check is about to do what cannot be repeated, so it starts again when no other is running."""

@@ -104,7 +104,7 @@ def attribute(result: Result, explanation: Check | None) -> Result:
 
 
 def _why_unanswered(call: Call) -> Cause | None:
-    if call.reply:
+    if call.reply or call.disregarded:
         return None
     if call.crash_reason:
         return Cause.CRASH

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from mcp_conformance.checks.check import Check, CheckResult
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.servers.driver.client import Attempt
+from mcp_conformance.servers.driver.attempt import Attempt
 from mcp_conformance.servers.driver.refusals import Refusals, is_specific, signature_of
 from mcp_conformance.wire.conversation import Call
 
@@ -50,6 +50,8 @@ def settle(first: CheckAttempt, again: CheckAttempt | None, refusals: Refusals) 
         return first.result
     if not again or again.result.outcome is not Outcome.PASSED:
         return first.result
+    if first.attempt.tentative and not first.refusal:
+        return again.result
     if first.refusal:
         # A server may shed load in any way that it likes.
         for call in first.attempt.calls:

@@ -9,8 +9,8 @@ from urllib.parse import SplitResult, urlsplit
 import anyio
 
 from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.servers.driver.attempt import Attempt, current_attempt
 from mcp_conformance.servers.driver.call_policy import ToolCallPolicy
-from mcp_conformance.servers.driver.client import current_attempt
 from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.pool import ConnectionPool
 from mcp_conformance.servers.driver.requests import Request, default_capabilities, default_meta
@@ -68,9 +68,9 @@ class ServerContext:
         """After something that may have harmed the server: restarts it, or replaces its broken connections."""
         await self.health.recover(self.pool)
 
-    async def each(self, items: Iterable[Item], work: Callable[[Item], Awaitable[object]]) -> None:
+    async def each(self, items: Iterable[Item], work: Callable[[Item], Awaitable[object]], *, in_turn: bool = False) -> None:
         """Does some work for each item: several at once, where the transport keeps their traffic apart."""
-        queue = iter(items)
+        queue, in_turn = iter(items := list(items)), in_turn or self.pool.one_stream or self.health.serial
 
         async def worker() -> None:
             for item in queue:
@@ -78,7 +78,7 @@ class ServerContext:
 
         try:
             async with anyio.create_task_group() as workers:
-                for _ in range(1 if self.pool.one_stream or self.health.serial else self.endpoint.concurrency):
+                for _ in range(1 if in_turn else min(len(items), self.endpoint.concurrency)):
                     workers.start_soon(worker)
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
@@ -87,9 +87,9 @@ class ServerContext:
         """Calls `find` the first time that it is asked for, and caches what it returns."""
         async with self._locks[find]:
             if find not in self._cache:
-                token = current_attempt.set(
-                    None
-                )  # its traffic is every check's, and a check's retry does not repeat it
+                # Its traffic is every check's, and a check's rerun does not repeat it.
+                asker = current_attempt.get()
+                token = current_attempt.set(Attempt(asker.session, asker.tentative) if asker else None)
                 try:
                     self._cache[find] = await find(self)
                 finally:

@@ -103,7 +103,7 @@ class Probe:
             return
         second = await self._connect(first.connection.revision)
         await second.greet()
-        if not second.connection.handshake or await first.has_lost_session():
+        if not second.connection.handshake or await first.retries.has_lost_session():
             self._learn(single_instance=True)
         await second.close()
 

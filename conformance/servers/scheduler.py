@@ -15,7 +15,7 @@ from typing import TypeVar
 import anyio
 
 from mcp_conformance.checks.check import Check, CheckResult
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError, PostponedError
 from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
@@ -24,7 +24,7 @@ from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.confirmation import CheckAttempt, needs_rerun, settle
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.client import Attempt, current_attempt
+from mcp_conformance.servers.driver.attempt import Attempt, current_attempt
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.health import Health, HealthMonitor
 from mcp_conformance.wire.records import End
@@ -109,11 +109,19 @@ class Scheduler:
                 await self._run_and_confirm(job)
         self._stages[stage].set()
 
+    @property
+    def _overlaps_all(self) -> bool:
+        """Whether even the checks that may harm the server are first tried together, each in a session of its own."""
+        endpoint = self.endpoint
+        is_possible = endpoint.transport == "http" and endpoint.concurrency > 1 and not self._health.serial
+        return is_possible and endpoint.timeouts.is_distant
+
     async def _run_together(self, stage: Stage, jobs: list[Job]) -> None:
         traits, health = self.endpoint.traits, self._health
+        overlap = stage is Stage.SHARED or self._overlaps_all
         # A launched server is one for all revisions, and its restart would cut off the others.
-        apart = traits.single_instance or traits.single_socket or (stage is Stage.ALONE and self.endpoint.launches)
-        health.concurrent = not apart and (stage is Stage.SHARED or len(self.contexts) > 1)
+        apart = traits.single_instance or traits.single_socket or (self.endpoint.launches and not overlap)
+        health.concurrent = not apart and (overlap or len(self.contexts) > 1)
         await self._for_contexts(lambda context: self._run_revision(context, stage, jobs), together=not apart)
         health.concurrent = False
         if health.state is Health.INTERRUPTED:
@@ -135,9 +143,13 @@ class Scheduler:
         jobs = [job for job in jobs if job[1] == context.revision]
         if stage is Stage.ALONE:
             await context.pool.reopen_stream()
-            for job in jobs:
-                async with self._exclusive if job[0].exclusive else nullcontext():
-                    await self._run(job)
+            async with anyio.create_task_group() as tasks:
+                for job in jobs:
+                    if self._overlaps_all and not job[0].exclusive:
+                        tasks.start_soon(self._run_tentatively, job)
+                for job in [job for job in jobs if job[0].exclusive or not self._overlaps_all]:
+                    async with self._exclusive if job[0].exclusive else nullcontext():
+                        await self._run(job)
             return
         if context.transport == "stdio":
             checks = [check for check, revision in self._done if revision == context.revision]
@@ -153,11 +165,15 @@ class Scheduler:
 
         await context.each(jobs, run_when_there_is_room)
 
-    async def _run(self, job: Job) -> None:
+    async def _run_tentatively(self, job: Job) -> None:
+        async with self.contexts[job[1]].pool.side_session() as session:
+            await self._run(job, Attempt(session, tentative=True))
+
+    async def _run(self, job: Job, attempt: Attempt | None = None) -> None:
         """Leaves the job without a result if that needs confirmation, or if the server has gone down."""
         if job in self.verdicts or job in self._unconfirmed or self._health.state is Health.INTERRUPTED:
             return
-        if first := await self._attempt(job):
+        if first := await self._attempt(job, attempt or Attempt()):
             if needs_rerun(job[0], first, self.endpoint.refusals):
                 self._unconfirmed[job] = first
             else:
@@ -172,7 +188,7 @@ class Scheduler:
         self._health.serial, again = True, None
         for _ in range(_MAX_RERUNS):
             await guarded(self.contexts[job[1]].pool.reopen_stream())
-            again = await self._attempt(job)
+            again = await self._attempt(job, Attempt())
             if not again or again.attempt.may_have_written or not again.interruption(refusals):
                 break
         self._health.serial = was_serial
@@ -182,13 +198,17 @@ class Scheduler:
         self.verdicts[job] = result
         self._done[job].set()
 
-    async def _attempt(self, job: Job) -> CheckAttempt | None:
-        """None where it has to wait until the server is up again."""
+    async def _attempt(self, job: Job, attempt: Attempt) -> CheckAttempt | None:
+        """None where it has to wait until the server is up again, or until nothing else runs."""
         check, context, health = job[0], self.contexts[job[1]], self._health
-        started, attempt, overlapped = time.monotonic(), Attempt(), health.concurrent and not context.pool.one_stream
+        started, overlapped = time.monotonic(), health.concurrent and not context.pool.one_stream
         token = current_attempt.set(attempt)
-        result = await guarded(self._evaluate(check, context))
-        current_attempt.reset(token)
+        try:
+            result = await guarded(self._evaluate(check, context))
+        except PostponedError:
+            return None
+        finally:
+            current_attempt.reset(token)
         self.endpoint.refusals.review(attempt.calls)
         reviewed: CheckResult | None = result
         if not check.reads_traffic and not self.endpoint.needs_credentials and health.state is not Health.DOWN:
@@ -219,6 +239,8 @@ async def _traffic(context: ServerContext) -> Traffic:
 async def guarded(work: Awaitable[Value]) -> Value | CheckResult:
     try:
         return await work
+    except PostponedError:
+        raise
     except NotApplicableError as reason:
         return CheckResult(Outcome.SKIPPED, str(reason))
     except NotTestableError as error:

@@ -7,7 +7,6 @@ import anyio
 
 _FIRST_PAUSE_SECONDS = 0.02
 _LONGEST_PAUSE_SECONDS = 2.0
-_MAX_CONCURRENCY = 64
 _SUCCESSES_PER_INCREASE = 50
 # After this many refusals have outlasted the whole budget, the later ones get a tenth of it.
 _FULL_BUDGETS = 2
@@ -16,10 +15,12 @@ _FULL_BUDGETS = 2
 class Backoff:
     """One for each server. `budget` is how long one request is retried, in seconds."""
 
-    def __init__(self, budget: float, sleep: Callable[[float], Awaitable[None]] = anyio.sleep) -> None:
-        self.budget, self.sleep = budget, sleep
+    def __init__(
+        self, budget: float, concurrency: int, sleep: Callable[[float], Awaitable[None]] = anyio.sleep
+    ) -> None:
+        self.budget, self.sleep, self._concurrency = budget, sleep, concurrency
         self.last_wait = 0.0  # that a refused request needed
-        self._slots = anyio.CapacityLimiter(_MAX_CONCURRENCY)
+        self._slots = anyio.CapacityLimiter(concurrency)
         self._successes = 0
         self._exhausted: dict[Hashable, set[str]] = {}  # the methods that were refused, by the kind of refusal
         self._budgets_spent = 0
@@ -60,5 +61,5 @@ class Backoff:
         for refusal in [refusal for refusal, methods in self._exhausted.items() if method in methods]:
             del self._exhausted[refusal]
         self._successes += 1
-        if self._successes % _SUCCESSES_PER_INCREASE == 0 and self._slots.total_tokens < _MAX_CONCURRENCY:
+        if self._successes % _SUCCESSES_PER_INCREASE == 0 and self._slots.total_tokens < self._concurrency:
             self._slots.total_tokens += 1

@@ -85,7 +85,7 @@ def rate_limit_as_error(server):
 def rate_limit_as_tool_result(server):
     bucket = Bucket(20, 10)
     refusal = {"content": [{"type": "text", "text": "Out of credits for now"}], "isError": True}
-    server.on_request("tools/call")(lambda: result(refusal) if bucket.is_empty() else None)
+    server.on_request("tools/call")(lambda request: result(refusal) if "id" in request and bucket.is_empty() else None)
 
 
 def connection_limit(server):

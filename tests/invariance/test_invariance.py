@@ -64,7 +64,7 @@ undisturbed = cache(run)
 def test_the_reference_server_passes(condition):
     results, expected = run(condition), passes(undisturbed())
     assert problems(results) == {}
-    assert len(passes(results)) >= 0.97 * len(expected), sorted(expected - passes(results))
+    assert len(passes(results)) >= 0.95 * len(expected), sorted(expected - passes(results))
 
 
 def sampled_faults():

@@ -36,7 +36,7 @@ async def channel_to(kind, responses, revision="2025-11-25"):
         async with anyio.create_task_group() as tasks:
             recording = Recording()
             connection = recording.open("http" if kind is StreamableHttp else "sse", revision)
-            channel = kind(connection, Shared(recording, tasks), url, HttpServer(Backoff(30, skip), skip))
+            channel = kind(connection, Shared(recording, tasks), url, HttpServer(Backoff(30, 1, skip), skip))
             yield channel
             await channel.close()
 

@@ -26,8 +26,10 @@ from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Assigned, Closed, End
 from mcp_conformance.wire.urls import is_loopback
 
-_CONCURRENCY_LOCAL = 12
-_CONCURRENCY_REMOTE = 3
+_CONCURRENCY = 12
+_CONCURRENCY_DISTANT = 96
+# A server on another machine may have other users.
+_OPEN_REQUESTS_LOCAL, _OPEN_REQUESTS_REMOTE = 48, 8
 _BACKOFF_TIMEOUTS = 3  # a refused request is retried for this many reply timeouts
 _RELEASE_AFTER_SECONDS = 0.3
 _EXIT_SECONDS = 0.5
@@ -49,7 +51,8 @@ class Endpoint:
         self.traits = Traits("http" if target.url else "stdio")
         self.recording = Recording()
         self.timeouts = TimeoutPolicy(settings.reply_timeout, settings.start_timeout)
-        self.backoff = Backoff(_BACKOFF_TIMEOUTS * settings.reply_timeout)
+        open_requests = _OPEN_REQUESTS_LOCAL if self.local else _OPEN_REQUESTS_REMOTE
+        self.backoff = Backoff(_BACKOFF_TIMEOUTS * settings.reply_timeout, open_requests)
         self.refusals = Refusals(self.recording, self.backoff)
         self.tool_risks = ToolRisks()
         self.shared = Shared(self.recording, tasks)
@@ -77,9 +80,10 @@ class Endpoint:
 
     @property
     def concurrency(self) -> int:
+        """How many checks or cases run at once. The backoff limits their open requests."""
         if self.traits.single_socket or (self.traits.single_instance and self.target.url):
             return 1
-        return _CONCURRENCY_LOCAL if self.local else _CONCURRENCY_REMOTE
+        return _CONCURRENCY_DISTANT if self.timeouts.is_distant and self.local else _CONCURRENCY
 
     async def open(self, revision: str, url: str | None = None, traits: Traits | None = None) -> Channel:
         """A channel whose traffic counts for no revision until it is assigned to one."""

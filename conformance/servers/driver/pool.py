@@ -9,7 +9,9 @@ import anyio
 
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Json, Object
-from mcp_conformance.servers.driver.client import SESSION_ENDED, Client
+from mcp_conformance.servers.driver.attempt import current_attempt, postpone_if_tentative
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.retries import SESSION_ENDED
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.transports.channel import Channel
@@ -18,6 +20,7 @@ from mcp_conformance.wire.conversation import Call, Connection
 
 MAX_RESTARTS = 20
 _MAX_SPARES = 3
+_SIDE_SESSIONS = 8
 _MAX_SESSIONS = 3  # for one request
 # Lasting connections whose handshake declares less than the usual one.
 LIMITED_CLIENTS: Object = {
@@ -39,6 +42,8 @@ class ConnectionPool:
         self._spares: list[Channel] = []
         self._spares_wanted = 0
         self._restarts = 0
+        self._idle_sides = [f"side-{number}" for number in range(_SIDE_SESSIONS)]
+        self._side_slots = anyio.Semaphore(_SIDE_SESSIONS)
         self._locks = defaultdict[str, anyio.Lock](lambda: anyio.Lock(fast_acquire=True))
         self.endpoint.assign(main.connection, self.revision)
 
@@ -56,7 +61,8 @@ class ConnectionPool:
         return [f"replica-{index + 1}" for index in range(len(self.endpoint.target.replicas))] or ["second"]
 
     async def main(self) -> Client:
-        return await self.named("main")
+        attempt = current_attempt.get()
+        return await self.named(attempt.session if attempt else "main")
 
     async def send(self, request: Request) -> Call:
         return (await self.complete(request))[0]
@@ -89,6 +95,7 @@ class ConnectionPool:
 
     async def restart(self) -> Client:
         """Ends the server and starts it again. Only for a check that runs alone."""
+        postpone_if_tentative()
         if self.endpoint.launches:
             await self.endpoint.launch()
         await self._named.pop("main", self._clients[0]).close()
@@ -106,6 +113,16 @@ class ConnectionPool:
             yield client
         finally:
             self.endpoint.tasks.start_soon(client.close)
+
+    @asynccontextmanager
+    async def side_session(self) -> AsyncIterator[str]:
+        """The name of a connection that can stand in for the main one, and that nothing else uses meanwhile."""
+        async with self._side_slots:
+            name = self._idle_sides.pop()
+            try:
+                yield name
+            finally:
+                self._idle_sides.append(name)
 
     async def reopen_stream(self) -> None:
         """Gives the main session its GET stream again, if that was closed to make room for other requests."""

@@ -26,6 +26,7 @@ Send = Callable[[Request], Awaitable[Call]]
 _SPECIFIC_CODES = (-32700, -32601, -32602, -32002, -32020, -32021, -32022, -32042)
 _SPECIFIC_STATUSES = (400, 401, 404, 405, 406, 413, 415)
 _TRIES_FOR_SPECIFIC = 3
+_TEXT_BYTES = 500
 # A server that has served one of these should serve it again, unless it has a member that can be used up.
 _REPEATABLE_METHODS = (*LISTS, "ping", "server/discover", "tools/call", "prompts/get", "resources/read")
 _SINGLE_USE_MEMBERS = {"requestState", "inputResponses", "task"}
@@ -46,7 +47,8 @@ def signature_of(call: Call) -> Signature | None:
         return None
     code = brief(call.error.get("code"), 20) if call.error is not None else ""
     name = str(call.params.get("name") or "\0")
-    return Signature(call.status, code, _VARYING.sub("", call.error_text.replace(name, "")))
+    text = call.http.body[:_TEXT_BYTES].decode(errors="replace") if call.http and not call.reply else call.error_text
+    return Signature(call.status, code, _VARYING.sub("", text.replace(name, "")))
 
 
 def is_specific(call: Call) -> bool:
@@ -95,13 +97,15 @@ class Refusals:
         return any(other.method == call.method and other.result is not None for other in self._calls_beside(call))
 
     def control_for(self, call: Call, request: Request) -> Request | None:
-        """A served request that shows whether this refusal is temporary: the same one, or at first use a similar one."""
+        """A served request that shows whether this refusal is temporary: the same one, or else a similar one."""
         if not call.valid or not _is_plain(call) or call.note.may_write:
             return None
         client = _client_of(call)
         if same := self._served.get((client, _content(call, request))):
             return same
-        if is_specific(call) or (client, call.label) in self._served or (client, call.label) in self._examined:
+        # Tools refuse many arguments, so only their first refusal is examined.
+        was_used = (client, call.label) in self._served or (client, call.label) in self._examined
+        if is_specific(call) or (was_used and call.reply and call.method == "tools/call"):
             return None
         self._examined.add((client, call.label))
         return self.similar_request_served(call)

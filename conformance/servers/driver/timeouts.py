@@ -1,5 +1,6 @@
 """How long to wait for one server. A slow server gets the time that it needs; a hung one costs a few timeouts."""
 
+import math
 import time
 from bisect import bisect
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.wire.conversation import Call
 
 _SHORT_SECONDS = 2.0
+_DISTANT_SECONDS = 0.025
 _MAX_TIMEOUTS = 12
 _MAX_TIMEOUTS_IN_A_ROW = 3  # with no answer to anything between them
 _REPEATS_AFTER = 2  # timeouts, after which a request that was never answered is not sent again
@@ -20,6 +22,7 @@ class TimeoutPolicy:
         self.reply, self.start, self.clock = reply_timeout, start_timeout, clock
         self.gave_up = ""  # why
         self._slowest = 0.0  # of the answers that no tool had to work for
+        self._quickest = math.inf
         self._answer_times: list[float] = []
         self._timeouts = 0
         self._timeouts_in_a_row = 0
@@ -30,6 +33,11 @@ class TimeoutPolicy:
     def short(self) -> float:
         """For what should come at once, or may never come."""
         return min(self.reply, max(_SHORT_SECONDS, 5 * self._slowest))
+
+    @property
+    def is_distant(self) -> bool:
+        """Whether even its quickest answer took so long that a run would be mostly waiting."""
+        return _DISTANT_SECONDS < self._quickest < math.inf
 
     @property
     def is_stalled(self) -> bool:
@@ -48,6 +56,7 @@ class TimeoutPolicy:
         self._answer_times.append(now := self.clock())
         if measured and call.method != "tools/call":
             self._slowest = max(self._slowest, now - call.started)
+            self._quickest = min(self._quickest, now - call.started)
 
     def timed_out(self, call: Call) -> None:
         if call.started > self._last_timeout:  # waits that overlap count as one

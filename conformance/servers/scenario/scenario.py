@@ -13,6 +13,7 @@ from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.attempt import current_attempt
 from mcp_conformance.servers.driver.pool import LIMITED_CLIENTS
 from mcp_conformance.servers.finders import finders
 from mcp_conformance.servers.scenario.cases import Cases, StopCasesError
@@ -52,16 +53,25 @@ class Scenario(ActiveCheck):
         require(self.needs, context)
         cases = Cases(context, Script.of(self, context, self.connection, self.granted), self._source)
         unset = {name: UNSET for step in self.steps for name in variables_set_by(step)}
-        for variables in await self._combinations(context):
+
+        async def run_case(variables: Object) -> None:
             try:
                 async with cases.case(*map(label_of, variables.values()), variables=unset | variables) as case:
                     await self._run_steps(case)
             except NotTestableError as error:
                 cases.untested.append(error)
             except MistakeError as mistake:
-                return CheckResult(Outcome.ERROR, mistake.text, list(case.calls), step=self._source(mistake.step))
-            except StopCasesError:
-                break
+                mistake.calls = case.calls
+                raise
+
+        combinations, attempt = await self._combinations(context), current_attempt.get()
+        in_turn = self.from_user or (self.alone and not (attempt and attempt.tentative))
+        try:
+            await context.each(combinations, run_case, in_turn=in_turn or not context.endpoint.timeouts.is_distant)
+        except MistakeError as mistake:
+            return CheckResult(Outcome.ERROR, mistake.text, list(mistake.calls), step=self._source(mistake.step))
+        except StopCasesError:
+            pass
         return cases.result()
 
     async def _run_steps(self, case: Case) -> None:

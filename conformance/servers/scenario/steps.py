@@ -1,6 +1,6 @@
 """Runs the steps of one case of a scenario."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from mcp_conformance.checks.check import Check, CheckKind
@@ -47,6 +47,7 @@ class MistakeError(Exception):
 
     step: Object
     text: str
+    calls: list[Call] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ class Case:
     async def _confirm(self, call: Call, missed: Mismatch | None) -> None:
         """A refusal may come from a rate limit, whether or not the step expects one."""
         if missed or (not is_specific(call) and self.context.endpoint.refusals.is_first_of_its_kind(call)):
-            await self._sender.confirm(call)
+            await self._sender.retries.confirm(call)
 
     def _has_internal_failure(self, call: Call) -> bool:
         """Whether a method that needs a backend exists, and has failed every time."""

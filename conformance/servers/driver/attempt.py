@@ -1,0 +1,23 @@
+"""What the driver knows about the run of a check that is using it."""
+
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from mcp_conformance.checks.exceptions import PostponedError
+from mcp_conformance.wire.conversation import Call
+
+
+@dataclass
+class Attempt:
+    session: str = "main"  # the lasting connection that it uses as its main one
+    tentative: bool = False  # it asked to run alone but does not, so it may have to be repeated
+    calls: list[Call] = field(default_factory=list)
+    may_have_written: bool = False
+
+
+current_attempt: ContextVar[Attempt | None] = ContextVar("current_attempt", default=None)
+
+
+def postpone_if_tentative() -> None:
+    if (attempt := current_attempt.get()) and attempt.tentative:
+        raise PostponedError
