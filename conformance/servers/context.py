@@ -68,7 +68,9 @@ class ServerContext:
         """After something that may have harmed the server: restarts it, or replaces its broken connections."""
         await self.health.recover(self.pool)
 
-    async def each(self, items: Iterable[Item], work: Callable[[Item], Awaitable[object]], *, in_turn: bool = False) -> None:
+    async def each(
+        self, items: Iterable[Item], work: Callable[[Item], Awaitable[object]], *, in_turn: bool = False
+    ) -> None:
         """Does some work for each item: several at once, where the transport keeps their traffic apart."""
         queue, in_turn = iter(items := list(items)), in_turn or self.pool.one_stream or self.health.serial
 

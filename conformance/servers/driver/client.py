@@ -6,21 +6,18 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from mcp_conformance.checks.exceptions import NotTestableError
-from mcp_conformance.jsondata import Json, Object, dig
+from mcp_conformance.jsondata import Json
 from mcp_conformance.servers.driver import requests
-from mcp_conformance.servers.driver.answers import answer, retry_params
+from mcp_conformance.servers.driver.answers import retry_params
 from mcp_conformance.servers.driver.attempt import current_attempt, postpone_if_tentative
 from mcp_conformance.servers.driver.call_policy import ToolCallPolicy
 from mcp_conformance.servers.driver.endpoint import Endpoint
-from mcp_conformance.servers.driver.refusals import is_specific, signature_of
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.responder import Responder
 from mcp_conformance.servers.driver.retries import SESSION_ENDED, Retries
 from mcp_conformance.servers.driver.waiter import Waiter
 from mcp_conformance.transports.channel import Channel, Outgoing, annotate
 from mcp_conformance.wire.conversation import Call, Message, label_of
-from mcp_conformance.wire.mirroring import NAME_FIELDS
 from mcp_conformance.wire.records import End
 
 MAX_ROUNDS = 10
@@ -248,5 +245,3 @@ class Client:
         self.endpoint.tool_risks.observe(message)
         if message.is_request and len(self.connection.server_calls) <= _MAX_SERVER_REQUESTS:
             self.on_request(message)
-
-

@@ -11,9 +11,9 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.servers.driver.attempt import current_attempt, postpone_if_tentative
 from mcp_conformance.servers.driver.client import Client
-from mcp_conformance.servers.driver.retries import SESSION_ENDED
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.driver.retries import SESSION_ENDED
 from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.http import RELEASED
 from mcp_conformance.wire.conversation import Call, Connection

@@ -1,15 +1,13 @@
 """Answers the requests that a server sends on a connection."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mcp_conformance.checks.exceptions import NotTestableError
-from mcp_conformance.jsondata import Object, dig
+from mcp_conformance.jsondata import Object
 from mcp_conformance.servers.driver import requests
-from mcp_conformance.servers.driver.answers import answer, retry_params
+from mcp_conformance.servers.driver.answers import answer
 from mcp_conformance.servers.driver.attempt import current_attempt
-from mcp_conformance.servers.driver.refusals import is_specific, signature_of
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.retries import TRIES
 from mcp_conformance.wire.conversation import Call, Message
@@ -55,7 +53,6 @@ class Responder:
         if sent.disregarded and cause and not cause.reply:
             self._refusals.disregard(cause, sent.disregarded)
             self._client.channel.end(cause, End.ABANDONED, "the answer to the server's request was not accepted")
-
 
 
 def _may_ask(call: Call) -> bool:

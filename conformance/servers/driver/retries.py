@@ -5,15 +5,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mcp_conformance.checks.exceptions import NotTestableError
-from mcp_conformance.jsondata import Object, dig
-from mcp_conformance.servers.driver import requests
-from mcp_conformance.servers.driver.answers import answer, retry_params
+from mcp_conformance.jsondata import dig
+from mcp_conformance.servers.driver.answers import retry_params
 from mcp_conformance.servers.driver.attempt import current_attempt
 from mcp_conformance.servers.driver.refusals import is_specific, signature_of
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.wire.conversation import Call, Message
-from mcp_conformance.wire.mirroring import NAME_FIELDS
-from mcp_conformance.wire.records import End
+from mcp_conformance.wire.conversation import Call
 
 if TYPE_CHECKING:
     from mcp_conformance.servers.driver.client import Client
@@ -52,7 +49,9 @@ class Retries:
         if not self.session_lost and _may_mean_lost_session(probe := await self._client.probe()):
             self.session_lost = True
             self._client.channel.mark_broken()
-            last_served = max((call.started for call in self._client.connection.calls if call.result is not None), default=0)
+            last_served = max(
+                (call.started for call in self._client.connection.calls if call.result is not None), default=0
+            )
             for call in self._client.connection.calls:
                 # Requests that overlap may arrive in another order.
                 if call.status == probe.status and (call.started > last_served or _may_mean_lost_session(call)):
@@ -109,5 +108,3 @@ def _was_provoked(call: Call) -> bool:
     attempt = current_attempt.get()
     before = [sent for sent in attempt.calls if sent.order < call.order and sent.origin] if attempt else []
     return bool(before) and not (before[-1].is_request and before[-1].valid)
-
-
