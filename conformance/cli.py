@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mcp_conformance import __version__
 from mcp_conformance.errors import InputError
+from mcp_conformance.reports.matrix import link_to_page, matrix
 from mcp_conformance.reports.text import printable
 from mcp_conformance.spec.revisions import REVISIONS
 
@@ -75,10 +76,10 @@ def _parser() -> argparse.ArgumentParser:
     explain.add_argument("id")
     explain.set_defaults(run=_explain)
 
-    matrix = commands.add_parser("matrix", help="one page that compares saved reports")
-    matrix.add_argument("reports", nargs="+", type=Path, metavar="REPORT", help="a report.json, or its folder")
-    matrix.add_argument("-o", "--output", type=Path, default=Path("matrix.html"), help="default: matrix.html")
-    matrix.set_defaults(run=_matrix)
+    comparing = commands.add_parser("matrix", help="one page that compares saved reports")
+    comparing.add_argument("reports", nargs="+", type=Path, metavar="REPORT", help="a report.json, or its folder")
+    comparing.add_argument("-o", "--output", type=Path, default=Path("matrix.html"), help="default: matrix.html")
+    comparing.set_defaults(run=_matrix)
 
     diff = commands.add_parser(
         "diff", help="what changed between two reports; exits 1 on a regression or a breaking change"
@@ -128,9 +129,10 @@ def _explain(options: argparse.Namespace) -> tuple[str, int]:
 
 
 def _matrix(options: argparse.Namespace) -> tuple[str, int]:
-    from mcp_conformance.reports import compare, files, storage
+    from mcp_conformance.reports import files, storage
 
-    files.write_one(options.output, compare.matrix([storage.load(path) for path in options.reports]))
+    links = [link_to_page(path, options.output) for path in options.reports]
+    files.write_one(options.output, matrix([storage.load(path) for path in options.reports], links))
     return f"Wrote {options.output}", 0
 
 

@@ -1,61 +1,20 @@
-"""Saved reports side by side: the matrix page, and what changed between two."""
+"""What changed from one saved report to another."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from mcp_conformance.reports import pages
 from mcp_conformance.reports.listing_changes import listing_changes
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
 from mcp_conformance.reports.schema_changes import Effect
-from mcp_conformance.reports.text import one_line, plural
-from mcp_conformance.reports.verdict import Counts, count, tier_verdicts, verdict
+from mcp_conformance.reports.text import one_line
+from mcp_conformance.reports.verdict import count, tier_verdicts
 
 _TESTED = (Outcome.PASSED, Outcome.WARNED, Outcome.FAILED)
 _SEVERITY = {Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
 # A loss of tested checks is a regression when it reaches both of these.
 _LOST_CHECKS, _LOST_SHARE = 10, 0.1
-
-
-def matrix(reports: Iterable[Report]) -> str:
-    """One page with a column for each server, or for each run that pooled its servers for a tier."""
-    entrants = [entrant for report in reports for entrant in _entrants(report)]
-    troubled = {
-        result.id: result.title for entrant in entrants for result in entrant.results if result.outcome in PROBLEMS
-    }
-    areas: dict[str, list[Counts]] = defaultdict(lambda: [Counts() for _ in entrants])
-    checks: dict[str, list[list[Result]]] = {check: [[] for _ in entrants] for check in sorted(troubled)}
-    for column, entrant in enumerate(entrants):
-        for result in entrant.results:
-            areas[result.area][column][result.outcome] += 1
-            if result.id in checks:
-                checks[result.id][column].append(result)
-    return pages.render(
-        "matrix.html",
-        title=f"{plural(len(entrants), 'server')} compared",
-        entrants=[
-            (entrant, verdict(entrant), next(iter(tier_verdicts(entrant).values()), None)) for entrant in entrants
-        ],
-        areas=sorted(areas.items()),
-        checks=[(check, troubled[check], list(map(_cell, cells))) for check, cells in checks.items()],
-    )
-
-
-def _entrants(report: Report) -> list[Report]:
-    if report.tier is not None or len(report.servers) < 2:
-        return [report]
-    return [
-        replace(report, servers=[server], results=[result for result in report.results if result.server == server.name])
-        for server in report.servers
-    ]
-
-
-def _cell(results: list[Result]) -> tuple[str, str]:
-    """The worst outcome of one check, and what went wrong."""
-    notes = [f"{result.revision}: {one_line(result.message)}" for result in results if result.outcome in PROBLEMS]
-    return count(results).worst if results else "", "\n".join(notes)
 
 
 class Section(StrEnum):

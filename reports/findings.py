@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mcp_conformance.reports.model import PROBLEMS, HostFinding, Hurts, Outcome, Result
-from mcp_conformance.reports.text import one_line, plural
+from mcp_conformance.reports.model import PROBLEMS, Hurts, Result
+from mcp_conformance.reports.text import one_line
 from mcp_conformance.reports.verdict import WORST_FIRST
 
 _SDK_CAUSE = (
@@ -93,13 +93,3 @@ def explained_lines(explained: Iterable[Result]) -> list[str]:
         first_line = result.message.partition("\n")[0]
         lines.setdefault(result.id, f"{result.id} {result.outcome}: {one_line(first_line, 160)}")
     return list(lines.values())
-
-
-def host_verdict(findings: list[HostFinding]) -> tuple[Outcome, str]:
-    """The colour and the words for one host."""
-    binding = sum(finding.binding for finding in findings)
-    parts = [plural(binding, "broken limit")] if binding else []
-    if len(findings) > binding:
-        parts.append(plural(len(findings) - binding, "note"))
-    outcome = Outcome.FAILED if binding else Outcome.WARNED if findings else Outcome.PASSED
-    return outcome, ", ".join(parts) or "Nothing found"

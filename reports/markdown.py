@@ -7,11 +7,12 @@ import re
 from collections import Counter
 
 from mcp_conformance.reports import usage
-from mcp_conformance.reports.findings import Finding, commands, explained_lines, facts, host_verdict, merge
+from mcp_conformance.reports.findings import Finding, commands, explained_lines, facts, merge
+from mcp_conformance.reports.hosts import host_name, host_verdict
 from mcp_conformance.reports.logs import without_log
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server, Usage
 from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
-from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, tier_verdicts, verdict
+from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, remarks, tier_verdicts, verdict
 
 # A GitHub comment holds 65,536 characters.
 _FINDINGS_BUDGET = 40_000
@@ -38,6 +39,7 @@ def render(report: Report) -> str:
         blocks.append(f"{_code(name)}: {score.sentence}" if name else score.sentence)
     blocks += [
         _counts(report),
+        *remarks(report),
         *_notes(report.servers),
         *_findings(report),
         *_usage(report.servers),
@@ -122,7 +124,7 @@ def _untested(report: Report) -> list[str]:
 
 def _hosts(servers: list[Server]) -> list[str]:
     rows = [
-        [_code(server.name), _prose(host), host_verdict(findings)[1]]
+        [_code(server.name), _prose(host_name(host)), host_verdict(findings)[1]]
         for server in servers
         for host, findings in server.hosts.items()
         if findings

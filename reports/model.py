@@ -109,6 +109,7 @@ class HostFinding:
     evidence: str  # doc, source, copy or issue
     source: str
     binding: bool  # whether it fails a run that names the host
+    effect: str = ""  # refuses, drops, changes, warns or depends
 
 
 @dataclass

@@ -5,6 +5,7 @@ import re
 # Opens every file that we write, so that a later run knows which it may replace.
 SIGNATURE = "Written by pytest-mcp-conformance. The next run replaces this file."
 
+_LONGEST_WORD = 25  # that a shortened line never ends inside
 # Controls but tab and newline, marks that reorder or break lines, lone surrogates, and what XML and YAML forbid.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
@@ -22,7 +23,10 @@ def printable(text: str) -> str:
 
 def one_line(text: str, limit: int = 200) -> str:
     line = printable(" ".join(text.split()))
-    return line if len(line) <= limit else line[:limit] + "…"
+    if len(line) <= limit:
+        return line
+    last_space = line.rfind(" ", max(0, limit - _LONGEST_WORD), limit + 1)
+    return line[: last_space if last_space > 0 else limit] + "…"
 
 
 def plural(count: int, noun: str) -> str:

@@ -119,6 +119,21 @@ def _failures(results: list[Result], counts: Counts) -> str:
     return headline + (f"; {plural(counts[Outcome.ERROR], 'error')}" if counts[Outcome.ERROR] else "")
 
 
+def remarks(report: Report) -> list[str]:
+    """Explains the figures that could seem to disagree."""
+    failed = [result for result in report.results if result.outcome is Outcome.FAILED]
+    checks, said = len({result.id for result in failed}), []
+    if len(by_revision(report.results)) > 1:
+        example = f": {plural(len(failed), 'failed result')} of {plural(checks, 'check')}" * (checks < len(failed))
+        said.append(f"A check counts once for each revision that it ran in{example}.")
+    if failed and tier_verdicts(report):
+        said.append(
+            "The official scenarios cover only part of the specification and are scored apart, "
+            "so other checks can fail while all of them pass."
+        )
+    return said
+
+
 def hurts_only_invalid_clients(report: Report) -> bool:
     serious = [result for result in report.results if result.outcome in (Outcome.FAILED, Outcome.ERROR)]
     return all(result.hurts is Hurts.INVALID_CLIENTS for result in serious)

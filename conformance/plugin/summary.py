@@ -7,7 +7,8 @@ import pytest
 
 from mcp_conformance.plugin.terminal import describe, describe_explained
 from mcp_conformance.reports import usage, verdict
-from mcp_conformance.reports.findings import Finding, host_verdict, merge
+from mcp_conformance.reports.findings import Finding, merge
+from mcp_conformance.reports.hosts import by_rule, host_name, host_verdict
 from mcp_conformance.reports.logs import gist
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server, Usage
 from mcp_conformance.reports.text import one_line, plural
@@ -186,16 +187,12 @@ class Summary:
 
     def _hosts(self, server: Server) -> None:
         troubled = {host: findings for host, findings in server.hosts.items() if findings}
-        verdicts = "; ".join(f"{host}: {host_verdict(findings)[1]}" for host, findings in troubled.items())
-        self._line(f"  Host limits (advice; -v shows all): {verdicts}" if verdicts else "  Host limits: nothing found")
+        self._line("  Host limits (advice; -v shows all):" if troubled else "  Host limits: nothing found")
         for host, findings in troubled.items():
-            by_rule = defaultdict(list)
-            for finding in findings:
-                if finding.binding or self._verbose:
-                    by_rule[finding.rule].append(finding)
-            for first, *others in by_rule.values():
+            self._line(f"    {host_name(host)}: {host_verdict(findings)[1]}")
+            for first, *others in by_rule([each for each in findings if each.binding or self._verbose]):
                 named = self._some([finding.tool for finding in (first, *others) if finding.tool], 3) or "the server"
-                self._line(f"    {host}: {named}: {one_line(first.message)}. {first.fix * self._verbose}".rstrip())
+                self._line(f"      {named}: {one_line(first.message)}. {first.fix * self._verbose}".rstrip())
 
     def _some(self, names: list[str], most: int = _NAMES) -> str:
         names = list(dict.fromkeys(names))

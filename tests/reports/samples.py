@@ -78,13 +78,13 @@ def broken():
         step=Source("errors/methods.yaml", 6, "- send: no/such-method\n  expect:\n    error: {code: -32601}"),
         exchange=[
             Line("sent", '{"jsonrpc": "2.0", "id": 7, "method": "no/such-method"}'),
-            Line("received", '{"jsonrpc": "2.0", "id": 7, "error": {"code": -32603, "message": "KeyError"}}'),
+            Line("received", '{"jsonrpc": "2.0", "id": 7, "error": {"code": -32603, "message": "KeyError"}}', True),
         ],
         reproduce="pytest --mcp-server='python -m shop' -k errors/unknown-method",
     )
     sample.results += [
         failure,
-        replace(failure, revision=OLD),
+        replace(failure, revision=OLD, reproduce=f"{failure.reproduce} --mcp-revision={OLD}"),
         result("tool-schemas/valid", title="Input schemas are valid", offenders=["tool search"], known="Fixed in 1.5"),
         result("tool-schemas/names", "warned", title="Tool names are portable", message='"find all" has a space'),
         result("errors/bad-arguments", "untested", title="Bad arguments are refused", message="No tool may be called"),
@@ -99,11 +99,14 @@ def crowded():
     names = [f"inventory.lookup_item_{number}" for number in range(1000)]
     server = sample.servers[0]
     server.tools = ToolSummary(1000, 912_345, dict.fromkeys(names[:5], 2048), names[::2], names)
-    for host, binding in [("claude", True), ("openai", True), ("vscode", False)]:
+    for host, binding, effect in [("claude", True, "refuses"), ("openai", True, "drops"), ("vscode", False, "changes")]:
         server.hosts[host] = [
-            HostFinding("name", name, "The name has a dot", "Use _ or -.", "doc", "https://host.invalid/", binding)
+            HostFinding(
+                "name", name, "The name has a dot", "Use _ or -.", "doc", "https://host.invalid/", binding, effect
+            )
             for name in names
         ]
+    server.usage = [Usage("tool", name, not_called="it is not marked as read-only") for name in names]
     offenders = [f"tool {name}" for name in names]
     sample.results.append(result("tool-schemas/root", title="The root is an object", offenders=offenders))
     return sample

@@ -1,6 +1,7 @@
 import pytest
 
-from mcp_conformance.reports.compare import diff, matrix
+from mcp_conformance.reports.compare import diff
+from mcp_conformance.reports.matrix import matrix
 from tests.reports.samples import OLD, awkward, report, result, scored
 
 PASS = result(outcome="passed")
@@ -49,4 +50,6 @@ def test_the_matrix_has_a_column_for_each_server_but_one_for_a_tier_run():
     page = matrix([report(PASS, result(server="b", message="Wrong code")), pooled])
     assert "3 servers compared" in page
     assert "67/67" in page
-    assert 'title="">passed</span></td><td><span class="cell failed" title="2026-07-28: Wrong code">' in page
+    assert (
+        page.index('class="cell passed">passed') < page.index('class="cell failed">failed') < page.index("Wrong code")
+    )

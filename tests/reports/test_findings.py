@@ -35,8 +35,8 @@ def test_the_reports_name_the_explained_check_under_its_cause():
     results += [result("a/effect", explained_by="a/cause", message="It follows")]
     [finding] = merge(results)
     assert (finding.revisions, finding.explained) == ([NEW, OLD], results[2:])
-    for text in (markdown.render(report(*results)), pages.report_page(report(*results))):
-        assert text.count("a/effect failed: It follows") == 1
+    assert markdown.render(report(*results)).count("a/effect failed: It follows") == 1
+    assert '<a href="#a/effect">a/effect</a> failed: It follows' in pages.report_page(report(*results))
 
 
 def test_findings_are_ordered_by_whom_they_hurt():

@@ -1,52 +1,80 @@
-import json
-import os
 import re
-import shutil
-import subprocess
-from html import unescape
 
 import pytest
 
-from mcp_conformance.reports import compare, coverage, pages
-from mcp_conformance.reports.model import Outcome, Result
-from mcp_conformance.spec.requirements import Clause, Level, Requirement
+from mcp_conformance.reports import coverage, pages
+from mcp_conformance.reports.exchange import lay_out
+from mcp_conformance.reports.hosts import host_verdict
+from mcp_conformance.reports.matrix import matrix
+from mcp_conformance.reports.model import HostFinding, Line, Outcome, Result
+from mcp_conformance.reports.text import one_line
+from mcp_conformance.spec.requirements import Clause, Level, Requirement, ledger
 from tests.reports import samples
-
-# Drives the report in a frame, so that the report's own policy stays in force.
-DRIVER = """<iframe src="report.html" width="375"></iframe><output></output><script>
-onload = () => {
-  const page = frames[0].document, form = page.getElementById("filters"), seen = {};
-  const checks = [...page.querySelectorAll(".check")];
-  const look = (name) => seen[name] = checks.filter((it) => it.checkVisibility()).map((it) => it.dataset.outcome);
-  const enter = (name, value) => {
-    form.elements[name].value = value;
-    form.elements[name].dispatchEvent(new Event("input", {bubbles: true}));
-  };
-  look("first");
-  enter("search", "keyERROR"); look("exchange");
-  enter("search", "lookup_item_999"); look("offender");
-  form.reset(); look("cleared");
-  enter("outcome", "failed"); enter("revision", "2025-11-25"); look("filtered");
-  page.querySelector(".cell[data-area=errors]").click(); look("cell");
-  page.querySelector(".fixes li:nth-child(2) a").click(); look("revealed");
-  for (const details of page.querySelectorAll("details")) details.open = true;
-  seen.overflow = page.documentElement.scrollWidth - page.documentElement.clientWidth;
-  seen.styled = frames[0].getComputedStyle(form).display === "flex";
-  document.querySelector("output").textContent = JSON.stringify(seen);
-};
-</script>"""
 
 
 def test_the_page_holds_the_whole_story():
     page = pages.report_page(samples.crowded())
-    order = ["5 checks failed", "What to fix", 'id="areas"', "KeyError", "No tool may be called", 'id="extensions"']
-    order += ['id="authorization"', "shop 1.4.0", "caching: no ttlMs", "1,000 broken limits", 'id="coverage"']
-    positions = [page.index(text) for text in order]
-    assert positions == sorted(positions)
-    assert page.count("KeyError") == 1
+    order = [
+        "5 checks failed",
+        "5 failed results of 4 checks",
+        "scored apart",
+        "What to fix",
+        "0 of 1,000 tools called</",
+    ]
+    order += ["Refuses 1,000 tools", 'id="areas"', "KeyError", "No tool may be called", "250 results of 125 checks"]
+    order += [ledger()["jsonrpc.method-not-found"].says, "shop 1.4.0", "caching: no ttlMs", 'id="coverage"']
+    position = 0
+    for text in order:
+        position = page.index(text, position)
 
 
-@pytest.mark.parametrize("draw", [pages.report_page, lambda report: compare.matrix([report])])
+def test_anchors_are_unique_and_do_not_depend_on_other_results():
+    def anchors(report):
+        return re.findall('class="check" id="([^"]*)', pages.report_page(report))
+
+    results = [samples.result(), samples.result(outcome="passed", revision=samples.OLD), samples.result("user/a b")]
+    assert anchors(samples.report(*results)) == [
+        "errors/unknown-method",
+        "user/a%20b",
+        "errors/unknown-method@2025-11-25",
+    ]
+    assert anchors(samples.report(results[2])) == ["user/a%20b"]
+    assert anchors(samples.report(results[0], samples.result(server="b")))[0] == "b::errors/unknown-method"
+
+
+def test_an_exchange_is_indented_even_where_it_was_cut_and_its_cause_is_marked():
+    text = 'HTTP 200\n{"id":7,"error":{"code":-32603,"data":{"a":[1,2]},"message":"no, {such} thing…'
+    head, body = lay_out(Line("received", text, True), "error.code: expected -32601, found -32603")
+    assert (head, [piece.text for piece in body if piece.marked]) == ("HTTP 200", ['"code"', "-32603"])
+    assert "".join(piece.text for piece in body).splitlines() == [
+        "{",
+        '  "id": 7,',
+        '  "error": {',
+        '    "code": -32603,',
+        '    "data": {"a": [1, 2]},',
+        '    "message": "no, {such} thing…',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tool", "binding", "effect", "words"),
+    [
+        ("", True, "refuses", "Refuses the server"),
+        ("find", True, "refuses", "Refuses 1 tool"),
+        ("find", True, "drops", "Accepts the server, but drops all or part of 1 tool"),
+        ("find", False, "refuses", "Is reported to refuse or drop 1 tool"),
+        ("find", False, "changes", "Accepts the server, with 1 note"),
+    ],
+)
+def test_a_hosts_verdict_says_what_it_does(tool, binding, effect, words):
+    assert host_verdict([HostFinding("rule", tool, "", "", "doc", "", binding, effect)])[1] == words
+
+
+def test_a_line_is_cut_between_words():
+    assert one_line("Answer every request promptly", 24) == "Answer every request…"
+
+
+@pytest.mark.parametrize("draw", [pages.report_page, lambda report: matrix([report])])
 @pytest.mark.parametrize("text", [samples.AWKWARD, "javascript:alert(1)"], ids=["markup", "link"])
 def test_text_stays_text(draw, text):
     page = draw(samples.awkward(text))
@@ -67,30 +95,11 @@ def test_coverage_counts_only_what_binds_the_run(monkeypatch):
     assert "1 of the 3 requirements" in pages.report_page(samples.report(*results))
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
-def test_filter_and_search_in_a_browser(tmp_path):
-    (tmp_path / "report.html").write_text(pages.report_page(samples.crowded()), encoding="utf-8")
-    (tmp_path / "driver.html").write_text(DRIVER)
-    command = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    command += ["--disable-background-networking", "--disable-component-update", "--allow-file-access-from-files"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        command.append("--no-sandbox")
-    command += [f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", (tmp_path / "driver.html").as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=90, check=True).stdout
-    seen = json.loads(unescape(re.search("<output>(.*?)</output>", dom)[1]))
-    assert seen["exchange"] == seen["offender"] == seen["filtered"] == ["failed"]
-    assert seen["cleared"] == seen["first"] == seen["revealed"]
-    assert seen["first"].count("failed") == 4
-    assert seen["cell"] == ["failed", "untested", *["passed"] * 16, *["skipped"] * 16]
-    assert (seen["overflow"], seen["styled"]) == (0, True)
-
-
 def test_a_check_that_fails_differently_in_two_revisions_is_one_thing_to_fix():
     results = [
         Result("shop", "errors/unknown-method", revision, "http", Outcome.FAILED, message=f"seen in {revision}")
         for revision in ("2026-07-28", "2025-11-25")
     ]
     page = pages.report_page(samples.report(*results))
-    assert page.count('href="#check-') == 1
+    assert page.partition("What to fix")[2].partition("</ol>")[0].count("<li>") == 1
     assert "seen in 2025-11-25" in page

@@ -77,7 +77,9 @@ def _label(tool: Object) -> str:
 def _finding(rule: Object, tool: str, found: str) -> HostFinding:
     binding = rule["effect"] in ("refuses", "drops") and rule["evidence"] != "issue"
     message = rule["message"].replace("{found}", found)
-    return HostFinding(rule["id"], tool, message, rule["fix"], rule["evidence"], rule["source"], binding)
+    return HostFinding(
+        rule["id"], tool, message, rule["fix"], rule["evidence"], rule["source"], binding, rule["effect"]
+    )
 
 
 class _Tool:
