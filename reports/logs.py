@@ -1,6 +1,8 @@
 """A server's log, as the terminal shows it and as report.md leaves it out."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 _EXCEPTION = re.compile(r"(?:[\w.$]*(?:Error|Exception)\b(?: \[\w+\])?(?::|$)|panic:|thread .* panicked)")
 _PYTHON_FRAME = re.compile(r'\s+File ".*", line \d+')
@@ -8,17 +10,24 @@ _OTHER_FRAME = re.compile(r"\s+at \S")
 _QUOTED_LOG = re.compile(r"\nThe end of its (?:stderr|output):(?:\n  .*)*")
 
 
-def gist(log: str) -> list[str]:
-    """The first exception, with the place that raised it. Without one, the last lines."""
+def gist(log: str, name: str = "") -> list[str]:
+    """One exception, with the place that raised it: the first from a function of that name, or else the first of all.
+    Without any, the last lines."""
     lines = log.splitlines()
-    first = next((index for index, line in enumerate(lines) if _EXCEPTION.match(line)), None)
-    if first is None:
-        return [line.strip() for line in lines[-2:]]
-    places = [
-        *filter(_OTHER_FRAME.match, lines[first + 1 :][:1]),
-        *filter(_PYTHON_FRAME.match, reversed(lines[:first])),
-    ]
-    return [lines[first], *(place.strip() for place in places[:1])]
+    found = list(_exceptions(lines))
+    named = (each for each in found if name and name in re.findall(r"\w+", each[-1]) and each[1:])
+    return next(named, found[0] if found else [line.strip() for line in lines[-2:]])
+
+
+def _exceptions(lines: list[str]) -> Iterator[list[str]]:
+    """Python gives the place before the exception, and JavaScript and Java after it."""
+    before: list[str] = []
+    for line, following in pairwise([*lines, ""]):
+        if _PYTHON_FRAME.match(line):
+            before = [line.strip()]
+        elif _EXCEPTION.match(line):
+            yield [line, following.strip()] if _OTHER_FRAME.match(following) else [line, *before]
+            before = []
 
 
 def without_log(message: str) -> str:

@@ -125,7 +125,7 @@ def _server_facts(server: Server) -> list[tuple[str, str]]:
     tools = server.tools
     labelled = {
         "Calls itself": " ".join(server.identity.values()),
-        "Target": server.target,
+        "Recording" if server.recorded else "Target": server.target,
         "Transport": server.transport,
         "Revisions": ", ".join(server.revisions),
         "Seems built on": server.sdk,

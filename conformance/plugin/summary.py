@@ -146,9 +146,12 @@ class Summary:
     def _usage(self, server: Server) -> None:
         self._line(f"\n  What ran: {usage.shares(server.usage)}", "bold")
         rows = [row for row in usage.worst_first(server.usage) if row.calls]
+        shown = rows
         if len(rows) > _ROWS and not self._verbose:
-            rows = [row for row in rows if not row.succeeded][:_ROWS]
-        self._usage_table(rows)
+            shown = [row for row in rows if row.errors or not row.succeeded][:_ROWS]
+        self._usage_table(shown)
+        if shown and len(shown) < len(rows):
+            self._line(f"    and {len(rows) - len(shown):,} more (-v shows them)")
         if self._report.partial and not self._verbose:
             return
         for reason, uncalled in usage.not_called(server.usage).items():
@@ -165,12 +168,12 @@ class Summary:
             counts = (f"{count:>{len(column)}}" for count, column in zip(usage.counts(row), usage.COLUMNS, strict=True))
             self._line(f"    {name:<{width}}  {'  '.join(counts)}", "" if row.succeeded else "yellow")
             if row.error:
-                said = "\n".join(filter(None, [f"first error: {one_line(row.error, 300)}", self._stderr(row.stderr)]))
+                said = "\n".join(filter(None, [f"first error: {one_line(row.error, 300)}", self._stderr(row.stderr, row.name)]))
                 self._line(indent(said, " " * 6))
 
-    def _stderr(self, log: str | None, *, whole: bool = False) -> str:
+    def _stderr(self, log: str | None, name: str = "", *, whole: bool = False) -> str:
         """The gist of one log is shown once, though a finding and a row of the table may both have it."""
-        lines = (log or "").splitlines() if whole else gist(log or "")
+        lines = (log or "").splitlines() if whole else gist(log or "", name)
         text = "\n".join(f"stderr: {line}" for line in lines)
         is_new = whole or text not in self._logs_shown
         self._logs_shown.add(text)

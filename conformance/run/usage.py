@@ -13,6 +13,7 @@ from mcp_conformance.wire.records import End
 from mcp_conformance.wire.usage import usage_of
 
 _ERROR_LENGTH = 300
+_LOGS_COMPARED = 10
 _NEVER_REACH_A_HANDLER = (-32020, -32021, -32022)  # refusals of the headers, the capabilities or the version
 _ABOUT_THE_REQUEST = (-32600, -32601, -32602)
 _BEYOND_ARGUMENTS = {"requestState", "inputResponses", "task"}
@@ -39,8 +40,10 @@ def _count(row: Usage, call: Call, item: Object, recording: Recording) -> None:
         row.rejected += 1
     elif _failed(call):
         row.errors += 1
-        if not row.error:
-            row.error, row.stderr = _error_of(call), log_during(call, recording) or None
+        row.error = row.error or _error_of(call)
+        if row.errors <= _LOGS_COMPARED and _error_of(call) == row.error:
+            # The shortest has the least of other calls that overlapped it.
+            row.stderr = min(filter(None, [row.stderr, log_during(call, recording)]), key=len, default=None)
 
 
 def _failed(call: Call) -> bool:

@@ -6,7 +6,7 @@ from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.recording import Recording
 
 _LINES_SHOWN = 15
-_LINES_OF_A_CALL = 80
+_LINES_OF_A_CALL = 200
 _LOG_DELAY_SECONDS = 0.005
 _LINE_LENGTH = 300
 

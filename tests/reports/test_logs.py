@@ -37,3 +37,7 @@ def test_the_markdown_report_has_no_log(outcome):
     message = f"it exited{end_of_log(conversation.connection)}\nand stayed down"
     page = markdown.render(report(result(outcome=outcome, message=message)))
     assert ("Ann" in page, "owes" in page, "stayed down" in page) == (False, False, True)
+
+
+def test_of_overlapping_calls_the_named_ones_exception_is_chosen():
+    assert gist(f"{NODE}\n{PYTHON}", "stats")[0].startswith("NameError")
