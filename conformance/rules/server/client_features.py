@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from mcp_conformance.jsondata import Object, as_object, dig, objects
+from mcp_conformance.jsondata import Json, Object, as_object, dig, objects
+from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
-from mcp_conformance.servers.finders.client_features import ELICIT, ROOTS, SAMPLE
-from mcp_conformance.wire.conversation import Message
+from mcp_conformance.wire.conversation import Call, Message
 
+SAMPLE, ELICIT, ROOTS = "sampling/createMessage", "elicitation/create", "roots/list"
+FORM, URL = ("elicitation", "form"), ("elicitation", "url")
 URL_REQUIRED = -32042
 
 
@@ -19,10 +21,24 @@ class Question:
     declared: Object  # the client's capabilities when it was asked
     message: Message
 
-    def violation(self, text: str) -> Violation:
+    def violation(self, text: str, outcome: Outcome | None = None) -> Violation:
         cause = self.message.call
         during = f" during {cause.label}" if cause and cause.is_request else ""
-        return Violation(text, self.message, self.method + during)
+        return Violation(text, self.message, self.method + during, outcome)
+
+
+def input_requests(call: Call) -> Object:
+    return as_object(dig(call.result, "inputRequests"))
+
+
+def needed_capability(request: Json) -> tuple[str, ...]:
+    """The path in a client's capabilities that allows this request for input; empty for an unknown one."""
+    method, params = dig(request, "method"), as_object(dig(request, "params"))
+    if method == ELICIT:
+        return URL if params.get("mode") == "url" else FORM
+    if method == SAMPLE:
+        return ("sampling", "tools") if params.get("tools") or params.get("toolChoice") else ("sampling",)
+    return ("roots",) if method == ROOTS else ()
 
 
 def questions(*methods: str) -> Callable[[Traffic], list[Question]]:
@@ -39,19 +55,19 @@ def _asked_in_sessions(traffic: Traffic) -> Iterator[Question]:
         for message in connection.from_server if connection.handshake else ():
             if message.is_request:
                 yield Question(message.method, message.params, connection.client_capabilities, message)
-            for params in _demanded_visits(message):
+            for params in _required_elicitations(message):
                 yield Question(ELICIT, params, connection.client_capabilities, message)
 
 
 def _asked_in_results(traffic: Traffic) -> Iterator[Question]:
-    for sent in traffic.results() if traffic.profile.stateless else ():
-        for request in as_object(dig(sent.result, "inputRequests")).values():
-            if sent.reply and isinstance(method := dig(request, "method"), str):
-                declared = as_object(sent.meta("clientCapabilities"))
-                yield Question(method, as_object(request.get("params")), declared, sent.reply)
+    for call in traffic.results() if traffic.profile.stateless else ():
+        for request in input_requests(call).values():
+            if call.reply and isinstance(method := dig(request, "method"), str):
+                declared = as_object(call.meta("clientCapabilities"))
+                yield Question(method, as_object(request.get("params")), declared, call.reply)
 
 
-def _demanded_visits(message: Message) -> list[Object]:
+def _required_elicitations(message: Message) -> list[Object]:
     error = message.data.get("error")
     return objects(dig(error, "data", "elicitations")) if dig(error, "code") == URL_REQUIRED else []
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
+from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Judge, Violation, rule
-from mcp_conformance.rules.server.client_features import URL_REQUIRED, Question, questions
+from mcp_conformance.rules.server.client_features import ELICIT, URL_REQUIRED, Question, questions
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.finders.client_features import ELICIT
 from mcp_conformance.wire.conversation import Connection, Message
 from mcp_conformance.wire.urls import is_loopback
 
@@ -17,6 +17,7 @@ _SECRET = re.compile(
     r"(^| )(pass ?(word|wd|phrase)|(api|secret|private) ?key|(access|auth|api|bearer|refresh) ?token|client ?secret"
     r"|credit ?card( number)?|cv[vc])$"
 )
+_OAUTH_CREDENTIALS = ("access_token", "refresh_token", "client_secret", "password")  # as RFC 6749 names them
 _NOT_ASKING_FOR_IT = re.compile(r"^(use|has|is|remember|save|reset|show|generate|require|which|select)\b")
 # What an instruction asks for: the words after "enter your", up to the end of that phrase.
 _ASKED_FOR = re.compile(
@@ -59,8 +60,10 @@ def no_secrets(question: Question, traffic: Traffic) -> Iterator[Violation]:
             continue
         instructions = [field.get("description"), question.params.get("message") if len(fields) == 1 else None]
         asked_for = [words for text in instructions for words in _ASKED_FOR.findall(str(text))]
-        if any(map(_names_secret, [name, field.get("title"), *asked_for])):
+        if _names_secret(name) or _names_secret(field.get("title")):
             yield question.violation(f"the field {brief(name)} asks for a secret")
+        elif any(map(_names_secret, asked_for)):
+            yield question.violation(f"the text for the field {brief(name)} seems to ask for a secret", Outcome.WARNED)
 
 
 @elicitation_rule("elicitation-no-links", "A form holds no link that is meant to be clicked", "form")
@@ -86,27 +89,27 @@ def url_private(question: Question, traffic: Traffic) -> Iterator[Violation]:
     if url.password:
         yield question.violation("its url has a password")
     for name, _ in parse_qsl(url.query) + parse_qsl(url.fragment):
-        if _names_secret(name):
+        if name in _OAUTH_CREDENTIALS:
             yield question.violation(f"its url has the parameter {brief(name)}")
+        elif _names_secret(name):  # which may as well be the public id of an application
+            yield question.violation(f"its url has the parameter {brief(name)}, which may be a secret", Outcome.WARNED)
 
 
 @rule(
     "client-features/elicitation-id-unique",
     "Each URL elicitation has its own elicitationId",
     checks="client-features.elicitation-id-unique",
-    over=lambda traffic: [asked] if (asked := [each for each in _visits(traffic) if each.message.is_request]) else [],
+    over=lambda traffic: [asked] if (asked := [each for each in _with_ids(traffic) if each.message.is_request]) else [],
     absent="the server asked for no url elicitation",
 )
-def id_unique(visits: list[Question], traffic: Traffic) -> Iterator[Violation]:
+def id_unique(elicitations: list[Question], traffic: Traffic) -> Iterator[Violation]:
     # An id need only be unique within one server, and each process is one.
-    owners = {
-        message: each for each in traffic.connections for message in each.from_server if each.transport == "stdio"
-    }
     seen = set()
-    for visit in visits:
-        key = owners.get(visit.message), visit.params["elicitationId"]
+    for elicitation in elicitations:
+        connection = elicitation.message.connection
+        key = connection.transport == "stdio" and connection, elicitation.params["elicitationId"]
         if key in seen:
-            yield visit.violation("an earlier elicitation had the same elicitationId")
+            yield elicitation.violation("an earlier elicitation had the same elicitationId")
         seen.add(key)
 
 
@@ -118,8 +121,11 @@ def id_unique(visits: list[Question], traffic: Traffic) -> Iterator[Violation]:
     absent="the server announced no completed elicitation",
 )
 def completion_known(session: Connection, traffic: Traffic) -> Iterator[Violation]:
-    messages = set(session.from_server)
-    given = {visit.params["elicitationId"] for visit in _visits(traffic) if visit.message in messages}
+    given = {
+        elicitation.params["elicitationId"]
+        for elicitation in _with_ids(traffic)
+        if elicitation.message.connection is session
+    }
     for notice in filter(_is_completion, session.from_server):
         if isinstance(named := notice.params.get("elicitationId"), str) and named not in given:
             yield Violation("this client was given no elicitation with that elicitationId", notice)
@@ -145,7 +151,7 @@ def _mode(question: Question) -> Json:
     return question.params.get("mode", "form")
 
 
-def _visits(traffic: Traffic) -> list[Question]:
+def _with_ids(traffic: Traffic) -> list[Question]:
     return [each for each in questions(ELICIT)(traffic) if isinstance(each.params.get("elicitationId"), str)]
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from mcp_conformance.jsondata import as_object, brief, dig
+from mcp_conformance.jsondata import brief, dig
 from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.server.client_features import FORM, input_requests, needed_capability
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.driver.answers import declares, needed_capability
-from mcp_conformance.servers.finders.flow_capabilities import MISSING_CAPABILITY
 from mcp_conformance.wire.conversation import Call, Message
 
+MISSING_CAPABILITY = -32021
 _MAY_ASK = ("tools/call", "prompts/get", "resources/read")
 _NOTHING_ASKED = "nothing asked for input"
 
@@ -18,7 +18,12 @@ def asking(traffic: Traffic) -> list[Call]:
 
 
 def capability_refusals(traffic: Traffic) -> list[Call]:
-    return [sent for sent in traffic.calls if sent.valid and dig(sent.error, "code") == MISSING_CAPABILITY]
+    return [call for call in traffic.calls if call.valid and dig(call.error, "code") == MISSING_CAPABILITY]
+
+
+def _declares(call: Call, path: tuple[str, ...]) -> bool:
+    declared = call.meta("clientCapabilities")
+    return dig(declared, *path) is not None or (path == FORM and dig(declared, "elicitation") == {})
 
 
 @rule(
@@ -40,9 +45,8 @@ def supported_methods(call: Call, traffic: Traffic) -> Iterator[str]:
     absent=_NOTHING_ASKED,
 )
 def unique_keys(call: Call, traffic: Traffic) -> Iterator[str]:
-    questions = as_object(dig(call.result, "inputRequests"))
     for key in call.reply.repeated_keys if call.reply else ():
-        if key in questions:
+        if key in input_requests(call):
             yield f"inputRequests has the key {brief(key)} twice"
 
 
@@ -54,9 +58,9 @@ def unique_keys(call: Call, traffic: Traffic) -> Iterator[str]:
     absent=_NOTHING_ASKED,
 )
 def declared_capability(call: Call, traffic: Traffic) -> Iterator[str]:
-    for question in as_object(dig(call.result, "inputRequests")).values():
+    for question in input_requests(call).values():
         needed = needed_capability(question)
-        if not declares(call.meta("clientCapabilities"), needed):
+        if needed and not _declares(call, needed):
             yield f"asks for {question['method']}, though the request does not declare {'.'.join(needed)}"
 
 
@@ -78,8 +82,8 @@ def missing_capability_data(call: Call, traffic: Traffic) -> Iterator[str]:
     paths: list[tuple[str, ...]] = [(name, part) for name, parts in required.items() for part in parts]
     paths += [(name,) for name in required]
     if required.get("elicitation") == {}:
-        paths.append(("elicitation", "form"))
-    if all(declares(call.meta("clientCapabilities"), path) for path in paths):
+        paths.append(FORM)
+    if all(_declares(call, path) for path in paths):
         yield f"data.requiredCapabilities is {brief(required)}, which names nothing that the request lacks"
 
 

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 
 from mcp_conformance.jsondata import Json, Object, brief, objects, pointer
 from mcp_conformance.rules.rule import Judge, Violation, rule
-from mcp_conformance.rules.server.client_features import Question, questions
+from mcp_conformance.rules.server.client_features import SAMPLE, Question, questions
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.schemas.validity import violations
-from mcp_conformance.servers.finders.client_features import SAMPLE
 
 
 def sampling_rule(name: str, title: str) -> Callable[[Judge[Question]], Judge[Question]]:

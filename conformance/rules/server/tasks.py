@@ -1,180 +1,198 @@
 """What holds over the life of each task. A rule with two ids serves the extension and the tasks of 2025-11-25."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
+from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.finders.tasks import EXTENSION, FINAL, NO_TASK, created_by, is_declared
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.profile import Profile
 
+EXTENSION = "io.modelcontextprotocol/tasks"
 RELATED = "io.modelcontextprotocol/related-task"
+FINAL = ("completed", "failed", "cancelled")
+NO_TASK = "no tool that may be called made a task; name one with --mcp-call=NAME"
 _GUESSABLE_LENGTH = 7
-_REFUSALS = (-32600, -32601, -32602, -32603, -32021)  # another code may ask the client to poll less often
+_NOT_READABLE = (-32601, -32602, -32021)
+_UNSPECIFIC = (-32600, -32603)  # these may also tell a client to poll less often
 
 
 @dataclass
-class Life:
-    """A task, from the request that made it through the valid requests about it on the same connection."""
+class History:
+    """The call that created a task, and the valid requests about it on the same connection."""
 
-    made: Call
+    creation: Call
     requests: list[Call]
 
     @property
     def label(self) -> str:
-        return self.made.label
+        return self.creation.label
 
     @property
     def states(self) -> list[tuple[Call, Object]]:
-        later = [(sent, sent.result) for sent in self.requests if sent.result and sent.method != "tasks/result"]
-        return [(self.made, created_by(self.made)), *((sent, state) for sent, state in later if "status" in state)]
+        later = [(call, call.result) for call in self.requests if call.result and call.method != "tasks/result"]
+        return [(self.creation, created_by(self.creation)), *(pair for pair in later if "status" in pair[1])]
+
+    @property
+    def ending(self) -> tuple[Message | None, Json]:
+        """The first reply that showed a final status, and that status."""
+        ended = ((call.reply, state["status"]) for call, state in self.states if state.get("status") in FINAL)
+        return next(ended, (None, None))
+
+    def stated_seconds(self, *members: str) -> list[float]:
+        """Each value that the task had in one of these members, which are in milliseconds."""
+        values = [state.get(member) for _, state in self.states for member in members]
+        return [value / 1000 for value in values if isinstance(value, int | float) and abs(value) < 1e15]
 
 
-def lives(traffic: Traffic) -> list[Life]:
-    about = defaultdict(list)
-    for sent in traffic.calls:
-        if sent.valid and sent.method.startswith("tasks/") and (_declares(sent) or not traffic.profile.stateless):
-            about[sent.connection, str(sent.params.get("taskId"))].append(sent)
-    made = [sent for sent in traffic.results("tools/call") if created_by(sent)]
-    if found := [Life(sent, about[sent.connection, str(created_by(sent).get("taskId"))]) for sent in made]:
-        return found
-    raise nothing_seen(traffic)
+def is_declared(profile: Profile) -> bool:
+    place = ("extensions", EXTENSION) if profile.stateless else ("tasks", "requests", "tools", "call")
+    return dig(profile.capabilities, *place) is not None
 
 
-def task_results(traffic: Traffic) -> list[Call]:
-    if found := [sent for sent in traffic.results() if dig(sent.result, "resultType") == "task"]:
-        return found
-    raise nothing_seen(traffic)
+def created_by(call: Call) -> Object:
+    """The task that a request was answered with, in either form; empty if there is none."""
+    if dig(call.result, "resultType") == "task":
+        return as_object(call.result)
+    return as_object(dig(call.result, "task")) if "task" in call.params else {}
 
 
 def nothing_seen(traffic: Traffic) -> Exception:
     return NotTestableError(NO_TASK) if is_declared(traffic.profile) else NotApplicableError("the server uses no tasks")
 
 
-def _declares(sent: Call) -> bool:
-    return dig(sent.meta("clientCapabilities"), "extensions", EXTENSION) is not None
+@cached
+def histories(traffic: Traffic) -> list[History]:
+    about = defaultdict(list)
+    for call in traffic.calls:
+        if call.valid and call.method.startswith("tasks/") and (_declares(call) or not traffic.profile.stateless):
+            about[call.connection, str(call.params.get("taskId"))].append(call)
+    if creations := [call for call in traffic.results("tools/call") if created_by(call)]:
+        return [History(call, about[call.connection, str(created_by(call).get("taskId"))]) for call in creations]
+    raise nothing_seen(traffic)
 
 
-@rule(
-    "extensions/tasks-ids",
-    "Task ids are unique and unguessable",
-    checks="extensions.tasks-ids",
-    over=lambda traffic: [lives(traffic)],
-)
-@rule("tasks/ids", "Task ids are unique and unguessable", checks="tasks.ids", over=lambda traffic: [lives(traffic)])
-def ids(tasks: list[Life], traffic: Traffic) -> Iterator[Violation]:
-    made = [(task.made, name) for task in tasks if isinstance(name := created_by(task.made).get("taskId"), str)]
-    uses = Counter((sent.connection, name) for sent, name in made)
-    names = list({name for _, name in made})
-    bound_to_user = traffic.profile.has_credentials and not traffic.profile.stateless
-    if repeated := [sent for sent, name in made if uses[sent.connection, name] > 1]:
-        yield Violation("its task has the same id as another", repeated[-1])
-    elif names and not bound_to_user and (varying := _varying_length(names)) <= _GUESSABLE_LENGTH:
-        yield Violation(f"task ids such as {brief(min(names))} vary in only {varying} characters", made[0][0])
+def _declares(call: Call) -> bool:
+    return dig(call.meta("clientCapabilities"), "extensions", EXTENSION) is not None
 
 
-def _varying_length(names: list[str]) -> int:
-    return sum(len(names) == 1 or len(set(column)) > 1 for column in zip_longest(*names))
+def _creations(traffic: Traffic) -> list[list[Call]]:
+    return [[task.creation for task in histories(traffic) if isinstance(created_by(task.creation).get("taskId"), str)]]
 
 
-@rule(
-    "extensions/tasks-readable",
-    "A task can be read at once, and while it lasts",
-    checks="extensions.tasks-readable",
-    over=lives,
-)
-@rule("tasks/readable", "A task can be read at once, and while it lasts", checks="tasks.readable", over=lives)
-def readable(task: Life, traffic: Traffic) -> Iterator[Violation]:
-    spans = [state.get("ttlMs", state.get("ttl")) for _, state in task.states]
-    seconds = min((span / 1000 for span in spans if isinstance(span, int | float)), default=float("inf"))
-    for sent in task.requests:
-        # A second is allowed for the way to the server.
-        if sent.method == "tasks/cancel" or sent.started + 1 > task.made.started + seconds:
+@rule("extensions/tasks-ids", "Task ids are unique and unguessable", checks="extensions.tasks-ids", over=_creations)
+@rule("tasks/ids", "Task ids are unique and unguessable", checks="tasks.ids", over=_creations)
+def ids(creations: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    first_uses: dict[tuple[object, str], Call] = {}
+    for call in creations:
+        first = first_uses.setdefault((call.connection, created_by(call)["taskId"]), call)
+        # A server may answer a repeated call with the task that it already has.
+        if _identity(first) != _identity(call):
+            yield Violation("its task has the same id as another", call)
             return
-        if sent.method == "tasks/get" and dig(sent.error, "code") in _REFUSALS:
-            yield Violation(f"got {sent.outcome} for the task of {task.label}, within its time to live", sent)
-        if sent.method == "tasks/get" and dig(sent.result, "taskId") not in (None, sent.params["taskId"]):
-            yield Violation("gave another task than the one that was asked for", sent)
+    names = {name for _, name in first_uses}
+    varying = sum(len(names) == 1 or len(set(column)) > 1 for column in zip_longest(*names))
+    bound_to_user = traffic.profile.has_credentials and not traffic.profile.stateless
+    if names and not bound_to_user and varying <= _GUESSABLE_LENGTH:
+        yield Violation(f"task ids such as {brief(min(names))} vary in only {varying} characters", creations[0])
 
 
-@rule("extensions/tasks-final", "A task that has ended keeps its status", checks="extensions.tasks-final", over=lives)
-@rule("tasks/final", "A task that has ended keeps its status", checks="tasks.final", over=lives)
-def final(task: Life, traffic: Traffic) -> Iterator[Violation]:
-    ending, status = ending_of(task)
-    for sent, state in task.states:
-        if ending and sent.order > ending.order and state.get("status") != status:
-            yield Violation(f"the task of {task.label} went from {status} to {brief(state.get('status'))}", sent)
+def _identity(creation: Call) -> Json:
+    return creation.label, creation.params.get("arguments"), created_by(creation).get("createdAt")
 
 
-def ending_of(task: Life) -> tuple[Message | None, Json]:
-    """The first reply that showed a final status, and that status."""
-    ended = ((sent.reply, state["status"]) for sent, state in task.states if state.get("status") in FINAL)
-    return next(ended, (None, None))
+_READABLE = "A task can be read at once, and while it lasts"
 
 
-def failures(traffic: Traffic) -> list[Call]:
-    return [sent for sent in traffic.results("tasks/get") if dig(sent.result, "status") == "failed"]
+@rule("extensions/tasks-readable", _READABLE, checks="extensions.tasks-readable", over=histories)
+@rule("tasks/readable", _READABLE, checks="tasks.readable", over=histories)
+def readable(task: History, traffic: Traffic) -> Iterator[Violation]:
+    expiry = task.creation.started + min(task.stated_seconds("ttlMs", "ttl"), default=float("inf"))
+    interval, next_poll = max(task.stated_seconds("pollIntervalMs", "pollInterval"), default=0), 0.0
+    for call in task.requests:
+        if call.method == "tasks/cancel" or (call.reply and call.reply.time >= expiry):
+            return
+        if call.method != "tasks/get" or not call.reply:
+            continue
+        code = dig(call.error, "code")
+        if code in _NOT_READABLE or (code in _UNSPECIFIC and call.started >= next_poll):
+            text = f"got {call.outcome} for the task of {task.label}, within its time to live"
+            yield Violation(text, call, outcome=Outcome.WARNED if code in _UNSPECIFIC and next_poll else None)
+        if dig(call.result, "taskId") not in (None, call.params["taskId"]):
+            yield Violation("gave another task than the one that was asked for", call)
+        next_poll = call.reply.time + interval
 
 
-@rule(
-    "extensions/tasks-failure-message",
-    "A failed task says why",
-    checks="extensions.tasks-failure-message",
-    over=failures,
-    absent="no task failed",
-    implied_by=("extensions/tasks-outcome",),
-)
-@rule(
-    "tasks/failure-message",
-    "A failed task says why",
-    checks="tasks.failure-message",
-    over=failures,
-    absent="no task failed",
-)
-def failure_message(sent: Call, traffic: Traffic) -> Iterator[str]:
-    if not dig(sent.result, "statusMessage"):
+_FINAL = "A task that has ended keeps its status"
+
+
+@rule("extensions/tasks-final", _FINAL, checks="extensions.tasks-final", over=histories)
+@rule("tasks/final", _FINAL, checks="tasks.final", over=histories)
+def final(task: History, traffic: Traffic) -> Iterator[Violation]:
+    ending, status = task.ending
+    for call, state in task.states:
+        if ending and call.order > ending.order and state.get("status") != status:
+            yield Violation(f"the task of {task.label} went from {status} to {brief(state.get('status'))}", call)
+
+
+def _failures(traffic: Traffic) -> list[Call]:
+    if found := [call for call in traffic.results("tasks/get") if dig(call.result, "status") == "failed"]:
+        return found
+    raise NotApplicableError("no task failed")
+
+
+_SAYS_WHY = "A failed task says why"
+
+
+@rule("extensions/tasks-failure-message", _SAYS_WHY, checks="extensions.tasks-failure-message", over=_failures)
+@rule("tasks/failure-message", _SAYS_WHY, checks="tasks.failure-message", over=_failures)
+def failure_message(call: Call, traffic: Traffic) -> Iterator[str]:
+    if not dig(call.result, "statusMessage"):
         yield "the task has failed, and has no statusMessage"
+
+
+def _task_results(traffic: Traffic) -> list[Call]:
+    if found := [call for call in traffic.results() if dig(call.result, "resultType") == "task"]:
+        return found
+    raise nothing_seen(traffic)
 
 
 @rule(
     "extensions/tasks-negotiated",
     "A task answers only a tool call that declares the extension",
     checks="extensions.tasks-negotiated",
-    over=task_results,
+    over=_task_results,
     implied_by=("messages/extension-fallback",),
 )
-def negotiated(sent: Call, traffic: Traffic) -> Iterator[str]:
-    if sent.method != "tools/call":
+def negotiated(call: Call, traffic: Traffic) -> Iterator[str]:
+    if call.method != "tools/call":
         yield 'has the resultType "task", which only the answer to tools/call may have'
-    elif not _declares(sent):
+    elif not _declares(call):
         yield "got a task, though the request does not declare the extension"
     elif not is_declared(traffic.profile):
         yield "got a task, though the server does not declare the extension"
-
-
-def asking_lives(traffic: Traffic) -> list[Life]:
-    return [task for task in lives(traffic) if any(state.get("inputRequests") for _, state in task.states)]
 
 
 @rule(
     "extensions/tasks-input-keys",
     "A task uses each key of inputRequests for one request",
     checks="extensions.tasks-input-keys",
-    over=asking_lives,
+    over=lambda traffic: [task for task in histories(traffic) if any(s.get("inputRequests") for _, s in task.states)],
     absent="no task asked for input",
 )
-def input_keys(task: Life, traffic: Traffic) -> Iterator[Violation]:
+def input_keys(task: History, traffic: Traffic) -> Iterator[Violation]:
     asked: Object = {}
     closed: set[str] = set()
-    for sent, state in task.states:
+    for call, state in task.states:
         requests = as_object(state.get("inputRequests"))
         for key, request in requests.items():
             if asked.setdefault(key, request) != request or key in closed:
-                yield Violation(f"the task of {task.label} uses the key {brief(key)} for a second request", sent)
+                yield Violation(f"the task of {task.label} uses the key {brief(key)} for a second request", call)
         closed |= asked.keys() - requests.keys() if requests else set()
 
 
@@ -182,15 +200,15 @@ def input_keys(task: Life, traffic: Traffic) -> Iterator[Violation]:
     "extensions/tasks-stray-members",
     "A task has no members that belong elsewhere",
     checks="extensions.tasks-stray-members",
-    over=lives,
+    over=histories,
     implied_by=("extensions/tasks-shapes",),
 )
-def stray_members(task: Life, traffic: Traffic) -> Iterator[Violation]:
+def stray_members(task: History, traffic: Traffic) -> Iterator[Violation]:
     payloads = {"result": "completed", "error": "failed", "inputRequests": "input_required"}
-    for sent, state in task.states:
+    for call, state in task.states:
         strays: list[str] = [name for name in ("task", "ttl", "pollInterval", "requestState") if name in state]
-        misplaced = [name for name, status in payloads.items() if sent is task.made or state["status"] != status]
+        misplaced = [name for name, status in payloads.items() if call is task.creation or state["status"] != status]
         strays += [name for name in misplaced if state.get(name)]
         strays += [f"result._meta.{RELATED}"] if dig(state, "result", "_meta", RELATED) else []
         if strays:
-            yield Violation(f"the task has {', '.join(strays)}", sent)
+            yield Violation(f"the task has {', '.join(strays)}", call)

@@ -2,57 +2,88 @@
 
 from collections.abc import Iterator
 
-from mcp_conformance.jsondata import dig
+from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.tasks import RELATED, Life, ending_of, lives, nothing_seen
+from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
+from mcp_conformance.rules.server.tasks import FINAL, RELATED, History, created_by, histories, is_declared, nothing_seen
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.finders.client_features import ELICIT, SAMPLE
-from mcp_conformance.servers.finders.tasks import FINAL, created_by, is_declared, support_of
 from mcp_conformance.wire.conversation import Call, Message
 
 
-def task_calls(traffic: Traffic) -> list[Call]:
-    """Calls that rightly asked for a task of 2025-11-25, and were accepted."""
-    tools = traffic.profile.tools
-    asked = [sent for sent in traffic.results("tools/call") if sent.valid and "task" in sent.params]
-    supported = [sent for sent in asked if support_of(tools.get(sent.params["name"])) in ("optional", "required")]
-    if is_declared(traffic.profile) and (found := [sent for sent in supported if not dig(sent.result, "isError")]):
+def supports_tasks(tool: Json) -> bool:
+    return dig(tool, "execution", "taskSupport") in ("optional", "required")
+
+
+@rule("tasks/declared", "A server that makes tasks declares them", checks="tasks.declared", over=histories)
+def declared(task: History, traffic: Traffic) -> Iterator[str]:
+    if not is_declared(traffic.profile):
+        yield "got a task, though the server does not declare tasks.requests.tools.call"
+
+
+def _accepted_task_calls(traffic: Traffic) -> list[Call]:
+    asked = [call for call in traffic.results("tools/call") if call.valid and "task" in call.params]
+    found = [call for call in asked if supports_tasks(traffic.profile.tools.get(call.params["name"]))]
+    if is_declared(traffic.profile) and (found := [call for call in found if not call.refused]):
         return found
     raise nothing_seen(traffic)
 
 
-@rule("tasks/create", "An accepted task request gets a task that is working", checks="tasks.create", over=task_calls)
-def create(sent: Call, traffic: Traffic) -> Iterator[str]:
-    if not (task := created_by(sent)):
+@rule(
+    "tasks/create",
+    "An accepted task request gets a task that is working",
+    checks="tasks.create",
+    over=_accepted_task_calls,
+)
+def create(call: Call, traffic: Traffic) -> Iterator[str]:
+    if not (task := created_by(call)):
         yield "asked for a task, and got a result without one"
     elif task.get("status") in (*FINAL, "input_required"):
         yield f"the new task is {task['status']}, not working"
 
 
-def on_behalf_of_tasks(traffic: Traffic) -> list[tuple[Call, Message]]:
+def _progress_of(task: History, traffic: Traffic) -> list[Message]:
+    """The notifications with its token: from the task's creation until another request takes the token."""
+    creation, token = task.creation, task.creation.progress_token
+    if token is None or not creation.reply:
+        return []
+    reuses = [call.order for call in creation.connection.calls if call.progress_token == token]
+    end = min((order for order in reuses if order > creation.order), default=float("inf"))
+    return [
+        message
+        for message in traffic.notifications("notifications/progress")
+        if message.connection is creation.connection and message.params.get("progressToken") == token
+        if creation.reply.order < message.order < end
+    ]
+
+
+def _sent_for_tasks(traffic: Traffic) -> list[tuple[Message, Json]]:
+    """Each with the id of its task; or None for a request, since tasks can share a stream."""
     if not is_declared(traffic.profile):
         raise nothing_seen(traffic)
-    fetches = [sent for sent in traffic.calls if sent.method == "tasks/result" and sent.valid]
-    messages = [(sent, message) for sent in fetches for message in sent.received if message.method in (ELICIT, SAMPLE)]
-    return messages + [(sent, sent.reply) for sent in fetches if sent.reply and sent.result is not None]
+    fetches = [call for call in traffic.calls if call.method == "tasks/result" and call.valid]
+    found = [(message, None) for call in fetches for message in call.received if message.method in (ELICIT, SAMPLE)]
+    found += [(call.reply, call.params["taskId"]) for call in fetches if call.reply and call.result is not None]
+    for task in histories(traffic):
+        found += [(message, created_by(task.creation).get("taskId")) for message in _progress_of(task, traffic)]
+    return found
 
 
 @rule(
-    "tasks/related-task",
-    "What is sent for a task names it in _meta",
-    checks="tasks.related-task",
-    over=on_behalf_of_tasks,
+    "tasks/related-task", "What is sent for a task names it in _meta", checks="tasks.related-task", over=_sent_for_tasks
 )
-def related_task(pair: tuple[Call, Message], traffic: Traffic) -> Iterator[Violation]:
-    sent, message = pair
-    named = dig(message.params or message.data.get("result"), "_meta", RELATED, "taskId")
-    # A request may be for another task, since they can share a stream.
-    if named is None or (message.is_response and named != sent.params["taskId"]):
+def related_task(pair: tuple[Message, Json], traffic: Traffic) -> Iterator[Violation]:
+    message, task_id = pair
+    named = dig(_related_task(message), "taskId")
+    if named is None or task_id not in (None, named):
         yield Violation(f"_meta does not name the task under {RELATED}", message)
 
 
-def task_states(traffic: Traffic) -> list[Message]:
-    replies = [sent.reply for sent in traffic.results("tasks/get", "tasks/list", "tasks/cancel") if sent.reply]
+def _related_task(message: Message) -> Json:
+    return dig(message.params or message.data.get("result"), "_meta", RELATED)
+
+
+def _task_states(traffic: Traffic) -> list[Message]:
+    replies = [call.reply for call in traffic.results("tasks/get", "tasks/list", "tasks/cancel") if call.reply]
     if found := replies + traffic.notifications("notifications/tasks/status"):
         return found
     raise nothing_seen(traffic)
@@ -62,28 +93,38 @@ def task_states(traffic: Traffic) -> list[Message]:
     "tasks/related-task-omitted",
     "A task's state does not repeat its id in _meta",
     checks="tasks.related-task-omitted",
-    over=task_states,
+    over=_task_states,
 )
 def related_task_omitted(message: Message, traffic: Traffic) -> Iterator[str]:
-    if dig(message.params or message.data.get("result"), "_meta", RELATED):
+    if _related_task(message):
         yield f"_meta has {RELATED}"
 
 
-# Only a single stream shows which of two messages was sent first.
 @rule(
     "tasks/progress",
     "A task's progress stops when it ends",
     checks="tasks.progress",
-    over=lives,
-    transports=("stdio", "sse"),
+    over=histories,
+    transports=("stdio", "sse"),  # only a single stream shows which of two messages was sent first
 )
-def progress(task: Life, traffic: Traffic) -> Iterator[Violation]:
-    ending, status = ending_of(task)
-    if not ending or (token := task.made.progress_token) is None:
-        return
-    for message in traffic.notifications("notifications/progress"):
-        if message.params.get("progressToken") == token and message.order > ending.order:
+def progress(task: History, traffic: Traffic) -> Iterator[Violation]:
+    ending, status = task.ending
+    for message in _progress_of(task, traffic):
+        if ending and message.order > ending.order:
             yield Violation(f"came after the task of {task.label} was {status}", message)
+
+
+@rule(
+    "tasks/get-without-stream",
+    "A server that can answer in plain JSON does so for tasks/get",
+    checks="tasks.get-without-stream",
+    over=lambda traffic: [polls] if (polls := traffic.results("tasks/get")) else [],
+    absent="no task was read",
+)
+def get_without_stream(polls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    needless = all(call.http and call.http.streamed and len(call.received) == 1 for call in polls)
+    if needless and all(call.http and not call.http.streamed for call in traffic.results("tools/list") or polls):
+        yield Violation("its streams hold only the response, though tools/list gets plain JSON", polls[0])
 
 
 @rule(
@@ -94,5 +135,6 @@ def progress(task: Life, traffic: Traffic) -> Iterator[Violation]:
     absent="the server asked the client for nothing",
 )
 def client_capability(message: Message, traffic: Traffic) -> Iterator[str]:
-    if message.params.get("task") is not None:
-        yield "asks for a task, and the client declared none"
+    place = ("tasks", "requests", *message.method.split("/"))
+    if message.params.get("task") is not None and dig(message.connection.client_capabilities, *place) is None:
+        yield f"asks for a task, and the client did not declare {'.'.join(place)}"

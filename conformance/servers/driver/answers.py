@@ -30,25 +30,6 @@ def answer(request: Json, wishes: Object) -> Object | None:
     return None
 
 
-def needed_capability(request: Json) -> tuple[str, ...]:
-    """The path in a client's capabilities that allows this request for input; empty for an unknown one."""
-    params = as_object(dig(request, "params"))
-    match dig(request, "method"):
-        case "roots/list":
-            return ("roots",)
-        case "sampling/createMessage":
-            return ("sampling", "tools") if params.get("tools") or params.get("toolChoice") else ("sampling",)
-        case "elicitation/create":
-            return ("elicitation", "url" if params.get("mode") == "url" else "form")
-    return ()
-
-
-def declares(capabilities: Json, path: tuple[str, ...]) -> bool:
-    if path == ("elicitation", "form") and dig(capabilities, "elicitation") == {}:
-        return True
-    return dig(capabilities, *path) is not None
-
-
 def retry_params(call: Call, wishes: Object) -> Object:
     """The params of the round that follows an input-required result."""
     result = call.result or {}

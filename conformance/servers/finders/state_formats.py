@@ -1,4 +1,4 @@
-"""What can be made out in a requestState, and how to change that."""
+"""Recognizes the readable parts and the signature of a requestState, and alters them."""
 
 import base64
 import json
@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mcp_conformance.jsondata import Object, as_object
+from mcp_conformance.servers.finders.marks import MARK
 
-# A value that no server would come up with, so that a result which holds it shows where it came from.
-MARK = 73195
 _TRAILING_SIGNATURE = re.compile(r"(.+)[.:|]([\w+/-]{32,}=*)", re.ASCII)
 _SIGNATURE_MEMBER = re.compile(r'"(?:sig|signature|h?mac)"\s*:\s*"([\w+/-]{32,}=*)"', re.ASCII)
 _LEAST_SEALED_LENGTH = 32

@@ -9,7 +9,8 @@ client-features.sampling-request:
   says: A sampling request has maxTokens, well-formed messages, and priorities from 0 to 1.
   fix: Set maxTokens, give each message a user or assistant role and content, and keep priorities in range.
   binds:
-    2024-11-05..: MUST client/sampling#creating-messages
+    2024-11-05..2025-03-26: MUST basic#schema
+    2025-06-18..: MUST schema#createmessagerequest
 
 client-features.sampling-tools-declared:
   says: Sampling uses tools only with a client that declared sampling.tools.
@@ -87,7 +88,7 @@ client-features.elicitation-request:
   says: An elicitation has a message, and either a flat form of the allowed field types or a valid URL.
   fix: Give a form a requestedSchema without nesting; for a URL send mode, url and, in 2025-11-25, elicitationId.
   binds:
-    2025-06-18: MUST client/elicitation#creating-elicitation-requests
+    2025-06-18: MUST schema#elicitrequest
     2025-11-25..: MUST client/elicitation#elicitation-requests
 
 client-features.elicitation-no-secrets:

@@ -42,11 +42,17 @@ extensions.tasks-any-replica:
     2026-07-28..: ADVICE https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/2026-07-28/tasks.md#streamable-http-routing-headers
   transports: [http]
 
+extensions.tasks-kept-apart:
+  says: Tasks that run at once share neither their results nor their cancellation.
+  fix: Keep the arguments, outcome and cancellation signal of each task under its own id.
+  binds:
+    2026-07-28..: SHOULD basic#statelessness
+
 extensions.tasks-final:
   says: A task that is completed, failed or cancelled keeps that status.
   fix: Ignore status changes once a task has ended.
   binds:
-    2026-07-28..: MUST https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/2026-07-28/tasks.md#task-status
+    2026-07-28..: ADVICE https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/2026-07-28/tasks.md#task-status
 
 extensions.tasks-ids:
   says: Each task has an id of its own that cannot be guessed.
@@ -118,7 +124,7 @@ extensions.tasks-headers:
   says: A task request whose Mcp-Name or Mcp-Method differs from its body is refused with -32020.
   fix: Compare Mcp-Name with params.taskId, as for the other named requests.
   binds:
-    2026-07-28..: MUST https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/2026-07-28/tasks.md#streamable-http-routing-headers
+    2026-07-28..: MUST basic/transports/streamable-http#server-validation
   transports: [http]
 
 extensions.tasks-replaces-2025:

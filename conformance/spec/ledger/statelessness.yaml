@@ -8,7 +8,7 @@ statelessness.client-info-optional:
   says: A request without clientInfo is served.
   fix: Require only the protocol version and the client capabilities.
   binds:
-    2026-07-28..: MUST basic#meta
+    2026-07-28..: SHOULD basic#meta
 
 statelessness.client-info-ignored:
   says: Answers do not depend on the name or version in clientInfo.
@@ -81,7 +81,7 @@ statelessness.id-reuse:
   says: An id may be used again once its request has been answered.
   fix: Forget a request's id when you answer it.
   binds:
-    2026-07-28..: MUST basic#requests
+    2026-07-28..: ADVICE basic#requests
 
 statelessness.removed-methods:
   says: ping, logging/setLevel and the resource subscription methods are unknown to a stateless request.
@@ -93,4 +93,4 @@ statelessness.deprecated-features:
   says: New servers do not take up deprecated features, and existing ones move off them.
   binds:
     2026-07-28..: SHOULD deprecated
-  unseen: The features remain valid, and a server's age and plans do not show.
+  unseen: Their use shows, but until their removal only a new server is bound, and a server's age does not show.

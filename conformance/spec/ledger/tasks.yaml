@@ -1,6 +1,13 @@
-# The clause has a MUST, but the same page forbids clients to send such a call, so none that is valid can suffer.
+tasks.declared:
+  says: A server that makes tasks declares the tasks capability for that kind of request.
+  fix: Add tasks.requests.tools.call to the capabilities in the result of initialize.
+  binds:
+    2025-11-25: MUST basic/utilities/tasks#capabilities
+
 tasks.undeclared-ignored:
-  says: Where tasks are not declared, a request with a task member is served as usual.
+  says: >-
+    Where tasks are not declared, a request with a task member is served as usual. The clause has a MUST, but only
+    warns here: the same page tells clients not to send such a request, so no valid client is hurt.
   fix: Ignore params.task on such requests, or declare tasks.requests.tools.call.
   binds:
     2025-11-25: ADVICE basic/utilities/tasks#task-support-and-handling
@@ -61,10 +68,10 @@ tasks.final:
 
 tasks.get-without-stream:
   says: tasks/get is answered as plain JSON where that is possible.
+  fix: Answer tasks/get with application/json, as you do other requests.
   binds:
     2025-11-25: SHOULD basic/utilities/tasks#input-required-status
   transports: [http]
-  unseen: Only the server knows whether it is possible.
 
 tasks.input-required:
   says: A task has the status input_required while it waits for the client, and leaves it afterwards.
@@ -78,8 +85,15 @@ tasks.result:
   binds:
     2025-11-25: MUST basic/utilities/tasks#result-retrieval
 
+tasks.kept-apart:
+  says: Tasks that run at once share neither their results nor their cancellation.
+  fix: Keep the arguments, outcome and cancellation signal of each task under its own id.
+  binds:
+    # A result that shows another task's arguments suggests a breach of the MUST above, but does not prove one.
+    2025-11-25: ADVICE basic/utilities/tasks#result-retrieval
+
 tasks.related-task:
-  says: The reply to tasks/result, and requests sent on a task's behalf, name the task in _meta.
+  says: The reply to tasks/result, and the requests and progress sent on a task's behalf, name the task in _meta.
   fix: Set io.modelcontextprotocol/related-task to an object with the taskId.
   binds:
     2025-11-25: MUST basic/utilities/tasks#related-task-metadata

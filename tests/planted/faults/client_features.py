@@ -226,3 +226,8 @@ def sampled_reply_hangs_a_client_with_tools(server):
     def _(request):
         has_tools = dig(request.call.capabilities, "sampling", "tools") is not None
         return HANG if has_tools and dig(request.params, "inputResponses", "capital_question") else None
+
+
+fault("client-features/elicitation-url-private", name="key_that_may_be_public")(
+    asking_with(ELICIT, "url", url="https://example.invalid/auth?api_key=public-app-id")
+)

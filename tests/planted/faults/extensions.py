@@ -1,7 +1,7 @@
 import itertools
 
 from mcp_conformance.jsondata import dig
-from mcp_conformance.reference import tasks
+from mcp_conformance.reference import tasks, tasks_2025
 from mcp_conformance.reference.protocol import CAPABILITIES, EarlyResult, notification
 from mcp_conformance.reference.task_store import Job
 from tests.planted.harness import error, fault, result
@@ -372,3 +372,38 @@ def app_tool_demands_the_extension(server):
     def _(outcome, request):
         if request.name == "show_card" and "extensions" not in request.capabilities:
             return error(-32021, data={"requiredCapabilities": {"extensions": {"io.modelcontextprotocol/ui": {}}}})
+
+
+def one_task_tool(server, outcome=lambda call: {"content": []}, seconds=0, **definition):
+    """A small server whose tool makes a task in either era, for a client that allows one."""
+
+    def run(call):
+        job = Job({"result": outcome(call)}, seconds, {})
+        if tasks.is_declared(call) or tasks_2025.is_asked_for(call):
+            raise EarlyResult((tasks if call.stateless else tasks_2025).create(call, job))
+        return job.outcome["result"]
+
+    for listed in (server.tools, server.prompts, server.resources, server.templates):
+        listed.clear()
+    server.add_tool("export", run, execution={"taskSupport": "optional"}, **definition)
+
+
+@fault("extensions/tasks-kept-apart")
+@fault("tasks/kept-apart", revision="2025-11-25")
+def tasks_share_one_result(server):
+    shared = {}
+
+    def outcome(call):
+        shared["content"] = [{"type": "text", "text": f"Exported {call.arguments.get('table')}."}]
+        return shared
+
+    one_task_tool(server, outcome, inputSchema={"type": "object", "properties": {"table": {"type": "string"}}})
+
+
+@fault("extensions/tasks-kept-apart", transport="stdio")
+@fault("tasks/kept-apart", revision="2025-11-25", transport="stdio")
+def cancellation_stops_every_task(server):
+    @server.on_result("tasks/cancel")
+    def _(acknowledgement, request):
+        for task in server.tasks.owned_by(None if request.stateless else request.session).values():
+            task.move("cancelled")

@@ -332,3 +332,32 @@ def whatever_is_no_refusal_is_consent(server):
         for answer in as_object(request.params.get("inputResponses")).values():
             if dig(answer, "action") not in (None, "decline", "cancel"):
                 answer["action"] = "accept"
+
+
+NAME_FORM = asking.form("Your name?", {"type": "object", "properties": {"name": {"type": "string"}}})
+
+
+@fault("input-required/flows-kept-apart")
+def arguments_wait_in_a_global(server):
+    pending = {}
+
+    def run(call):
+        if not is_answered(call):
+            pending["item"] = call.arguments["item"]
+            return asks(confirm=QUESTION)
+        return says(f"Sold {pending.get('item')}.")
+
+    only_tool(server, run, inputSchema=TEXT_ARGUMENT)
+
+
+@fault("input-required/flows-kept-apart", transport="stdio")
+def first_answer_waits_in_a_global(server):
+    pending = {}
+
+    def run(call):
+        if name := dig(call.params, "inputResponses", "name", "content", "name"):
+            pending["name"] = name
+            return asks(confirm=QUESTION)
+        return says(f"Booked for {pending.get('name')}.") if is_answered(call) else asks(name=NAME_FORM)
+
+    only_tool(server, run)

@@ -269,3 +269,12 @@ def retries_need_no_capabilities(server):
     def _(request):
         if "inputResponses" in request.params:
             request.meta.setdefault("io.modelcontextprotocol/clientCapabilities", {"elicitation": {}})
+
+
+@fault("statelessness/any-request-first", transport="stdio")
+def prompts_are_loaded_by_their_list(server):
+    @server.on_request("prompts/get", "prompts/list")
+    def _(request):
+        if request.method == "prompts/get" and not request.connection_state:
+            return error(-32602, "Unknown prompt")
+        request.connection_state["listed"] = True

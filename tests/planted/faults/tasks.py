@@ -3,7 +3,8 @@ import itertools
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reference.protocol import notification
 from mcp_conformance.reference.tasks_2025 import RELATED, REVISION
-from tests.planted.harness import error, fault, result
+from tests.planted.faults.extensions import one_task_tool
+from tests.planted.harness import Response, error, fault, result
 
 DONE = {"content": [{"type": "text", "text": "Done."}]}
 
@@ -214,3 +215,37 @@ def everyone_sees_every_task(server):
     def _(page):
         every = [task for session in list(server.sessions) for task in server.tasks.owned_by(session).values()]
         return {"tasks": [task.summary() | {"ttl": None} for task in every]}
+
+
+@fault("tasks/declared", revision=REVISION)
+def tasks_are_made_but_not_declared(server):
+    one_task_tool(server)
+
+    @server.on_result("initialize")
+    def _(introduction):
+        del introduction["capabilities"]["tasks"]
+
+
+@fault("tasks/related-task", revision=REVISION, transport="stdio")
+def progress_names_no_task(server):
+    @server.on_result("tools/call")
+    def _(outcome, request):
+        if "task" in outcome and (token := request.meta.get("progressToken")):
+            request.emit_after(notification("notifications/progress", {"progressToken": token, "progress": 1}))
+
+
+@fault("tasks/get-without-stream", revision=REVISION)
+def only_polls_are_streamed(server):
+    one_task_tool(server)
+
+    @server.on_http_response()
+    def _(response, http):
+        if dig(http.message, "method") == "tasks/get" and response.body:
+            return Response(200, {"Content-Type": "text/event-stream"}, b"data: " + response.body + b"\n\n")
+
+
+@fault("tasks/list", revision=REVISION)
+def second_page_is_lost(server):
+    @server.on_request("tasks/list")
+    def _(request):
+        return result({"tasks": []} if "cursor" in request.params else {"tasks": [], "nextCursor": "next"})

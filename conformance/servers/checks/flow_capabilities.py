@@ -1,0 +1,141 @@
+"""Flows whose requests declare other capabilities than usual. In the stateless era, any mix is cheap."""
+
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
+from mcp_conformance.rules.server.client_features import FORM, URL
+from mcp_conformance.rules.server.input_required import MISSING_CAPABILITY
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.requests import OMIT, default_capabilities, overlay
+from mcp_conformance.servers.finders import flows
+from mcp_conformance.servers.finders.flows import at_least_one, next_round, step
+from mcp_conformance.servers.finders.trials import Trial, all_trials
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.wire.conversation import Call
+
+_SAMPLING = ("sampling",)
+# For each kind of question: clients whose capability is like the one that it needs, but not the usual one.
+_SIMILAR: dict[tuple[str, ...], dict[str, Object]] = {
+    FORM: {"URL elicitation alone": {"elicitation": {"url": {}}}, "an empty elicitation": {"elicitation": {}}},
+    URL: {"an empty elicitation": {"elicitation": {}}, "forms alone": {"elicitation": {"form": {}}}},
+    _SAMPLING: {"sampling with context": {"sampling": {"context": {}}}},
+}
+_ANSWERED = {"answered": True}
+
+
+@check(
+    "statelessness/missing-capability",
+    "A flow that lacks a client capability does without it, or is refused with -32021",
+    checks="statelessness.missing-capability",
+)
+async def missing_capability(context: ServerContext, cases: Cases) -> None:
+    ending = [trial for trial in await context.once(flows.asking_flows) if not flows.is_open_ended(trial)]
+    found: list[tuple[str, tuple[Trial, Object]]]
+    found = [("no capabilities", (trial, {})) for trial in at_least_one(ending, "no flow has an end")]
+    usual, working = default_capabilities(context.revision), [trial for trial in ending if trial.succeeded]
+    for capability in sorted(flows.capabilities_used(*(call for trial in working for call in trial.rounds))):
+        users, name = flows.sample(context, _using(working, capability), 2), capability[0]
+        found.append((f"no {name}", (users[-1], overlay(usual, {name: OMIT}))))
+        changes = _SIMILAR[capability] if capability in (FORM, URL) else {f"no {name}": {name: OMIT}}
+        found += [(label, (users[0], overlay(usual, change))) for label, change in changes.items()]
+    sampled, advised = flows.sample(context, working), []
+
+    async def declare(case: Case, item: tuple[Trial, Object]) -> None:
+        trial, capabilities = item
+        # It may end in an error even with every capability.
+        codes = [{"code": code} for code in (MISSING_CAPABILITY, dig(trial.rounds[-1].error, "code"))]
+        expect = {"error": {"$$anyOf": [{"$$exists": False}, *codes]}}
+        cause = "a missing capability must be error -32021"
+        await case.run(_declaring(trial, capabilities, answers=trial.request.answers, expect=expect, otherwise=cause))
+        # A refusal that names the wrong capability comes again once that one is declared.
+        if not capabilities and trial in sampled and (named := _named_by_refusal(case.calls[0])):
+            advised.append(("the capabilities that its refusal named", (trial, named)))
+
+    await cases.each([each for index, each in enumerate(found) if each not in found[:index]], declare)
+    await cases.each(advised, declare)
+
+
+@check(
+    "client-features/other-mode-only",
+    "A client with one mode of elicitation, or with context in sampling, gets an answer",
+    checks="client-features.elicitation-mode",
+    revisions="stateless",
+    implied_by=("client-features/elicitation-mode",),
+)
+async def other_mode_only(context: ServerContext, cases: Cases) -> None:
+    usual, trials = default_capabilities(context.revision), await context.once(flows.asking_flows)
+    steps = [
+        (label, _declaring(trial, usual | change, expect=_ANSWERED))
+        for capability, changes in _SIMILAR.items()
+        for trial in flows.at_most(context, _using(trials, capability))
+        for label, change in changes.items()
+    ]
+    steps += [
+        ("no capabilities", _declaring(each, {}, expect=_ANSWERED)) for each in filter(flows.is_open_ended, trials)
+    ]
+    await cases.each(at_least_one(steps, "nothing asked for elicitation or sampling"), Case.run)
+
+
+@check(
+    "client-features/sampling-with-tools",
+    "A client that lets sampling use tools gets an answer in every round",
+    checks="jsonrpc.response-required",
+    revisions="stateless",
+)
+async def sampling_with_tools(context: ServerContext, cases: Cases) -> None:
+    capabilities: Object = default_capabilities(context.revision) | {"sampling": {"tools": {}, "context": {}}}
+    steps = [
+        (trial.first.label, _declaring(trial, capabilities, answers=trial.request.answers, expect=_ANSWERED))
+        for trial in await context.once(all_trials)
+        if _using([trial], _SAMPLING) or "sampling" in _named_by_refusal(trial.rounds[-1])
+        if not flows.is_open_ended(trial)
+    ]
+    await cases.each(flows.at_most(context, at_least_one(steps, "nothing asked for sampling")), Case.run)
+
+
+@check(
+    "statelessness/capabilities-not-carried",
+    "Each request is served by its own capabilities, whatever came before it",
+    checks="statelessness.no-carried-context",
+    implied_by=("input-required/declared-capability",),
+    connection="own",
+)
+async def capabilities_not_carried(context: ServerContext, cases: Cases) -> None:
+    asks_nothing = {"$$not": {"result": {"inputRequests": {"$$size": {"$$min": 1}}}}}
+    for trial in await flows.self_contained_flows(context):
+        async with cases.case(trial.first.label) as case:
+            await case.run(_declaring(trial, {}))
+            cause = "it is held to the capabilities of an earlier request"
+            asked = await case.run(step(trial, expect={"$$not": {"error": {"code": -32021}}}, otherwise=cause))
+            cause = "this request declares no capabilities, though the one before it did"
+            await case.run(_declaring(trial, {}, expect=asks_nothing, otherwise=cause))
+            cause = "this retry declares no capabilities, though the first round did"
+            for params in (asked["retry"] | {"inputResponses": {}}, asked["retry"]) if "retry" in asked else ():
+                await case.run(_declaring(trial, {}, params=params, expect=asks_nothing, otherwise=cause))
+
+
+@check(
+    "statelessness/retry-meta-checked",
+    "A retry does not borrow the version or the capabilities of its first round",
+    checks=("statelessness.meta-required", "handshake.unsupported-version"),
+    implied_by=("statelessness/capabilities-required", "handshake/unsupported-version"),
+)
+async def retry_meta_checked(context: ServerContext, cases: Cases) -> None:
+    for trial in await flows.self_contained_flows(context):
+        for meta in ({"clientCapabilities": OMIT}, {"protocolVersion": "2099-01-01"}):
+            async with cases.case(trial.first.label, brief(meta)) as case:
+                # The state may be bound to what the first round declared, and neither error is said to win.
+                await case.run(step(trial, params=await next_round(case, trial), meta=meta, expect={"error": {}}))
+
+
+def _declaring(trial: Trial, capabilities: Object, **keys: Json) -> Object:
+    return step(trial, meta={"clientCapabilities": capabilities}, **keys)
+
+
+def _using(trials: list[Trial], capability: tuple[str, ...]) -> list[Trial]:
+    return [trial for trial in trials if capability in flows.capabilities_used(*trial.rounds)]
+
+
+def _named_by_refusal(call: Call) -> Object:
+    is_refusal = dig(call.error, "code") == MISSING_CAPABILITY
+    return as_object(dig(call.error, "data", "requiredCapabilities")) if is_refusal else {}
