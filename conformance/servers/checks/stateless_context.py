@@ -12,7 +12,6 @@ from mcp_conformance.servers.finders.offered import requests
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case
-from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS
 
 _LOG = "notifications/message"
@@ -55,26 +54,23 @@ async def meta_not_carried(context: ServerContext, cases: Cases) -> None:
     if not context.profile.has_handshake:
         raise NotApplicableError("the server has no handshake, so statelessness/version-required-on-stdio applies")
     older = [call for each in context.endpoint.recording.connections if each.handshake for call in each.calls]
-    typed_anyway = {
-        call.method for call in older if dig(call.result, "resultType") and not call.meta("protocolVersion")
-    }
+    era_shows = not any(dig(call.result, "resultType") for call in older if not call.meta("protocolVersion"))
     working = await context.once(requests)
     # Some SDKs show the version that they have kept only in the result of a tool.
     lacks_tool = context.profile.tools and not any(request["method"] == "tools/call" for request in working)
-    replies: list[Call] = []
+    replies = []
     for request in working:
         async with cases.case(request["label"]) as case:
             for meta, lack in (({"protocolVersion": OMIT}, "_meta has no protocol version"), (OMIT, "it has no _meta")):
-                await case.run(_step(request, meta=meta))
-                replies.append(call := case.calls[-1])
-                if dig(call.result, "resultType") is not None and call.method not in typed_anyway:
-                    case.require(False, f"{call.label} got a result with resultType, though {lack}")
-    served = {call.method for call in replies if call.result is not None}
+                replies.append(reply := await case.run(_step(request, meta=meta)))
+                if era_shows and dig(reply, "result", "resultType") is not None:
+                    case.require(False, f"{request['label']} got a result with resultType, though {lack}")
+    is_served = any("result" in reply for reply in replies)
+    if is_served and not era_shows:
+        raise NotTestableError("such requests are served, and results have a resultType in the handshake era too")
+    if is_served and lacks_tool:
+        raise NotTestableError("such requests are served, and only a tool may show in which era; use --mcp-call=NAME")
     async with cases.case() as case:
-        if served & typed_anyway:
-            raise NotTestableError("results have a resultType in the handshake era too, so the era does not show")
-        if served and lacks_tool:
-            raise NotTestableError("such requests are served, and only a tool may show in which era; use --mcp-call")
         case.judged = bool(replies)
 
 

@@ -1,4 +1,4 @@
-from mcp_conformance.jsondata import dig
+from mcp_conformance.jsondata import as_object, dig
 from mcp_conformance.reference import asking
 from mcp_conformance.reference.protocol import STATELESS, RpcError, ToolError
 from tests.planted.faults.input_required import QUESTION, asks, only_tool, says
@@ -32,6 +32,13 @@ def questions_that_only_look_wrong(server):
             fields |= FIELDS
 
     server.on_send()(change)
+
+    @server.on_request()
+    def _(request):
+        """The tools know nothing of the added fields, and must not quote them."""
+        for answer in [request.get("result"), *as_object(request.params.get("inputResponses")).values()]:
+            for name in FIELDS:
+                as_object(dig(answer, "content")).pop(name, None)
 
     @server.on_result()
     def _(found):

@@ -59,9 +59,9 @@ def a_task_has_ended_when_it_is_returned(server):
 
 @valid_variant(revision=STATELESS)
 def a_repeated_call_gets_the_same_task(server):
-    first = {}
     one_task_tool(server)
-    server.on_result("tools/call")(lambda outcome: first.setdefault("task", outcome) if "taskId" in outcome else None)
+    task, add = {}, server.tasks.add
+    server.tasks.add = lambda job: task.setdefault("only", add(job))
 
 
 @valid_variant(revision=STATELESS)
