@@ -57,7 +57,11 @@ scenarios:
     needs: {transport: stdio, server: {handshakes: false}, alone: true}
     each: {request: requests}
     steps:
-      - {send: $request.method, params: $request.params, meta: {protocolVersion: $$omit}, expect: {error: {code: -32602}}}
+      - send: $request.method
+        params: $request.params
+        meta: {protocolVersion: $$omit}
+        expect: {error: {code: -32602}}
+        otherwise: _meta has no protocol version, which calls for error -32602
       - {send: $request.method, params: $request.params, meta: $$omit, expect: {error: {code: -32602}}}
 
   - id: version-not-carried

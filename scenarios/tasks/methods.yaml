@@ -37,7 +37,7 @@ scenarios:
         meta: {io.modelcontextprotocol/related-task: {taskId: 00000000-0000-4000-8000-000000000000}}
         save: reply
       - {send: $method, params: {taskId: $task.id}, assume: {result: {}}}
-      - {check: $reply, expect: {result: {}}, otherwise: it is refused when related-task in _meta names another task}
+      - {check: $reply, expect: {result: {}}, otherwise: the request is refused when related-task in _meta names another task}
 
   - id: result-waits
     title: tasks/result is not answered while the task works

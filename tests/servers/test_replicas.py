@@ -32,7 +32,7 @@ def test_a_key_for_each_instance_is_one_warning_that_says_to_share_it():
     assert results[RETRY].outcome is Outcome.WARNED
     assert "share the key" in results[RETRY].message
     assert all(offender.endswith("replica 1") for offender in results[RETRY].offenders)
-    assert results[ROUND_ROBIN].blocked_by == RETRY
+    assert results[ROUND_ROBIN].explained_by == RETRY
 
 
 def test_a_later_round_that_stays_behind_is_found_by_dealing_the_whole_flow():

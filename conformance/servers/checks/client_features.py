@@ -9,6 +9,7 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.server.client_features import ELICIT, ROOTS, SAMPLE
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.pool import LIMITED_CLIENTS
 from mcp_conformance.servers.finders import flows
 from mcp_conformance.servers.finders.client_features import asking_with
 from mcp_conformance.servers.finders.flows import step
@@ -32,8 +33,9 @@ async def no_capabilities(context: ServerContext, cases: Cases) -> None:
         asking = [(trial.first.label, step(trial)) for trial, _ in await asking_with(context, ELICIT, SAMPLE, ROOTS)]
     # The probe comes first and last, because some servers ask for roots right after the handshake.
     probe = context.probe_method, {"send": context.probe_method}
+    bare = {"via": "bare", "expect": _ANSWERED, "otherwise": "the client declared no capabilities"}
     for steps in ([probe], _affordable(context, asking, 16), [probe]):
-        await cases.each([(label, keys | {"via": "bare", "expect": _ANSWERED}) for label, keys in steps], Case.run)
+        await cases.each([(label, keys | bare) for label, keys in steps], Case.run)
 
 
 @check(
@@ -55,7 +57,8 @@ async def other_client(context: ServerContext, cases: Cases) -> None:
         for client in clients:
             groups[kind, client].append(trial)
     for (_, client), trials in groups.items():
-        steps = [(trial.first.label, step(trial, via=client, expect=_ANSWERED)) for trial in trials]
+        cause = f"the client declared {brief(dig(LIMITED_CLIENTS, client, 'capabilities') or 'the usual capabilities')}"
+        steps = [(trial.first.label, step(trial, via=client, expect=_ANSWERED, otherwise=cause)) for trial in trials]
         await cases.each(_affordable(context, steps, 8), Case.run)
 
 

@@ -20,7 +20,7 @@ _SIMILAR: dict[tuple[str, ...], dict[str, Object]] = {
     URL: {"an empty elicitation": {"elicitation": {}}, "forms alone": {"elicitation": {"form": {}}}},
     _SAMPLING: {"sampling with context": {"sampling": {"context": {}}}},
 }
-_ANSWERED = {"answered": True}
+_ANSWERED: Object = {"expect": {"answered": True}, "otherwise": "its clientCapabilities were not the usual ones"}
 
 
 @check(
@@ -65,14 +65,12 @@ async def missing_capability(context: ServerContext, cases: Cases) -> None:
 async def other_mode_only(context: ServerContext, cases: Cases) -> None:
     usual, trials = default_capabilities(context.revision), await context.once(flows.asking_flows)
     steps = [
-        (label, _declaring(trial, usual | change, expect=_ANSWERED))
+        (label, _declaring(trial, usual | change, **_ANSWERED))
         for capability, changes in _SIMILAR.items()
         for trial in flows.at_most(context, _using(trials, capability))
         for label, change in changes.items()
     ]
-    steps += [
-        ("no capabilities", _declaring(each, {}, expect=_ANSWERED)) for each in filter(flows.is_open_ended, trials)
-    ]
+    steps += [("no capabilities", _declaring(each, {}, **_ANSWERED)) for each in filter(flows.is_open_ended, trials)]
     await cases.each(at_least_one(steps, "nothing asked for elicitation or sampling"), Case.run)
 
 
@@ -85,7 +83,7 @@ async def other_mode_only(context: ServerContext, cases: Cases) -> None:
 async def sampling_with_tools(context: ServerContext, cases: Cases) -> None:
     capabilities: Object = default_capabilities(context.revision) | {"sampling": {"tools": {}, "context": {}}}
     steps = [
-        (trial.first.label, _declaring(trial, capabilities, answers=trial.request.answers, expect=_ANSWERED))
+        (trial.first.label, _declaring(trial, capabilities, answers=trial.request.answers, **_ANSWERED))
         for trial in await context.once(all_trials)
         if _using([trial], _SAMPLING) or "sampling" in _named_by_refusal(trial.rounds[-1])
         if not flows.is_open_ended(trial)

@@ -13,7 +13,7 @@ HISTORY = [
 FIELDS = {
     "password_hint": {"type": "string"},
     "remember_password": {"type": "string", "description": "Yes or no"},
-    "api_key": {"type": "string", "enum": ["staging", "production"]},
+    "api_key": {"type": "string", "enum": ["staging", "production"], "default": "staging"},
     "clue": {"type": "string", "description": "Enter your password hint. Never enter your password here."},
     "max_tokens": {"type": "string"},
     "homepage": {"type": "string", "description": "Such as https://example.invalid"},

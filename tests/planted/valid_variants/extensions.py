@@ -63,6 +63,10 @@ def a_repeated_call_gets_the_same_task(server):
     task, add = {}, server.tasks.add
     server.tasks.add = lambda job: task.setdefault("only", add(job))
 
+    @server.on_result("tools/call")
+    def _(outcome):
+        outcome.pop("result", None)
+
 
 @valid_variant(revision=STATELESS)
 def a_task_is_deleted_when_it_is_cancelled(server):
