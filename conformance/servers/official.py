@@ -1,8 +1,10 @@
 """The official suite's server scenarios, from `scenarios/official/`.
 
 The entries `NAME` and `NAME:LABEL` there are the parts of the official scenario NAME, and run side by side. A miss is
-reported under an official check id: the name under which the step that missed is saved, or else the end of its
-entry's id. The parts in a warnings.yaml only warn. The folder `unscored` has those that no tier counts.
+reported under an official check id: the name under which the step that missed is saved, if that has a hyphen, or else the
+end of its entry's id. The parts in a warnings.yaml only warn.
+
+The folder `unscored` has those that no tier counts.
 """
 
 from collections import defaultdict
@@ -122,7 +124,8 @@ def _only_warns(part: Scenario) -> bool:
 
 
 def _check_id(part: Scenario, step: int) -> str:
-    return str(part.steps[step].get("save", part.id.removeprefix("official/").rpartition(":")[2]))
+    saved = str(part.steps[step].get("save", ""))
+    return saved if "-" in saved else part.id.removeprefix("official/").rpartition(":")[2]
 
 
 def _combine(verdicts: list[CheckResult]) -> CheckResult:

@@ -1,6 +1,6 @@
 """A reply as scenarios see it: what `expect` matches and `save` keeps."""
 
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.servers.driver.answers import retry_params
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.listings import LISTS, Listing
@@ -29,7 +29,7 @@ def of_call(call: Call, messages: list[Message], answers: Object) -> Object:
         # A null beside the real outcome is for a rule to report, once.
         view |= {key: message[key] for key in ("result", "error") if message.get(key) is not None}
         view |= {"id": message["id"]} if "id" in message else {}
-    if call.asks:
+    if call.asks or dig(call.result, "inputRequests"):  # the second for a task
         view["retry"] = retry_params(call, answers)
     if (http := call.http) and http.status:
         view |= {"status": http.status, "headers": http.headers}
