@@ -133,7 +133,7 @@ class Usage:
     errors: int = 0  # for valid input
     error: str = ""  # the first
     not_called: str = ""  # why, and the option that allows it
-    rejected: int = 0  # for invalid input; the remaining calls were cancelled, or asked for input
+    rejected: int = 0  # for invalid arguments or answers; the remaining calls were cancelled, or asked for input
     stderr: str | None = None  # what the server wrote during the first error; for the terminal, and never saved
 
 

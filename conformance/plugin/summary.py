@@ -148,7 +148,7 @@ class Summary:
         rows = [row for row in usage.worst_first(server.usage) if row.calls]
         shown = rows
         if len(rows) > _ROWS and not self._verbose:
-            shown = [row for row in rows if row.errors or not row.succeeded][:_ROWS]
+            shown = [row for row in rows if row.errors or not row.succeeded][: _ROWS // 2]
         self._usage_table(shown)
         if shown and len(shown) < len(rows):
             self._line(f"    and {len(rows) - len(shown):,} more (-v shows them)")
@@ -168,7 +168,9 @@ class Summary:
             counts = (f"{count:>{len(column)}}" for count, column in zip(usage.counts(row), usage.COLUMNS, strict=True))
             self._line(f"    {name:<{width}}  {'  '.join(counts)}", "" if row.succeeded else "yellow")
             if row.error:
-                said = "\n".join(filter(None, [f"first error: {one_line(row.error, 300)}", self._stderr(row.stderr, row.name)]))
+                said = "\n".join(
+                    filter(None, [f"first error: {one_line(row.error, 300)}", self._stderr(row.stderr, row.name)])
+                )
                 self._line(indent(said, " " * 6))
 
     def _stderr(self, log: str | None, name: str = "", *, whole: bool = False) -> str:
@@ -190,8 +192,11 @@ class Summary:
 
     def _hosts(self, server: Server) -> None:
         troubled = {host: findings for host, findings in server.hosts.items() if findings}
-        self._line("  Host limits (advice; -v shows all):" if troubled else "  Host limits: nothing found")
-        for host, findings in troubled.items():
+        shown = {host: each for host, each in troubled.items() if self._verbose or any(one.binding for one in each)}
+        noted = ", ".join(host_name(host) for host in troubled if host not in shown)
+        heading = f"Host limits (advice; -v shows all): {noted and f'notes on {noted}'}".rstrip()
+        self._line(f"  {heading}" if troubled else "  Host limits: nothing found")
+        for host, findings in shown.items():
             self._line(f"    {host_name(host)}: {host_verdict(findings)[1]}")
             for first, *others in by_rule([each for each in findings if each.binding or self._verbose]):
                 named = self._some([finding.tool for finding in (first, *others) if finding.tool], 3) or "the server"

@@ -26,19 +26,18 @@ def usage_rows(recording: Recording, profiles: Sequence[Profile]) -> list[Usage]
         calls = [call for connection in recording.judged_in(profile.revision) for call in connection.calls]
         for used in usage_of(profile, sorted(calls, key=lambda call: call.order)):
             row = rows.setdefault((used.kind, used.name), Usage(used.kind, used.name))
-            for call in used.calls:
-                if dig(call.error, "code") not in _NEVER_REACH_A_HANDLER:
-                    _count(row, call, used.item, recording)
+            reached = [call for call in used.calls if dig(call.error, "code") not in _NEVER_REACH_A_HANDLER]
+            _count(row, reached, used.item, recording)
     return list(rows.values())
 
 
-def _count(row: Usage, call: Call, item: Object, recording: Recording) -> None:
-    row.calls += 1
-    if call.succeeded:
-        row.succeeded += 1
-    elif _failed(call) and _has_invalid_input(call, item):
-        row.rejected += 1
-    elif _failed(call):
+def _count(row: Usage, calls: list[Call], item: Object, recording: Recording) -> None:
+    succeeded = [call for call in calls if call.succeeded]
+    row.calls, row.succeeded = row.calls + len(calls), row.succeeded + len(succeeded)
+    for call in filter(_failed, calls):
+        if _has_invalid_input(call, item) or (succeeded and _is_due_to_client(call, succeeded[0])):
+            row.rejected += 1
+            continue
         row.errors += 1
         row.error = row.error or _error_of(call)
         if row.errors <= _LOGS_COMPARED and _error_of(call) == row.error:
@@ -46,8 +45,17 @@ def _count(row: Usage, call: Call, item: Object, recording: Recording) -> None:
             row.stderr = min(filter(None, [row.stderr, log_during(call, recording)]), key=len, default=None)
 
 
+def _is_due_to_client(call: Call, succeeded: Call) -> bool:
+    """Whether it differs from a call that worked in what the client answered or declared, which checks vary."""
+    was_asked = "inputResponses" in call.params or any(message.is_request for message in call.received)
+    declared, usual = (
+        each.meta("clientCapabilities") or each.connection.client_capabilities for each in (call, succeeded)
+    )
+    return bool(call.reply) and (was_asked or declared != usual)
+
+
 def _failed(call: Call) -> bool:
-    if call.disregarded or call.asks:
+    if call.disregarded or call.succeeded or call.asks:
         return False
     if call.cancellation:
         return call.end is End.TIMEOUT

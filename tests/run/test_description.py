@@ -42,6 +42,14 @@ def test_calls_are_counted_by_what_came_of_them():
     assert (get.not_called, erase.calls, erase.not_called) == ("", 0, "erase writes")
 
 
+def test_a_refused_answer_is_bad_input_only_for_a_tool_that_works():
+    conversation, retry = Conversation(tools=TOOLS), {"name": "get", "inputResponses": {}}
+    conversation.call("tools/call", retry, result=text("declined", isError=True))
+    assert counts(described(conversation).usage[0]) == (1, 0, 1, 0)
+    conversation.call("tools/call", retry, result=text("done"))
+    assert counts(described(conversation).usage[0]) == (2, 1, 0, 1)
+
+
 def test_listings_are_masked_and_leave_out_a_list_that_was_not_read():
     conversation = Conversation(tools=TOOLS, resources=[])
     conversation.call("resources/templates/list", error={"code": -32603, "message": "down"})

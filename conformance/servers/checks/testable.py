@@ -109,6 +109,7 @@ def _unexplained_exits(context: ServerContext) -> Iterator[CheckResult]:
 
 def _note_retries(context: ServerContext, calls: list[Call]) -> None:
     retried = [call for call in calls if call in context.endpoint.refusals.retried and call.origin != "control"]
+    retried = [call for call in retried if call.disregarded]  # the others were only repeated to confirm a refusal
     paused = [
         call for call in calls if call.http and any(each.status in OVERLOADED for each in call.http.responses[:-1])
     ]
