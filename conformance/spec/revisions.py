@@ -3,6 +3,7 @@
 HANDSHAKE = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS = ("2026-07-28",)
 REVISIONS = HANDSHAKE + STATELESS
+PUBLISHED = ("2024-10-07", *REVISIONS)  # SDKs still carry the revision from before the first release
 ERAS = {"handshake": HANDSHAKE, "stateless": STATELESS}
 
 META_PREFIX = "io.modelcontextprotocol/"

@@ -8,13 +8,11 @@ scenarios:
     needs: {alone: true}
     steps:
       - raw: this is not JSON
-        expect: &not-accepted
-          result: {$$exists: false}
-          status: {$$not: 202}
+        expect: {result: {$$exists: false}, status: {$$not: 202}}
       - raw: '{"jsonrpc":"2.0","id":"cut-short","method":"ping"'
-        expect: *not-accepted
+        expect: {result: {$$exists: false}, status: {$$not: 202}}
       - bytes: 7b22ff227d  # {"?"}, around a byte that UTF-8 never has
-        expect: *not-accepted
+        expect: {result: {$$exists: false}, status: {$$not: 202}}
 
   - id: invalid-request
     title: JSON that is not a request is not served
@@ -23,42 +21,40 @@ scenarios:
     steps:
       - send: $server.probe
         envelope: {method: $$omit}
-        expect: &not-served
-          result: {$$exists: false}
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         envelope: {method: 5}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         envelope: {id: {nested: 1}}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         envelope: {id: true}  # which Python counts among the integers
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - raw: "42"
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - raw: "null"  # the one value whose members JavaScript cannot look up
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - raw: [42]
-        expect: *not-served
+        expect: {result: {$$exists: false}}
 
   - id: strict-envelope
     title: A request with a wrong jsonrpc, or with text for params, is not served
     checks: jsonrpc.strict-envelope
     needs: {alone: true}
-    implied-by: errors/invalid-request
     steps:
       - send: $server.probe
         envelope: {jsonrpc: "1.0"}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         envelope: {jsonrpc: 2.0}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         envelope: {jsonrpc: $$omit}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         params: not an object
-        expect: *not-served
+        expect: {result: {$$exists: false}}
 
   - id: null-id
     title: A request with a null id is not served
@@ -68,22 +64,7 @@ scenarios:
     steps:
       - send: $server.probe
         envelope: {id: null}
-        expect: *not-served
-
-  - id: invalid-params
-    title: A request without a proper name or URI is refused
-    checks: jsonrpc.invalid-params
-    needs: {alone: true}
-    each: {request: nameless-requests}
-    steps:
-      - send: $request.method
-        params: $request.params
-        expect:
-          $$anyOf:
-            - error: {$$exists: true}
-            - result: {isError: true}
-            - status: {$$min: 400}
-        otherwise: it names nothing to act on, which calls for error -32602
+        expect: {result: {$$exists: false}}
 
   - id: mistyped-capabilities
     title: A request whose client capabilities or version are of another type is refused
@@ -93,15 +74,15 @@ scenarios:
     steps:
       - send: $server.probe
         meta: {clientCapabilities: null}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         meta: {clientCapabilities: [elicitation]}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
       - send: $server.probe
         meta: {protocolVersion: 20260728}
-        expect: *not-served
+        expect: {result: {$$exists: false}}
 
-  # Any answer will do: it brings out the server's error, or an exception that nothing caught.
+  # Any answer will do: it shows the server's error, or an exception that nothing caught.
   - id: incomplete-initialize
     title: An initialize that names no version and no client is answered
     checks: jsonrpc.survives-bad-input
@@ -120,4 +101,4 @@ scenarios:
     needs: {transport: stdio, alone: true}
     steps:
       - raw: ""
-        expect: *not-served
+        expect: {result: {$$exists: false}}

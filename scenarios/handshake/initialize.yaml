@@ -1,4 +1,4 @@
-# The handshake. The rules of conformance/rules/handshake.py judge the versions that these bring out.
+# The handshake. Rules judge the versions that the server answers with.
 scenarios:
   - id: initialize
     title: initialize is accepted from any valid client
@@ -40,7 +40,7 @@ scenarios:
     implied-by: handshake/ping
     needs: {connection: fresh}
     each:
-      version: [2025-06-18, 2025-03-26, 2024-11-05, 2025-11-25]
+      version: [2025-06-18, 2024-11-05]
     steps:
       - send: initialize
         params: {protocolVersion: $version}
@@ -64,13 +64,3 @@ scenarios:
       - send: ping
         meta: {com.example/trace: abc}
         expect: {result: {}}
-
-  - id: ping-while-asking
-    title: ping is answered while the server waits for the client's answer to a question
-    checks: handshake.ping-while-asking
-    implied-by: handshake/ping
-    each: {ping: ping-during-question}
-    steps:
-      - check: $ping
-        expect: {answered: true}
-        otherwise: a ping got no response while the client had yet to answer the server's question

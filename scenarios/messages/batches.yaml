@@ -2,7 +2,6 @@ scenarios:
   - id: batch
     title: Each request in a batch is answered
     checks: jsonrpc.batch
-    implied-by: errors/unknown-method
     needs: {alone: true}
     steps:
       - raw:
@@ -29,8 +28,6 @@ scenarios:
     steps:
       - raw:
           - {jsonrpc: "2.0", method: notifications/roots/list_changed}
-        expect: &nothing
-          result: {$$exists: false}
-          body: {$$not: []}
+        expect: {result: {$$exists: false}, body: {$$not: []}}
       - raw: []
-        expect: *nothing
+        expect: {result: {$$exists: false}, body: {$$not: []}}

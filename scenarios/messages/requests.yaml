@@ -1,16 +1,6 @@
-# Rules judge the ids that come back, and whether a notification was answered.
+# A rule judges whether a notification was answered.
 
 scenarios:
-  - id: any-id
-    title: A request is served whatever its id
-    checks: jsonrpc.any-id
-    each: {request: requests-with-ids}
-    steps:
-      - send: $request.method
-        params: $request.params
-        envelope: {id: $request.id}
-        expect: {result: {}}
-
   - id: extra-members
     title: Unknown keys in _meta are ignored
     checks: messages.extra-members
@@ -35,16 +25,6 @@ scenarios:
             experimental: {unknown: {}}
             com.example/unknown: {}
         expect: {result: {}}
-
-  - id: optional-arguments
-    title: A tool or prompt that needs no arguments is served without that member
-    checks: messages.optional-members
-    each: {request: bare-requests}
-    steps:
-      - send: $request.method
-        params: $request.params
-        expect:
-          result: {isError: {$$not: true}}
 
   - id: unknown-notifications
     title: The server goes on after notifications that it has no use for

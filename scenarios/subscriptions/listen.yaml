@@ -1,13 +1,13 @@
-# These also bring out the traffic that conformance/rules/subscriptions.py and changes.py judge.
+# Rules judge what each of these subscriptions carries.
 scenarios:
   - id: listen
     title: subscriptions/listen is acknowledged
     checks: subscriptions.listen
     implied-by: subscriptions/acknowledged-first
-    each: {filter: filters}
+    each: {filter: subscription-filters}
     steps:
       - send: subscriptions/listen
-        params: {notifications: $filter.everything}
+        params: {notifications: $filter.every_kind}
         start: listen
         expect: &acknowledged
           notifications: {$$contains: {method: notifications/subscriptions/acknowledged}}
@@ -19,24 +19,24 @@ scenarios:
     checks: subscriptions.concurrent
     needs: {alone: true}
     implied-by: [subscriptions/listen, subscriptions/acknowledged-first, subscriptions/subscription-id]
-    each: {filter: filters}
+    each: {filter: subscription-filters}
     steps:
       - send: subscriptions/listen
         envelope: {id: "écoute ✓"}
-        params: {notifications: $filter.everything}
+        params: {notifications: $filter.every_kind}
         start: text
         assume: *acknowledged
       - send: subscriptions/listen
         envelope: {id: "0071"}
-        params: {notifications: $filter.declared}
-        meta: {logLevel: debug}  # which must draw no log
+        params: {notifications: $filter.one_kind}
+        meta: {logLevel: debug}  # which must cause no log
         start: digits
         expect: *acknowledged
         otherwise: a second subscription was not acknowledged
       - send: subscriptions/listen
         envelope: {id: 0}
         params:
-          notifications: {$$merge: [{toolsListChanged: false, promptsListChanged: false}, $filter.declared]}
+          notifications: {$$merge: [{toolsListChanged: false, promptsListChanged: false}, $filter.one_kind]}
         start: zero
         expect: *acknowledged
         otherwise: a third subscription, with the id 0, was not acknowledged
@@ -48,8 +48,8 @@ scenarios:
           $$anyOf: [*acknowledged, {answered: true}]
         otherwise: a subscription with an empty filter was neither acknowledged nor answered
       # Its logs and progress must stay off the subscriptions.
-      - send: $filter.bystander.method
-        params: $filter.bystander.params
+      - send: $filter.other_request.method
+        params: $filter.other_request.params
         meta: {logLevel: debug, progressToken: beside-subscriptions}
         expect: {answered: true}
 
@@ -60,36 +60,36 @@ scenarios:
       - handshake/unsupported-version
       - statelessness/capabilities-required
     each:
-      filter: filters
+      filter: subscription-filters
       meta: [{protocolVersion: 2099-01-01}, {clientCapabilities: $$omit}]
     steps:
       - send: subscriptions/listen
-        params: {notifications: $filter.declared}
+        params: {notifications: $filter.one_kind}
         meta: $meta
         start: listen
-        assume: &begun
-          $$anyOf: [{ended: true}, {messages: {$$size: {$$min: 1}}}]
+        assume: {$$anyOf: [{ended: true}, {messages: {$$size: {$$min: 1}}}]}
         save: reply
-      - &not-opened
-        check: $reply
+      - check: $reply
         expect: {notifications: []}
         otherwise: subscriptions/listen was served, where it must be refused
 
   - id: version-header-checked
     title: No subscription is opened for a request whose version header is wrong or missing
     checks: [headers.version-required, headers.version-matches]
-    implied-by: [headers/version-required, headers/version-matches, headers/method-matches, headers/listen-validated]
+    implied-by: [headers/version-required, headers/version-matches, headers/listen-validated]
     each:
-      filter: filters
+      filter: subscription-filters
       headers: [{MCP-Protocol-Version: $$omit}, {MCP-Protocol-Version: 2025-11-25}]
     steps:
       - send: subscriptions/listen
-        params: {notifications: $filter.declared}
+        params: {notifications: $filter.one_kind}
         headers: $headers
         start: listen
-        assume: *begun
+        assume: {$$anyOf: [{ended: true}, {messages: {$$size: {$$min: 1}}}]}
         save: reply
-      - *not-opened
+      - check: $reply
+        expect: {notifications: []}
+        otherwise: subscriptions/listen was served, where it must be refused
 
   - id: nothing-to-deliver
     title: A subscription that can deliver nothing is not held open
@@ -110,55 +110,6 @@ scenarios:
             - answered: true
             - notifications: {$$contains: {params: {notifications: {$$contains: true}}}}
         otherwise: the server agreed to send nothing, and held the stream open
-
-  - id: list-changed
-    title: A change to a list reaches each subscription that asked for it
-    checks: subscriptions.list-changed
-    needs: {revisions: stateless, alone: exclusive}
-    implied-by: [subscriptions/subscription-id, subscriptions/only-when-listening]
-    each: {trigger: triggers}
-    steps:
-      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: first, assume: *acknowledged}
-      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: cancelled, assume: *acknowledged}
-      - {send: subscriptions/listen, params: {notifications: $trigger.others}, start: others, assume: *acknowledged}
-      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: last, assume: *acknowledged}
-      - cancel: cancelled
-      # Two round trips show that the server has read the cancellation.
-      - send: $server.probe
-      - send: $server.probe
-      - send: tools/call
-        params: $trigger.params
-        assume:
-          result: {isError: {$$not: true}}
-      - wait: first
-        expect: &announced
-          notifications: {$$contains: {method: $trigger.method}}
-        otherwise: the change did not reach the first of two subscriptions that asked for it
-      - wait: last
-        expect: *announced
-        otherwise: the change did not reach the last of two subscriptions that asked for it
-      # Gives what went to the wrong subscription time to arrive.
-      - send: $server.probe
-
-  - id: second-change
-    title: A subscription goes on after its first notification
-    checks: subscriptions.list-changed
-    needs: {revisions: stateless, alone: exclusive}
-    implied-by: [subscriptions/list-changed, subscriptions/subscription-id, subscriptions/only-when-listening]
-    each: {trigger: triggers}
-    steps:
-      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: old, assume: *acknowledged}
-      - {send: tools/call, params: $trigger.params}
-      - {wait: old, assume: *announced}
-      # A new subscription shows that the second call changed something too.
-      - {send: subscriptions/listen, params: {notifications: $trigger.filter}, start: new, assume: *acknowledged}
-      - {send: tools/call, params: $trigger.params}
-      - {wait: new, assume: *announced}
-      - wait: old
-        expect:
-          # The acknowledgment and two changes. A server may also end a subscription.
-          $$anyOf: [{notifications: {$$size: {$$min: 3}}}, {answered: true}, {ended: true}]
-        otherwise: it stayed open, but heard only of the first of two changes
 
   - id: updated
     title: A change to a resource reaches the subscription that names it

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 
-from mcp_conformance.jsondata import Json, brief, equal, objects, type_of
+from mcp_conformance.jsondata import Json, brief, dig, equal, objects, type_of
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call, Connection, Message
@@ -27,7 +27,7 @@ def counts_as_sent(message: Message) -> bool:
     "messages/id-echo",
     "Each response has its request's id",
     checks="jsonrpc.id-echo",
-    over=lambda traffic: list(filter(_was_read, traffic.calls)),
+    over=lambda traffic: [call for call in traffic.calls if _was_read(call) and call.response_required],
 )
 def id_echo(call: Call, traffic: Traffic) -> Iterator[str]:
     assert call.reply
@@ -131,7 +131,8 @@ def _unrequested(connection: Connection, traffic: Traffic) -> Iterator[tuple[Mes
     """The responses to no id that was sent, each with its likeliest cause."""
     requested, candidates = _request_ids(connection, traffic.party), _idless(connection, traffic)
     for response in _responses(connection, traffic.party):
-        if _key_answered(response) in requested:
+        is_parse_error = response.id is None and not response.answers and dig(response.data, "error", "code") == -32700
+        if _key_answered(response) in requested or is_parse_error:  # which may be about any part of any line
             continue
         if traffic.party == "server" and connection.transport == "http":
             yield response, response.answers or response.call

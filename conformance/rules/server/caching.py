@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mcp_conformance.jsondata import dig
+from mcp_conformance.jsondata import brief, dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.pagination import ONE_PAGE
 from mcp_conformance.rules.traffic import Traffic
@@ -13,10 +13,10 @@ _SCOPES = ("public", "private")
 
 
 def successive_pages(traffic: Traffic) -> list[tuple[Call, Call]]:
-    """Each page after the one that gave its cursor, in any check's reading of a list."""
+    """Each page after the one that gave its cursor, for the same client."""
     pairs, issuers = [], dict[tuple[object, ...], Call]()
     for page in traffic.results(*LISTS):
-        reading = page.connection, page.origin, page.method
+        reading = page.connection, page.method, brief(page.meta("clientCapabilities"), 1000)
         if isinstance(cursor := page.params.get("cursor"), str) and (issuer := issuers.get((*reading, cursor))):
             pairs.append((issuer, page))
         if isinstance(cursor := dig(page.result, "nextCursor"), str):

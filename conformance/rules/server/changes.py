@@ -26,7 +26,7 @@ def declared(connection: Connection, traffic: Traffic) -> Object | None:
 
 
 def listen_of(notification: Notification) -> Call | None:
-    """The subscription that carried it: on HTTP the stream tells, and on stdio only the id that it bears."""
+    """The subscription that carried it: on HTTP the stream tells, and on stdio only the id that it has."""
     if notification.stream:
         return notification.stream if notification.stream.method == LISTEN else None
     message = notification.message

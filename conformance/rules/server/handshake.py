@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json, brief, dig
+from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.common.lifecycle import sessions
 from mcp_conformance.rules.common.shapes import is_in_revision
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, REVISIONS, STATELESS
+from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, PUBLISHED, STATELESS
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.profile import opening_requests
 from mcp_conformance.wire.records import End
 
-_PUBLISHED = ("2024-10-07", *REVISIONS)  # SDKs still carry the revision from before the first release
 
-
+@cached
 def negotiations(traffic: Traffic) -> list[Call]:
     """Each first `initialize` that was answered, whichever revision it led to."""
-    sent = [call for connection in traffic.all_connections for call in connection.calls]
-    return [call for call in sent if call.method == "initialize" and call.valid and call.reply]
+    call = [call for connection in traffic.all_connections for call in connection.calls]
+    return [call for call in call if call.method == "initialize" and call.valid and call.reply and not call.disregarded]
 
 
 def _asked(initialize: Call) -> Json:
@@ -29,26 +29,48 @@ def _agreed(initialize: Call) -> Json:
     return dig(initialize.result, "protocolVersion")
 
 
+@cached
 def _supported(traffic: Traffic) -> list[str]:
     """The handshake revisions that the server agreed to or named, oldest first."""
-    named = [
-        *map(_agreed, negotiations(traffic)),
-        *traffic.profile.offered,
-    ]
+    named = [*map(_agreed, negotiations(traffic)), *traffic.profile.offered]
     return [revision for revision in HANDSHAKE if revision in named]
+
+
+def first_requests(traffic: Traffic) -> list[Call]:
+    """Each answered `initialize` that nothing else came before, also where the client then fell back to another."""
+    openings = opening_requests(traffic.recording, "initialize")
+    return [call for call in openings if call.reply and call.connection.calls[0].method == "initialize"]
 
 
 @rule(
     "handshake/any-client",
-    "No valid client's initialize is taken for invalid",
+    "No valid client's initialize is refused",
     checks="handshake.initialize",
-    over=lambda traffic: [sent for sent in negotiations(traffic) if _asked(sent) == traffic.revision],
+    over=first_requests,
     implied_by=("handshake/initialize",),
 )
-def any_client(initialize: Call, traffic: Traffic) -> Iterator[str]:
-    # With any other code, the server may have no room for another client.
-    if dig(initialize.error, "code") == -32602:
-        yield f"its capabilities and clientInfo are valid, yet it got {initialize.outcome}"
+def any_client(initialize: Call, traffic: Traffic) -> Iterator[Violation]:
+    asked, supported = _asked(initialize), _supported(traffic)
+    if initialize.error is None or asked not in HANDSHAKE or _has_other_transport(asked, traffic):
+        return
+    served = [call for call in first_requests(traffic) if call.result is not None]
+    had_room = dig(initialize.error, "code") == -32602 or any(call.order > initialize.order for call in served)
+    if not had_room or any(call.params == initialize.params for call in served):
+        return  # the server may have had no room for another client
+    got = f"{initialize.outcome} {brief(initialize.error_text, 200)}"
+    is_newer = all(asked > version for version in supported)
+    # A server that answers a made-up version with its own did not refuse this request for its version.
+    if asked in supported or (is_newer and any(_asked(call) not in PUBLISHED for call in served)):
+        name, capabilities = dig(initialize.params, "clientInfo", "name"), initialize.params.get("capabilities")
+        yield Violation(f"it got {got} for {brief(name)} in {asked}, with the capabilities {brief(capabilities, 200)}")
+    elif is_newer:
+        text = f"asked for {asked}, it got {got} and no offer of an older version; most clients then give up"
+        yield Violation(text, outcome=Outcome.WARNED)
+
+
+def _has_other_transport(version: Json, traffic: Traffic) -> bool:
+    """The first revision has another HTTP transport, which may be at another URL."""
+    return bool(version == HANDSHAKE[0] and traffic.profile.transport == "http")
 
 
 @rule(
@@ -59,7 +81,7 @@ def any_client(initialize: Call, traffic: Traffic) -> Iterator[str]:
 )
 def version_real(initialize: Call, traffic: Traffic) -> Iterator[str]:
     agreed = _agreed(initialize)
-    if isinstance(agreed, str) and agreed not in (*_PUBLISHED, _asked(initialize)):
+    if isinstance(agreed, str) and agreed not in (*PUBLISHED, _asked(initialize)):
         yield f"{brief(agreed)} is no revision of the protocol"
 
 
@@ -68,16 +90,13 @@ def version_real(initialize: Call, traffic: Traffic) -> Iterator[str]:
     "initialize agrees to a version that the server supports",
     checks="handshake.version-echo",
     over=negotiations,
-    implied_by=("handshake/initialize",),
 )
 def version_echoed(initialize: Call, traffic: Traffic) -> Iterator[str]:
     asked, agreed = _asked(initialize), _agreed(initialize)
-    if asked not in _supported(traffic) or (asked == "2024-11-05" and traffic.profile.transport == "http"):
-        return  # that revision has another HTTP transport, which may be at another URL
-    if agreed != asked and agreed in _PUBLISHED:
+    if asked not in _supported(traffic) or _has_other_transport(asked, traffic):
+        return
+    if agreed != asked and agreed in PUBLISHED:
         yield f"asked for {asked}, which the server offers elsewhere, it answered {agreed}"
-    elif initialize.error is not None and initialize.origin.startswith("handshake/"):
-        yield f"asked for {asked}, which the server offers elsewhere, it gave {initialize.outcome}"
 
 
 @rule(
@@ -99,7 +118,7 @@ def version_latest(initialize: Call, traffic: Traffic) -> Iterator[str]:
     over=sessions,
 )
 def quiet_before_initialized(session: Connection, traffic: Traffic) -> Iterator[Violation]:
-    ready = next((sent for sent in session.calls if sent.method == "notifications/initialized"), None)
+    ready = next((call for call in session.calls if call.method == "notifications/initialized"), None)
     for message in session.from_server:
         if message.is_request and message.method != "ping" and (not ready or message.order < ready.order):
             yield Violation("it came before the client sent notifications/initialized", message)
@@ -121,7 +140,7 @@ def survives_discover(discover: Call, traffic: Traffic) -> Iterator[Violation]:
     "handshake/supported-versions",
     "supportedVersions agrees with what the server speaks",
     checks="handshake.discover-versions",
-    over=lambda traffic: [sent for sent in traffic.results("server/discover") if sent.valid],
+    over=lambda traffic: [call for call in traffic.results("server/discover") if call.valid],
 )
 def supported_versions(discover: Call, traffic: Traffic) -> Iterator[str]:
     versions = dig(discover.result, "supportedVersions")
@@ -129,24 +148,26 @@ def supported_versions(discover: Call, traffic: Traffic) -> Iterator[str]:
         return
     if traffic.revision not in versions:
         yield f"supportedVersions lacks {traffic.revision}, in which the server answered"
-    # The first revision has another HTTP transport, which may be at another URL.
+    refused = [_asked(call) for call in first_requests(traffic) if call.error is not None]
     refused = [
-        _asked(sent)
-        for sent in opening_requests(traffic.recording, "initialize")
-        if sent.error is not None and _asked(sent) != HANDSHAKE[0]
+        each for each in refused if each not in traffic.profile.spoken and not _has_other_transport(each, traffic)
     ]
-    if false := [version for version in refused if version in versions]:
+    if false := sorted({version for version in refused if version in versions}):
         yield f"supportedVersions has {', '.join(false)}, which initialize refuses"
+
+
+def _was_refused_for_version(request: Call) -> bool:
+    """Where the request names one version, and not a second in a header."""
+    asked = request.meta("protocolVersion")
+    agrees = not request.http or request.http.sent_header("mcp-protocol-version") == asked
+    return dig(request.error, "code") == -32022 and isinstance(asked, str) and agrees
 
 
 @rule(
     "handshake/unsupported-version-data",
     "Error -32022 names the version that was requested and those that are supported",
     checks="handshake.unsupported-version-data",
-    over=lambda traffic: [
-        sent for sent in traffic.calls if dig(sent.error, "code") == -32022 and sent.origin.startswith("handshake/")
-    ],
-    implied_by=("handshake/unsupported-version",),
+    over=lambda traffic: list(filter(_was_refused_for_version, traffic.calls)),
 )
 def unsupported_version_data(refused: Call, traffic: Traffic) -> Iterator[str]:
     asked = refused.meta("protocolVersion")
@@ -163,7 +184,7 @@ def unsupported_version_data(refused: Call, traffic: Traffic) -> Iterator[str]:
     "handshake/server-info",
     "Each result names the server in its _meta",
     checks="handshake.server-info",
-    over=lambda traffic: [sent for sent in traffic.results() if sent.valid and is_in_revision(sent)],
+    over=lambda traffic: [call for call in traffic.results() if call.valid and is_in_revision(call)],
 )
 def server_info(call: Call, traffic: Traffic) -> Iterator[Violation]:
     if dig(call.result, "_meta", META_PREFIX + "serverInfo") is None:

@@ -1,10 +1,11 @@
-"""Log notifications: whether they were asked for, where they travel, and what they give away."""
+"""Log notifications: whether they were asked for, where they travel, and what they reveal."""
 
 import json
 import re
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json
+from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.common.notifications import Notification, notifications, subscription_id
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.changes import declared
@@ -14,7 +15,7 @@ from mcp_conformance.wire.conversation import Call
 
 LOG = "notifications/message"
 LEVELS = ("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
-SILENT = "the server sent no log notification"
+NO_LOGS = "the server sent no log notification"
 _CREDENTIAL_NAME = re.compile(r"(authorization|token|secret|password|api.?key)$", re.IGNORECASE)
 _SHORTEST_CREDENTIAL = 12  # a shorter one may be an everyday word
 _CREDENTIAL_FORMS = {
@@ -36,8 +37,8 @@ def level_of(request: Call) -> Json:
 
 
 def logs(traffic: Traffic) -> list[Notification]:
-    # A subscription may name a level, but can never draw a log.
-    return notifications(traffic, [LOG], lambda sent: level_of(sent) is not None and sent.method != LISTEN)
+    # A subscription may name a level, but never gets a log.
+    return notifications(traffic, [LOG], lambda request: level_of(request) is not None and request.method != LISTEN)
 
 
 def levels_in_force(log: Notification, traffic: Traffic) -> list[Json]:
@@ -61,7 +62,7 @@ def _on_subscription(log: Notification) -> bool:
     return log.stream.method == LISTEN if log.stream else subscription_id(log.message) is not None
 
 
-@rule("logging/declared", "A server that logs declares logging", checks="logging.capability", over=logs, absent=SILENT)
+@rule("logging/declared", "A server that logs declares logging", checks="logging.capability", over=logs, absent=NO_LOGS)
 def is_declared(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     capabilities = declared(log.message.connection, traffic)
     if capabilities is not None and "logging" not in capabilities:
@@ -73,7 +74,7 @@ def is_declared(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     "No log is below the level that was asked for",
     checks="logging.level-respected",
     over=logs,
-    absent=SILENT,
+    absent=NO_LOGS,
 )
 def level_respected(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     level, asked = log.message.params.get("level"), levels_in_force(log, traffic)
@@ -83,7 +84,7 @@ def level_respected(log: Notification, traffic: Traffic) -> Iterator[Violation]:
             yield log.violation(f"its level is {level}, and the client asked for {lowest} and above")
 
 
-@rule("logging/opt-in", "Only a request with a log level draws logs", checks="logging.opt-in", over=logs, absent=SILENT)
+@rule("logging/opt-in", "Only a request with a log level gets logs", checks="logging.opt-in", over=logs, absent=NO_LOGS)
 def opt_in(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     if not levels_in_force(log, traffic) and not _on_subscription(log):
         cause = f"{log.stream.label} set no log level" if log.stream else "no request with a log level was open"
@@ -95,7 +96,7 @@ def opt_in(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     "Logs travel with their request, ahead of its response",
     checks="logging.request-scoped",
     over=logs,
-    absent=SILENT,
+    absent=NO_LOGS,
 )
 def request_scoped(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     if _on_subscription(log):
@@ -109,14 +110,18 @@ def request_scoped(log: Notification, traffic: Traffic) -> Iterator[Violation]:
     "Logs hold no credentials",
     checks="logging.no-secrets",
     over=lambda traffic: [found] if (found := logs(traffic)) else [],
-    absent=SILENT,
+    absent=NO_LOGS,
 )
-def no_credentials(found: list[Notification], traffic: Traffic) -> Iterator[str]:
+def no_credentials(found: list[Notification], traffic: Traffic) -> Iterator[str | Violation]:
     # The finding names no message, which would put the credential in the report.
     text = json.dumps([log.message.params for log in found], ensure_ascii=False)
-    yield from (f"a log holds what looks like {kind}" for kind, form in _CREDENTIAL_FORMS.items() if form.search(text))
-    given = {name: value for call in traffic.calls[:1] if call.http for name, value in call.http.sent_headers.items()}
-    for name, value in given.items():
-        credential = (value or "").rpartition(" ")[2]
+    opening = traffic.profile.opening
+    for name, value in {
+        **(opening.http.sent_headers if opening and opening.http else {}),
+        **traffic.configuration,
+    }.items():
+        credential = json.dumps((value or "").rpartition(" ")[2], ensure_ascii=False)[1:-1]
         if _CREDENTIAL_NAME.search(name) and len(credential) >= _SHORTEST_CREDENTIAL and credential in text:
             yield f"a log holds the value of {name}"
+    for kind in (kind for kind, form in _CREDENTIAL_FORMS.items() if form.search(text)):
+        yield Violation(f"a log holds what looks like {kind}", outcome=Outcome.WARNED)

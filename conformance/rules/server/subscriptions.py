@@ -75,12 +75,12 @@ def _ended_first(subscription: Subscription) -> bool:
 
 @rule(
     "subscriptions/subscription-id",
-    "Each message of a subscription bears the id of its request",
+    "Each message of a subscription has the id of its request",
     checks="subscriptions.subscription-id",
     over=messages,
     absent=NONE_OPENED,
 )
-def bears_id(message: Notification | Call, traffic: Traffic) -> Iterator[Violation]:
+def has_id(message: Notification | Call, traffic: Traffic) -> Iterator[Violation]:
     if isinstance(message, Call):
         given = dig(message.result, "_meta", META_PREFIX + "subscriptionId")
         if given is not None and not equal(given, message.id):
@@ -114,7 +114,6 @@ def acknowledged_first(subscription: Subscription, traffic: Traffic) -> Iterator
     checks="subscriptions.acknowledged-subset",
     over=subscriptions,
     absent=NONE_OPENED,
-    implied_by=("subscriptions/subscription-id",),
 )
 def acknowledged_subset(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
     listen, capabilities = subscription.listen, traffic.profile.capabilities

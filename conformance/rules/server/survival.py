@@ -24,7 +24,7 @@ def still_connected(traffic: Traffic) -> list[Call]:
 
 
 def streamed_answers(traffic: Traffic) -> list[tuple[Call, bool]]:
-    """Each request that got a stream, and whether the server hung up on it."""
+    """Each request that got a stream, and whether the server closed it without a response."""
     closed = hung_up(traffic)
     return [(sent, sent in closed) for sent in requiring_response(traffic) if sent.http and sent.http.streamed]
 
@@ -38,7 +38,7 @@ def streamed_answers(traffic: Traffic) -> list[tuple[Call, bool]]:
 )
 def requests_answered(call: Call, traffic: Traffic) -> Iterator[str]:
     # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
-    refused = call.http and call.http.status in (401, 403, 404)
+    refused = call.http and call.http.status in (401, 403, 404, 413)
     if not call.reply and call.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and not refused:
         yield f"got {call.outcome}" + (end_of_log(call.connection) if call.end is End.DIED else "")
 

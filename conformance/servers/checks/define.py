@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.checks.registry import register
+from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.scenario.cases import Cases, StopCasesError
@@ -84,3 +85,8 @@ def check(
         return body
 
     return add
+
+
+def step_for(request: Object, **keys: Json) -> Object:
+    """A step that sends a request which a finder found. `keys` are further keys of the step."""
+    return {"send": request["method"], "params": request["params"], **keys}

@@ -16,7 +16,7 @@ cancellation.stopped:
   transports: [stdio, sse]
 
 cancellation.no-notifications:
-  says: Once a cancellation has been taken in, no more notifications are sent for that request.
+  says: Once a cancellation has been read, no more notifications are sent for that request.
   fix: Drop the progress and logs of a cancelled request.
   binds:
     2026-07-28..: MUST basic/transports/stdio#cancellation
@@ -60,7 +60,7 @@ cancellation.disconnect-is-not-cancel:
   binds:
     2025-03-26..2025-11-25: SHOULD basic/transports#sending-messages-to-the-server
   transports: [http]
-  unseen: Only a resumed stream would show that the work went on, and a server need not resume one.
+  unseen: A resumed stream can show that the work went on, but never that it stopped, since replay is optional.
 
 cancellation.housekeeping:
   says: The server frees what a cancelled request held, and logs the reason.

@@ -1,6 +1,6 @@
 handshake.initialize:
   says: initialize is answered with a protocol version, capabilities and the server's name and version.
-  fix: Return protocolVersion, capabilities and serverInfo from initialize.
+  fix: Return protocolVersion, capabilities and serverInfo, and ignore the client's members that you do not know.
   binds:
     2024-11-05..2025-11-25: MUST basic/lifecycle#initialization
 
@@ -52,7 +52,7 @@ handshake.ping-policy:
   says: The server pings now and then, at a modest and adjustable rate, and acts on and logs failures.
   binds:
     2024-11-05..2025-11-25: SHOULD basic/utilities/ping#implementation-considerations
-  unseen: No interval is set, so no run is long enough to show a lapse; settings and logs are internal.
+  unseen: No interval is set, so no run is long enough to show a fault; settings and logs are internal.
 
 handshake.request-timeouts:
   says: The server's own requests have adjustable, bounded timeouts, after which it gives them up.
@@ -77,7 +77,7 @@ handshake.discover-versions:
   says: supportedVersions has the stateless revisions that the server serves, and none that it refuses.
   fix: Build supportedVersions from the list that you check requests against.
   binds:
-    2026-07-28..: MUST server/discover#discoverresult
+    2026-07-28..: MUST schema#discoverresult
 
 handshake.server-info:
   says: Each result names the server in its _meta.

@@ -12,7 +12,7 @@ jsonrpc.response-required:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#response_object
 
 jsonrpc.id-echo:
-  says: A response bears its request's id, with the same type and value.
+  says: A response has its request's id, with the same type and value.
   fix: Copy the id unchanged; do not convert between strings and numbers, or round it.
   binds:
     2024-11-05: MUST basic/messages#responses
@@ -25,7 +25,7 @@ jsonrpc.one-response:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#response_object
 
 jsonrpc.no-reply-to-notification:
-  says: A notification draws no response, even when it is unknown or its params are wrong.
+  says: A notification gets no response, even when it is unknown or its params are wrong.
   fix: Send nothing back for a message that has no id.
   binds:
     2024-11-05: MUST https://www.jsonrpc.org/specification#notification
@@ -37,25 +37,28 @@ jsonrpc.error-object:
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
 
+# Only Streamable HTTP in 2026-07-28 has a keyword for the code, so elsewhere another code is a warning.
 jsonrpc.method-not-found:
-  says: An unknown method is refused with -32601.
+  says: An unknown method gets an error response, whose code is -32601.
   fix: Answer methods that have no handler with error code -32601.
   binds:
     2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
 
+# RFC 8259 lets a parser accept more than JSON.
 jsonrpc.parse-error:
   says: Text that is not JSON is never served.
   fix: Answer input that does not parse with error code -32700.
   binds:
-    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+    2024-11-05..: ADVICE https://www.jsonrpc.org/specification#error_object
 
+# JSON-RPC lists its codes with no keyword for when each is used, and so does the schema of 2026-07-28.
 jsonrpc.parse-error-code:
   says: An error for text that is not JSON has code -32700.
   fix: Answer input that does not parse with error code -32700.
   binds:
-    2024-11-05..: MUST https://www.jsonrpc.org/specification#error_object
+    2024-11-05..: ADVICE https://www.jsonrpc.org/specification#error_object
 
-# JSON-RPC binds only the sender here, and even invites servers to take version 1.0.
+# In these two, JSON-RPC binds only the sender. It even invites servers to take version 1.0.
 jsonrpc.strict-envelope:
   says: A request is not served unless its jsonrpc is "2.0" and its params are structured.
   fix: Check jsonrpc and params before dispatch, and answer a bad envelope with error code -32600.
@@ -67,10 +70,8 @@ jsonrpc.invalid-request:
   says: JSON without a method name, or with an id of another type, is never served.
   fix: Check method and id before dispatch, and answer a bad envelope with error code -32600.
   binds:
-    2024-11-05..: MUST https://www.jsonrpc.org/specification#request_object
+    2024-11-05..: ADVICE https://www.jsonrpc.org/specification#request_object
 
-# JSON-RPC lists these two codes without saying when one wins over another. The schema of 2026-07-28 describes
-# their use, but with no keyword.
 jsonrpc.invalid-request-code:
   says: An error for JSON that is not a request has code -32600.
   fix: Answer a bad envelope with error code -32600, and keep -32700 for text that does not parse.
@@ -80,7 +81,7 @@ jsonrpc.invalid-request-code:
 
 jsonrpc.invalid-params-code:
   says: An error for params that do not fit the method has code -32602.
-  fix: Validate params before the handler runs, and answer a misfit with error code -32602.
+  fix: Validate params before the handler runs, and answer invalid ones with error code -32602.
   binds:
     2024-11-05..2025-11-25: ADVICE https://www.jsonrpc.org/specification#error_object
     2026-07-28..: ADVICE schema#invalidparamserror
@@ -88,16 +89,16 @@ jsonrpc.invalid-params-code:
 # JSON-RPC has a code for this, but no keyword that makes a server refuse.
 jsonrpc.invalid-params:
   says: A request that lacks a required parameter, or gives it in the wrong type, is refused.
-  fix: Validate params before the handler runs, and answer a misfit with error code -32602.
+  fix: Validate params before the handler runs, and answer invalid ones with error code -32602.
   binds:
     2024-11-05..: ADVICE https://www.jsonrpc.org/specification#error_object
 
+# The rules for ids bind the sender; the receiver must support the base protocol, which allows these.
 jsonrpc.any-id:
   says: A request is served whatever string or integer it has for an id.
   fix: Treat the id as opaque; 0, negative numbers and the empty string are ids too.
   binds:
-    2024-11-05: MUST basic/messages#requests
-    2025-03-26..: MUST basic#requests
+    2024-11-05..: MUST basic
 
 jsonrpc.unreadable-id:
   says: An error for a message whose id could not be read has a null id, or none.
@@ -127,7 +128,7 @@ jsonrpc.notification-no-id:
 
 jsonrpc.request-id:
   says: A request from the server has a string or integer id that it has not used before in the session.
-  fix: Draw request ids from one counter for the whole session.
+  fix: Take request ids from one counter for the whole session.
   binds:
     2024-11-05: MUST basic/messages#requests
     2025-03-26..2025-11-25: MUST basic#requests

@@ -34,7 +34,7 @@ messages.optional-members:
   says: A request is served without the members that the schema makes optional.
   fix: Treat absent params, arguments and other optional members as empty.
   binds:
-    2024-11-05..: MUST basic#schema
+    2024-11-05..: ADVICE basic#schema
 
 messages.result-type:
   says: Each result has a resultType, which is complete, input_required or one from an advertised extension.
@@ -49,7 +49,7 @@ messages.meta-key:
     2025-06-18..: MUST basic#meta
 
 messages.meta-reserved:
-  says: The server coins no _meta key under a prefix that is kept for the protocol.
+  says: The server invents no _meta key under a prefix that is reserved for the protocol.
   fix: Move your own keys under a prefix from a domain of yours.
   binds:
     2025-06-18..: ADVICE basic#meta

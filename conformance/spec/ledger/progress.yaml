@@ -19,12 +19,12 @@ progress.stops:
     2024-11-05..2025-11-25: MUST basic/utilities/progress#implementation-notes
     2026-07-28..: MUST basic/patterns/progress#implementation-notes
 
+# Any request of the base protocol, which every server must support, may have a token.
 progress.token-accepted:
   says: A request with a string or integer progress token is served like any other.
   fix: Accept both types of token; you need not send progress.
   binds:
-    2024-11-05..2025-11-25: MUST basic/utilities/progress#progress-flow
-    2026-07-28..: MUST basic/patterns/progress#progress-flow
+    2024-11-05..: MUST basic
 
 progress.own-tokens:
   says: Tokens on the server's own requests are distinct among those in flight.

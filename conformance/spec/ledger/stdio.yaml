@@ -16,7 +16,7 @@ stdio.one-per-line:
 
 stdio.reads-lines:
   says: Input is split at newlines only, however its bytes are divided among reads.
-  fix: Buffer stdin up to each newline; one read may hold part of a message, or several.
+  fix: Buffer the bytes of stdin up to each newline, and only then decode; a read may end anywhere.
   binds:
     2024-11-05..2025-11-25: MUST basic/transports#stdio
     2026-07-28..: MUST basic/transports/stdio#sending-messages

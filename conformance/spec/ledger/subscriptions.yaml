@@ -16,7 +16,7 @@ subscriptions.subscribe:
   says: A server that declares resources.subscribe accepts resources/subscribe and resources/unsubscribe.
   fix: Implement both methods with an empty result, or drop subscribe from the capability.
   binds:
-    2024-11-05..2025-11-25: MUST server/resources#subscriptions
+    2024-11-05..2025-11-25: MUST server/resources#capabilities
 
 subscriptions.updated:
   says: A change to a subscribed resource is announced.
@@ -24,18 +24,20 @@ subscriptions.updated:
   binds:
     2024-11-05..: ADVICE server/resources#subscriptions
 
+# A part of a resource may have any URI, so what counts as one is a guess.
 subscriptions.updated-only-subscribed:
   says: Updates are announced only for resources that the client now subscribes to, or parts of them.
   fix: Keep the URIs of each subscription, and drop them when it ends.
   binds:
     2024-11-05..2025-11-25: ADVICE server/resources#subscriptions
-    2026-07-28..: MUST schema#resourceupdatednotification
+    2026-07-28..: ADVICE schema#resourceupdatednotification
 
+# Subscriptions are one of the message patterns, which every server must support.
 subscriptions.listen:
   says: A server that declares listChanged or subscribe serves subscriptions/listen.
   fix: Implement subscriptions/listen, or drop those flags from the capabilities.
   binds:
-    2026-07-28..: MUST basic/patterns/subscriptions#opening-a-stream
+    2026-07-28..: MUST basic
 
 subscriptions.acknowledged-first:
   says: A subscription's first message is its acknowledgment.
@@ -47,7 +49,7 @@ subscriptions.acknowledged-subset:
   says: The acknowledgment lists only what was both requested and supported.
   fix: Acknowledge the overlap of the client's filter and what you can send.
   binds:
-    2026-07-28..: MUST basic/patterns/subscriptions#acknowledgment
+    2026-07-28..: ADVICE basic/patterns/subscriptions#acknowledgment
 
 subscriptions.subscription-id:
   says: Each message of a subscription carries the listen request's id, with the same type and value.
@@ -65,13 +67,13 @@ subscriptions.only-when-listening:
   says: Change notifications are sent only on a subscription.
   fix: Send list changes and resource updates only to open subscriptions/listen requests.
   binds:
-    2026-07-28..: MUST schema#toollistchangednotification
+    2026-07-28..: MUST basic/patterns/subscriptions#opening-a-stream
 
 subscriptions.concurrent:
   says: Several subscriptions can be open at once, beside other requests.
   fix: Keep subscriptions by request id, so that none replaces or blocks another.
   binds:
-    2026-07-28..: MUST basic/patterns/subscriptions#multiple-concurrent-subscriptions
+    2026-07-28..: ADVICE basic/patterns/subscriptions#multiple-concurrent-subscriptions
 
 subscriptions.cancelled:
   says: A cancelled subscription delivers nothing more.

@@ -143,3 +143,6 @@ def parse_error_is_bare_text(server):
 @fault("errors/unknown-method", revision=HANDSHAKE)
 def a_clients_method_is_served(server):
     server.on_request("roots/list")(lambda request: result({"roots": []}))
+
+
+recoded("errors/unknown-method", "unknown_method_gets_invalid_params", -32601, -32602, revision=HANDSHAKE)

@@ -1,6 +1,6 @@
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reference.protocol import HANDSHAKE, SERVER_INFO, STATELESS, VERSION
-from tests.planted.harness import DROP, error, fault, notification, result
+from tests.planted.harness import DROP, Response, error, fault, notification, result
 
 OLD = "2025-11-25"
 ROOTS_REQUEST = {"jsonrpc": "2.0", "id": "early", "method": "roots/list"}
@@ -206,3 +206,74 @@ def ping_is_lost_while_a_question_is_open(server):
         if not request.method:
             questions.clear()
         return DROP if questions and request.method == "ping" else None
+
+
+@fault("handshake/unknown-version", revision=OLD, transport="stdio")
+def any_older_date_is_agreed_to(server):
+    @server.on_result("initialize")
+    def _(found, request):
+        found["protocolVersion"] = min(request.params["protocolVersion"], OLD)
+
+
+@fault("handshake/any-client", speaks=("2025-06-18",), settings={"revisions": ()})
+def newer_capabilities_are_refused(server):
+    """The suite gets in only by falling back to an older revision."""
+    server.on_request("initialize")(
+        lambda request: error(-32603) if dig(request.params, "capabilities", "elicitation") else None
+    )
+
+
+@fault("handshake/any-client", speaks=("2025-06-18",), settings={"revisions": ()}, transport="stdio")
+def newer_version_is_refused(server):
+    server.on_request("initialize")(
+        lambda request: None if request.params["protocolVersion"] == "2025-06-18" else error(-32602)
+    )
+
+
+@fault("handshake/host-openings", revision=OLD, transport="stdio")
+def client_info_with_a_description_is_refused(server):
+    server.on_request("initialize")(
+        lambda request: error(-32603) if dig(request.params, "clientInfo", "description") else None
+    )
+
+
+@fault("handshake/host-openings", revision=OLD)
+def one_user_agent_is_blocked(server):
+    server.on_http_request()(
+        lambda http: Response(403) if "python-httpx" in http.headers.get("user-agent", "") else None
+    )
+
+
+@fault("handshake/host-openings", revision=OLD, transport="stdio")
+def early_log_level_breaks_the_session(server):
+    @server.on_request("logging/setLevel", "tools/list")
+    def _(request):
+        if not request.session.ready:
+            request.session_state["broken"] = True
+        return error(-32602) if request.session_state.get("broken") else None
+
+
+@fault("handshake/host-openings", speaks=HANDSHAKE, transport="stdio")
+def initialize_must_be_the_first_request(server):
+    @server.on_request("server/discover", "initialize")
+    def _(request):
+        return None if request.session_state.setdefault("first", request.method) == "initialize" else error(-32600)
+
+
+@fault("handshake/host-openings", revision=OLD)
+def tools_are_declared_only_to_clients_with_capabilities(server):
+    @server.on_result("initialize")
+    def _(found, request):
+        if not request.params["capabilities"]:
+            del found["capabilities"]["tools"]
+
+
+@fault("handshake/host-openings", revision=OLD)
+def lists_need_an_open_get_stream(server):
+    listening = set()
+    server.on_http_request()(
+        lambda http: listening.add(http.headers.get("mcp-session-id")) if http.method == "GET" else None
+    )
+    server.on_request("tools/list")(
+        lambda request: None if request.http.headers.get("mcp-session-id") in listening else error(-32600)
+    )

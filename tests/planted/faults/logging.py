@@ -143,3 +143,10 @@ def log_holds_a_password(server):
     @server.on_send(LOG)
     def _(message):
         message["params"]["data"] = {"user": "ada", "password": "dummy0dummy0"}
+
+
+@fault("logging/no-credentials", headers={"X-Api-Key": "plain-words-that-look-harmless"})
+def log_holds_a_header(server):
+    @server.on_send(LOG)
+    def _(message, request):
+        message["params"]["data"] = f"called with {request.http.headers['x-api-key']}"

@@ -34,7 +34,7 @@ rewritten("messages/within-limits", "endless_nesting", b'"Planted."', b"[" * 500
 
 listed("messages/meta-keys", "key_starts_with_underscore", _meta={"_private": 1})
 listed("messages/meta-keys", "label_starts_with_digit", _meta={"com.1example/key": 1})
-listed("messages/meta-reserved", "coins_a_protocol_key", _meta={"io.modelcontextprotocol/colour": "red"})
+listed("messages/meta-reserved", "invents_a_protocol_key", _meta={"io.modelcontextprotocol/colour": "red"})
 listed("messages/meta-reverse-dns", "forward_domain", _meta={"example.com/key": 1})
 listed("messages/trace-context", "bare_trace_id", _meta={"traceparent": "5f1c2a7be3d94c60"})
 listed("messages/icon-scheme", "icon_is_a_file", icons=[{"src": "file:///icon.png"}])

@@ -1,4 +1,4 @@
-"""Messages that break their schema: at least one for each row of conformance/rules/shapes.yaml."""
+"""Messages that break their schema: at least one for each row of conformance/rules/server/shapes.yaml."""
 
 from mcp_conformance.jsondata import dig
 from tests.planted.harness import error, fault, notification, result

@@ -1,79 +1,104 @@
 import json
+import os
 import sys
+from functools import partial
+from types import SimpleNamespace
 
 from tests.planted.harness import DROP, HANG, fault
 
 
-def on_stdio(check):
-    return fault(check, transport="stdio")
-
-
-@on_stdio("stdio/only-messages")
+@fault("stdio/only-messages", transport="stdio")
 def banner(server):
     server.on_start()(lambda: server.write(b"Starting up\n  version 1.0\n"))
 
 
-@on_stdio("stdio/only-messages")
+@fault("stdio/only-messages", transport="stdio")
 def json_log_during_a_call(server):
     server.on_request("tools/call")(lambda request: server.write(b'{"level":"info","msg":"called"}\n'))
 
 
-@on_stdio("stdio/only-messages")
+@fault("stdio/only-messages", transport="stdio")
 def farewell(server):
     server.on_eof()(lambda: server.write(b"Bye"))
 
 
-@on_stdio("stdio/only-messages")
+@fault("stdio/only-messages", transport="stdio")
 def progress_dots_before_a_message(server):
     server.on_request("prompts/get")(lambda request: server.write(b"..."))
 
 
-@on_stdio("stdio/only-messages")
+@fault("stdio/only-messages", transport="stdio")
 def length_headers(server):
     server.on_bytes()(lambda data: b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
 
 
-@on_stdio("stdio/one-per-line")
+@fault("stdio/one-per-line", transport="stdio")
 def indented_json(server):
     server.on_bytes()(lambda data: json.dumps(json.loads(data), indent=2).encode() + b"\n")
 
 
-@on_stdio("stdio/one-per-line")
+@fault("stdio/one-per-line", transport="stdio")
 def no_newline_after_one_reply(server):
     server.add_tool("planted")
     server.on_bytes()(lambda data: data.rstrip() if b'"Planted."' in data else data)
 
 
-@on_stdio("stdio/exits-on-eof")
+@fault("stdio/exits-on-eof", transport="stdio")
 def outlives_stdin(server):
     server.on_eof()(lambda: HANG)
 
 
-@on_stdio("stdio/stderr-utf-8")
+@fault("stdio/stderr-utf-8", transport="stdio")
 def latin_1_on_stderr(server):
     @server.on_eof()
     def _():
         sys.stderr.buffer.write(b"Termin\xe9\n")
 
 
-@on_stdio("stdio/reads-lines")
+@fault("stdio/reads-lines", transport="stdio")
 def long_lines_are_cut(server):
     server.on_line()(lambda line: line[:65_536])
 
 
-@on_stdio("stdio/reads-lines")
+@fault("stdio/reads-lines", transport="stdio")
 def splits_at_any_line_separator(server):
-    server.on_line()(lambda line: line.decode(errors="replace").splitlines()[0].encode())
+    lines = sys.stdin.buffer
+    sys.stdin = SimpleNamespace(
+        buffer=(part.encode() for line in lines for part in line.decode(errors="replace").splitlines())
+    )
 
 
-@on_stdio("stdio/reads-lines")
+def reading_with(split):
+    """Replaces the server's reader. `split` turns the chunks that the pipe delivers into lines."""
+    sys.stdin = SimpleNamespace(buffer=split(iter(partial(os.read, 0, 1 << 20), b"")))
+
+
+@fault("stdio/reads-lines", transport="stdio")
 def reads_one_line_of_a_write(server):
     server.on_line()(lambda line: DROP if b'"line-2"' in line else line)
 
 
-@on_stdio("stdio/reads-lines")
+@fault("stdio/reads-lines", transport="stdio")
+def each_read_is_taken_for_whole_lines(server):
+    reading_with(lambda chunks: (line for chunk in chunks for line in chunk.split(b"\n")))
+
+
+@fault("stdio/reads-lines", transport="stdio")
 def each_read_is_decoded_by_itself(server):
-    @server.on_line()
-    def _(line):
-        reads = [line[start : start + 65_536] for start in range(0, len(line), 65_536)]
-        return "".join(read.decode(errors="replace") for read in reads).encode()
+    def split(chunks):
+        pending = ""
+        for chunk in chunks:
+            *lines, pending = (pending + chunk.decode(errors="replace")).split("\n")
+            yield from map(str.encode, lines)
+
+    reading_with(split)
+
+
+@fault("stdio/reads-lines", transport="stdio")
+def exits_on_a_line_over_a_megabyte(server):
+    server.on_line()(lambda line: server.crash() if len(line) > 1 << 20 else line)
+
+
+@fault("stdio/only-messages", transport="stdio")
+def started_with_npm(server):
+    server.on_start()(lambda: server.write(b"\n> notes@1.0.0 start\n> node index.js\n\n"))

@@ -1,0 +1,73 @@
+"""Opens a session as each host of openings.yaml does, but without the optional GET stream."""
+
+from functools import cache
+from pathlib import Path
+
+from mcp_conformance import yamlfile
+from mcp_conformance.jsondata import Object, as_object, dig
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.requests import Request, default_meta
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.scenario.steps import Case, MissError
+from mcp_conformance.spec.revisions import STATELESS
+from mcp_conformance.wire.profile import opening_requests
+from mcp_conformance.wire.records import End
+
+
+@cache
+def openings(transport: str) -> dict[str, Object]:
+    """By host. On stdio each costs a process, so only those that differ most are used."""
+    entries = yamlfile.load(Path(__file__).with_suffix(".yaml"))
+    return {entry["host"]: entry for entry in entries if transport != "stdio" or entry.get("stdio")}
+
+
+@check(
+    "handshake/host-openings",
+    "Real hosts and SDK clients can open a session and read a list",
+    checks="handshake.initialize",
+    connection="fresh",
+    implied_by=("handshake/initialize", "handshake/any-client"),
+    processes=lambda context: set(list(openings("stdio"))[1:]),
+)
+async def host_openings(context: ServerContext, cases: Cases) -> None:
+    await cases.each(openings(context.transport).items(), _open)
+
+
+async def _open(case: Case, opening: Object) -> None:
+    profile = case.context.profile
+    declared = as_object(dig(await _initialize(case, opening), "capabilities"))
+    if opening.get("sets-log-level") and "logging" in declared:
+        # The host neither waits for the response nor minds a refusal.
+        case.calls.append(case.client.begin(Request("logging/setLevel", {"level": "info"}), response_required=False))
+    await case.step(notify="notifications/initialized")
+    hides_tools = "tools" in profile.capabilities and "tools" not in declared
+    case.require(not hides_tools, "initialize declares tools to other clients, but not to this", outcome=Outcome.WARNED)
+    for method in [
+        name for name, each in profile.listings.items() if each.complete and each.kind.capability in declared
+    ][:1]:
+        await case.step(send=method, expect={"result": {}}, otherwise="it is served to other clients")
+
+
+async def _initialize(case: Case, opening: Object) -> Object:
+    # Only a version that the server speaks must be accepted, and only as the first request.
+    is_required = opening["params"]["protocolVersion"] in case.context.profile.spoken
+    cause = "the host cannot connect"
+    if opening.get("discovers-first") and _falls_back_on_one_process(case.context):
+        discover = Request("server/discover", meta=default_meta(STATELESS[-1]))
+        case.calls.append(case.client.begin(discover, response_required=False))
+        is_required, cause = False, "the client tried server/discover first, and cannot fall back"
+    step = {"send": "initialize", "params": opening["params"], "headers": opening.get("headers", {})}
+    try:
+        reply = await case.run(step | {"envelope": {"id": 0}, "expect": {"result": {}}, "otherwise": cause})
+    except MissError as miss:
+        miss.outcome = Outcome.FAILED if is_required else Outcome.WARNED
+        raise
+    return as_object(reply["result"])
+
+
+def _falls_back_on_one_process(context: ServerContext) -> bool:
+    """False too where server/discover ends the process, which has a check of its own."""
+    died = any(call.end is End.DIED for call in opening_requests(context.endpoint.recording, "server/discover"))
+    return context.transport == "stdio" and not context.profile.spoken & set(STATELESS) and not died
