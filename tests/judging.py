@@ -75,7 +75,7 @@ def planted(plant):
 def judge_plant(plant, checks=None, **settings):
     with planted(plant) as target:
         revisions = (plant.revision,) if plant.revision else ()
-        return judge(target, checks, revisions=revisions, **settings | dict(plant.settings))
+        return judge(target, checks, **{"revisions": revisions} | settings | dict(plant.settings))
 
 
 def findings(results):

@@ -36,10 +36,14 @@ def _supported(traffic: Traffic) -> list[str]:
     return [revision for revision in HANDSHAKE if revision in named]
 
 
+def _first_method(connection: Connection) -> str:
+    return next(call.method for call in connection.calls if call.method)
+
+
 def first_requests(traffic: Traffic) -> list[Call]:
     """Each answered `initialize` that nothing else came before, also where the client then fell back to another."""
     openings = opening_requests(traffic.recording, "initialize")
-    return [call for call in openings if call.reply and call.connection.calls[0].method == "initialize"]
+    return [call for call in openings if call.reply and _first_method(call.connection) == "initialize"]
 
 
 @rule(

@@ -43,7 +43,8 @@ async def advertised_versions(context: ServerContext, cases: Cases) -> None:
         "expect": {"$$not": _UNSUPPORTED, "answered": True},
         "otherwise": "a version from supportedVersions was not served",
     }
-    await cases.each_step((version, step | {"meta": {"protocolVersion": version}}) for version in versions)
+    steps = [(version, step | {"meta": {"protocolVersion": version}}) for version in versions]
+    await cases.each(steps, Case.run)
 
 
 @check(
@@ -55,11 +56,12 @@ async def unsupported_version(context: ServerContext, cases: Cases) -> None:
     probe, *others = await context.once(requests)
     versions = [_FUTURE, "1999-01-01", "2026-07-29", *(() if context.profile.has_handshake else HANDSHAKE)]
     pairs = [(probe, version) for version in versions] + [(request, _FUTURE) for request in others]
-    await cases.each_step(
+    steps = [
         (f"{request['method']} in {version}", step_for(request, meta={"protocolVersion": version}, expect=_UNSUPPORTED))
         for request, version in pairs
         if version not in _advertised(context)
-    )
+    ]
+    await cases.each(steps, Case.run)
 
 
 @check(
@@ -95,9 +97,8 @@ async def undeclared_list(context: ServerContext, cases: Cases) -> None:
         "expect": {"$$not": {"result": {"$$contains": {"$$type": "array", "$$size": {"$$min": 1}}}}},
         "otherwise": "it lists something, although the server does not declare the capability",
     }
-    await cases.each_step(
-        (f"no {kind.capability} capability", step | {"send": method}) for method, kind in undeclared.items()
-    )
+    steps = [(f"no {kind.capability} capability", step | {"send": method}) for method, kind in undeclared.items()]
+    await cases.each(steps, Case.run)
 
 
 @check(
@@ -113,7 +114,8 @@ async def undeclared_completions(context: ServerContext, cases: Cases) -> None:
         "expect": {"$$not": {"result": {"completion": {"values": {"$$size": {"$$min": 1}}}}}},
         "otherwise": "it suggests values, although the server does not declare the capability",
     }
-    await cases.each_step((each["label"], step | {"params": each["params"]}) for each in completable(context))
+    steps = [(each["label"], step | {"params": each["params"]}) for each in completable(context)]
+    await cases.each(steps, Case.run)
 
 
 @check(

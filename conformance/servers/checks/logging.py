@@ -7,8 +7,9 @@ from mcp_conformance.servers.finders.logging import logging_tools
 from mcp_conformance.servers.finders.offered import requests
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.needs import require
+from mcp_conformance.servers.scenario.steps import Case
 
-_DECLARES_LOGGING = {"capabilities": {"logging": {}}}
+_DECLARES_LOGGING: Object = {"capabilities": {"logging": {}}}
 
 
 async def _requests_by_level(context: ServerContext) -> dict[str, list[Object]]:
@@ -39,11 +40,12 @@ async def request_level(context: ServerContext, cases: Cases) -> None:
     if "logging" in context.profile.capabilities:
         rounds += [{OMIT: plan["notice"]}, plan]
     for levels in rounds:
-        await cases.each_step(
+        steps = [
             ("no level" if level == OMIT else level, step_for(request, meta={"logLevel": level}, expect={"result": {}}))
             for level, planned in levels.items()
             for request in planned or [probe]
-        )
+        ]
+        await cases.each(steps, Case.run)
 
 
 @check(
@@ -57,7 +59,8 @@ async def invalid_request_level(context: ServerContext, cases: Cases) -> None:
     working = await context.once(requests)
     # The last two are how logging libraries spell levels.
     pairs = [(request, "verbose") for request in working] + [(working[0], "INFO"), (working[0], "warn")]
-    await cases.each_step(
+    steps = [
         (f"the level {level}", step_for(request, meta={"logLevel": level}, expect={"error": {"code": -32602}}))
         for request, level in pairs
-    )
+    ]
+    await cases.each(steps, Case.run)

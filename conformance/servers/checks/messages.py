@@ -31,10 +31,11 @@ _UNKNOWN_METHODS: dict[str, Json] = {
 async def any_id(context: ServerContext, cases: Cases) -> None:
     working = await context.once(requests)
     pairs = [*((working[0], each) for each in _EDGE_IDS), *zip(working, _TEXT_AND_NEGATIVE_IDS, strict=False)]
-    await cases.each_step(
+    steps = [
         (f"the id {encode(each).decode()}", step_for(request, envelope={"id": each}, expect={"result": {}}))
         for request, each in pairs
-    )
+    ]
+    await cases.each(steps, Case.run)
 
 
 @check(
@@ -47,9 +48,8 @@ async def optional_arguments(context: ServerContext, cases: Cases) -> None:
     if not (bare := [each for each in await context.once(named_requests) if each["params"].get("arguments") == {}]):
         raise NotApplicableError("the tool and the prompt that were tried take arguments")
     success = {"result": {"isError": {"$$not": True}}}
-    await cases.each_step(
-        (each["label"], step_for(each, params={"name": each["name"]}, expect=success)) for each in bare
-    )
+    steps = [(each["label"], step_for(each, params={"name": each["name"]}, expect=success)) for each in bare]
+    await cases.each(steps, Case.run)
 
 
 @check("errors/unknown-method", "An unknown method is refused with -32601", checks="jsonrpc.method-not-found")

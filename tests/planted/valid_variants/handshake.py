@@ -1,5 +1,8 @@
-from mcp_conformance.reference.protocol import HANDSHAKE, STATELESS
+from mcp_conformance.jsondata import dig
+from mcp_conformance.reference.protocol import HANDSHAKE, SERVER_INFO, STATELESS
 from tests.planted.harness import error, notification, valid_variant
+
+SESSION = "2025-11-25"
 
 
 @valid_variant(transport="stdio")
@@ -28,3 +31,39 @@ def empty_list_for_a_feature_that_it_lacks(server):
     @server.on_send("notifications/subscriptions/acknowledged")
     def _(message):
         message["params"]["notifications"].pop("promptsListChanged", None)
+
+
+@valid_variant(speaks=("2024-11-05", "2025-03-26"))
+def answers_every_host_with_an_older_revision(server):
+    server.info |= {"title": "Älter", "build": 7}
+
+
+@valid_variant(revision=SESSION)
+def refuses_a_log_level_before_initialized(server):
+    server.on_request("logging/setLevel")(lambda request: None if request.session.ready else error(-32600))
+
+
+@valid_variant(revision=SESSION)
+def offers_other_features_to_one_host(server):
+    @server.on_result("initialize")
+    def _(found, request):
+        if dig(request.params, "clientInfo", "name") == "openai-mcp":
+            found["capabilities"] = {"tools": {}, "experimental": {"openai/widgets": {}}}
+
+
+@valid_variant(revision=SESSION)
+def marks_results_of_both_eras_alike(server):
+    server.on_result()(lambda found: {"resultType": "complete", "_meta": {SERVER_INFO: server.info}} | found)
+
+
+@valid_variant(revision=STATELESS)
+def refuses_a_version_that_is_no_date_as_invalid_params(server):
+    @server.on_reply()
+    def _(reply):
+        requested = dig(reply, "error", "data", "requested")
+        return error(-32602) if requested and len(requested) != len(STATELESS) else None
+
+
+@valid_variant(speaks=(STATELESS,))
+def names_its_versions_only_in_the_data_of_its_refusal(server):
+    server.on_request("initialize")(lambda request: error(-32601, "No handshake", {"versions": [STATELESS]}))

@@ -13,7 +13,7 @@ UNREAD = (-32700, -32600)
 def terse_on_stdio(server):
     """Silent after malformed lines, refusing long ones, with CRLF, spaces, escapes and reversed keys, and noisy."""
     server.on_start()(lambda: print("ERROR: only a log line", file=sys.stderr))
-    server.on_reply()(lambda reply, request: DROP if _is_unread(reply) and not _has_sound_envelope(request) else None)
+    server.on_reply()(lambda reply, request: DROP if _is_unread(reply) and not _has_valid_envelope(request) else None)
 
     @server.on_line()
     def _(line):
@@ -59,9 +59,38 @@ def rich_metadata(server):
     server.add_tool("rich", outcome, icons=icons, _meta=meta)
 
 
+@valid_variant(revision="2026-07-28")
+def a_request_without_the_version_header_is_served_as_2025_03_26(server):
+    @server.on_http_request()
+    def _(http):
+        if "mcp-protocol-version" not in http.headers and dig(http.message, "params", "_meta") and "id" in http.message:
+            reply = {"jsonrpc": "2.0", "id": http.message["id"], "result": {"tools": []}}
+            return Response(200, {"Content-Type": "application/json"}, json.dumps(reply).encode())
+
+
+@valid_variant(revision="2025-11-25", transport="stdio")
+def pings_with_the_ids_of_the_clients_requests(server):
+    """Each direction has ids of its own."""
+    ping = {"jsonrpc": "2.0", "method": "ping"}
+    server.on_result("prompts/list")(lambda page, request: request.emit(ping | {"id": request["id"]}))
+
+
+@valid_variant(revision="2025-11-25")
+def sends_notifications_of_its_own_and_extra_members(server):
+    server.on_result("tools/call")(
+        lambda found, request: request.emit({"jsonrpc": "2.0", "method": "com.example/tick"})
+    )
+    server.on_reply()(lambda reply: reply | {"servedBy": "node-1"})
+
+
+@valid_variant(revision="2025-03-26")
+def answers_a_batch_in_another_order(server):
+    server.on_bytes()(lambda data: json.dumps(json.loads(data)[::-1]).encode() if data.startswith(b"[") else data)
+
+
 def _is_unread(reply):
     return dig(reply, "error", "code") in UNREAD
 
 
-def _has_sound_envelope(request):
+def _has_valid_envelope(request):
     return request.get("jsonrpc") == "2.0" and request.method and isinstance(request.get("id"), str | int)

@@ -1,3 +1,5 @@
+import itertools
+
 from tests.planted.harness import result, valid_variant
 
 
@@ -45,3 +47,28 @@ def a_cursor_is_empty_and_pages_differ_in_lifetime(server):
         page.update(cacheScope="private", ttlMs=0 if "cursor" in request.params else 5)
         if "cursor" not in request.params:
             second["cursor"], page["nextCursor"] = page["nextCursor"], ""
+
+
+@valid_variant(revision="2025-11-25")
+def each_reading_gets_new_cursors(server):
+    numbers = itertools.count()
+
+    @server.on_request("prompts/list")
+    def _(request):
+        if isinstance(cursor := request.params.get("cursor"), str):
+            request.params["cursor"] = cursor.partition("~")[0]
+
+    @server.on_result("prompts/list")
+    def _(page):
+        if "nextCursor" in page:
+            page["nextCursor"] += f"~{next(numbers)}~" + "x" * 2000
+
+
+@valid_variant(revision="2026-07-28")
+def the_first_page_is_empty(server):
+    @server.on_request("prompts/list")
+    def _(request):
+        if "cursor" not in request.params:
+            return result({"prompts": [], "nextCursor": "0", "ttlMs": 0, "cacheScope": "public"})
+        if request.params["cursor"] == "0":
+            del request.params["cursor"]

@@ -1,5 +1,5 @@
 from mcp_conformance.reference.protocol import SUBSCRIPTION_ID
-from tests.planted.harness import notification, valid_variant
+from tests.planted.harness import error, notification, valid_variant
 
 
 @valid_variant()
@@ -27,3 +27,21 @@ def unprompted_changes_and_logs(server):
     def _(request):
         if request.session.revision:
             request.push(notification("notifications/tools/list_changed", {}))
+
+
+@valid_variant(revision="2026-07-28")
+def acknowledges_only_part_of_a_filter(server):
+    @server.on_send("notifications/subscriptions/acknowledged")
+    def _(message):
+        if len(agreed := message["params"]["notifications"]) > 1:
+            agreed.pop("resourceSubscriptions", None)
+
+
+@valid_variant(revision="2025-11-25")
+def announces_each_change_twice(server):
+    server.on_send("notifications/tools/list_changed")(lambda message, request: request.push(message))
+
+
+@valid_variant(revision="2025-11-25")
+def cannot_watch_the_resource_that_is_tried(server):
+    server.on_request("resources/subscribe")(lambda request: error(-32603) if isinstance(request.name, str) else None)
