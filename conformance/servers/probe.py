@@ -9,7 +9,7 @@ from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint, Traits
-from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.driver.requests import Request, default_capabilities
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.decoding import Defect
@@ -87,7 +87,9 @@ class Probe:
         for older in reversed(HANDSHAKE[: HANDSHAKE.index(revision)] if or_older else ()):
             if opening.error is None:
                 break
-            opening = await self._initialize(client, {"protocolVersion": older})
+            opening = await self._initialize(
+                client, {"protocolVersion": older, "capabilities": default_capabilities(older)}
+            )
             if opening.end is End.DIED and not opening.reply:
                 return await self._handshake(older)
         # A malformed result still opens a context, whose checks report it.

@@ -12,9 +12,11 @@ scenarios:
       - notify: notifications/cancelled
         params: {requestId: $finished.sent.id, reason: It took too long.}
         expect: {$$anyOf: [{responses: []}, {status: {$$min: 400}}]}
+        otherwise: it names a finished request, and should be ignored
       - notify: notifications/cancelled
         params: {requestId: never-sent}
         expect: {$$anyOf: [{responses: []}, {status: {$$min: 400}}]}
+        otherwise: it names an unknown request, and should be ignored
       - send: $server.probe
         expect: {result: {}}
 
@@ -29,5 +31,6 @@ scenarios:
       - notify: notifications/cancelled
         params: $params
         expect: {$$anyOf: [{responses: []}, {status: {$$min: 400}}]}
+        otherwise: it is malformed, and should be ignored
       - send: $server.probe
         expect: {result: {}}

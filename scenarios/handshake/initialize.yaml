@@ -51,6 +51,7 @@ scenarios:
       - notify: notifications/initialized
       - wait: early
         expect: {result: {}}
+        otherwise: a ping that came before notifications/initialized was not served
 
   - id: ping
     title: ping is answered, with or without params
@@ -61,6 +62,8 @@ scenarios:
       - send: ping
         params: {}
         expect: {result: {}}
+        otherwise: its params are an empty object
       - send: ping
         meta: {com.example/trace: abc}
         expect: {result: {}}
+        otherwise: it has _meta

@@ -12,6 +12,7 @@ scenarios:
         params: {level: verbose}
         expect:
           error: {code: -32602}
+        otherwise: the level verbose does not exist, which calls for error -32602
       - send: logging/setLevel
         params: {}
         expect:

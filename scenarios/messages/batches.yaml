@@ -31,3 +31,4 @@ scenarios:
         expect: {result: {$$exists: false}, body: {$$not: []}}
       - raw: []
         expect: {result: {$$exists: false}, body: {$$not: []}}
+        otherwise: an empty batch calls for a single error

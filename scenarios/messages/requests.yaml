@@ -12,6 +12,7 @@ scenarios:
           com.example/unknown: {nested: [1, null, "é"]}
           traceparent: 00-5f1c2a7be3d94c608a1b2c3d4e5f6071-1a2b3c4d5e6f7081-01
         expect: {result: {}}
+        otherwise: its _meta has a traceparent and an unknown key
 
   - id: unknown-capabilities
     title: Unknown client capabilities and extensions are ignored
@@ -25,6 +26,7 @@ scenarios:
             experimental: {unknown: {}}
             com.example/unknown: {}
         expect: {result: {}}
+        otherwise: it declares unknown capabilities and extensions
 
   - id: unknown-notifications
     title: The server goes on after notifications that it has no use for
@@ -38,6 +40,7 @@ scenarios:
         params: {progressToken: long-finished, progress: 1}
       - send: $server.probe
         expect: {result: {}}
+        otherwise: it followed unknown notifications
 
   - id: requests-without-ids
     title: The server goes on after a request's method comes as a notification
@@ -51,6 +54,7 @@ scenarios:
         meta: $server.meta
       - send: $server.probe
         expect: {result: {}}
+        otherwise: it followed a request without an id
 
   - id: roots-changed
     title: The server goes on after the client's roots have changed
@@ -60,6 +64,7 @@ scenarios:
       - notify: notifications/roots/list_changed
       - send: $server.probe
         expect: {result: {}}
+        otherwise: it followed notifications/roots/list_changed
 
   - id: stray-response
     title: The server goes on after a response to a request that it does not know
@@ -70,3 +75,4 @@ scenarios:
       - raw: {jsonrpc: "2.0", id: long-finished, result: {}}
       - send: $server.probe
         expect: {result: {}}
+        otherwise: it followed a response to an unknown request

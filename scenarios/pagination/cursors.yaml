@@ -12,6 +12,7 @@ scenarios:
         expect:
           result: {}
           names: $list.last_page_names
+        otherwise: the same cursor gave the last page before
 
   - id: mistyped-cursor
     title: A list with pages refuses a cursor that is no string

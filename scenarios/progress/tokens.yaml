@@ -8,3 +8,4 @@ scenarios:
         params: $request.params
         meta: {progressToken: 7301}
         expect: {result: {}}
+        otherwise: it has a progressToken

@@ -36,7 +36,7 @@ def id_echo(call: Call, traffic: Traffic) -> Iterator[str]:
     elif type_of(call.reply.id) != type_of(call.id):
         yield f"an id of type {type_of(call.id)} came back as {type_of(call.reply.id)}"
     elif not equal(call.reply.id, call.id):
-        yield f"the id {brief(call.id, 30)} came back as {brief(call.reply.id, 30)}"
+        yield f"the id {brief(call.id, 200)} came back as {brief(call.reply.id, 200)}"
 
 
 @rule(

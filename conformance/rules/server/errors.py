@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from mcp_conformance.jsondata import Json, as_object, brief, dig, type_of
 from mcp_conformance.rules.common.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION, coded_errors
 from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.server.survival import start_of
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.spec.shapes import methods
@@ -51,7 +52,8 @@ def _wrong_code(call: Call, expected: int, *also: int) -> Iterator[str]:
     # What is wrong in the body also fails to match the headers, and nothing says which is checked first.
     mirrored = call.http and call.http.sent_header("mcp-method") is not None
     if dig(call.error, "code") not in (expected, *also, *([HEADER_MISMATCH] if mirrored else [])):
-        yield f"expected error {expected}, got {call.outcome if call.error else 'an error with no code'}"
+        got = call.outcome if call.error else "an error with no code"
+        yield f"expected error {expected}, got {got}, for {start_of(call)}"
 
 
 @rule(

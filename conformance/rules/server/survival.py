@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mcp_conformance.checks.check import Cause
+from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.transactions import NO_STREAM, hung_up
@@ -11,6 +12,12 @@ from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.logs import end_of_log
 from mcp_conformance.wire.records import End
+
+
+def start_of(call: Call) -> str:
+    """What was sent, for a message whose label does not say what is wrong with it."""
+    text = call.sent.decode(errors="replace").strip()
+    return f"the input {brief(text if call.data is None else call.data, 120)}" if text else "empty input"
 
 
 def requiring_response(traffic: Traffic) -> list[Call]:
@@ -67,9 +74,9 @@ def stream_has_response(answer: tuple[Call, bool], traffic: Traffic) -> Iterator
 def survives_bad_input(call: Call, traffic: Traffic) -> Iterator[str]:
     if call.crash_reason:
         reason = call.crash_reason + end_of_log(call.connection)
-        yield reason if call.valid else f"after a flaw in it, {reason}"
+        yield reason if call.valid else f"after {start_of(call)}, {reason}"
     elif call.http and call.http.status == 500 and not call.reply:
-        yield "got HTTP 500, as from an exception that nothing caught"
+        yield f"got HTTP 500, as from an exception that nothing caught, for {start_of(call)}"
 
 
 @rule(

@@ -75,7 +75,7 @@ async def unsupported_version(context: ServerContext, cases: Cases) -> None:
 async def unsupported_version_first(context: ServerContext, cases: Cases) -> None:
     async def retry(case: Case, request: Object) -> None:
         await case.run(step_for(request, meta={"protocolVersion": _FUTURE}, expect=_UNSUPPORTED))
-        await case.run(step_for(request, expect={"result": {}}))
+        await case.run(step_for(request, expect={"result": {}}, otherwise="it was the retry in a supported version"))
 
     # A client starts with server/discover, or with any other method.
     await cases.each([(request["label"], request) for request in (await context.once(requests))[:2]], retry)

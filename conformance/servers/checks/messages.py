@@ -48,7 +48,13 @@ async def optional_arguments(context: ServerContext, cases: Cases) -> None:
     if not (bare := [each for each in await context.once(named_requests) if each["params"].get("arguments") == {}]):
         raise NotApplicableError("the tool and the prompt that were tried take arguments")
     success = {"result": {"isError": {"$$not": True}}}
-    steps = [(each["label"], step_for(each, params={"name": each["name"]}, expect=success)) for each in bare]
+    steps = [
+        (
+            each["label"],
+            step_for(each, params={"name": each["name"]}, expect=success, otherwise="it had no arguments member"),
+        )
+        for each in bare
+    ]
     await cases.each(steps, Case.run)
 
 

@@ -43,11 +43,11 @@ async def _open(case: Case, opening: Object) -> None:
         case.calls.append(case.client.begin(Request("logging/setLevel", {"level": "info"}), response_required=False))
     await case.step(notify="notifications/initialized")
     hides_tools = "tools" in profile.capabilities and "tools" not in declared
-    case.require(not hides_tools, "initialize declares tools to other clients, but not to this", outcome=Outcome.WARNED)
+    case.require(not hides_tools, "tools are declared only to other clients", outcome=Outcome.WARNED)
     for method in [
         name for name, each in profile.listings.items() if each.complete and each.kind.capability in declared
     ][:1]:
-        await case.step(send=method, expect={"result": {}}, otherwise="it is served to other clients")
+        await case.step(send=method, expect={"result": {}}, otherwise="other clients get a result")
 
 
 async def _initialize(case: Case, opening: Object) -> Object:

@@ -24,7 +24,12 @@ async def invalid_cursor(context: ServerContext, cases: Cases) -> None:
 
 async def _send_made_up_cursors(case: Case, method: str) -> None:
     invalid = {"error": {"code": -32602}}
-    await case.step(send=method, params={"cursor": "mcp-conformance: not a cursor!"}, expect=invalid)
+    await case.step(
+        send=method,
+        params={"cursor": "mcp-conformance: not a cursor!"},
+        expect=invalid,
+        otherwise="a made-up cursor calls for error -32602",
+    )
     # This one is base64, and where cursors are encoded names it is a position.
     await case.step(
         send=method,

@@ -63,7 +63,7 @@ async def running_request(context: ServerContext, cases: Cases) -> None:
         was_running = not other.reply
         await case.step(cancel="cancelled")
         for _ in range(2):  # the round trips which show that the server has read the cancellation
-            await case.step(send=probe, expect={"result": {}})
+            await case.step(send=probe, expect={"result": {}}, otherwise="it followed the cancellation of a call")
         # By the end of this call, the cancelled one would have ended too.
         expected = {"result": {"isError": {"$$not": True}}} if was_running else {"answered": True}
         await case.step(wait="other", expect=expected, otherwise="it ran beside a cancelled call, and was lost with it")

@@ -68,5 +68,10 @@ async def _send(case: Case, sent: Input) -> None:
     # A server may limit the size of a line, and refuse it with an error of any id.
     refused = sent.padding and any(dig(each.data, "error", "code") not in (None, -32700) for each in responses())
     served = refused or {each.id for each in responses() if isinstance(each.id, str)} >= set(sent.ids)
-    got = ", ".join(brief(each.data, 120) for each in responses()[:2]) or client.connection.end_detail or "no response"
-    case.require(served, f"valid input was misread; the server's answer: {got}", outcome=sent.outcome)
+    got = ", ".join(map(_described, responses()[:3])) or client.connection.end_detail or "no response"
+    case.require(served, f"valid input was misread: {got}", outcome=sent.outcome)
+
+
+def _described(response: Message) -> str:
+    code = dig(response.data, "error", "code")
+    return f"a response with the id {brief(response.id)}" if code is None else f"error {brief(code)}"

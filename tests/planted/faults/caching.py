@@ -1,7 +1,7 @@
 from tests.planted.harness import fault
 
 
-@fault("caching/same-scope-across-pages")
+@fault("caching/same-scope-across-pages", outcome="failed", names=("private page", "resources/templates/list"))
 def last_page_is_private(server):
     @server.on_result("resources/templates/list")
     def _(result):
@@ -9,7 +9,7 @@ def last_page_is_private(server):
             result["cacheScope"] = "private"
 
 
-@fault("caching/none-on-input-required")
+@fault("caching/none-on-input-required", outcome="warned", names=("input_required", "tools/call"))
 def request_for_input_is_cacheable(server):
     @server.on_result()
     def _(result):

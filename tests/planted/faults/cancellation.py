@@ -20,37 +20,48 @@ def slow_down(server):
     server.tools["test_tool_with_progress"].run = run
 
 
-def named_by(notice):
-    return [call for call in list(notice.session.calls) if call.id == notice.params.get("requestId")]
+def named_by(cancellation):
+    return [call for call in list(cancellation.session.calls) if call.id == cancellation.params.get("requestId")]
 
 
-@fault("cancellation/no-response", transport="stdio")
-@fault("cancellation/no-response", transport="sse")
+@fault("cancellation/no-response", transport="stdio", outcome="failed", names=("Request cancelled", "tools/call"))
+@fault("cancellation/no-response", transport="sse", outcome="warned", names=("Request cancelled", "tools/call"))
 def cancelled_request_gets_an_error(server):
     slow_down(server)
 
     @server.on_request(CANCELLED)
-    def _(notice):
-        for call in named_by(notice):
+    def _(cancellation):
+        for call in named_by(cancellation):
             if call.method == "tools/call":
                 server.fail(call, {"code": 0, "message": "Request cancelled"})
 
 
-@fault("cancellation/stopped", transport="stdio")
-@fault("cancellation/stopped", transport="stdio", revision=SESSION)
+@fault("cancellation/stopped", transport="stdio", outcome="warned", names=("two later requests", "tools/call"))
+@fault(
+    "cancellation/stopped",
+    transport="stdio",
+    revision=SESSION,
+    outcome="warned",
+    names=("two later requests", "tools/call"),
+)
 def cancellations_are_ignored(server):
     slow_down(server)
     server.notifications[CANCELLED] = lambda call: None
 
 
-@fault("cancellation/no-progress", transport="stdio")
+@fault(
+    "cancellation/no-progress",
+    transport="stdio",
+    outcome="failed",
+    names=("two later requests", "notifications/progress"),
+)
 def only_the_response_is_dropped(server):
     slow_down(server)
     dropped = []
 
     @server.on_request(CANCELLED)
-    def _(notice):
-        calls = [call for call in named_by(notice) if call.method == "tools/call"]
+    def _(cancellation):
+        calls = [call for call in named_by(cancellation) if call.method == "tools/call"]
         dropped.extend(calls)
         return DROP if calls else None
 
@@ -59,17 +70,17 @@ def only_the_response_is_dropped(server):
         return DROP if request.call in dropped else None
 
 
-@fault("cancellation/running-request", transport="stdio")
+@fault("cancellation/running-request", transport="stdio", outcome="failed", names="cancellation of a call")
 def cancelling_a_call_kills_the_server(server):
     slow_down(server)
 
     @server.on_request(CANCELLED)
-    def _(notice):
-        if any(call.method == "tools/call" for call in named_by(notice)):
+    def _(cancellation):
+        if any(call.method == "tools/call" for call in named_by(cancellation)):
             server.crash()
 
 
-@fault("cancellation/running-request", revision=SESSION)
+@fault("cancellation/running-request", revision=SESSION, outcome="failed", names="beside a cancelled call")
 def cancellation_aborts_other_calls(server):
     slow_down(server)
 
@@ -79,8 +90,8 @@ def cancellation_aborts_other_calls(server):
             request.session_state["aborted"] = threading.Event()
 
     @server.on_request(CANCELLED)
-    def _(notice):
-        if aborted := notice.session_state.get("aborted"):
+    def _(cancellation):
+        if aborted := cancellation.session_state.get("aborted"):
             aborted.set()
 
     # Both calls last until the cancellation comes, however late a busy machine sends it.
@@ -88,33 +99,56 @@ def cancellation_aborts_other_calls(server):
     def _(reply, request):
         aborted = request.session_state.get("aborted")
         is_lost = request.name == "test_tool_with_progress" and aborted and aborted.wait(10)
+        if is_lost and "progressToken" not in request.meta:
+            del request.session_state["aborted"]
         return error(-32800, "Request cancelled") if is_lost else None
 
 
-@fault("cancellation/survived", transport="stdio", revision=SESSION)
+@fault(
+    "cancellation/survived",
+    transport="stdio",
+    revision=SESSION,
+    outcome="failed",
+    names=("exited with status", "notifications/cancelled"),
+)
 def late_cancellation_kills_the_server(server):
     @server.on_request(CANCELLED)
-    def _(notice):
-        if isinstance(notice.params.get("requestId"), int) and not named_by(notice):
+    def _(cancellation):
+        if isinstance(cancellation.params.get("requestId"), int) and not named_by(cancellation):
             server.crash()
 
 
-@fault("cancellation/finished-request", transport="stdio")
-def late_cancellation_draws_an_error(server):
+@fault("cancellation/finished-request", transport="stdio", outcome="warned", names=("finished request", "-32602"))
+def late_cancellation_gets_an_error(server):
     @server.on_request(CANCELLED)
-    def _(notice):
-        return None if named_by(notice) else error(-32602, "No such request")
+    def _(cancellation):
+        return None if named_by(cancellation) else error(-32602, "No such request")
 
 
-@fault("cancellation/malformed", transport="stdio", revision=SESSION)
-def malformed_cancellation_draws_an_error(server):
+@fault(
+    "cancellation/malformed",
+    transport="stdio",
+    revision=SESSION,
+    outcome="warned",
+    names=("it is malformed", "notifications/cancelled"),
+)
+def malformed_cancellation_gets_an_error(server):
     @server.on_request(CANCELLED)
-    def _(notice):
-        return None if "requestId" in notice.params else error(-32602)
+    def _(cancellation):
+        return None if "requestId" in cancellation.params else error(-32602)
 
 
-@fault("cancellation/own-requests", revision=SESSION)
-@fault("cancellation/only-subscriptions")
+@fault(
+    "cancellation/own-requests",
+    revision=SESSION,
+    outcome="failed",
+    names=("sent no request", "notifications/cancelled"),
+)
+@fault(
+    "cancellation/only-subscriptions",
+    outcome="failed",
+    names=("subscriptions/listen request", "notifications/cancelled"),
+)
 def server_cancels_a_request_of_the_client(server):
     @server.on_result("tools/call")
     def _(result, request):

@@ -7,7 +7,7 @@ HINTS = {"ttlMs": 0, "cacheScope": "public"}
 LISTS = ("tools/list", "prompts/list", "resources/list", "resources/templates/list")
 
 
-@fault("pagination/cursor-accepted")
+@fault("pagination/cursor-accepted", outcome="warned", names=("nextCursor of page 1", "-32602"))
 def own_cursor_is_refused(server):
     server.on_request("prompts/list")(lambda request: error(-32602) if "cursor" in request.params else None)
 
@@ -24,7 +24,7 @@ def follow_last_page(server, method, cursors, page):
         result.setdefault("nextCursor", next(cursors))
 
 
-@fault("pagination/terminates")
+@fault("pagination/terminates", outcome="warned", names=("repeats", "tools/list"))
 def issued_cursor_is_ignored(server):
     @server.on_request("tools/list")
     def _(request):
@@ -32,18 +32,18 @@ def issued_cursor_is_ignored(server):
             del request.params["cursor"]
 
 
-@fault("pagination/terminates")
+@fault("pagination/terminates", outcome="warned", names=("repeats", "resources/list"))
 def last_page_repeats_its_cursor(server):
     follow_last_page(server, "resources/list", itertools.repeat("more"), lambda: {"resources": []})
 
 
-@fault("pagination/terminates", transport="stdio")
+@fault("pagination/terminates", transport="stdio", outcome="warned", names=("empty pages", "prompts/list"))
 def empty_pages_never_end(server):
     follow_last_page(server, "prompts/list", map("more{}".format, itertools.count()), lambda: {"prompts": []})
 
 
-@fault("pagination/empty-cursor", revision="2025-11-25")
-@fault("pagination/terminates")
+@fault("pagination/empty-cursor", revision="2025-11-25", outcome="warned", names=("empty string", "tools/list"))
+@fault("pagination/terminates", outcome="warned", names=("repeats", "tools/list"))
 def last_page_has_an_empty_cursor(server):
     @server.on_request(*LISTS)
     def _(request):
@@ -55,7 +55,7 @@ def last_page_has_an_empty_cursor(server):
         result.setdefault("nextCursor", "")
 
 
-@fault("pagination/no-duplicates")
+@fault("pagination/no-duplicates", outcome="warned", names=("two pages", "resource test://watched-resource"))
 def pages_overlap_by_one(server):
     @server.on_result("resources/list")
     def _(result, request):
@@ -63,7 +63,7 @@ def pages_overlap_by_one(server):
             result["resources"].insert(0, list(server.resources.values())[2].definition)
 
 
-@fault("pagination/stable-cursors")
+@fault("pagination/stable-cursors", outcome="warned", names=("same cursor", "-32602"))
 def cursor_is_used_up(server):
     unused, numbers = {}, itertools.count()
 
@@ -85,17 +85,23 @@ def on_invalid_cursor(server, method, answer):
         return answer(request.params["cursor"]) if dig(reply, "error", "message") == "Invalid cursor" else None
 
 
-@fault("pagination/invalid-cursor")
+@fault("pagination/invalid-cursor", outcome="warned", names=("made-up cursor", "-32602"))
 def invalid_cursor_gives_an_empty_page(server):
     on_invalid_cursor(server, "resources/templates/list", lambda cursor: result({"resourceTemplates": []} | HINTS))
 
 
-@fault("pagination/invalid-cursor", transport="stdio", revision="2025-11-25")
+@fault(
+    "pagination/invalid-cursor",
+    transport="stdio",
+    revision="2025-11-25",
+    outcome="warned",
+    names=("invalid cursor", "tools/list"),
+)
 def cursor_that_decodes_to_nonsense_is_an_internal_error(server):
     on_invalid_cursor(server, "tools/list", lambda cursor: error(-32603 if cursor.isalnum() else -32602))
 
 
-@fault("pagination/mistyped-cursor")
+@fault("pagination/mistyped-cursor", outcome="warned", names=("is a number", "prompts/list"))
 def number_for_a_cursor_is_dropped(server):
     @server.on_request("prompts/list")
     def _(request):

@@ -11,18 +11,24 @@ def with_token(server, change):
         message["params"]["progressToken"] = change(message["params"]["progressToken"])
 
 
-@fault("progress/known-token")
-@fault("progress/known-token", transport="stdio", revision="2025-11-25")
+@fault("progress/known-token", outcome="failed", names=("gave the token", "notifications/progress"))
+@fault(
+    "progress/known-token",
+    transport="stdio",
+    revision="2025-11-25",
+    outcome="failed",
+    names=("gave the token", "notifications/progress"),
+)
 def token_becomes_a_string(server):
     with_token(server, str)
 
 
-@fault("progress/known-token")
+@fault("progress/known-token", outcome="failed", names=("gave the token", "notifications/progress"))
 def digits_become_a_number(server):
     with_token(server, lambda token: int(token) if str(token).isdigit() else token)
 
 
-@fault("progress/known-token", transport="stdio")
+@fault("progress/known-token", transport="stdio", outcome="failed", names=("gave the token", "notifications/progress"))
 def request_id_stands_in_for_a_missing_token(server):
     @server.on_request("tools/call")
     def _(request):
@@ -30,15 +36,20 @@ def request_id_stands_in_for_a_missing_token(server):
             request.meta.setdefault("progressToken", request.id)
 
 
-@fault("progress/increases")
-@fault("progress/increases", transport="sse")
+@fault("progress/increases", outcome="failed", names=("progress went from", "notifications/progress"))
+@fault("progress/increases", transport="sse", outcome="failed", names=("progress went from", "notifications/progress"))
 def last_value_repeats(server):
     @server.on_send(PROGRESS)
     def _(message):
         message["params"]["progress"] = min(message["params"]["progress"], 50)
 
 
-@fault("progress/increases", revision="2025-06-18")
+@fault(
+    "progress/increases",
+    revision="2025-06-18",
+    outcome="failed",
+    names=("progress went from", "notifications/progress"),
+)
 def counts_down(server):
     left = itertools.count(1000, -1)
 
@@ -47,8 +58,14 @@ def counts_down(server):
         message["params"] |= {"progress": next(left), "total": 1000}
 
 
-@fault("progress/stops")
-@fault("progress/stops", transport="stdio", revision="2025-11-25")
+@fault("progress/stops", outcome="failed", names=("after the response", "notifications/progress"))
+@fault(
+    "progress/stops",
+    transport="stdio",
+    revision="2025-11-25",
+    outcome="failed",
+    names=("after the response", "notifications/progress"),
+)
 def progress_follows_the_response(server):
     @server.on_result("tools/call")
     def _(result, request):
@@ -58,22 +75,25 @@ def progress_follows_the_response(server):
             )
 
 
-@fault("progress/token-accepted", revision="2025-11-25")
+@fault("progress/token-accepted", revision="2025-11-25", outcome="failed", names=("progressToken", "prompts/list"))
 def lists_refuse_a_token(server):
     @server.on_request("prompts/list")
     def _(request):
         return error(-32602) if "progressToken" in request.meta else None
 
 
-@fault("progress/token-values")
+@fault("progress/token-values", outcome="failed", names=("token was 0", "tools/call"))
 def token_must_be_positive(server):
     @server.on_request("tools/call")
     def _(request):
         return error(-32602) if request.meta.get("progressToken") == 0 else None
 
 
-@fault("progress/own-tokens", transport="stdio", revision="2025-11-25")
+@fault("progress/own-tokens", revision="2025-11-25", outcome="failed", names=("progressToken", "ping"))
 def open_requests_share_a_token(server):
-    numbers = itertools.count()
-    ping = b'{"jsonrpc":"2.0","id":"p%d","method":"ping","params":{"_meta":{"progressToken":1}}}\n'
-    server.on_request("prompts/list")(lambda request: server.write(ping % next(numbers) + ping % next(numbers)))
+    """Both come in one write, since the suite answers a request as soon as it has read it."""
+    server.always_stream, numbers = True, itertools.count()
+    ping = b'data: {"jsonrpc":"2.0","id":"p%d","method":"ping","params":{"_meta":{"progressToken":1}}}\n\n'
+    server.on_bytes()(
+        lambda data: ping % next(numbers) + ping % next(numbers) + data if b'"prompts":[' in data else data
+    )

@@ -5,7 +5,9 @@ STATELESS = "2026-07-28"
 
 @valid_variant(revision=STATELESS)
 def each_list_has_its_own_scope(server):
-    server.on_result("prompts/list", "resources/read")(lambda found: found | {"cacheScope": "private"})
+    server.on_result("prompts/list", "resources/read")(
+        lambda found: found | {"cacheScope": "private"} if "ttlMs" in found else None
+    )
 
 
 @valid_variant(revision=STATELESS)
