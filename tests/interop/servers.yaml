@@ -54,6 +54,10 @@ packages:
     node: 22
     install:
       - npm install --prefix . --ignore-scripts @modelcontextprotocol/conformance@0.2.0-alpha.12
+  inspector:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts @modelcontextprotocol/inspector@2.12.0
   go-fixture:
     install:
       - env GOBIN={dir} go install github.com/modelcontextprotocol/go-sdk/conformance/everything-server@v1.8.0
