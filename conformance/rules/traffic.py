@@ -11,6 +11,7 @@ from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.profile import profile_of
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Party
+from mcp_conformance.wire.tool_history import ToolHistory
 
 Found = TypeVar("Found")
 
@@ -58,6 +59,14 @@ class Traffic:
 
     def listed(self, *methods: str) -> list[Listed]:
         return [item for method in methods or self._listed for item in self._listed.get(method, [])]
+
+    def tool_of(self, call: Call) -> Object:
+        """The tool that a call names, as it was last listed before it; empty if it was not, or may have changed."""
+        return self._tools.at(call)
+
+    @cached_property
+    def _tools(self) -> ToolHistory:
+        return ToolHistory(self.connections)
 
     @cached_property
     def _results(self) -> dict[str, list[Call]]:

@@ -119,7 +119,9 @@ class _Sorter:
         if sent.verb not in ("POST", "GET", "DELETE") or 300 <= exchange.status < 400:
             return self._other
         if sent.verb == "POST" and sent.url in self._by_endpoint:
-            return self._by_endpoint[sent.url]
+            client = self._by_endpoint[sent.url]
+            client.revision = message.handshake_revision or message.stateless_revision or client.revision
+            return client
         if endpoint := _endpoint(exchange):
             self._by_endpoint[endpoint] = _Client(HANDSHAKE[-1], "sse")
             return self._by_endpoint[endpoint]

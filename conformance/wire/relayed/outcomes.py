@@ -96,7 +96,9 @@ class Outcomes:
             unfinished = call.end in (None, End.ABANDONED) or (call.cancellation and call.end is not End.TIMEOUT)
             if call.is_request and not call.reply and unfinished:
                 self._note(call, response_required=False)
-            if call.end is End.UNREACHABLE:
+            if connection.handshake and call.order < connection.handshake.order and call.meta("protocolVersion"):
+                self._note(call, disregarded="the client was trying the stateless era")
+            elif call.end is End.UNREACHABLE:
                 self._note(call, disregarded=call.end_detail or call.end)
             elif call.result is None and call.status in _NEVER_DELIVERED:
                 self._note(call, disregarded=f"it got HTTP {call.status}")

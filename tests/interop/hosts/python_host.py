@@ -62,7 +62,7 @@ async def main(mode, target, *arguments):
             await client.read_resource(resource.uri)
         await client.list_resource_templates()
         for prompt in (await client.list_prompts()).prompts:
-            with suppress(MCPError):
+            with suppress(MCPError, ValueError):
                 await client.get_prompt(prompt.name, {each.name: "1" for each in prompt.arguments or ()})
 
 
