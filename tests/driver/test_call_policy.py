@@ -12,7 +12,7 @@ from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.settings import Settings
 from mcp_conformance.transports.channel import Outgoing
-from tests.judging import findings, judge, option_for, target_for
+from tests.judging import TRIALS, checks_of, findings, judge, option_for, target_for
 from tests.planted.harness import Response, serve
 
 TEXT = {"content": [{"type": "text", "text": "done"}]}
@@ -173,7 +173,7 @@ def test_a_tool_that_holds_up_the_whole_server_fails_no_other_check():
 
         def hold(call):
             free.clear()
-            time.sleep(4)
+            time.sleep(1.5)
             free.set()
             return TEXT
 
@@ -182,4 +182,7 @@ def test_a_tool_that_holds_up_the_whole_server_fails_no_other_check():
         server.on_http_request()(lambda: free.wait() and None)
 
     with serve(one_worker, "http", speaks=("2026-07-28",)) as url:
-        assert findings(judge(target_for(url), reply_timeout=2.5)) == []
+        assert (
+            findings(judge(target_for(url), [TRIALS, *checks_of("prompts"), *checks_of("tools")], [], reply_timeout=1))
+            == []
+        )

@@ -58,6 +58,15 @@ def test_time_in_a_queue_that_the_suite_caused_does_not_count(timeline):
     assert timeline.policy.time_left(last.started, 10) == pytest.approx(10)
 
 
+def test_time_behind_a_running_tool_does_not_count(timeline):
+    call = timeline.send()
+    with timeline.policy.tool_running():
+        timeline.now += 25
+        assert timeline.policy.time_left(call.started, 10, behind_tools=True) == 10
+    timeline.now += 11
+    assert timeline.policy.time_left(call.started, 10, behind_tools=True) < 0
+
+
 def test_answers_to_later_requests_do_not_put_a_timeout_off_for_ever(timeline):
     ignored = timeline.send()
     for _ in range(100):

@@ -3,7 +3,7 @@
 import itertools
 import json
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 
 from mcp_conformance.jsondata import Json
@@ -97,7 +97,8 @@ class Client:
     async def finish(self, call: Call, *, patient: bool = True) -> Call:
         """Waits for a call's outcome. Without `patient`, silence after a malformed request is an outcome too."""
         if call.is_request and (patient or call.valid or not self.channel.one_stream):
-            await self._wait_for_reply(call)
+            with self.endpoint.timeouts.tool_running() if call.method == "tools/call" else nullcontext():
+                await self._wait_for_reply(call)
         elif call.http and not (self.channel.one_stream and call.sent):
             await self.waiter.for_http(call, call.http)
         else:
@@ -192,8 +193,11 @@ class Client:
         seconds, option = (timeouts.start, "start") if starting else (timeouts.reply, "reply")
         if await self.waiter.for_reply(call, seconds):
             return
-        if await self._was_busy(call) and await self.waiter.for_reply(call, seconds, since=timeouts.clock()):
-            return
+        for _ in range(_BUSY_TIMEOUTS):
+            if not await self._was_busy(call):
+                break
+            if await self.waiter.for_reply(call, seconds, since=timeouts.clock()):
+                return
         detail = f"none came within {seconds:g} s (--mcp-{option}-timeout)"
         if call.reply or call.end:
             return
@@ -228,6 +232,8 @@ class Client:
             await self.channel.until(lambda: probe.reply or probe.end, _BUSY_TIMEOUTS * timeouts.reply, probe)
         if not probe.reply:
             self.channel.end(probe, End.ABANDONED)
+        elif not busy:  # if both were waiting for the same thing, the call's answer is on its way
+            await self.channel.until(lambda: call.reply or call.end, probe.reply.time - probe.started, call)
         return busy and bool(probe.reply)
 
     async def _wait_behind_probe(self, call: Call) -> None:

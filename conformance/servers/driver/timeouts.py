@@ -3,7 +3,8 @@
 import math
 import time
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.wire.conversation import Call
@@ -24,6 +25,7 @@ class TimeoutPolicy:
         self._slowest = 0.0  # of the answers that no tool had to work for
         self._quickest = math.inf
         self._answer_times: list[float] = []
+        self._running_tools, self._last_tool_end = 0, 0.0
         self._timeouts = 0
         self._timeouts_in_a_row = 0
         self._last_timeout = 0.0
@@ -44,11 +46,25 @@ class TimeoutPolicy:
         """Whether nothing has been answered since the last timeout."""
         return self._timeouts_in_a_row > 0
 
-    def time_left(self, since: float, seconds: float) -> float:
-        """A request may be queued behind the suite's others, so its time starts again when one of those is answered."""
+    @contextmanager
+    def tool_running(self) -> Iterator[None]:
+        self._running_tools += 1
+        try:
+            yield
+        finally:
+            self._running_tools -= 1
+            self._last_tool_end = self.clock()
+
+    def time_left(self, since: float, seconds: float, *, behind_tools: bool = False) -> float:
+        """A request may be queued behind the suite's others, so its time starts again when one of those is answered.
+
+        With `behind_tools`, it does not run at all while the suite waits for a tool, which may hold the only worker.
+        """
+        if behind_tools and self._running_tools:
+            return seconds
         first = bisect(self._answer_times, since)
         answers = self._answer_times[first : first + _LONGEST_QUEUE]
-        return max([since, *answers[-1:]]) + seconds - self.clock()
+        return max([since, *answers[-1:], self._last_tool_end if behind_tools else since]) + seconds - self.clock()
 
     def answered(self, call: Call, *, measured: bool) -> None:
         """`measured` is false where the time includes a start-up or a pause."""

@@ -24,9 +24,10 @@ class Waiter:
     async def until(self, happened: Callable[[], object], seconds: float, call: Call, since: float = 0.0) -> bool:
         """Pauses that the server asked for, and time in its queue, do not count."""
         channel = self._channel
+        behind_tools = not channel.one_stream and call.method != "tools/call" and call.response_required
         while not happened():
             start = max(since, call.started + channel.paused.get(call, 0.0))
-            if (left := self._timeouts.time_left(start, seconds)) <= 0:
+            if (left := self._timeouts.time_left(start, seconds, behind_tools=behind_tools)) <= 0:
                 return False
             await channel.until(happened, left, call)
         return True
