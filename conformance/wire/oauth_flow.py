@@ -121,6 +121,7 @@ class Step(oauth.Request):
 class Flow:
     def __init__(self, connections: Iterable[Connection]) -> None:
         calls = sorted((call for connection in connections for call in connection.calls), key=lambda call: call.order)
+        self._issued: dict[str, dict[str, Step]] = {}
         self.steps = [
             Step(
                 call.http.verb,
@@ -153,7 +154,11 @@ class Flow:
 
     def issued(self, member: str) -> dict[str, Step]:
         """The values of a member of the responses, such as `access_token`, each with the step that got it."""
-        return {step.answer[member]: step for step in self.steps if isinstance(step.answer.get(member), str)}
+        if member not in self._issued:
+            # A token exchange returns an assertion under the name `access_token`.
+            steps = [step for step in self.steps if "issued_token_type" not in step.answer]
+            self._issued[member] = {step.answer[member]: step for step in steps if member in step.answer}
+        return self._issued[member]
 
 
 def flows_of(recording: Recording, revision: str) -> list[Flow]:

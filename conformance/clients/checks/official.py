@@ -108,6 +108,7 @@ def _register(file: str) -> None:
             kind=CheckKind.OFFICIAL if entry.get("scored", True) else CheckKind.UNSCORED,
             revisions=span(entry.get("revisions") or deployments()[name].revisions),
             transports=("http",),
+            slow=entry.get("slow", False),
             name=name,
             entry=entry | {"checks": [*entry["checks"], *content.get("common", [])]},
         )

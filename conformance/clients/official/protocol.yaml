@@ -69,6 +69,7 @@ scenarios:
   sse-retry:
     title: The client reconnects after the time that the stream names
     revisions: 2025-11-25
+    slow: true
     path: ""
     mock:
       - {on: GET, stream: &primed {prime: true, retry: 500}}

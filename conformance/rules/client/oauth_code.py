@@ -158,8 +158,9 @@ def iss_verified(authorization: Step) -> Iterator[Violation]:
 
 
 def _needs_resource(step: Step) -> bool:
-    """An extension's grant may name the resource in its assertion."""
-    return is_authorization(step) or is_exchange(step) or step.grant in ("refresh_token", "client_credentials")
+    """A server without resource metadata is of 2025-03-26. An extension's grant may name the resource elsewhere."""
+    is_known = is_authorization(step) or is_exchange(step) or step.grant in ("refresh_token", "client_credentials")
+    return is_known and bool(step.resource_metadata)
 
 
 @oauth_rule(

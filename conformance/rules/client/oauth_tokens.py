@@ -67,7 +67,7 @@ def scopes_kept(step: Step) -> Iterator[str]:
 
 def _should_have_token(step: Step) -> bool:
     """Whether the client holds a token that it has no reason to doubt."""
-    granted = [each for each in step.earlier(Kind.TOKEN) if "access_token" in each.answer] if step.is_mcp else []
+    granted = list(filter(step.follows, step.flow.issued("access_token").values())) if step.is_mcp else []
     if not granted or granted[-1].answer.get("expires_in", _EXPIRY_MARGIN) < _EXPIRY_MARGIN:
         return False
     earlier = step.earlier(Kind.MCP)
