@@ -8,8 +8,7 @@ from pathlib import Path
 from mcp_conformance.reports.text import plural, printable
 from mcp_conformance.wire import recorded
 from mcp_conformance.wire.conversation import Call, Connection, Message, label_of
-from mcp_conformance.wire.records import End
-from mcp_conformance.wire.relayed.http import NOT_MCP
+from mcp_conformance.wire.records import SIDE, End
 
 _LENGTH = 160
 _ARROWS = {"client": "->", "server": "<-"}
@@ -32,7 +31,7 @@ def _section(name: str, connection: Connection, full: bool) -> Iterator[str]:
     started = lines[0][0]
     facts = [
         f"{connection.client_name} -> {name}" if connection.client_name else name,
-        "other HTTP requests" if connection.transport == NOT_MCP else connection.transport,
+        "other HTTP requests" if connection.transport == SIDE else connection.transport,
         connection.revision,
         "start not recorded" if connection.joined else "",
         plural(len(connection.from_client) + len(connection.from_server), "message"),

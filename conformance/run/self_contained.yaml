@@ -1,1 +1,38 @@
-[]
+# The rules that judge each message by itself, and so also hold where a recording lacks the handshake.
+# A pattern also names the client's rule of the same name.
+- "*/*-shape"
+- errors/*-range
+- errors/concise-message
+- errors/error-*
+- errors/retired-codes
+- http/content-type
+- http/event-*
+- http/result-status
+- logging/message
+- messages/annotations
+- messages/base64
+- messages/content-type
+- messages/embedded-resource
+- messages/envelope
+- messages/icon-*
+- messages/id-echo
+- messages/last-modified
+- messages/meta-keys
+- messages/mime-type
+- messages/no-batch-sent
+- messages/notification-no-id
+- messages/schema
+- messages/strict-json
+- messages/unique-keys
+- messages/uri
+- messages/utf-8
+- messages/within-limits
+- resources/blob
+- resources/mime-type
+- resources/one-body
+- resources/uri*
+- stdio/one-per-line
+- stdio/only-messages
+- tool-schemas/*
+- tools/*-fit-schema
+- tools/structured-as-text

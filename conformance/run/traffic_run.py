@@ -33,6 +33,7 @@ from mcp_conformance.wire import recorded
 SETUP = Check(id="setup/recording", title="The recording holds a conversation to judge", kind=CheckKind.SETUP)
 SELF_CONTAINED: list[str] = yamlfile.load(Path(__file__).with_name("self_contained.yaml"))
 NEEDS_A_LIVE_RUN = "a recording cannot show this; it takes a live run"
+_OAUTH_RULES = "client/authorization/"  # a host reaches its authorization server past the recorder
 
 
 def planned(
@@ -83,7 +84,7 @@ class TrafficRun:
             verdict = CheckResult(Outcome.ERROR if self.failure else Outcome.UNTESTED, reason)
         elif reason := check.inapplicable(revision, self._side.transport):
             verdict = CheckResult(Outcome.SKIPPED, reason)
-        elif not isinstance(check, Rule | HostCheck):
+        elif not isinstance(check, Rule | HostCheck) or (self._side.relayed and check.id.startswith(_OAUTH_RULES)):
             verdict = CheckResult(Outcome.UNTESTED, NEEDS_A_LIVE_RUN)
         else:
             return None
@@ -130,7 +131,7 @@ class TrafficRun:
             profile = self._traffic_in(revision, whole=True).profile
             return check.evaluate(profile, findings_in(profile))
         assert isinstance(check, Rule)
-        is_self_contained = any(fnmatchcase(check.id, pattern) for pattern in SELF_CONTAINED)
+        is_self_contained = any(fnmatchcase(check.id.removeprefix("client/"), pattern) for pattern in SELF_CONTAINED)
         return check.evaluate(self._traffic_in(revision, whole=is_self_contained))
 
     def _traffic_in(self, revision: str, *, whole: bool) -> Traffic:

@@ -11,7 +11,7 @@ import string
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from mcp_conformance import spec
@@ -21,7 +21,7 @@ from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.sensitive import SHORT, is_secret
 from mcp_conformance.targets.target import Target
 from mcp_conformance.transports.relay.credentials import CredentialFinder, is_key_like, outside_json_syntax
-from mcp_conformance.wire.records import Closed, Ended, Logged, Note, Received, Record, Responded, Sent
+from mcp_conformance.wire.records import SIDE, Closed, Ended, Logged, Note, Opened, Received, Record, Responded, Sent
 
 _HARMLESS_REQUEST_HEADER = re.compile(
     r"accept.*|access-control-.*|cache-control|connection|content-.*|expect|host|last-event-id|mcp-.*|origin|pragma"
@@ -47,10 +47,23 @@ class RecordMask:
         self._known = Mask([target])
         self._finder = CredentialFinder(self._alias, self._known.add)
         self._sessions: set[str] = set()
+        self._own_connections: set[int] = set()  # to the suite's authorization server
+        self._made_up: set[str] = set()  # by that server. They protect nothing, and rules judge how they are used.
         self._tables: list[dict[int, int]] = []
 
     def __call__(self, record: Record) -> Record:
         match record:
+            case Opened(suite="server") if record.transport == SIDE:
+                self._own_connections.add(record.connection)
+            case Received() if record.connection in self._own_connections:
+                self._made_up.update(re.findall(r'"([^"]+)"', b"".join(record.parts).decode(errors="replace")))
+            case Sent() if record.connection in self._own_connections:
+                known = partial(self._known, hide=self._hide)
+                body = known(record.body.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+                headers = {name: known(value) for name, value in record.headers.items()}
+                return replace(record, body=body, url=known(record.url), headers=headers)
+            case Responded() if record.connection in self._own_connections:
+                pass
             case Sent():
                 self._learn_from(record)
                 body = self._bytes(record.body)
@@ -124,7 +137,7 @@ class RecordMask:
     def _alias(self, secret: str) -> str:
         if secret in self._sessions:
             return self._scrambled(secret)
-        if ALIAS.fullmatch(secret):
+        if ALIAS.fullmatch(secret) or secret in self._made_up:
             return secret
         *_, (plain, _) = layers(secret)
         return "masked-" + hmac.digest(self._key, plain.encode(errors="backslashreplace"), "sha256").hex()[:8]

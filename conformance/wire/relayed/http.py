@@ -11,10 +11,9 @@ from urllib.parse import urljoin
 
 from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
 from mcp_conformance.wire.events import Events
-from mcp_conformance.wire.records import Opened, Received, Record, Responded, Sent
+from mcp_conformance.wire.records import SIDE, Opened, Received, Record, Responded, Sent
 from mcp_conformance.wire.relayed.outline import Outline, outline
 
-NOT_MCP = "other"  # the transport of all else that passes the proxy, such as OAuth requests and redirects
 _UNNAMED_REVISION = "2025-03-26"  # of a request without a version header
 _RECENT_CLIENTS = 8
 _START_BYTES = 10_000
@@ -104,7 +103,7 @@ class _Sorter:
         self._by_session: dict[str, _Client] = {}
         self._by_endpoint: dict[str, _Client] = {}
         self._by_agent = defaultdict[str, list[_Client]](list)
-        self._other = _Client("", NOT_MCP)
+        self._other = _Client("", SIDE)
 
     def client_of(self, exchange: _Exchange) -> _Client:
         client = self._find(exchange)
