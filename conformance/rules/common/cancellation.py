@@ -3,9 +3,13 @@
 Only the order of messages counts, never the time between them.
 """
 
+import json
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
+from math import inf
 
-from mcp_conformance.jsondata import Object, brief, equal
+from mcp_conformance.jsondata import brief, equal
 from mcp_conformance.rules.common.notifications import CANCELLED, notifications
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
@@ -25,12 +29,14 @@ def cancelled(traffic: Traffic) -> list[Call]:
 def settled_at(request: Call, traffic: Traffic) -> float:
     """The order after which nothing for a cancelled request can have crossed the cancellation."""
     assert request.cancellation
-    calls, order = request.connection.calls_to(traffic.party), request.cancellation.order
+    calls = request.connection.calls_to(traffic.party)
+    order: float = request.cancellation.order
     for _ in range(_ROUND_TRIPS):
-        replies = [call.reply.order for call in calls if call.order > order and call.is_request and call.reply]
-        if not replies:
-            return float("inf")
-        order = min(replies)
+        start, order = bisect(calls, order, key=lambda call: call.order), inf
+        for call in (calls[index] for index in range(start, len(calls))):
+            if call.order > order:
+                break
+            order = min(order, call.reply.order if call.is_request and call.reply else inf)
     return order
 
 
@@ -39,7 +45,7 @@ def still_running(traffic: Traffic) -> list[Call]:
     """The cancelled requests that had no response when their cancellation was settled."""
     # The end of a call that ran past its timeout is seen only by chance, and subscriptions have their own rule.
     requests = [call for call in cancelled(traffic) if call.method != LISTEN and not call.end_detail]
-    return [call for call in requests if settled_at(call, traffic) < (call.reply.order if call.reply else float("inf"))]
+    return [call for call in requests if settled_at(call, traffic) < (call.reply.order if call.reply else inf)]
 
 
 def _was_stopped(request: Call, traffic: Traffic) -> bool:
@@ -48,13 +54,20 @@ def _was_stopped(request: Call, traffic: Traffic) -> bool:
         return False
     if request.method == LISTEN:
         return any(message.is_notification for message in request.received)  # it had been acknowledged
-    same = [call for call in traffic.calls if call.method == request.method and _params(call) == _params(request)]
-    controls = [call for call in same if call.valid and call.reply and not call.cancellation]
-    return bool(controls) and not any(call.refused for call in controls)
+    return _refusals_without_cancellation(traffic).get(_content(request)) == {False}
 
 
-def _params(request: Call) -> Object:
-    return {key: value for key, value in request.params.items() if key != "_meta"}
+@cached
+def _refusals_without_cancellation(traffic: Traffic) -> dict[str, set[bool]]:
+    found = defaultdict(set)
+    for call in traffic.calls:
+        if call.valid and call.reply and not call.cancellation:
+            found[_content(call)].add(call.refused)
+    return found
+
+
+def _content(request: Call) -> str:
+    return json.dumps([request.method, request.params | {"_meta": None}], sort_keys=True)
 
 
 @rule(
@@ -99,7 +112,8 @@ def no_progress(request: Call, traffic: Traffic) -> Iterator[Violation]:
     absent=NO_CANCELLATION,
 )
 def own_requests(cancellations: list[Message], traffic: Traffic) -> Iterator[Violation]:
-    issued = {brief(request.id) for request in traffic.requests()}
+    issued = {(request.connection, brief(request.id)) for request in traffic.requests()}
     for cancellation in cancellations:
-        if (named := brief(cancellation.params.get("requestId"))) not in issued:
+        named = brief(cancellation.params.get("requestId"))
+        if (cancellation.connection, named) not in issued:
             yield Violation(f"the {traffic.party} sent no request with the id {named}", cancellation)

@@ -98,7 +98,7 @@ def meta_reserved(meta: Member, traffic: Traffic) -> Iterator[Violation]:
     defined = {META_PREFIX + name for name in _DEFINED_NAMES}
     # An official extension that the suite does not know may define any key under the protocol's prefix.
     unknown = as_object(traffic.profile.capabilities.get("extensions")).keys() - defined
-    open_ended = any(name.startswith(META_PREFIX) for name in unknown)
+    open_ended = not traffic.profile.introduction or any(name.startswith(META_PREFIX) for name in unknown)
     for key in _own_entries(meta):
         if reserved.match(key) and key not in defined and not (open_ended and key.startswith(META_PREFIX)):
             yield meta.violation(f"has the key {brief(key)}, whose prefix is reserved for the protocol")
@@ -167,7 +167,9 @@ def extension_fallback(message: Message, traffic: Traffic) -> Iterator[str]:
     result_type = dig(message.data, "result", "resultType")
     of_extensions = [name for name in catalog(traffic.revision)["resultTypes"] if name != "input_required"]
     declared = _extensions(message.answers.meta("clientCapabilities"))
-    if result_type in of_extensions and not declared.keys() & _extensions(traffic.profile.capabilities).keys():
+    # A stateless client need not ask what the server declares.
+    offered = _extensions(traffic.profile.capabilities) if traffic.profile.introduction else declared
+    if result_type in of_extensions and not declared.keys() & offered.keys():
         yield f"resultType is {brief(result_type)}, but the request and the server share no extension"
 
 

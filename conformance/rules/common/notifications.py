@@ -1,5 +1,6 @@
 """A party's notifications, each with the requests that could have caused it."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -17,11 +18,13 @@ PROGRESS = "notifications/progress"
 @dataclass
 class Notification:
     message: Message
-    requests: list[Call]  # all that the rule cares about on its connection, earlier or later
+    requests: list[Call]  # all that the rule cares about on its connection, in order
+    count_before: int  # of those
+    open_requests: list[Call]  # those before it that had no response yet
 
-    @property
-    def earlier(self) -> list[Call]:
-        return [request for request in self.requests if request.order < self.message.order]
+    def latest_first(self) -> Iterator[Call]:
+        """The requests that came before it."""
+        return (self.requests[index] for index in reversed(range(self.count_before)))
 
     @property
     def stream(self) -> Call | None:
@@ -47,9 +50,15 @@ def notifications(
 ) -> list[Notification]:
     found = []
     for connection, messages in _by_connection(traffic).items():
-        if wanted := [message for message in messages if message.method in methods]:
-            requests = list(filter(is_relevant, connection.calls_to(traffic.party)))
-            found += [Notification(message, requests) for message in wanted]
+        requests = list(filter(is_relevant, connection.calls_to(traffic.party)))
+        seen, pending = 0, list[Call]()
+        for message in (message for message in messages if message.method in methods):
+            count = bisect(requests, message.order, key=lambda request: request.order)
+            pending = [
+                each for each in pending + requests[seen:count] if not each.reply or each.reply.order > message.order
+            ]
+            found.append(Notification(message, requests, count, pending))
+            seen = count
     return found
 
 

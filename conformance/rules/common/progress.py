@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from mcp_conformance.jsondata import brief, dig, equal, type_of
 from mcp_conformance.rules.common.envelope import is_open_at
@@ -25,8 +25,8 @@ def reports(traffic: Traffic) -> list[Notification]:
 
 def request_of(report: Notification) -> Call | None:
     """Tokens may be used again, so it is the request that carried the report, or else the latest with its token."""
-    token, candidates = report.message.params["progressToken"], [*report.earlier, report.stream]
-    return next((each for each in reversed(candidates) if each and equal(each.progress_token, token)), None)
+    token, candidates = report.message.params["progressToken"], chain([report.stream], report.latest_first())
+    return next((each for each in candidates if each and equal(each.progress_token, token)), None)
 
 
 def series(traffic: Traffic) -> list[list[Message]]:

@@ -31,5 +31,5 @@ def survived(cancellation: Call, traffic: Traffic) -> Iterator[str]:
 )
 def only_subscriptions(cancellation: Notification, traffic: Traffic) -> Iterator[Violation]:
     named = cancellation.message.params.get("requestId")
-    if not any(equal(listen.id, named) for listen in cancellation.earlier):
+    if not any(equal(listen.id, named) for listen in cancellation.latest_first()):
         yield cancellation.violation(f"no {LISTEN} request has the id {brief(named, 40)}")

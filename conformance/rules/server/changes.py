@@ -31,7 +31,7 @@ def listen_of(notification: Notification) -> Call | None:
         return notification.stream if notification.stream.method == LISTEN else None
     message = notification.message
     named = message.params.get("requestId") if message.method == CANCELLED else subscription_id(message)
-    return next((listen for listen in reversed(notification.earlier) if equal(listen.id, named)), None)
+    return next((listen for listen in notification.latest_first() if equal(listen.id, named)), None)
 
 
 @rule(
@@ -89,12 +89,11 @@ def updated_only_subscribed(notification: Notification, traffic: Traffic) -> Ite
         yield notification.violation(f"the client had no subscription to {brief(uri)}")
 
 
-def _subscribed(notification: Notification) -> list[Json]:
-    uris = []
-    for sent in notification.earlier:
-        uri = sent.params.get("uri")
-        if sent.method == SUBSCRIBE:
-            uris.append(uri)
-        elif sent.result is not None and notification.follows(sent.reply):
-            uris = [other for other in uris if other != uri]
-    return uris
+def _subscribed(update: Notification) -> Iterator[Json]:
+    ended = []
+    for request in update.latest_first():
+        uri = request.params.get("uri")
+        if request.method == "resources/subscribe" and uri not in ended:
+            yield uri
+        elif request.result is not None and update.follows(request.reply):
+            ended.append(uri)

@@ -48,14 +48,14 @@ def levels_in_force(log: Notification, traffic: Traffic) -> list[Json]:
             return []  # the server has nowhere to keep a level
         # A session's level applies from its reply on. One that was refused may have been applied all the same.
         levels: list[Json] = []
-        for sent in reversed(log.earlier):
+        for sent in log.latest_first():
             levels.append(level_of(sent))
             if sent.result is not None and log.follows(sent.reply):
                 return levels
         return []
     if log.stream:
         return [level_of(log.stream)] if level_of(log.stream) is not None else []
-    return [level_of(sent) for sent in log.earlier if not log.follows(sent.reply)]
+    return [level_of(sent) for sent in log.open_requests]
 
 
 def _on_subscription(log: Notification) -> bool:
