@@ -31,3 +31,4 @@ invalid-clients: >
 # Warnings that servers on most SDKs get. The summary gives them one line.
 common: >
   pagination.invalid-cursor resources.not-found-legacy jsonrpc.invalid-params-code jsonrpc.invalid-request-code
+  tools.unknown-arguments

@@ -11,6 +11,7 @@ from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.errors import SetupError
 from mcp_conformance.reports.model import Outcome, Result, Score, Server
+from mcp_conformance.rules.server.migration import migration_note
 from mcp_conformance.run import sdks
 from mcp_conformance.run.causes import Causes, attribute
 from mcp_conformance.run.description import describe
@@ -169,7 +170,8 @@ class ServerRun:
         for context in self.contexts.values():
             for note in dict.fromkeys(context.notes):
                 revisions.setdefault(self.clean(note), []).append(context.revision)
-        return [note if its == self.revisions else f"In {', '.join(its)}: {note}" for note, its in revisions.items()]
+        notes = [note if its == self.revisions else f"In {', '.join(its)}: {note}" for note, its in revisions.items()]
+        return list(filter(None, [migration_note(self.endpoint.recording), *notes]))
 
     def _score(self, context: ServerContext) -> Score | None:
         verdicts = self._schedule.verdicts if self._schedule else {}

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from mcp_conformance.jsondata import Object, as_object, dig, objects
+from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.reports.model import Usage
-from mcp_conformance.schemas.validity import violations
+from mcp_conformance.rules.server.usage import NOT_FROM_THE_HANDLER, has_timed_out, has_valid_arguments
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.logs import log_during
 from mcp_conformance.wire.profile import Profile
@@ -14,7 +14,6 @@ from mcp_conformance.wire.usage import usage_of
 
 _ERROR_LENGTH = 300
 _LOGS_COMPARED = 10
-_NEVER_REACH_A_HANDLER = (-32020, -32021, -32022)  # refusals of the headers, the capabilities or the version
 _ABOUT_THE_REQUEST = (-32600, -32601, -32602)
 _BEYOND_ARGUMENTS = {"requestState", "inputResponses", "task"}
 
@@ -26,7 +25,7 @@ def usage_rows(recording: Recording, profiles: Sequence[Profile]) -> list[Usage]
         calls = [call for connection in recording.judged_in(profile.revision) for call in connection.calls]
         for used in usage_of(profile, sorted(calls, key=lambda call: call.order)):
             row = rows.setdefault((used.kind, used.name), Usage(used.kind, used.name))
-            reached = [call for call in used.calls if dig(call.error, "code") not in _NEVER_REACH_A_HANDLER]
+            reached = [call for call in used.calls if dig(call.error, "code") not in NOT_FROM_THE_HANDLER]
             _count(row, reached, used.item, recording)
     return list(rows.values())
 
@@ -57,19 +56,15 @@ def _is_due_to_client(call: Call, succeeded: Call) -> bool:
 def _failed(call: Call) -> bool:
     if call.disregarded or call.succeeded or call.asks:
         return False
-    if call.cancellation:
-        return call.end is End.TIMEOUT
-    return bool(call.reply) or call.end not in (None, End.ABANDONED)
+    if call.cancellation or call.end is End.ABANDONED:
+        return has_timed_out(call)
+    return bool(call.reply) or call.end is not None
 
 
 def _has_invalid_input(call: Call, item: Object) -> bool:
     if dig(call.error, "code") in _ABOUT_THE_REQUEST and call.params.keys() & _BEYOND_ARGUMENTS:
         return True
-    arguments = as_object(call.params.get("arguments"))
-    if call.method == "tools/call":
-        return bool(violations(item.get("inputSchema", {}), arguments, call.connection.revision))
-    required = {str(each.get("name")) for each in objects(item.get("arguments")) if each.get("required") is True}
-    return not required <= arguments.keys()
+    return not has_valid_arguments(call, item)
 
 
 def _error_of(call: Call) -> str:

@@ -12,7 +12,7 @@ _FIXTURES_OF_A_SET = 5
 
 @cache
 def fixtures(kind: str) -> frozenset[str]:
-    """`ordinary` or `special`."""
+    """`ordinary`, `special` or `may-fail`."""
     return frozenset(yamlfile.load(Path(__file__).with_suffix(".yaml"))[kind])
 
 

@@ -41,3 +41,24 @@ special:
   - protocol_error_job
   - confirm_delete
   - multi_input
+
+# Tools and prompts that fail on purpose, or that are defined for only one era.
+may-fail:
+  - test_error_handling
+  - failing_job
+  - protocol_error_job
+  - test_sampling
+  - test_elicitation
+  - test_elicitation_sep1034_defaults
+  - test_elicitation_sep1330_enums
+  - test_input_required_result_elicitation
+  - test_input_required_result_sampling
+  - test_input_required_result_list_roots
+  - test_input_required_result_request_state
+  - test_input_required_result_multiple_inputs
+  - test_input_required_result_multi_round
+  - test_input_required_result_tampered_state
+  - test_input_required_result_capabilities
+  - test_input_required_result_prompt
+  - test_missing_capability
+  - test_streaming_elicitation

@@ -23,6 +23,7 @@ scenarios:
       - send: completion/complete
         params: {$$merge: [$completion.params, {context: $context}]}
         expect: {result: {}}
+        otherwise: the same request works without `context`
 
   - id: unsupported
     title: A server without completions refuses the method with -32601
@@ -51,6 +52,7 @@ scenarios:
           argument: $completion.params.argument
         expect:
           error: {code: -32602}
+        otherwise: the prompt is unknown, which calls for error -32602
 
   - id: malformed-gets-nothing
     title: A malformed completion request gets no suggestions
@@ -69,15 +71,3 @@ scenarios:
         expect:
           $$not: {result: {completion: {values: {$$size: {$$min: 1}}}}}
         otherwise: the request is malformed, yet it got suggestions
-
-  - id: incomplete
-    title: A completion request with a missing or malformed part is refused with -32602
-    checks: completion.missing-argument
-    implied-by: completion/malformed-gets-nothing
-    needs: {alone: true}
-    each: {completion: incomplete-completions}
-    steps:
-      - send: completion/complete
-        params: $completion.params
-        expect:
-          error: {code: -32602}

@@ -42,11 +42,13 @@ scenarios:
       - {check: $sep-2549-resources-templates-list-caching-hints.result, save: sep-2549-cache-scope-valid, expect: *scope}
 
   - id: caching:resources-read
-    needs: *stateless
-    each: {uri: first-uri}
+    needs: {revisions: stateless, capabilities: {resources: {}}}
     steps:
+      - send: resources/list
+        assume: {result: {resources: {$$first: {uri: {$$type: string}}}}}
+        save: listed
       - send: resources/read
-        params: {uri: $uri}
+        params: {uri: $listed.result.resources.0.uri}
         save: sep-2549-resources-read-caching-hints
         expect: *hinted
       - {check: $sep-2549-resources-read-caching-hints.result, save: sep-2549-ttl-non-negative, expect: *lifetime}

@@ -16,45 +16,25 @@ scenarios:
     steps:
       - send: tools/call
         params: {name: $name, arguments: {}}
-        expect: &refused
+        expect:
           $$anyOf: [{error: {}}, {result: {isError: true}}]
+        otherwise: no such tool is listed, so the call should fail
 
-  - id: name-case
-    title: A tool's name in another letter case is unknown
-    checks: tools.name-case
+  - id: unknown-tool-code
+    title: An error for an unknown tool has the code -32602
+    checks: tools.unknown-tool-code
     implied-by: tools/unknown-tool
-    each: {call: miscased-tools}
+    needs: {capabilities: {tools: {}}}
+    each:
+      tool:
+        - {label: tools/call mcp_conformance_no_such_tool, name: mcp_conformance_no_such_tool}
+        - {label: tools/call constructor, name: constructor}
     steps:
       - send: tools/call
-        params: $call.params
-        answers: $call.answers
-        expect: *refused
-        otherwise: the tool is listed in another letter case, yet the call succeeded
-
-  - id: arguments-optional
-    title: A tool that needs no arguments works without that member
-    checks: tools.arguments-optional
-    each: {tool: tools-without-arguments}
-    steps:
-      - send: tools/call
-        params: {name: $tool.name}
-        answers: $tool.answers
+        params: {name: $tool.name, arguments: {}}
         expect:
-          result: {isError: {$$not: true}}
-
-  - id: arguments-are-an-object
-    title: A tool that needs no arguments refuses those that are no object
-    checks: tools.no-silent-repair
-    implied-by: [tools/invalid-arguments-refused, tools/no-silent-repair]
-    needs: {alone: true}
-    each: {tool: tools-without-arguments}
-    steps:
-      - send: tools/call
-        params: {name: $tool.name, arguments: [unexpected]}
-        answers: $tool.answers
-        expect:
-          $$not: {result: {isError: {$$not: true}}}
-        otherwise: its arguments are an array, yet the call succeeded
+          $$anyOf: [{error: {code: -32602}}, {result: {}}]
+        otherwise: an unknown tool calls for error -32602
 
   - id: failure-is-flagged
     title: The result of a tool that fails has isError

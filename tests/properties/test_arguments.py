@@ -1,16 +1,18 @@
+import itertools
 import subprocess
 import sys
 
 import pytest
 
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.properties import paste
 from mcp_conformance.servers.properties.arguments import PROPERTIES
 from mcp_conformance.servers.scenario import loader
 from tests.judging import findings, judge, judge_plant, option_for, target_for
 from tests.planted.faults import tools as faults
-from tests.planted.harness import plants_of, serve
+from tests.planted.harness import error, plants_of, serve
 from tests.planted.test_faults import TRIALS
 
 REVISION = "2026-07-28"
@@ -39,7 +41,7 @@ def tally(server):
 
 
 def many(server):
-    for number in range(200):
+    for number in range(120):
         server.add_tool(f"tool{number}", inputSchema=faults.COUNT)
 
 
@@ -69,22 +71,21 @@ def test_one_fault_is_one_finding_with_the_smallest_arguments():
     results, _ = run(faults.large_totals_become_text, [*IDS, "tools/results-fit-schema"])
     [finding] = findings(results.values())
     assert 'tools/call tally with {"count": 6}: /structuredContent/total breaks `type`' in finding
-    assert results["tools/results-fit-schema"].blocked_by == "tools/generated-results-fit"
+    assert results["tools/results-fit-schema"].explained_by == "tools/generated-results-fit"
 
 
 def test_runs_repeat_until_the_seed_changes():
     calls = run(tally)[1]
-    assert calls == run(tally)[1]
-    assert calls != run(tally, seed=1)[1]
+    assert sorted(map(repr, calls)) == sorted(map(repr, run(tally)[1]))
+    assert set(map(repr, calls)) != set(map(repr, run(tally, seed=1)[1]))
     assert len(run(tally, examples=60)[1]) > len(calls) + 20
 
 
-def test_many_tools_share_one_budget_and_the_named_come_first():
-    results, calls = run(many, calls=("safe", "tool199"))
-    generated = calls[100:]  # after one trial each for a sample
-    assert generated[0][0] == "tool199"
-    assert len(generated) <= 200
-    assert "170 tools were left out" in results["tools/invalid-arguments-refused"].message
+def test_many_tools_share_one_budget_and_each_that_is_tried_gets_invalid_arguments():
+    results, calls = run(many, calls=("safe", "tool50"))
+    assert len({name for name, _ in calls}) == 101
+    assert len(calls) <= 5 * 101
+    assert "to 101 tools" in results["tools/invalid-arguments-refused"].message
 
 
 def test_a_tool_that_is_not_declared_safe_is_never_called():
@@ -153,3 +154,29 @@ def test_what_a_called_tool_removes_is_not_reported_missing():
     with serve(install, "http", speaks=(REVISION,)) as url:
         results = judge(target_for(url), checks, drivers=[TRIALS], calls=("all",))
     assert [each.outcome for each in results] == [Outcome.PASSED] * 2
+
+
+def test_invalid_arguments_come_before_edge_values():
+    _, calls = run(lambda server: server.add_tool("tally", inputSchema=faults.COUNT, annotations=None), calls=("all",))
+    is_valid = [not violations(faults.COUNT, arguments or {}, REVISION) for _, arguments in calls[1:]]
+    assert is_valid == sorted(is_valid)
+    assert set(is_valid) == {False, True}
+
+
+def test_a_tool_that_may_write_never_gets_the_same_arguments_twice():
+    def install(server):
+        faults.exception_becomes_a_protocol_error(server)
+        del server.tool("tally")["annotations"]
+
+    results, calls = run(install, calls=("tally",))
+    assert results["tools/failures-are-results"].outcome is Outcome.WARNED
+    assert len(calls) == len(set(map(repr, calls)))
+
+
+def test_a_rate_limit_is_not_blamed_on_the_arguments():
+    def install(server):
+        tally(server)
+        calls = itertools.count()
+        server.on_result("tools/call")(lambda _: error(1429, "Later") if 12 < next(calls) < 17 else None)
+
+    assert findings(run(install)[0].values()) == []

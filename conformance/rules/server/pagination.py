@@ -33,11 +33,6 @@ def written_between(earlier: Call, later: Call, traffic: Traffic) -> bool:
     )
 
 
-def may_be_gone(use: Call, method: str, traffic: Traffic) -> bool:
-    """Whether a tool could have removed what a request names, since the list was read."""
-    return written_between(traffic.profile.listings[method].pages[0], use, traffic)
-
-
 @rule(
     "pagination/cursor-accepted",
     "A cursor that the server issued leads to a page",

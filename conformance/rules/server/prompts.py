@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Object, brief, dig, objects
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.pagination import may_be_gone, repeated
+from mcp_conformance.rules.server.pagination import repeated
 from mcp_conformance.rules.server.resources import is_media_type
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
@@ -27,23 +27,6 @@ def unique_names(method: str, traffic: Traffic) -> Iterator[Violation]:
         for name, count in Counter(name for name in names if isinstance(name, str)).items():
             if count > 1:
                 yield Violation(f"it has {count} arguments called {brief(name)}", prompt)
-
-
-def tried_without_arguments(traffic: Traffic) -> list[Call]:
-    tried = [sent for sent in traffic.calls if sent.origin == "trial" and sent.method == "prompts/get"]
-    return [get for get in tried if get.reply and not get.params["arguments"] and "inputResponses" not in get.params]
-
-
-@rule(
-    "prompts/listed-usable",
-    "A listed prompt that requires no argument is not refused as invalid",
-    checks="prompts.listed-usable",
-    over=tried_without_arguments,
-    absent="no prompt was tried without arguments",
-)
-def listed_usable(get: Call, traffic: Traffic) -> Iterator[str]:
-    if dig(get.error, "code") == -32602 and not may_be_gone(get, "prompts/list", traffic):
-        yield f"it is listed with no required argument, but got {get.outcome}"
 
 
 def _embedded(get: Call) -> list[Object]:

@@ -6,14 +6,13 @@ from urllib.parse import unquote
 
 from mcp_conformance.jsondata import Json, Object, brief, dig, objects
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.pagination import may_be_gone, repeated
+from mcp_conformance.rules.server.pagination import repeated
 from mcp_conformance.rules.traffic import Listed, Traffic
 from mcp_conformance.wire.conversation import Call
 
 LISTS = ("resources/list", "resources/templates/list")
 NONE_LISTED = "the server lists no resource"
 NONE_READ = "no resource was read"
-_NOT_FOUND = (-32002, -32602)
 _MEDIA_TYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+([ \t]*;.*)?", re.ASCII)
 _BINARY_TYPE = re.compile(r"(image/(png|jpe?g|gif|webp)|audio/(wav|mpeg|ogg)|video/mp4|application/(pdf|g?zip))\b")
 # Bytes that were decoded as text, or their base64. A description of the file is neither.
@@ -26,25 +25,6 @@ def is_media_type(text: str) -> bool:
 
 def reads(traffic: Traffic) -> list[Call]:
     return [read for read in traffic.results("resources/read") if read.valid and _contents(read)]
-
-
-def first_reads_of_listed(traffic: Traffic) -> list[Call]:
-    uris = {str(listed.item.get("uri")) for listed in traffic.listed("resources/list")}
-    tried = [sent for sent in traffic.calls if sent.origin == "trial" and sent.method == "resources/read"]
-    return [read for read in tried if read.reply and read.valid and read.params["uri"] in uris]
-
-
-@rule(
-    "resources/listed-readable",
-    "A listed resource is not reported as missing",
-    checks="resources.listed-readable",
-    over=first_reads_of_listed,
-    absent=NONE_LISTED,
-)
-def listed_readable(read: Call, traffic: Traffic) -> Iterator[str]:
-    is_missing = dig(read.error, "code") in _NOT_FOUND and "inputResponses" not in read.params
-    if is_missing and not may_be_gone(read, "resources/list", traffic):
-        yield f"it is listed, but got {read.outcome}"
 
 
 @rule(

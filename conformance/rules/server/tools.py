@@ -11,29 +11,63 @@ from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.pagination import written_between
-from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.servers.finders.tools import is_rate_limited, outcome_of_tool, output_flaws
-from mcp_conformance.wire.conversation import Call
+from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.schemas.validity import Flaw, violations
+from mcp_conformance.wire.conversation import Call, Connection
 
 
-def _outcomes(traffic: Traffic) -> list[Call]:
-    return [call for call in traffic.results("tools/call") if outcome_of_tool(call) is not None]
+def is_final(call: Call) -> bool:
+    """Whether a valid call got the tool's result, and not a request for input or the handle of a task."""
+    result = call.result
+    return call.valid and result is not None and "task" not in result and result.get("resultType") in (None, "complete")
 
 
-def _tool_of(call: Call, traffic: Traffic) -> Object:
-    return traffic.profile.tools.get(str(call.params.get("name")), {})
+def successes(traffic: Traffic) -> list[Call]:
+    return [call for call in traffic.results("tools/call") if is_final(call) and not dig(call.result, "isError")]
+
+
+def tool_of(call: Call, traffic: Traffic) -> Object:
+    """The tool as its client last saw it listed; empty if the server has since said that the list changed."""
+    name = str(call.params.get("name"))
+    for order, tools in reversed(_tool_updates(traffic).get(call.connection, [])):
+        if order < (call.reply or call).order and (tools is None or name in tools):
+            return tools[name] if tools else {}
+    return traffic.profile.tools.get(name, {})
+
+
+@cached
+def _tool_updates(traffic: Traffic) -> dict[Connection, list[tuple[int, dict[str, Object] | None]]]:
+    """In order: the tools of each page that was read, and None for each notification of a change."""
+    updates = defaultdict[Connection, list[tuple[int, dict[str, Object] | None]]](list)
+    pages: dict[int, dict[str, Object]] = {}  # a repeated list is one object in the recording
+    for message in traffic.messages:
+        if message.method == "notifications/tools/list_changed":
+            updates[message.connection].append((message.order, None))
+        elif isinstance(tools := dig(message.data, "result", "tools"), list):
+            if id(tools) not in pages:
+                pages[id(tools)] = {str(tool.get("name")): tool for tool in reversed(objects(tools))}
+            updates[message.connection].append((message.order, pages[id(tools)]))
+    return updates
+
+
+def output_flaws(call: Call, tool: Object) -> list[Flaw]:
+    """Where a call's result breaks the tool's outputSchema."""
+    result, schema, connection = as_object(call.result), tool.get("outputSchema"), call.connection
+    if not isinstance(schema, dict) or connection.revision < "2025-06-18":
+        return []
+    if "structuredContent" not in result:
+        return [Flaw((), "is missing, though the tool has an outputSchema", "absent")]
+    if not connection.stateless and not isinstance(result["structuredContent"], dict):
+        return []  # it breaks the protocol's own schema first
+    return violations(schema, result["structuredContent"], connection.revision) or []
 
 
 def _with_output_schema(traffic: Traffic, *, failed: bool) -> list[Call]:
-    if not any("outputSchema" in tool for tool in traffic.profile.tools.values()):
+    calls = [call for call in traffic.results("tools/call") if is_final(call)]
+    calls = [call for call in calls if "outputSchema" in tool_of(call, traffic)]
+    if not calls and not any("outputSchema" in tool for tool in traffic.profile.tools.values()):
         raise NotApplicableError("no tool has an outputSchema")
-    calls = [call for call in _outcomes(traffic) if bool(dig(call.result, "isError")) == failed]
-    return [call for call in calls if "outputSchema" in _tool_of(call, traffic)]
-
-
-def _misfits(call: Call, traffic: Traffic) -> Iterator[str]:
-    flaws = output_flaws(as_object(call.result), _tool_of(call, traffic), traffic.revision) or []
-    return (flaw.within("/structuredContent") for flaw in flaws[:3])
+    return [call for call in calls if bool(dig(call.result, "isError")) == failed]
 
 
 @rule(
@@ -44,7 +78,7 @@ def _misfits(call: Call, traffic: Traffic) -> Iterator[str]:
     implied_by=("tools/generated-results-fit",),  # which shows the smallest arguments
 )
 def results_fit_schema(call: Call, traffic: Traffic) -> Iterator[str]:
-    return _misfits(call, traffic)
+    return (flaw.within("/structuredContent") for flaw in output_flaws(call, tool_of(call, traffic))[:3])
 
 
 @rule(
@@ -54,28 +88,23 @@ def results_fit_schema(call: Call, traffic: Traffic) -> Iterator[str]:
     over=lambda traffic: _with_output_schema(traffic, failed=True),
     absent="no tool with an outputSchema gave an error result",
 )
-def errors_fit_schema(call: Call, traffic: Traffic) -> Iterator[str]:
+def errors_fit_schema(call: Call, traffic: Traffic) -> Iterator[str | Violation]:
     if dig(call.result, "structuredContent") is not None:
-        yield from _misfits(call, traffic)
-
-
-def _structured(traffic: Traffic) -> list[Call]:
-    calls = [call for call in _outcomes(traffic) if not dig(call.result, "isError")]
-    return [call for call in calls if dig(call.result, "structuredContent") is not None]
+        yield from results_fit_schema(call, traffic)
 
 
 @rule(
     "tools/structured-as-text",
     "Structured content is repeated in the content blocks",
     checks="tools.structured-as-text",
-    over=_structured,
+    over=lambda traffic: [call for call in successes(traffic) if dig(call.result, "structuredContent") is not None],
     absent="no tool returned structured content",
     implied_by=("tools/results-fit-schema",),
 )
 def structured_as_text(call: Call, traffic: Traffic) -> Iterator[str]:
     """SDKs unwrap a lone value and the specification's own example is prose, so most renderings of the data pass."""
     structured, content = dig(call.result, "structuredContent"), dig(call.result, "content")
-    documents = list(_json_in(content))
+    documents = list(json_in(content))
     if not isinstance(content, list) or any(equal(document, structured) for document in documents):
         return
     if any(as_object(document).keys() == as_object(structured).keys() != set() for document in documents):
@@ -86,7 +115,7 @@ def structured_as_text(call: Call, traffic: Traffic) -> Iterator[str]:
         yield "/content shows nothing of /structuredContent, so a client that reads only text loses the result"
 
 
-def _json_in(content: Json) -> Iterator[Json]:
+def json_in(content: Json) -> Iterator[Json]:
     for block in objects(content):
         with suppress(ValueError, TypeError, RecursionError):
             yield json.loads(block.get("text", ""))
@@ -104,37 +133,20 @@ def _words(value: Json) -> set[str]:
     return words
 
 
-def _embedding(traffic: Traffic) -> list[Call]:
-    return [
-        call
-        for call in _outcomes(traffic)
-        if any(block.get("type") == "resource" for block in objects(dig(call.result, "content")))
-    ]
+def _embeds(call: Call) -> bool:
+    return is_final(call) and any(block.get("type") == "resource" for block in objects(dig(call.result, "content")))
 
 
 @rule(
     "tools/embedded-needs-resources",
     "A server whose tools embed resources declares resources",
     checks="tools.embedded-needs-resources",
-    over=_embedding,
+    over=lambda traffic: list(filter(_embeds, traffic.results("tools/call"))),
     absent="no tool embedded a resource",
 )
 def embedded_needs_resources(call: Call, traffic: Traffic) -> Iterator[str]:
     if "tools" in traffic.profile.capabilities and "resources" not in traffic.profile.capabilities:
         yield "it embeds a resource, but the server does not declare resources"
-
-
-@rule(
-    "tools/unknown-tool-code",
-    "An error for an unknown tool has the code -32602",
-    checks="tools.unknown-tool-code",
-    over=lambda traffic: [call for call in traffic.calls if call.origin == "tools/unknown-tool" and call.reply],
-    absent="no unknown tool was called",
-    implied_by=("tools/unknown-tool",),
-)
-def unknown_tool_code(call: Call, traffic: Traffic) -> Iterator[str]:
-    if call.error is not None and call.error.get("code") != -32602 and not is_rate_limited(call):
-        yield f"expected error -32602, got {call.outcome}"
 
 
 def _names(page: Call) -> list[str]:

@@ -3,23 +3,37 @@
 import re
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Json, Object, objects
+from mcp_conformance.jsondata import Json, Object, dig, objects
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.requests import OMIT, Request, overlay
+from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import subject
+from mcp_conformance.servers.finders.trials import sample
 
-_MOST_OF_A_KIND = 10
+_MAX_COMPLETIONS = 20
 _VARIABLE = re.compile(r"\{[+#./;?&]?([\w.%]+)")
 
 
 @subject
 async def completions(context: ServerContext) -> list[Json]:
+    """A request for each argument and variable, and one whose value matches nothing."""
     if "completions" not in context.profile.capabilities:
         raise NotApplicableError("the server does not declare completions")
-    found = completable(context)
+    found = sample(context, completable(context), _MAX_COMPLETIONS, "arguments for completion")
     params = found[0]["params"]
     unmatched = params | {"argument": params["argument"] | {"value": "no-such-value"}}
     return [*found, {"label": "a value that matches nothing", "params": unmatched}]
+
+
+@subject
+async def working_completion(context: ServerContext) -> list[Json]:
+    """The first of `completions` that gets a result."""
+    for completion in await context.once(completions):
+        call = await context.pool.send(Request("completion/complete", completion["params"], origin="trial"))
+        if call.result is not None:
+            return [completion]
+        if not call.reply:
+            break
+    raise NotTestableError(f"completion/complete got {call.outcome}, and no other worked", call)
 
 
 def completable(context: ServerContext) -> list[Json]:
@@ -38,41 +52,18 @@ def completable(context: ServerContext) -> list[Json]:
     ]
     if not arguments and not variables:
         raise NotApplicableError("no prompt has an argument, and no template has a variable")
-    return [*arguments[:_MOST_OF_A_KIND], *variables[:_MOST_OF_A_KIND]]
+    return [*arguments, *variables]
 
 
-@subject
-async def working_completion(context: ServerContext) -> list[Json]:
-    """The first of `completions` that gets a result."""
-    for completion in await context.once(completions):
-        reply = await (await context.pool.main()).send(
-            Request("completion/complete", completion["params"], origin="trial")
-        )
-        if reply.result is not None:
-            return [completion]
-        if not reply.reply:
-            break
-    raise NotTestableError(f"completion/complete got {reply.outcome}, and no other worked", reply)
-
-
-@subject
-async def incomplete_completions(context: ServerContext) -> list[Json]:
-    """A working request, less each required member in turn, and with members of the wrong form."""
-    params = (await context.once(working_completion))[0]["params"]
-    found: list[Json] = []
-    for part, members in params.items():
-        found.append({"label": f"no {part}", "params": overlay(params, {part: OMIT})})
-        for name in members:
-            if name != "type":
-                lacking = params | {part: overlay(members, {name: OMIT})}
-                found.append({"label": f"no {part}.{name}", "params": lacking})
-    flaws = {
-        "an unknown type of reference": {"ref": params["ref"] | {"type": "ref/no-such-type"}},
-        "a value that is a number": {"argument": params["argument"] | {"value": 1}},
-    }
-    if context.revision >= "2025-06-18":
-        flaws["context.arguments as an array"] = {"context": {"arguments": ["1"]}}
-    return found + [{"label": label, "params": params | flaw} for label, flaw in flaws.items()]
+async def suggestions(context: ServerContext, reference: Object, names: list[str]) -> dict[str, str]:
+    """The server's first completion for each of these arguments or variables, where it has one."""
+    found = {}
+    for name in names[:_MAX_COMPLETIONS] if "completions" in context.profile.capabilities else ():
+        params = _completion(reference, name)["params"]
+        call = await context.pool.send(Request("completion/complete", params, origin="trial"))
+        if isinstance(value := dig(call.result, "completion", "values", 0), str):
+            found[name] = value
+    return found
 
 
 def _completion(reference: Object, name: str) -> Object:

@@ -1,17 +1,24 @@
 """The server's lists, and the things in them that work."""
 
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Json, Object, dig
+from mcp_conformance.jsondata import Json, Object, brief
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.completion import working_completion
-from mcp_conformance.servers.finders.trials import Trial, all_trials, prompt_trials, resource_trials, tool_trials
+from mcp_conformance.servers.finders.trials import (
+    Finder,
+    Trial,
+    all_trials,
+    prompt_trials,
+    resource_trials,
+    tool_trials,
+)
 
-# A list is left out of checks that only need some request, once a page of it is this heavy.
-_HEAVY_BYTES = 60_000
+# Checks that need only some request avoid one whose reply is this large, or takes this much longer than the quickest.
+_LARGE_BYTES = 60_000
+_SLOW_SECONDS = 0.4
 
 
 @subject
@@ -47,35 +54,30 @@ async def resources(context: ServerContext) -> list[Json]:
 
 @subject
 async def named_requests(context: ServerContext) -> list[Json]:
-    """One quiet, working request each of tools/call, prompts/get and resources/read."""
-    working = [trial for trial in await context.once(all_trials) if trial.succeeded]
-    working.sort(key=lambda trial: _writes(context, trial))
-    quiet = [trial for trial in working if len(trial.rounds) == 1 and len(trial.first.received) == 1]
-    chosen: dict[str, Object] = {}
-    # For a method with none, any will do that puts no request but a ping to the client.
-    unasking = [
+    """The cheapest working request each of tools/call, prompts/get and resources/read."""
+    working = [
         trial
-        for trial in working
-        if not any(each.is_request and each.method != "ping" for each in trial.first.received)
+        for trial in await context.once(all_trials)
+        if trial.succeeded and not any(sent.is_request and sent.method != "ping" for sent in trial.first.received)
     ]
-    for trial in quiet + unasking:
+    chosen: dict[str, Object] = {}
+    for trial in cheapest_first(context, working):
         chosen.setdefault(trial.request.method, trial.data)
     if not chosen:
         raise NotTestableError("no tool, prompt or resource could be used; allow a tool with --mcp-call=NAME")
-    return list(chosen.values())
+    return [chosen[method] for method in ("tools/call", "prompts/get", "resources/read") if method in chosen]
 
 
 @subject
 async def requests(context: ServerContext) -> list[Json]:
-    """One harmless, working request for each method that the server serves."""
-    light = [
+    """One working request for each method that the server serves."""
+    small = [
         method
         for method, listing in context.profile.listings.items()
-        if (reply := listing.pages[0].reply) and "result" in reply.data and len(reply.raw) < _HEAVY_BYTES
+        if (reply := listing.pages[0].reply) and "result" in reply.data and len(reply.raw) < _LARGE_BYTES
     ]
-    found = [
-        {"label": method, "method": method, "params": {}} for method in dict.fromkeys([context.probe_method, *light])
-    ]
+    methods = dict.fromkeys([context.probe_method, *small])
+    found = [{"label": method, "method": method, "params": {}} for method in methods]
     with suppress(NotTestableError):
         found += await context.once(named_requests)
     with suppress(NotApplicableError, NotTestableError):
@@ -85,26 +87,36 @@ async def requests(context: ServerContext) -> list[Json]:
 
 
 def may_write(context: ServerContext, tool: str) -> bool:
-    """Whether a call to it could validly change what the server lists or answers."""
-    listed = context.profile.tools.get(tool)
-    return (
-        bool(listed)
-        and tool not in context.call_policy.fixtures
-        and dig(listed, "annotations", "readOnlyHint") is not True
-    )
+    """Whether a call to it may change what the server lists or answers."""
+    return tool not in context.call_policy.fixtures and context.profile.may_write(tool)
 
 
-def _writes(context: ServerContext, trial: Trial) -> bool:
-    """Checks repeat the first request that suits them, and one that writes may get another answer each time."""
-    return trial.request.method == "tools/call" and may_write(context, trial.item["name"])
+def cheapest_first(context: ServerContext, trials: list[Trial]) -> list[Trial]:
+    """For checks that repeat a working request. The classes are coarse, so that every run makes the same choice."""
+
+    def seconds(trial: Trial) -> float:
+        return trial.first.reply.time - trial.first.started if trial.first.reply else 0
+
+    quickest = min(map(seconds, trials), default=0)
+
+    def cost(trial: Trial) -> tuple[bool, ...]:
+        return (
+            trial.request.method == "tools/call" and may_write(context, trial.item["name"]),
+            len(trial.rounds) > 1,
+            seconds(trial) > quickest + _SLOW_SECONDS,
+            len(trial.first.received) > 1,
+            sum(len(message.raw) for message in trial.first.received) > _LARGE_BYTES,
+        )
+
+    return sorted(trials, key=cost)
 
 
-async def _working(
-    context: ServerContext, find: Callable[[ServerContext], Awaitable[list[Trial]]], advice: str
-) -> list[Json]:
-    trials = sorted(await context.once(find), key=lambda trial: _writes(context, trial))
-    if working := [trial.data for trial in trials if trial.succeeded]:
-        return working
-    last = trials[0].rounds[-1] if trials else None
-    tried = f"{last.label} got {last.outcome}" if last else "nothing could be tried"
-    raise NotTestableError(f"{tried}, and no other worked; {advice}", last)
+async def _working(context: ServerContext, find: Finder, advice: str) -> list[Json]:
+    trials = await context.once(find)
+    if working := [trial for trial in trials if trial.succeeded]:
+        return [trial.data for trial in cheapest_first(context, working)]
+    if not trials:
+        raise NotTestableError("nothing could be tried")
+    last = trials[0].last
+    got = brief(last.error_text, 120) if last.error_text else last.outcome
+    raise NotTestableError(f"{last.label} got {got}, and no other worked; {advice}", last)

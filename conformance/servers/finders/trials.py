@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -9,20 +10,21 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Object, dig, objects
 from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.servers.context import Item, ServerContext
+from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.spec.fixtures import fixtures
-from mcp_conformance.transports.channel import annotate
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
 
-MAX_TOOLS = 100  # unless --mcp-examples asks for a deeper run
-MAX_OTHERS = 25
+MAX_TOOLS = 100  # --mcp-examples lifts both limits
+MAX_OTHERS = 200
 _MAX_RESOURCE_BYTES = 5_000_000
-_MAX_OVERRUNS = 3
+_MAX_BYTES = 40_000_000  # of all the replies for one list
+_MAX_UNANSWERED = 10  # each costs a timeout or a restart
 _MALFORMED = (-32600, -32602)
-_tokens = itertools.count()
 _EXPRESSION = re.compile(r"\{([+#./;?&]?)[^{}]*\}")
+_tokens = itertools.count()
 
 
 @dataclass
@@ -36,9 +38,12 @@ class Trial:
         return self.rounds[0]
 
     @property
+    def last(self) -> Call:
+        return self.rounds[-1]
+
+    @property
     def succeeded(self) -> bool:
-        last = self.rounds[-1]
-        return last.result is not None and not last.asks and last.result.get("isError") is not True
+        return self.last.succeeded and not self.last.cancellation
 
     @property
     def data(self) -> Object:
@@ -54,6 +59,9 @@ class Trial:
         }
 
 
+Finder = Callable[[ServerContext], Awaitable[list[Trial]]]
+
+
 def listed(context: ServerContext, method: str) -> list[Object]:
     """The usable items of a list, of which there is at least one."""
     kind = LISTS[method]
@@ -67,90 +75,72 @@ def listed(context: ServerContext, method: str) -> list[Object]:
     raise NotApplicableError(f"the server lists no {kind.noun}")
 
 
-async def tool_trials(context: ServerContext) -> list[Trial]:
+def sample(context: ServerContext, items: list[Item], most: int, noun: str) -> list[Item]:
+    """An even sample that keeps both ends. The reports say that it was taken."""
+    if len(items) <= most or context.settings.examples:
+        return items
+    context.notes.append(f"Only {most} of {len(items):,} {noun} were sampled; with --mcp-examples, all are tried.")
+    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+
+
+async def tools_to_try(context: ServerContext) -> list[Object]:
+    """The user's named tools, the official fixtures, and a sample of the others that may be called."""
     listed(context, "tools/list")
-    call_policy = context.call_policy
-    names = [name for name in call_policy.allowed if name not in call_policy.fixtures & fixtures("special")]
+    policy = context.call_policy
+    names = [name for name in policy.allowed if name not in policy.fixtures & fixtures("special")]
     if not names:
         raise NotTestableError("no tool may be called; allow some with --mcp-call=NAME or --mcp-call=all")
-    sample = names if context.settings.examples else _spread(names, MAX_TOOLS)
-    requests = []
-    for name in dict.fromkeys(
-        [*sorted(call_policy.chosen), *(name for name in names if name in call_policy.fixtures), *sample]
-    ):
-        given = context.settings.samples.get(name, {})
+    first = dict.fromkeys([*sorted(policy.chosen), *(name for name in names if name in policy.fixtures)])
+    others = sample(context, [name for name in names if name not in first], MAX_TOOLS, "tools")
+    return [policy.tools[name] for name in [*first, *others]]
+
+
+async def tool_trials(context: ServerContext) -> list[Trial]:
+    trials = []
+    for tool in await context.once(tools_to_try):
+        given = context.settings.samples.get(tool["name"], {})
         with suppress(Unsatisfiable):
-            arguments = (
-                given["arguments"] if "arguments" in given else example(call_policy.tools[name].get("inputSchema"))
-            )
-            params = {"name": name, "arguments": arguments if isinstance(arguments, dict) else {}}
-            requests.append((call_policy.tools[name], Request("tools/call", params, answers=given.get("answers", {}))))
-    return await _try(context, requests)
+            arguments = given["arguments"] if "arguments" in given else example(tool.get("inputSchema"))
+            params = {"name": tool["name"], "arguments": arguments if isinstance(arguments, dict) else {}}
+            trials.append(Trial(tool, Request("tools/call", params, answers=given.get("answers", {})), []))
+    return await _try(context, "tools/list", trials)
 
 
 async def prompt_trials(context: ServerContext) -> list[Trial]:
-    requests = []
-    for prompt in _spread(listed(context, "prompts/list"), MAX_OTHERS):
+    trials = []
+    for prompt in sample(context, listed(context, "prompts/list"), MAX_OTHERS, "prompts"):
         required = [argument for argument in objects(prompt.get("arguments")) if argument.get("required") is True]
-        arguments = prompt_arguments(required)
-        requests.append((prompt, Request("prompts/get", {"name": prompt["name"], "arguments": arguments})))
-    return await _try(context, requests)
+        params = {"name": prompt["name"], "arguments": prompt_arguments(required)}
+        trials.append(Trial(prompt, Request("prompts/get", params), []))
+    return await _try(context, "prompts/list", trials)
 
 
 async def resource_trials(context: ServerContext) -> list[Trial]:
-    resources = [item for item in listed(context, "resources/list") if not _is_huge(item)]
-    return await _try(context, [(item, _read(item["uri"])) for item in _spread(resources, MAX_OTHERS)])
+    resources = listed(context, "resources/list")
+    small = [item for item in resources if type(item.get("size")) is not int or item["size"] <= _MAX_RESOURCE_BYTES]
+    if large := len(resources) - len(small):
+        context.notes.append(f"{large:,} of {len(resources):,} resources were not read: their size is over 5 MB.")
+    trials = [_read(item, item["uri"]) for item in sample(context, small, MAX_OTHERS, "resources")]
+    return await _try(context, "resources/list", trials)
 
 
 async def template_trials(context: ServerContext) -> list[Trial]:
     templates = listed(context, "resources/templates/list")
     # A template for web addresses would have the server fetch what the suite made up.
     usable = [item for item in templates if not item["uriTemplate"].lower().startswith(("http", "{"))]
-    return await _try(context, [(item, _read(_expand(item["uriTemplate"]))) for item in _spread(usable, MAX_OTHERS)])
+    trials = [_read(item, _expand(item["uriTemplate"])) for item in sample(context, usable, MAX_OTHERS, "templates")]
+    return await _try(context, "resources/templates/list", trials)
 
 
 async def all_trials(context: ServerContext) -> list[Trial]:
-    trials: list[Trial] = []
-    for find in (tool_trials, prompt_trials, resource_trials, template_trials):
+    found: dict[Finder, list[Trial]] = {tool_trials: [], prompt_trials: [], resource_trials: [], template_trials: []}
+
+    async def collect(find: Finder) -> None:
         with suppress(NotApplicableError, NotTestableError):
-            trials += await context.once(find)
-    return trials
+            found[find] = await context.once(find)
 
-
-async def _try(context: ServerContext, requests: list[tuple[Object, Request]]) -> list[Trial]:
-    trials = [Trial(item, request, []) for item, request in requests]
-    overruns = 0
-
-    async def attempt(trial: Trial) -> None:
-        nonlocal overruns
-        if overruns >= _MAX_OVERRUNS:
-            return
-        watched = replace(trial.request, meta={"progressToken": f"trial-{next(_tokens)}"}, origin="trial")
-        with suppress(NotTestableError):
-            trial.rounds = await context.pool.complete(watched)
-            if dig(trial.first.error, "code") in _MALFORMED and not context.stateless:
-                await _try_without_meta(context, trial)
-            if not trial.rounds[-1].reply and trial.rounds[-1].end is not End.COMPLETE:
-                overruns += 1
-                await context.recover()
-
-    await context.each(trials, attempt)
-    return [trial for trial in trials if trial.rounds]
-
-
-async def _try_without_meta(context: ServerContext, trial: Trial) -> None:
-    """Where `_meta` is what was refused, the checks of `_meta` should say so, and the others should go on."""
-    plain = await (await context.pool.main()).send(replace(trial.request, origin="trial"))
-    annotate(context.endpoint.recording, plain if plain.result is None else trial.first, origin="")
-    if plain.result is not None:
-        trial.rounds = [plain]
-
-
-def _spread(items: list[Item], most: int) -> list[Item]:
-    """An even sample that keeps both ends."""
-    if len(items) <= most:
-        return items
-    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+    await context.each(list(found), collect)
+    return [trial for trials in found.values() for trial in trials]
 
 
 def prompt_arguments(declared: list[Object]) -> Object:
@@ -158,13 +148,58 @@ def prompt_arguments(declared: list[Object]) -> Object:
     return {name: "test://example.invalid/1" if re.search("ur[il]", name, re.IGNORECASE) else "1" for name in names}
 
 
-def _is_huge(resource: Object) -> bool:
-    size = dig(resource, "size")
-    return isinstance(size, int | float) and size > _MAX_RESOURCE_BYTES
+async def _try(context: ServerContext, list_method: str, trials: list[Trial]) -> list[Trial]:
+    """Returns those that could be sent."""
+    unanswered = received = skipped = 0
+
+    async def attempt(trial: Trial) -> None:
+        nonlocal unanswered, received, skipped
+        if unanswered >= _MAX_UNANSWERED or received >= _MAX_BYTES:
+            skipped += 1
+            return
+        with suppress(NotTestableError):
+            meta = {"progressToken": f"trial-{next(_tokens)}"}
+            trial.rounds = await context.pool.complete(replace(trial.request, meta=meta, origin="trial"))
+            if trial.last.reply:
+                received += len(trial.last.reply.raw)
+            elif trial.last.end is not End.COMPLETE:
+                unanswered += 1
+                await context.recover()
+
+    await context.each(trials, attempt)
+    if skipped:
+        reason = f"{_MAX_UNANSWERED} got no response" if received < _MAX_BYTES else "the others had given 40 MB"
+        context.notes.append(f"{skipped:,} of {len(trials):,} {LISTS[list_method].noun}s were not tried: {reason}.")
+    trials = [trial for trial in trials if trial.rounds]
+    if not context.stateless and all(trial.first.result is None for trial in trials):
+        await _try_without_meta(context, trials)
+    return await _still_listed(context, list_method, trials)
 
 
-def _read(uri: str) -> Request:
-    return Request("resources/read", {"uri": uri})
+async def _try_without_meta(context: ServerContext, trials: list[Trial]) -> None:
+    """If `_meta` is what was refused, the checks of `_meta` say so, and the others can go on."""
+
+    async def attempt(trial: Trial) -> None:
+        if dig(trial.first.error, "code") in _MALFORMED and not trial.first.note.may_write:
+            with suppress(NotTestableError):
+                trial.rounds = await context.pool.complete(replace(trial.request, origin="trial"))
+
+    await context.each(trials, attempt)
+
+
+async def _still_listed(context: ServerContext, list_method: str, trials: list[Trial]) -> list[Trial]:
+    """A list may change at any time, so a refusal counts only for an item that is listed afterwards."""
+    if any(trial.last.refused and trial.data["name"] not in context.call_policy.fixtures for trial in trials):
+        with suppress(NotTestableError):
+            listing = await read_list(context.pool, Request(list_method, origin="trial"))
+            names = set(map(str, listing.names))
+            if listing.complete:
+                return [trial for trial in trials if trial.succeeded or trial.item[listing.kind.name] in names]
+    return trials
+
+
+def _read(item: Object, uri: str) -> Trial:
+    return Trial(item, Request("resources/read", {"uri": uri}), [])
 
 
 def _expand(template: str) -> str:

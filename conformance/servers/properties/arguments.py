@@ -10,30 +10,26 @@ from typing import NamedTuple
 from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.checks.registry import register
-from mcp_conformance.jsondata import Object, as_object, brief, dig, pointer
+from mcp_conformance.jsondata import Object, brief, dig, pointer
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.server.tool_results import reported_failure
+from mcp_conformance.rules.server.tools import is_final, output_flaws
+from mcp_conformance.rules.server.usage import error_of, reached_handler
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.finders.tools import complaint, outcome_of_tool, output_flaws
 from mcp_conformance.servers.properties import paste
-from mcp_conformance.servers.properties.calls import (
-    Exploration,
-    Explorer,
-    GeneratedCall,
-    has_parameters,
-    is_turned_away,
-)
-from mcp_conformance.spec.revisions import is_stateless
+from mcp_conformance.servers.properties.calls import Explorer, GeneratedCall
+from mcp_conformance.servers.properties.plan import has_parameters
 from mcp_conformance.wire.records import End
 
 _OBSTACLES_SHOWN = 3
-# These say that the request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
-_NOT_THE_TOOLS = (-32020, -32021, -32022, -32042)
+_SUCCESS = {"result": {"isError": {"$$not": True}}}
 
 
 class Miss(NamedTuple):
     text: str
     expect: Object  # for the scenario to paste
+    outcome: Outcome = Outcome.FAILED
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,37 +41,42 @@ class Property(ActiveCheck):
     rare: bool = False  # ordinary schemas may give rise to no such call
     alone: bool = True  # a generated value may kill the server
 
+    def applies_to(self, call: GeneratedCall) -> bool:
+        return not (call.excused or call.last.disregarded or call.last.cancellation) and self.covers(call)
+
     async def run(self, context: ServerContext) -> CheckResult:
         tools = context.profile.tools.values()
         if tools and not any(map(self.concerns, tools)):
             raise NotApplicableError(self.absent)
-        found = await context.once(_explore)
-        calls = [call for call in found.calls if self.covers(call)]
-        notes = _notes(found)
+        explorer = await context.once(_explore)
+        calls = sorted(filter(self.applies_to, explorer.calls.values()), key=_size)
+        notes = [f"{name}: {reason}" for name, reason in explorer.obstacles.items()]
+        if len(notes) > _OBSTACLES_SHOWN:
+            notes[_OBSTACLES_SHOWN:] = [f"{len(notes) - _OBSTACLES_SHOWN:,} more tools were cut short"]
         if not calls and not notes and self.rare:
             raise NotApplicableError(self.absent)
         if not calls:
             raise NotTestableError("; ".join(["no call could show it", *(notes or ["--mcp-call allows more tools"])]))
         smallest: dict[str, tuple[GeneratedCall, Miss]] = {}
-        for call in sorted(calls, key=_size):
+        for call in calls:
             if call.item["name"] not in smallest and (miss := self.judge(call)):
                 smallest[call.item["name"]] = call, miss
         tested = len({call.item["name"] for call in calls})
         if not smallest:
             return CheckResult(Outcome.PASSED, "; ".join([f"{len(calls):,} calls to {tested:,} tools", *notes]))
-        verdict = summarize([_failure(*each) for each in smallest.values()], tested)
-        call, miss = next(iter(smallest.values()))
+        misses = sorted(smallest.values(), key=lambda found: found[1].outcome is Outcome.WARNED)
+        result, (call, miss) = summarize([_failure(*found) for found in misses], tested), misses[0]
         step = paste.sending(call.request)
         if call.request.answers or len(call.rounds) > 1:
             step["answers"] = call.request.answers
         scenario = paste.scenario(self.id.partition("/")[2], context.revision, [step | {"expect": miss.expect}])
-        return replace(verdict, message=f"{verdict.message}\n{scenario}")
+        return replace(result, message=f"{result.message}\n{scenario}")
 
 
-async def _explore(context: ServerContext) -> Exploration:
-    return await Explorer(
-        context, lambda call: any(each.covers(call) and each.judge(call) for each in PROPERTIES)
-    ).run()
+async def _explore(context: ServerContext) -> Explorer:
+    explorer = Explorer(context, lambda call: any(each.applies_to(call) and each.judge(call) for each in PROPERTIES))
+    await explorer.run()
+    return explorer
 
 
 def _size(call: GeneratedCall) -> tuple[bool, int, str]:
@@ -83,98 +84,83 @@ def _size(call: GeneratedCall) -> tuple[bool, int, str]:
     return "arguments" not in call.request.params, len(text), text
 
 
-def _notes(found: Exploration) -> list[str]:
-    notes = [f"{name}: {reason}" for name, reason in found.obstacles.items()]
-    if len(notes) > _OBSTACLES_SHOWN:
-        notes[_OBSTACLES_SHOWN:] = [f"{len(notes) - _OBSTACLES_SHOWN:,} more tools were cut short"]
-    if found.left_out:
-        notes.append(f"{found.left_out:,} tools were left out; name them in --mcp-call, or pass --mcp-examples")
-    return notes
-
-
 def _failure(call: GeneratedCall, miss: Miss) -> CheckResult:
-    last, params = call.rounds[-1], call.request.params
+    last, params = call.last, call.request.params
     given = brief(params["arguments"], 120) if "arguments" in params else "no arguments"
     text = f"{last.label} with {given}: {miss.text}"
-    return CheckResult(Outcome.FAILED, text, [last], [last.label], unanswered=last if last.result is None else None)
+    return CheckResult(miss.outcome, text, [last], [last.label], unanswered=last if last.result is None else None)
 
 
-def _is_owed_an_answer(call: GeneratedCall) -> bool:
-    last = call.rounds[-1]
-    excused = is_turned_away(last) or (last.http and last.http.status == 404)  # a session may end at any time
-    return bool(last.reply) or (last.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and not excused)
+def _requires_response(call: GeneratedCall) -> bool:
+    # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
+    has_ended = call.last.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and call.last.status not in (401, 403, 404)
+    return bool(call.last.reply) or has_ended
 
 
 def _unanswered(call: GeneratedCall) -> Miss | None:
-    last = call.rounds[-1]
-    return None if last.reply else Miss(f"got {last.outcome}", {"answered": True})
+    return None if call.last.reply else Miss(f"got {call.last.outcome}", {"answered": True})
 
 
-def _reached_the_tool(call: GeneratedCall) -> bool:
-    """Whether valid arguments were answered, and nothing but the tool can explain how."""
-    last = call.rounds[-1]
-    wants_a_task = dig(call.item, "execution", "taskSupport") == "required"
+def _is_valid(call: GeneratedCall) -> bool:
+    """Whether valid arguments reached the tool."""
     # These official fixtures are defined for the stateless era only.
-    out_of_era = call.item["name"].startswith("test_input_required_") and not is_stateless(last.connection.revision)
-    elsewhere = wants_a_task or out_of_era or is_turned_away(last) or dig(last.error, "code") in _NOT_THE_TOOLS
-    return bool(last.reply) and last.valid and not call.breach and not elsewhere
+    out_of_era = call.item["name"].startswith("test_input_required_") and not call.last.connection.stateless
+    return not call.breach and not out_of_era and reached_handler(call.last, call.item)
 
 
-def _disowned(call: GeneratedCall) -> Miss | None:
-    last, name = call.rounds[-1], re.escape(call.item["name"])
+def _denied(call: GeneratedCall) -> Miss | None:
+    """Only the error code is proof. The words are a guess."""
+    name, text = re.escape(call.item["name"]), f"{error_of(call.last)}; it is listed, so it should exist"
     denial = rf"(unknown tool|no such tool|tool not found)\W+{name}\W*$|tool\W+{name}\W+(is |was )?not found\W*$"
-    if dig(last.error, "code") == -32601 or re.search(denial, complaint(last), re.IGNORECASE):
-        return Miss(
-            "it is listed, yet the server says that it does not exist", {"result": {"isError": {"$$not": True}}}
-        )
-    return None
+    if call.tool_works:
+        return None
+    if dig(call.last.error, "code") == -32601:
+        return Miss(text, _SUCCESS)
+    return Miss(text, _SUCCESS, Outcome.WARNED) if re.search(denial, call.last.error_text, re.IGNORECASE) else None
 
 
 def _protocol_error(call: GeneratedCall) -> Miss | None:
-    last = call.rounds[-1]
+    last = call.last
     # Until 2025-11-25, arguments that a tool finds wrong are listed among the protocol errors.
-    excused = dig(last.error, "code") == -32602 and last.connection.revision < "2025-11-25"
-    if last.error is None or excused or _disowned(call):
+    is_allowed = dig(last.error, "code") == -32602 and last.connection.revision < "2025-11-25"
+    if last.error is None or is_allowed or _denied(call):
         return None
-    return Miss(f"the arguments are valid, yet it got {last.outcome}, not a result with isError", {"result": {}})
+    return Miss(f"{error_of(last)}; a failure on valid arguments calls for a result with isError", {"result": {}})
+
+
+def _crashed(call: GeneratedCall) -> Miss | None:
+    """The checks of its form report a JSON-RPC error, and tools/listed-usable a tool that never works."""
+    if dig(call.last.result, "isError") is not True or not call.tool_works or not (crash := call.crash):
+        return None
+    said = {"content": {"$$contains": {"text": {"$$contains": {"$$literal": call.last.error_text[:60]}}}}}
+    return Miss(f"{error_of(call.last)}; {crash}", {"result": {"$$not": said | {"isError": True}}})
 
 
 def _has_output(call: GeneratedCall) -> bool:
-    result = outcome_of_tool(call.rounds[-1])
-    return not call.breach and "outputSchema" in call.item and result is not None and not result.get("isError")
+    return not call.breach and "outputSchema" in call.item and is_final(call.last) and call.succeeded
 
 
 def _misfit(call: GeneratedCall) -> Miss | None:
-    result = as_object(call.rounds[-1].result)
-    if not (flaws := output_flaws(result, call.item, call.rounds[-1].connection.revision)):
+    if not (flaws := output_flaws(call.last, call.item)):
         return None
-    faulty = {"structuredContent": paste.showing(flaws[0], result.get("structuredContent"))}
-    return Miss(flaws[0].within("/structuredContent"), {"result": {"$$not": faulty | {"isError": {"$$not": True}}}})
+    faulty = {"structuredContent": paste.showing(flaws[0], dig(call.last.result, "structuredContent"))}
+    return Miss(flaws[0].within("/structuredContent"), {"result": {"$$not": faulty | _SUCCESS["result"]}})
 
 
 def _is_breach(call: GeneratedCall, *, coercible: bool) -> bool:
-    last = call.rounds[-1]
-    return bool(call.breach and call.breach.coercible == coercible and last.reply and not is_turned_away(last))
+    return bool(call.breach and call.breach.coercible == coercible and reached_handler(call.last, call.item))
 
 
 def _accepted(call: GeneratedCall) -> Miss | None:
-    assert call.breach
-    result = outcome_of_tool(call.rounds[-1])
-    if result is None or result.get("isError") or call.rounds[-1].error is not None:
+    if not (is_final(call.last) and call.succeeded) or call.last.error is not None:
         return None
-    text = f"{pointer(call.breach.path)} breaks `{call.breach.keyword}`, yet the call succeeded"
-    return Miss(text, {"$$anyOf": [{"error": {}}, {"result": {"isError": True}}]})
-
-
-def _is_refused_breach(call: GeneratedCall) -> bool:
-    last = call.rounds[-1]
-    elsewhere = is_turned_away(last) or dig(last.error, "code") in _NOT_THE_TOOLS
-    return bool(call.breach and last.reply and last.valid and not call.succeeded and not elsewhere)
+    said = reported_failure(call.last)
+    text = f"the result, which says {brief(said)}, lacks isError" if said else "the call succeeded"
+    return Miss(f"{_broken(call)}, yet {text}", {"$$anyOf": [{"error": {}}, {"result": {"isError": True}}]})
 
 
 def _badly_refused(call: GeneratedCall) -> Miss | None:
-    assert call.breach
-    last = call.rounds[-1]
+    last = call.last
     # The other revisions also allow -32602.
     if last.error is not None and last.connection.revision == "2025-11-25":
         called_for = "a result with isError, which the model gets to see"
@@ -182,8 +168,13 @@ def _badly_refused(call: GeneratedCall) -> Miss | None:
         called_for = "a refusal"
     else:
         return None
-    text = f"{pointer(call.breach.path)} breaks `{call.breach.keyword}` and got {last.outcome}, not {called_for}"
+    text = f"{error_of(last)}; {_broken(call)}, which calls for {called_for}"
     return Miss(text, {"$$not": {"error": {"code": dig(last.error, "code")}}})
+
+
+def _broken(call: GeneratedCall) -> str:
+    assert call.breach
+    return f"{pointer(call.breach.path)} breaks `{call.breach.keyword}`"
 
 
 PROPERTIES = [
@@ -191,23 +182,31 @@ PROPERTIES = [
         id="tools/any-arguments-answered",
         title="A call is answered, whatever its arguments",
         requirements=("tools.call",),
-        covers=_is_owed_an_answer,
+        covers=_requires_response,
         judge=_unanswered,
     ),
     Property(
         id="tools/listed-tools-exist",
         title="A tool that is listed can be called",
         requirements=("tools.call",),
-        # Only the first call: by the time of the later ones, the list may have changed.
-        covers=lambda call: call.first.origin == "trial" and _reached_the_tool(call),
-        judge=_disowned,
+        implied_by=("tools/listed-usable",),
+        covers=_is_valid,
+        judge=_denied,
     ),
     Property(
         id="tools/failures-are-results",
         title="Valid arguments get a result, with isError if the tool fails",
         requirements=("tools.execution-error",),
-        covers=_reached_the_tool,
+        implied_by=("migration/works-in-both-eras",),
+        covers=_is_valid,
         judge=_protocol_error,
+    ),
+    Property(
+        id="tools/no-crash",
+        title="No arguments crash a tool that otherwise works",
+        requirements=("tools.no-crash",),
+        covers=lambda call: reached_handler(call.last, call.item),
+        judge=_crashed,
     ),
     Property(
         id="tools/generated-results-fit",
@@ -243,7 +242,7 @@ PROPERTIES = [
         title="Invalid arguments are refused in the form that the revision gives",
         requirements=("tools.refusal-form",),
         implied_by=("tools/failures-are-results", "tools/arguments-optional"),
-        covers=_is_refused_breach,
+        covers=lambda call: bool(call.breach) and not call.succeeded and reached_handler(call.last, call.item),
         judge=_badly_refused,
         concerns=has_parameters,
         absent="no invalid arguments were refused",

@@ -4,8 +4,6 @@ The model is a table of how each request was treated when it was sent alone. A h
 one request, and either leaves it in flight or waits for all that are.
 """
 
-import math
-import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -23,9 +21,10 @@ from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.offered import cheapest_first, may_write
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.properties import paste
-from mcp_conformance.servers.properties.calls import EnoughError, is_turned_away
+from mcp_conformance.servers.properties.plan import EnoughError
 from mcp_conformance.wire.conversation import Call
 
 _ID = "statelessness/interleaved-metadata"
@@ -54,7 +53,7 @@ _TOUR = (
 )
 _CONTEXT_ERRORS = (-32021, -32022)
 _LOG = "notifications/message"
-_SECONDS, _DRAWS = 5, 4  # unless --mcp-examples asks for a deeper run
+_DRAWS = 4  # unless --mcp-examples asks for a deeper run
 _LONGEST_HISTORY = 5
 _HISTORIES_TO_SHRINK = 30
 _REPEATS = 3
@@ -98,8 +97,8 @@ class Departure:
 
 
 class Machine:
-    def __init__(self, client: Client, subjects: list[Request], deadline: float) -> None:
-        self._client, self.subjects, self._deadline = client, subjects, deadline
+    def __init__(self, client: Client, subjects: list[Request]) -> None:
+        self._client, self.subjects = client, subjects
         self.model: dict[tuple[int, str], Treatment] = {}
         self.played: dict[History, Departure | None] = {}
 
@@ -145,8 +144,6 @@ class Machine:
         return None
 
     async def _send(self, history: History) -> list[Call]:
-        if time.monotonic() > self._deadline:
-            raise EnoughError
         calls: list[Call] = []
         for index, move in enumerate(history):
             calls.append(self._client.begin(self.request(move)))
@@ -161,24 +158,30 @@ class Interleaving(ActiveCheck):
     async def run(self, context: ServerContext) -> CheckResult:
         subjects = await _subjects(context)
         async with context.pool.client("own") as client:
-            machine = Machine(client, subjects, math.inf if context.settings.examples else time.monotonic() + _SECONDS)
+            machine = Machine(client, subjects)
             with suppress(EnoughError):
                 await machine.learn()
                 pairs = [] if await machine.is_steady() else _pairs(len(subjects))
-                if not any([await machine.departs(history) for history in pairs]):
-                    await _draw(machine, context.settings.examples or _DRAWS, context.settings.seed)
+                # Without a request that asks for input, the fixed histories cover all that can be seen.
+                asks = any(treatment.asked for treatment in machine.model.values())
+                draws = context.settings.examples or (_DRAWS if asks else 0)
+                if not any([await machine.departs(history) for history in pairs]) and draws:
+                    await _draw(machine, draws, context.settings.seed)
         if departures := list(filter(None, machine.played.values())):
             return _failure(machine, min(departures, key=_size), context.revision)
         if not machine.played or all(treatment.code for treatment in machine.model.values()):
-            raise NotTestableError("no request was served, or quickly enough; --mcp-examples lifts the limit on time")
+            raise NotTestableError("no request was served")
         return CheckResult(Outcome.PASSED, f"{len(machine.played):,} histories")
 
 
 async def _subjects(context: ServerContext) -> list[Request]:
-    """One request that asks for input, which shows its capabilities, and one that may log."""
-    trials = [trial for trial in await context.once(all_trials) if trial.succeeded]
+    """One request that asks for input, which shows its capabilities, and one that may log.
+
+    Both are sent many times, so a tool that may write is taken only for its question, which is never answered.
+    """
+    trials = cheapest_first(context, [trial for trial in await context.once(all_trials) if trial.succeeded])
     asking = [trial.request for trial in trials if trial.first.asks]
-    direct = [trial.request for trial in trials if not trial.first.asks]
+    direct = [trial.request for trial in trials if not trial.first.asks and not may_write(context, trial.data["name"])]
     logging = [request for request in direct if request.params.get("name") == "test_logging_tool"]
     return asking[:1] + [*logging, *direct, Request(context.probe_method)][:1]
 
@@ -211,7 +214,7 @@ async def _draw(machine: Machine, examples: int, seed: int) -> None:
 
 
 def _treatment(call: Call) -> Treatment | None:
-    if not call.reply or is_turned_away(call):
+    if not call.reply or call.disregarded or call.status in (401, 403):
         return None
     requests = as_object(dig(call.result, "inputRequests")).values()
     asked = tuple(sorted({str(dig(request, "method"))[:40] for request in requests})) if call.asks else None

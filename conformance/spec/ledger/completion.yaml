@@ -8,13 +8,14 @@ completion.complete:
   says: A server that declares completions serves completion/complete, with or without the optional context.
   fix: Return completion.values, empty when you have nothing to suggest, or drop the capability.
   binds:
-    2024-11-05..: MUST server/utilities/completion#requesting-completions
+    2024-11-05..: MUST architecture#capability-negotiation
 
 completion.max-values:
   says: A completion has at most 100 values.
   fix: Cut values to 100, and set hasMore.
   binds:
-    2024-11-05..: MUST server/utilities/completion#completion-results
+    2024-11-05..2025-03-26: MUST basic#schema
+    2025-06-18..: MUST schema#completeresult
 
 completion.totals:
   says: total and hasMore agree with the values sent.

@@ -8,18 +8,18 @@ prompts.list:
   says: A server that declares prompts answers prompts/list.
   fix: Implement prompts/list, even if the list is empty, or drop the capability.
   binds:
-    2024-11-05..2025-11-25: MUST server/prompts#listing-prompts
+    2024-11-05..2025-11-25: MUST architecture#capability-negotiation
     2026-07-28..: MUST server/prompts#capabilities
 
 prompts.get:
   says: A server that lists prompts serves prompts/get.
   fix: Implement prompts/get for the names that you list.
   binds:
-    2024-11-05..: MUST server/prompts#getting-a-prompt
+    2024-11-05..: MUST architecture#capability-negotiation
 
 prompts.listed-usable:
   says: A listed prompt is served with only the arguments that it marks as required.
-  fix: Route every listed name to a handler, mark needed arguments as required, and read absent arguments as empty.
+  fix: Mend the handler, and mark the arguments that it needs as required; if it needs real values, get it in a scenario of your own.
   binds:
     2024-11-05..: ADVICE server/prompts#getting-a-prompt
 

@@ -8,7 +8,7 @@ resources.list:
   says: A server that declares resources answers resources/list.
   fix: Implement resources/list, even if the list is empty, or drop the capability.
   binds:
-    2024-11-05..2025-11-25: MUST server/resources#listing-resources
+    2024-11-05..2025-11-25: MUST architecture#capability-negotiation
     2026-07-28..: MUST server/resources#capabilities
 
 resources.templates-list:
@@ -21,13 +21,19 @@ resources.read:
   says: A server that lists resources serves resources/read.
   fix: Implement resources/read for the URIs that you list.
   binds:
-    2024-11-05..: MUST server/resources#reading-resources
+    2024-11-05..: MUST architecture#capability-negotiation
 
 resources.listed-readable:
-  says: A listed resource is not reported as missing.
-  fix: List only URIs that resources/read can find.
+  says: A listed resource can be read.
+  fix: Mend its handler, and list only URIs that resources/read can find.
   binds:
     2024-11-05..: ADVICE server/resources#reading-resources
+
+resources.templates-readable:
+  says: Some URI that fits a listed template can be read.
+  fix: Mend its handler; if it needs real values, offer them as completions, or read one in a scenario of your own.
+  binds:
+    2024-11-05..: ADVICE server/resources#resource-templates
 
 resources.read-uri:
   says: A single item that is read has the URI that was asked for, by which clients find it.
@@ -45,7 +51,7 @@ resources.uri:
   says: Resource URIs follow RFC 3986.
   fix: Include a scheme, and percent-encode spaces and other characters that URIs exclude.
   binds:
-    2024-11-05..2025-03-26: MUST server/resources#resource
+    2024-11-05..2025-03-26: MUST basic#schema
     2025-06-18..: MUST server/resources#custom-uri-schemes
 
 resources.uri-unique:
@@ -58,7 +64,7 @@ resources.uri-template:
   says: Each uriTemplate follows RFC 6570.
   fix: Balance the braces, and use only that RFC's operators and variable names.
   binds:
-    2024-11-05..2025-03-26: MUST server/resources#resource-templates
+    2024-11-05..2025-03-26: MUST basic#schema
     2025-06-18..: MUST schema#resourcetemplate
 
 resources.blob:

@@ -2,7 +2,7 @@ tool-schemas.input-object:
   says: Each tool has an inputSchema object whose root type is "object".
   fix: "Give every tool an inputSchema; {\"type\": \"object\"} suits one without parameters."
   binds:
-    2024-11-05..2025-03-26: MUST server/tools#tool
+    2024-11-05..2025-03-26: MUST basic#schema
     2025-06-18..: MUST schema#tool
 
 tool-schemas.output-object:
@@ -22,14 +22,14 @@ tool-schemas.valid:
   says: A tool's schemas are valid in the dialect that they declare, or else in the default one.
   fix: Correct the keyword that the finding points to, or declare the dialect that it belongs to in $schema.
   binds:
-    2024-11-05..2025-06-18: MUST server/tools#tool
+    2024-11-05..2025-06-18: ADVICE server/tools#tool
     2025-11-25..: MUST basic#schema-validation
 
 tool-schemas.references-resolve:
   says: Each local $ref leads to a schema.
   fix: Ship the definitions that are referred to, or inline them.
   binds:
-    2024-11-05..2025-06-18: MUST server/tools#tool
+    2024-11-05..2025-06-18: ADVICE server/tools#tool
     2025-11-25..: MUST basic#schema-validation
 
 tool-schemas.external-references:

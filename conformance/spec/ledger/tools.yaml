@@ -8,7 +8,7 @@ tools.list:
   says: A server that declares tools answers tools/list.
   fix: Implement tools/list, even if the list is empty, or drop the capability.
   binds:
-    2024-11-05..2025-11-25: MUST server/tools#listing-tools
+    2024-11-05..2025-11-25: MUST architecture#capability-negotiation
     2026-07-28..: MUST server/tools#capabilities
 
 tools.stable-order:
@@ -21,13 +21,35 @@ tools.call:
   says: A call to a listed tool reaches that tool and is answered, whatever its arguments.
   fix: Route every listed name to a handler, and turn what the handler throws into a result with isError.
   binds:
-    2024-11-05..: MUST server/tools#calling-tools
+    # A declared capability is respected, and JSON-RPC gives every request a response.
+    2024-11-05..: MUST architecture#capability-negotiation
+
+tools.listed-usable:
+  says: A listed tool succeeds for some arguments that its inputSchema allows.
+  fix: Mend the handler, or if it needs real values, give it arguments under `tools:` in a scenario file.
+  binds:
+    2024-11-05..: ADVICE server/tools#calling-tools
+
+tools.calls-finish:
+  says: A tool answers, or reports progress, before a client stops waiting.
+  fix: Find what the handler waits for, such as a child process that reads the server's stdin; for a tool that is only slow, raise --mcp-reply-timeout.
+  binds:
+    2024-11-05: ADVICE basic/lifecycle#error-handling
+    2025-03-26..2025-11-25: ADVICE basic/lifecycle#timeouts
+    2026-07-28..: ADVICE basic/patterns/cancellation#timeouts
+
+tools.no-crash:
+  says: No arguments crash a tool's handler.
+  fix: Handle these arguments, or refuse them with a message from which the model can learn what to change.
+  binds:
+    2024-11-05..: ADVICE server/tools#error-handling
 
 tools.unknown-tool:
   says: A call to a tool that does not exist is not reported as a success.
   fix: Look the name up before running anything, and answer with error code -32602.
   binds:
-    2024-11-05..: MUST server/tools#error-handling
+    2024-11-05..2025-03-26: SHOULD server/tools#error-handling
+    2025-06-18..: SHOULD schema#calltoolresult
 
 tools.unknown-tool-code:
   says: Where an unknown tool draws a JSON-RPC error, its code is -32602.
@@ -54,6 +76,12 @@ tools.no-silent-repair:
   binds:
     2024-11-05..: ADVICE server/tools#security-considerations
 
+tools.unknown-arguments:
+  says: A tool does not ignore an argument that it does not know, since the model takes the result for a filtered one.
+  fix: Refuse unknown arguments, and set additionalProperties to false in the inputSchema.
+  binds:
+    2024-11-05..: ADVICE server/tools#tool
+
 tools.refusal-form:
   says: Invalid arguments draw no internal error, and in 2025-11-25 no JSON-RPC error at all.
   fix: Validate arguments before the tool runs, and say what is wrong in a result with isError true.
@@ -72,6 +100,19 @@ tools.execution-error:
   binds:
     2024-11-05..2025-03-26: SHOULD server/tools#error-handling
     2025-06-18..: SHOULD schema#calltoolresult
+
+tools.failure-flagged:
+  says: A result whose text reports a failure has isError, without which hosts show and count it as a success.
+  fix: Set isError to true, which most SDKs do when the handler throws their tool error.
+  binds:
+    # tools.execution-error, where the suite can only suspect a failure.
+    2024-11-05..: ADVICE server/tools#error-handling
+
+tools.result-size:
+  says: A result's text is within what hosts pass on to the model.
+  fix: Page or cut the result and say so in it, or return a link to a resource.
+  binds:
+    2024-11-05..: ADVICE server/tools#tool-result
 
 tools.structured-conforms:
   says: A successful call to a tool with an outputSchema has structuredContent that fits it.

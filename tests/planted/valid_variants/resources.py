@@ -1,35 +1,72 @@
-from mcp_conformance.jsondata import dig
 from mcp_conformance.reference.server import Subject
 from tests.planted.harness import error, valid_variant
 
+STATELESS = "2026-07-28"
+
+
+def add_template(server, template, run, **definition):
+    server.templates[template] = Subject({"uriTemplate": template, "name": "planted", **definition}, run)
+
+
+def echo(call):
+    return {"contents": [{"uri": call.params["uri"], "text": "Anything."}]}
+
+
+def offers(name, uri, contents=None, **definition):
+    def install(server):
+        server.tools.clear()
+        server.add_resource(uri, None if contents is None else {"contents": contents}, **definition)
+
+    valid_variant(name=name, revision=STATELESS)(install)
+
+
+offers(
+    "a_folder",
+    "folder:all",
+    [{"uri": f"file:///notes/{name}", "text": ""} for name in "ab"],
+    mimeType="inode/directory",
+)
+offers("an_empty_folder", "folder:empty", [], size=0)
+offers("a_normalized_uri_and_a_stale_size", "Web://Host", [{"uri": "web://host/", "text": "Grown since."}], size=3)
+offers("a_type_with_parameters", "urn:typed", mimeType='text/html;profile="mcp-app"')
+offers("a_description_of_an_image", "urn:logo", [{"uri": "urn:logo", "mimeType": "image/png", "text": "A red dot."}])
+offers("too_large_to_read", "urn:archive", size=10**10)
+
 
 @valid_variant(transport="stdio")
-def folders_catch_all_templates_and_failing_backends(server):
-    def echo(call):
-        return {"contents": [{"uri": call.params["uri"], "text": "Anything."}]}
+def a_template_fits_its_whole_scheme(server):
+    add_template(server, "test://{name}", echo, mimeType="*/*")
 
-    server.templates["test://{name}"] = Subject(
-        {"uriTemplate": "test://{name}", "name": "any", "mimeType": "*/*"}, echo
-    )
-    files = [{"uri": f"file:///notes/{name}", "text": ""} for name in "ab"]
-    server.add_resource("folder:all", {"contents": files}, mimeType="inode/directory")
-    server.add_resource("folder:empty", {"contents": []}, size=0)
-    server.add_resource("Web://Host", {"contents": [{"uri": "web://host/", "text": "Grown since."}]}, size=3)
-    server.add_resource("urn:typed", mimeType='text/html;profile="mcp-app"')
-    server.add_resource("urn:offline")
-    server.add_resource("urn:logo", {"contents": [{"uri": "urn:logo", "mimeType": "image/png", "text": "A red dot."}]})
-    server.add_prompt("picky", arguments=[{"name": "city", "required": True}])
 
-    @server.on_result("resources/read", "prompts/get")
-    def _(result, request):
-        return {"urn:offline": error(-32603), "picky": error(-32602)}.get(request.name)
+@valid_variant(revision=STATELESS)
+def a_template_has_only_optional_variables(server):
+    server.tools.clear()
+    add_template(server, "search://v1{?query,limit}", None)
+    add_template(server, "search://v1", echo)
+
+
+@valid_variant(revision="2025-11-25")
+def a_resource_expires_after_it_was_listed(server):
+    server.tools.clear()
+    server.add_resource("job://latest")
 
     @server.on_request("resources/read")
     def _(request):
-        # A template's backend may be down.
-        return error(-32603, "The database is offline") if str(request.name).startswith("test://notes/") else None
+        if request.name == "job://latest":
+            server.resources.pop("job://latest", None)
+
+
+@valid_variant(revision=STATELESS)
+def a_template_finds_only_what_it_suggests(server):
+    server.tools.clear()
+    add_template(server, "users://{user}", echo)
+
+    @server.on_result("resources/read")
+    def _(found, request):
+        is_missing = request.name.startswith("users://") and request.name != "users://ada"
+        return error(-32602, "No such user") if is_missing else None
 
     @server.on_result("completion/complete")
-    def _(result, request):
-        result["completion"] = {"values": result["completion"]["values"], "hasMore": True}
-        return error(-32602) if dig(request.params, "ref", "name") == "picky" else None
+    def _(found, request):
+        if request.params["argument"]["name"] == "user":
+            found["completion"] = {"values": ["ada"]}

@@ -1,0 +1,78 @@
+"""Results that break no rule of the protocol, yet mislead a model or do not reach it."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.tools import json_in, successes, tool_of
+from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.wire.conversation import Call
+
+# How the first line of a failure starts: "Error: ...", "Database error: ...", "# Search Failed", "Failed to ...".
+_FAILURE = re.compile(
+    r"[^\w\"\[{]{0,5}((\w+ )?(?<!no )\w*(error|exception) ?:|error( \w+ing\b|$)|(an )?(unexpected )?error occurred"
+    r"|(failed|unable) to |(\w+ ){0,2}failed( ?[:-]|$)|traceback \(most)",
+    re.IGNORECASE,
+)
+# Claude Code passes on 25,000 tokens of a result, unless the tool's `_meta` raises that limit.
+_MAX_CHARACTERS = 4 * 25_000
+_OWN_LIMIT = "anthropic/maxResultSizeChars"
+
+
+def _successes_by_tool(traffic: Traffic) -> list[list[Call]]:
+    by_tool = defaultdict(list)
+    for call in successes(traffic):
+        by_tool[call.label].append(call)
+    return list(by_tool.values())
+
+
+@rule(
+    "tools/error-as-success",
+    "A result that reports a failure has isError",
+    checks="tools.failure-flagged",
+    over=_successes_by_tool,
+)
+def error_as_success(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    if call := next(filter(reported_failure, calls), None):
+        yield Violation(f"{brief(reported_failure(call), 120)} reads as a failure, but the result lacks isError", call)
+
+
+def reported_failure(call: Call) -> str:
+    """The words with which a result says that the call failed; empty where it does not."""
+    content = objects(dig(call.result, "content"))[:1]
+    for document in map(as_object, [dig(call.result, "structuredContent"), *json_in(content)]):
+        if _is_failure(document):
+            return str(dig(document, "error", "message") or document.get("error") or document["message"])
+    first, *others = str(dig(content, 0, "text") or "").strip().split("\n")
+    is_log = any(_FAILURE.match(line) for line in others[:1])
+    is_echo = first[:20] in json.dumps(call.params.get("arguments"), ensure_ascii=False)
+    return first if _FAILURE.match(first[:200]) and not is_log and not is_echo else ""
+
+
+def _is_failure(document: Object) -> bool:
+    """A record of something else that failed, such as a job, has more members."""
+    flagged = document.get("success") is False or document.get("ok") is False or document.get("isError") is True
+    if document.keys() <= {"error", "message", "code", "status", "details", "detail", "hint"}:
+        flagged |= bool(document.get("error")) or document.get("status") == "error"
+    return flagged and bool(document.get("error") or document.get("message"))
+
+
+@rule(
+    "tools/result-size",
+    "A result is small enough for hosts to pass on",
+    checks="tools.result-size",
+    over=_successes_by_tool,
+)
+def result_size(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    call = max(calls, key=_characters)
+    own_limit = dig(tool_of(call, traffic), "_meta", _OWN_LIMIT)
+    if (size := _characters(call)) > max(_MAX_CHARACTERS, own_limit if isinstance(own_limit, int) else 0):
+        yield Violation(f"its text has {size:,} characters; Claude Code passes on 25,000 tokens, about 100,000", call)
+
+
+def _characters(call: Call) -> int:
+    texts = [block.get("text") or dig(block, "resource", "text") for block in objects(dig(call.result, "content"))]
+    return sum(len(text) for text in texts if isinstance(text, str))

@@ -1,0 +1,138 @@
+"""Whether each tool, prompt, resource and template that was tried ever worked, and in both eras."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mcp_conformance.checks.exceptions import NotApplicableError
+from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
+from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.crashes import crash_of, own_log
+from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.schemas.validity import violations
+from mcp_conformance.spec.fixtures import fixtures
+from mcp_conformance.spec.revisions import is_stateless
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.listings import LISTS, first_reading
+from mcp_conformance.wire.records import End
+from mcp_conformance.wire.usage import Usage, usage_of
+
+# These say that a request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
+NOT_FROM_THE_HANDLER = (-32020, -32021, -32022, -32042)
+_ERROR_LENGTH = 200
+
+
+@cached
+def usages(traffic: Traffic) -> list[Usage]:
+    return usage_of(traffic.profile, traffic.calls)
+
+
+def reached_handler(call: Call, item: Object) -> bool:
+    """Whether it was answered, and nothing but the handler of the listed item can explain how."""
+    lacks_task = dig(item, "execution", "taskSupport") == "required" and "task" not in call.params
+    elsewhere = lacks_task or call.status in (401, 403) or dig(call.error, "code") in NOT_FROM_THE_HANDLER
+    return bool(call.reply) and call.valid and not (elsewhere or call.cancellation or call.disregarded)
+
+
+def has_valid_arguments(call: Call, item: Object) -> bool:
+    arguments = as_object(call.params.get("arguments"))
+    if call.method == "tools/call":
+        return not violations(item.get("inputSchema", {}), arguments, call.connection.revision)
+    return _required(item) <= arguments.keys()
+
+
+def has_timed_out(call: Call) -> bool:
+    """No clause limits the time of a tool, so its call is abandoned. Unlike a cancellation, that has a reason."""
+    return call.end is End.TIMEOUT or (call.end is End.ABANDONED and bool(call.end_detail))
+
+
+def error_of(call: Call) -> str:
+    """How a call failed, in the server's own words first."""
+    form = "a result with isError" if call.result is not None else call.outcome.removesuffix(" with HTTP 200")
+    return f"{brief(call.error_text, _ERROR_LENGTH)} ({form})" if call.error_text else form
+
+
+def failures(usage: Usage, traffic: Traffic) -> list[Call]:
+    """Its refusals of valid requests, if it never succeeded and is still listed."""
+    calls = usage.calls
+    if usage.kind == "prompt" and not _required(usage.item):  # hosts offer such a prompt without any argument
+        calls = [call for call in calls if not call.params.get("arguments")] or calls
+    is_meant_to_fail = traffic.profile.carries_fixtures and usage.name in fixtures("may-fail")
+    if is_meant_to_fail or any(call.succeeded for call in calls):
+        return []
+    refused = [call for call in calls if call.refused and reached_handler(call, usage.item)]
+    refused = [call for call in refused if has_valid_arguments(call, usage.item)]
+    return refused if refused and _is_still_listed(usage, refused[0], traffic) else []
+
+
+def success_in_other_era(usage: Usage, failed: list[Call], traffic: Traffic) -> Call | None:
+    """A call that worked there with arguments that fail here."""
+    arguments = [_arguments(call) for call in failed]
+    others = other_era(traffic).get((usage.kind, usage.name), []) if failed else []
+    return next((call for call in others if call.succeeded and _arguments(call) in arguments), None)
+
+
+@cached
+def other_era(traffic: Traffic) -> dict[tuple[str, str], list[Call]]:
+    """The calls that each item got there, by its kind and name."""
+    found: dict[tuple[str, str], list[Call]] = {}
+    for revision in traffic.recording.revisions:
+        if is_stateless(revision) != is_stateless(traffic.revision):
+            for usage in usages(Traffic(traffic.recording, revision)):
+                found.setdefault((usage.kind, usage.name), []).extend(usage.calls)
+    return found
+
+
+def _arguments(call: Call) -> object:
+    return call.params.get("uri"), call.params.get("arguments") or {}
+
+
+def _required(prompt: Object) -> set[str]:
+    return {str(each.get("name")) for each in objects(prompt.get("arguments")) if each.get("required") is True}
+
+
+def _is_still_listed(usage: Usage, call: Call, traffic: Traffic) -> bool:
+    """A list may change at any time, so this goes by its last reading, if that came after the call."""
+    if (key := (usage.list_method, call.connection)) not in traffic.cache:
+        pages = [sent for sent in call.connection.calls if sent.method == usage.list_method and not sent.disregarded]
+        starts = [index for index, page in enumerate(pages) if "cursor" not in page.params]
+        readings = (first_reading(usage.list_method, pages[start:]) for start in reversed(starts))
+        traffic.cache[key] = next((listing for listing in readings if listing and listing.complete), None)
+    last = traffic.cache[key]
+    return not last or last.pages[0].order < call.order or usage.name in last.names
+
+
+def _tried(list_method: str, traffic: Traffic) -> list[Usage]:
+    listed = [usage for usage in usages(traffic) if usage.list_method == list_method]
+    if not listed:
+        raise NotApplicableError(f"the server lists no {LISTS[list_method].noun}")
+    return [usage for usage in listed if usage.calls]
+
+
+def never_succeeded(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
+    failed = failures(usage, traffic)
+    if not failed or success_in_other_era(usage, failed, traffic):  # the checks of migration report that
+        return
+    crashes = ((call, crash_of(call, usage.item, own_log(call, traffic.recording))) for call in failed)
+    call, crash = next((found for found in crashes if found[1]), (failed[0], ""))
+    text = f"{error_of(call)}; it never succeeded" + (f", and {crash}" if crash else "")
+    yield Violation(text, call, f"template {usage.name}" if usage.kind == "template" else "")
+
+
+for identifier, list_method, requirement, served in (
+    ("tools/listed-usable", "tools/list", "tools.listed-usable", ()),
+    ("prompts/listed-usable", "prompts/list", "prompts.listed-usable", ("prompts/get",)),
+    ("resources/listed-readable", "resources/list", "resources.listed-readable", ("resources/read",)),
+    ("resources/templates-readable", "resources/templates/list", "resources.templates-readable", ("resources/read",)),
+):
+    title = f"Each {LISTS[list_method].noun} that is tried succeeds at least once"
+    rule(identifier, title, checks=requirement, over=partial(_tried, list_method), implied_by=served)(never_succeeded)
+
+
+@rule("tools/calls-finish", "Each tool answers", checks="tools.calls-finish", over=partial(_tried, "tools/list"))
+def calls_finish(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
+    """errors/requests-answered reports the calls that a clause obliges to end."""
+    for call in filter(has_timed_out, usage.calls):
+        at_work = any(message.method == "notifications/progress" for message in call.received)
+        if call.end is End.ABANDONED and not at_work:
+            yield Violation(f"it got no response: {call.end_detail}, so it was cancelled and not called again", call)
+            return

@@ -1,0 +1,32 @@
+"""Completion requests that lack a part, or have one of the wrong form."""
+
+from mcp_conformance.jsondata import Object
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.requests import OMIT, overlay
+from mcp_conformance.servers.finders.completion import working_completion
+from mcp_conformance.servers.scenario.cases import Cases
+
+_INVALID_PARAMS = {"error": {"code": -32602}}
+
+
+@check(
+    "completion/incomplete",
+    "A completion request with a missing or malformed part is refused with -32602",
+    checks="completion.missing-argument",
+    implied_by=("completion/malformed-gets-nothing",),
+    alone=True,
+)
+async def incomplete(context: ServerContext, cases: Cases) -> None:
+    params = (await context.once(working_completion))[0]["params"]
+    changes: dict[str, Object] = {}
+    for part, members in params.items():
+        changes[f"no {part}"] = {part: OMIT}
+        changes |= {f"no {part}.{name}": {part: overlay(members, {name: OMIT})} for name in members if name != "type"}
+    changes["an unknown type of reference"] = {"ref": params["ref"] | {"type": "ref/no-such-type"}}
+    changes["a value that is a number"] = {"argument": params["argument"] | {"value": 1}}
+    if context.revision >= "2025-06-18":
+        changes["context.arguments as an array"] = {"context": {"arguments": ["1"]}}
+    for label, change in changes.items():
+        async with cases.case(label) as case:
+            await case.step(send="completion/complete", params=overlay(params, change), expect=_INVALID_PARAMS)
