@@ -18,8 +18,8 @@ from tests.planted.test_faults import TRIALS
 REVISION = "2026-07-28"
 IDS = [check.id for check in PROPERTIES]
 GENERATED = {*IDS, "statelessness/interleaved-metadata"}
-FAULTS = [fault for fault in plants_of(faults.__name__) if fault.checks[0] in GENERATED]
-QUICK = {fault.checks[0]: fault for fault in FAULTS}.values()  # one for each check
+FAULTS = [fault for fault in plants_of(faults.__name__) if fault.checks[0] in GENERATED and not fault.launched]
+QUICK = {fault.checks[0]: fault for fault in reversed(FAULTS)}.values()  # one for each check
 
 
 def run(install, checks=IDS, **settings):
@@ -81,6 +81,7 @@ def test_runs_repeat_until_the_seed_changes():
     assert len(run(tally, examples=60)[1]) > len(calls) + 20
 
 
+@pytest.mark.slow
 def test_many_tools_share_one_budget_and_each_that_is_tried_gets_invalid_arguments():
     results, calls = run(many, calls=("safe", "tool50"))
     assert len({name for name, _ in calls}) == 101

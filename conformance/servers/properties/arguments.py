@@ -80,7 +80,7 @@ async def _explore(context: ServerContext) -> Explorer:
 
 
 def _size(call: GeneratedCall) -> tuple[bool, int, str]:
-    text = json.dumps(call.request.params)
+    text = json.dumps(call.request.params, ensure_ascii=False)
     return "arguments" not in call.request.params, len(text), text
 
 

@@ -102,9 +102,9 @@ class Explorer:
             if step.tool not in writing and not dropped():
                 await self._take(step)
 
-        self._overlapping = True
+        self._overlapping, obstacles = True, dict(self.obstacles)
         await self.context.each(steps, take)
-        self._overlapping = False
+        self._overlapping, self.obstacles = False, obstacles  # a new one may come from another tool's call
         for key, call in self.calls.items():
             if not call.succeeded and call.item["name"] not in writing:
                 crash = crash_of(call.last, call.item, log_during(call.last, self.context.endpoint.recording))
@@ -164,7 +164,7 @@ class Explorer:
         call, last = GeneratedCall(tool, request, rounds, self, breach), rounds[-1]
         if last.refused and (name not in self._confirmed or (not self._overlapping and self._is_faulty(call))):
             self._confirmed.add(name)
-            await (await context.pool.main()).confirm(last)  # it may come from a rate limit
+            await (await context.pool.main()).retries.confirm(last)  # it may come from a rate limit
         if not last.reply and last.end is not End.COMPLETE and not self._overlapping:
             self._deaths += last.end in (End.DIED, End.TIMEOUT)
             await context.recover()

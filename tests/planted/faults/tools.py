@@ -116,6 +116,7 @@ def optional_argument_is_called_invalid(server):
 
 
 @fault("tools/any-arguments-answered", outcome="failed", names=('"note"', "exited"), transport="stdio")
+@fault("tools/any-arguments-answered", outcome="failed", names='"note"', launched=True)
 def dies_of_non_ascii_text(server):
     when_count(server, lambda arguments: not arguments.get("note", "").isascii(), server.crash)
 
@@ -357,6 +358,7 @@ def runtime_exception_becomes_is_error(server):
 
 
 @fault("tools/no-crash", outcome="warned", names=('{"count": 0}', "ZeroDivisionError"), transport="stdio")
+@fault("tools/no-crash", outcome="warned", names=('{"count": 0}', "ZeroDivisionError"), launched=True)
 def only_the_log_shows_the_crash(server):
     def run(call):
         return DONE if call.arguments["count"] else crash_in_silence("ZeroDivisionError: division by zero")
