@@ -32,8 +32,9 @@ def misses(fault, result):
 
 
 def result_of(check, results):
-    [result] = [each for each in results if each.id == check] or pytest.fail("\n".join(findings(results)))
-    return result
+    """The gravest, where a fault's settings add a second revision."""
+    own = [each for each in results if each.id == check] or pytest.fail("\n".join(findings(results)))
+    return max(own, key=lambda each: each.outcome in FINDINGS)
 
 
 def test_every_check_has_a_planted_fault():

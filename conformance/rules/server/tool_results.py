@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.tools import json_in, successes, tool_of
+from mcp_conformance.rules.server.tools import json_in, successes
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
 
@@ -68,7 +68,7 @@ def _is_failure(document: Object) -> bool:
 )
 def result_size(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
     call = max(calls, key=_characters)
-    own_limit = dig(tool_of(call, traffic), "_meta", _OWN_LIMIT)
+    own_limit = dig(traffic.tool_of(call), "_meta", _OWN_LIMIT)
     if (size := _characters(call)) > max(_MAX_CHARACTERS, own_limit if isinstance(own_limit, int) else 0):
         yield Violation(f"its text has {size:,} characters; Claude Code passes on 25,000 tokens, about 100,000", call)
 

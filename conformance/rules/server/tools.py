@@ -11,9 +11,9 @@ from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.pagination import written_between
-from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.schemas.validity import Flaw, violations
-from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.conversation import Call
 
 
 def is_final(call: Call) -> bool:
@@ -24,30 +24,6 @@ def is_final(call: Call) -> bool:
 
 def successes(traffic: Traffic) -> list[Call]:
     return [call for call in traffic.results("tools/call") if is_final(call) and not dig(call.result, "isError")]
-
-
-def tool_of(call: Call, traffic: Traffic) -> Object:
-    """The tool as its client last saw it listed; empty if the server has since said that the list changed."""
-    name = str(call.params.get("name"))
-    for order, tools in reversed(_tool_updates(traffic).get(call.connection, [])):
-        if order < (call.reply or call).order and (tools is None or name in tools):
-            return tools[name] if tools else {}
-    return traffic.profile.tools.get(name, {})
-
-
-@cached
-def _tool_updates(traffic: Traffic) -> dict[Connection, list[tuple[int, dict[str, Object] | None]]]:
-    """In order: the tools of each page that was read, and None for each notification of a change."""
-    updates = defaultdict[Connection, list[tuple[int, dict[str, Object] | None]]](list)
-    pages: dict[int, dict[str, Object]] = {}  # a repeated list is one object in the recording
-    for message in traffic.messages:
-        if message.method == "notifications/tools/list_changed":
-            updates[message.connection].append((message.order, None))
-        elif isinstance(tools := dig(message.data, "result", "tools"), list):
-            if id(tools) not in pages:
-                pages[id(tools)] = {str(tool.get("name")): tool for tool in reversed(objects(tools))}
-            updates[message.connection].append((message.order, pages[id(tools)]))
-    return updates
 
 
 def output_flaws(call: Call, tool: Object) -> list[Flaw]:
@@ -64,7 +40,7 @@ def output_flaws(call: Call, tool: Object) -> list[Flaw]:
 
 def _with_output_schema(traffic: Traffic, *, failed: bool) -> list[Call]:
     calls = [call for call in traffic.results("tools/call") if is_final(call)]
-    calls = [call for call in calls if "outputSchema" in tool_of(call, traffic)]
+    calls = [call for call in calls if "outputSchema" in traffic.tool_of(call)]
     if not calls and not any("outputSchema" in tool for tool in traffic.profile.tools.values()):
         raise NotApplicableError("no tool has an outputSchema")
     return [call for call in calls if bool(dig(call.result, "isError")) == failed]
@@ -78,7 +54,7 @@ def _with_output_schema(traffic: Traffic, *, failed: bool) -> list[Call]:
     implied_by=("tools/generated-results-fit",),  # which shows the smallest arguments
 )
 def results_fit_schema(call: Call, traffic: Traffic) -> Iterator[str]:
-    return (flaw.within("/structuredContent") for flaw in output_flaws(call, tool_of(call, traffic))[:3])
+    return (flaw.within("/structuredContent") for flaw in output_flaws(call, traffic.tool_of(call))[:3])
 
 
 @rule(

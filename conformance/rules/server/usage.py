@@ -1,5 +1,6 @@
 """Whether each tool, prompt, resource and template that was tried ever worked, and in both eras."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 
@@ -19,6 +20,7 @@ from mcp_conformance.wire.usage import Usage, usage_of
 # These say that a request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
 NOT_FROM_THE_HANDLER = (-32020, -32021, -32022, -32042)
 _ERROR_LENGTH = 200
+_LOGS_READ = 3  # of an item's first failures, and of its last
 
 
 @cached
@@ -66,7 +68,7 @@ def failures(usage: Usage, traffic: Traffic) -> list[Call]:
 
 def success_in_other_era(usage: Usage, failed: list[Call], traffic: Traffic) -> Call | None:
     """A call that worked there with arguments that fail here."""
-    arguments = [_arguments(call) for call in failed]
+    arguments = set(map(_arguments, failed))
     others = other_era(traffic).get((usage.kind, usage.name), []) if failed else []
     return next((call for call in others if call.succeeded and _arguments(call) in arguments), None)
 
@@ -82,8 +84,8 @@ def other_era(traffic: Traffic) -> dict[tuple[str, str], list[Call]]:
     return found
 
 
-def _arguments(call: Call) -> object:
-    return call.params.get("uri"), call.params.get("arguments") or {}
+def _arguments(call: Call) -> str:
+    return json.dumps([call.params.get("uri"), call.params.get("arguments") or {}], sort_keys=True)
 
 
 def _required(prompt: Object) -> set[str]:
@@ -91,14 +93,18 @@ def _required(prompt: Object) -> set[str]:
 
 
 def _is_still_listed(usage: Usage, call: Call, traffic: Traffic) -> bool:
-    """A list may change at any time, so this goes by its last reading, if that came after the call."""
+    """A list may change at any time, so this goes by its last reading on that connection."""
     if (key := (usage.list_method, call.connection)) not in traffic.cache:
         pages = [sent for sent in call.connection.calls if sent.method == usage.list_method and not sent.disregarded]
         starts = [index for index, page in enumerate(pages) if "cursor" not in page.params]
         readings = (first_reading(usage.list_method, pages[start:]) for start in reversed(starts))
         traffic.cache[key] = next((listing for listing in readings if listing and listing.complete), None)
     last = traffic.cache[key]
-    return not last or last.pages[0].order < call.order or usage.name in last.names
+    read = last.pages[0].order if last else 0
+    changes = traffic.notifications(f"notifications/{LISTS[usage.list_method].capability}/list_changed")
+    if any(change.connection is call.connection and read < change.order < call.order for change in changes):
+        return False
+    return not last or usage.name in last.names
 
 
 def _tried(list_method: str, traffic: Traffic) -> list[Usage]:
@@ -112,7 +118,8 @@ def never_succeeded(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
     failed = failures(usage, traffic)
     if not failed or success_in_other_era(usage, failed, traffic):  # the checks of migration report that
         return
-    crashes = ((call, crash_of(call, usage.item, own_log(call, traffic.recording))) for call in failed)
+    compared = failed[:_LOGS_READ] + failed[-_LOGS_READ:]
+    crashes = ((call, crash_of(call, usage.item, own_log(call, traffic.recording))) for call in compared)
     call, crash = next((found for found in crashes if found[1]), (failed[0], ""))
     text = f"{error_of(call)}; it never succeeded" + (f", and {crash}" if crash else "")
     yield Violation(text, call, f"template {usage.name}" if usage.kind == "template" else "")
