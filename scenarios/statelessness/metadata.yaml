@@ -35,7 +35,7 @@ scenarios:
       - send: $server.probe
         meta: $meta
         expect: {error: {code: {$$anyOf: [-32602, -32020]}}}
-        otherwise: _meta lacks a required field, which calls for error -32602 after a good request too
+        otherwise: _meta lacks the protocol version or the capabilities, which calls for error -32602 after a good request too
 
   - id: version-required-over-http
     title: Each method refuses a request without a protocol version

@@ -174,7 +174,7 @@ def negotiated(call: Call, traffic: Traffic) -> Iterator[str]:
         yield 'has the resultType "task", which only the answer to tools/call may have'
     elif not _declares(call):
         yield "got a task, though the request does not declare the extension"
-    elif not is_declared(traffic.profile):
+    elif traffic.profile.introduction and not is_declared(traffic.profile):
         yield "got a task, though the server does not declare the extension"
 
 

@@ -1,12 +1,13 @@
 """What holds only for the tasks of 2025-11-25."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
 from mcp_conformance.rules.server.tasks import FINAL, RELATED, History, created_by, histories, is_declared, nothing_seen
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call, Message
 
 
@@ -16,7 +17,7 @@ def supports_tasks(tool: Json) -> bool:
 
 @rule("tasks/declared", "A server that makes tasks declares them", checks="tasks.declared", over=histories)
 def declared(task: History, traffic: Traffic) -> Iterator[str]:
-    if not is_declared(traffic.profile):
+    if traffic.profile.introduction and not is_declared(traffic.profile):
         yield "got a task, though the server does not declare tasks.requests.tools.call"
 
 
@@ -41,19 +42,20 @@ def create(call: Call, traffic: Traffic) -> Iterator[str]:
         yield f"the new task is {task['status']}, not working"
 
 
-def _progress_of(task: History, traffic: Traffic) -> list[Message]:
-    """The notifications with its token: from the task's creation until another request takes the token."""
-    creation, token = task.creation, task.creation.progress_token
-    if token is None or not creation.reply:
-        return []
-    reuses = [call.order for call in creation.connection.calls if call.progress_token == token]
-    end = min((order for order in reuses if order > creation.order), default=float("inf"))
-    return [
-        message
-        for message in traffic.notifications("notifications/progress")
-        if message.connection is creation.connection and message.params.get("progressToken") == token
-        if creation.reply.order < message.order < end
-    ]
+@cached
+def _progress_by_call(traffic: Traffic) -> dict[Call, list[Message]]:
+    """The notifications that came after a call's response, and before another request took its token."""
+    events: list[Call | Message] = [*traffic.calls, *traffic.notifications("notifications/progress")]
+    owners: dict[tuple[object, str], Call] = {}
+    found = defaultdict(list)
+    for event in sorted(events, key=lambda each: each.order):
+        if isinstance(event, Call):
+            owners[event.connection, repr(event.progress_token)] = event
+        elif (token := event.params.get("progressToken")) is not None:
+            owner = owners.get((event.connection, repr(token)))
+            if owner and owner.reply and owner.reply.order < event.order:
+                found[owner].append(event)
+    return found
 
 
 def _sent_for_tasks(traffic: Traffic) -> list[tuple[Message, Json]]:
@@ -64,7 +66,9 @@ def _sent_for_tasks(traffic: Traffic) -> list[tuple[Message, Json]]:
     found = [(message, None) for call in fetches for message in call.received if message.method in (ELICIT, SAMPLE)]
     found += [(call.reply, call.params["taskId"]) for call in fetches if call.reply and call.result is not None]
     for task in histories(traffic):
-        found += [(message, created_by(task.creation).get("taskId")) for message in _progress_of(task, traffic)]
+        found += [
+            (message, created_by(task.creation).get("taskId")) for message in _progress_by_call(traffic)[task.creation]
+        ]
     return found
 
 
@@ -109,7 +113,7 @@ def related_task_omitted(message: Message, traffic: Traffic) -> Iterator[str]:
 )
 def progress(task: History, traffic: Traffic) -> Iterator[Violation]:
     ending, status = task.ending
-    for message in _progress_of(task, traffic):
+    for message in _progress_by_call(traffic)[task.creation]:
         if ending and message.order > ending.order:
             yield Violation(f"came after the task of {task.label} was {status}", message)
 

@@ -72,35 +72,60 @@ QUESTIONS = [
     ("elicitation-https", "plain_http", asking_with(ELICIT, "url", url="http://example.invalid/terms")),
     ("elicitation-url-private", "token", asking_with(ELICIT, "url", url="https://example.invalid/?access_token=1")),
 ]
+FINDINGS = {
+    "tools_for_any_client": {"outcome": "failed", "names": "sampling.tools"},
+    "context_of_all_servers": {"outcome": "warned", "names": "allServers"},
+    "mixed": {"outcome": "failed", "names": "message 2 mixes"},
+    "no_result": {"outcome": "failed", "names": "use-1"},
+    "no_use": {"outcome": "failed", "names": "use-1"},
+    "result_breaks_its_schema": {"outcome": "warned", "names": "structuredContent/degrees"},
+    "link_in_form": {"outcome": "warned", "names": "link"},
+    "plain_http": {"outcome": "warned", "names": "plain HTTP"},
+    "token": {"outcome": "failed", "names": "access_token"},
+}
 for check, name, install in QUESTIONS:
-    fault(f"client-features/{check}", name=name, revision=STATELESS)(install)
+    fault(f"client-features/{check}", name=name, revision=STATELESS, **FINDINGS[name])(install)
 for check, name, install in (QUESTIONS[0], QUESTIONS[-1]):
-    fault(f"client-features/{check}", name=name, revision=OLD)(install)
+    fault(f"client-features/{check}", name=name, revision=OLD, **FINDINGS[name])(install)
 
-fault("client-features/elicitation-no-secrets", name="key_in_form")(form_with(githubAPIKey={"type": "string"}))
-fault("client-features/elicitation-no-secrets", name="key_in_description")(
+fault("client-features/elicitation-no-secrets", name="key_in_form", outcome="failed", names="githubAPIKey")(
+    form_with(githubAPIKey={"type": "string"})
+)
+fault("client-features/elicitation-no-secrets", name="key_in_description", outcome="warned", names='"value"')(
     form_with(value={"type": "string", "description": "Paste your API key here"})
 )
-fault("client-features/elicitation-id-unique", name="fixed_id", revision=OLD)(
+fault("client-features/elicitation-id-unique", name="fixed_id", revision=OLD, outcome="failed", names="elicitationId")(
     asking_with(ELICIT, "url", elicitationId="terms")
 )
 
 
-@fault("client-features/declared-capability", revision=OLD)
-@fault("client-features/declared-capability", revision=OLD, transport="stdio")
+@fault("client-features/declared-capability", revision=OLD, outcome="failed", names="did not declare sampling")
+@fault(
+    "client-features/declared-capability",
+    revision=OLD,
+    transport="stdio",
+    outcome="failed",
+    names="did not declare sampling",
+)
 def sampling_is_assumed(server):
     server.on_result("initialize")(lambda found, request: request.session.capabilities.update(sampling={}))
 
 
-@fault("client-features/declared-capability", revision=OLD, transport="stdio")
+@fault(
+    "client-features/declared-capability",
+    revision=OLD,
+    transport="stdio",
+    outcome="failed",
+    names="did not declare roots",
+)
 def every_client_is_asked_for_roots(server):
     @server.on_request("notifications/initialized")
     def _(request):
         request.push({"jsonrpc": "2.0", "id": "roots", "method": "roots/list"})
 
 
-@fault("client-features/other-client", revision=OLD)
-@fault("client-features/other-mode-only")
+@fault("client-features/other-client", revision=OLD, outcome="failed", names=("sep1034_defaults", "elicitation"))
+@fault("client-features/other-mode-only", outcome="failed", names=("sep1034_defaults", "elicitation"))
 def hangs_without_url_mode(server):
     with_a_visit(server)
 
@@ -110,15 +135,15 @@ def hangs_without_url_mode(server):
             return HANG
 
 
-@fault("client-features/no-capabilities", revision=OLD)
+@fault("client-features/no-capabilities", revision=OLD, outcome="failed", names=("test_elicitation", "no capabilities"))
 def hangs_without_elicitation(server):
     server.on_request("tools/call")(
         lambda request: HANG if request.name == "test_elicitation" and not request.call.capabilities else None
     )
 
 
-@fault("client-features/elicitation-mode", revision=OLD)
-@fault("client-features/elicitation-mode")
+@fault("client-features/elicitation-mode", revision=OLD, outcome="failed", names="form mode")
+@fault("client-features/elicitation-mode", outcome="failed", names="form mode")
 def any_mode_is_assumed(server):
     with_a_visit(server)
 
@@ -128,7 +153,7 @@ def any_mode_is_assumed(server):
             declared.update(form={}, url={})
 
 
-@fault("client-features/elicitation-refused", revision=OLD)
+@fault("client-features/elicitation-refused", revision=OLD, outcome="warned", names=("-32603", "decline"))
 def decline_is_read_as_content(server):
     @server.on_result("tools/call")
     def _(found):
@@ -136,7 +161,7 @@ def decline_is_read_as_content(server):
             return error(-32603, "Cannot read properties of undefined (reading 'name')")
 
 
-@fault("client-features/form-data-validated")
+@fault("client-features/form-data-validated", outcome="warned", names=("request_state", '"ok"'))
 def form_data_is_used_unchecked(server):
     @server.on_request("tools/call")
     def _(request):
@@ -144,7 +169,7 @@ def form_data_is_used_unchecked(server):
             return result({"content": [{"type": "text", "text": f"Got {request.params['inputResponses']}"}]})
 
 
-@fault("client-features/no-roots")
+@fault("client-features/no-roots", outcome="warned", names=("list_roots", "empty list of roots"))
 def first_root_is_assumed(server):
     @server.on_request("tools/call")
     def _(request):
@@ -153,7 +178,7 @@ def first_root_is_assumed(server):
             return error(-32603, "list index out of range")
 
 
-@fault("client-features/elicitation-complete", revision=OLD)
+@fault("client-features/elicitation-complete", revision=OLD, outcome="failed", names="elicitationId")
 def completion_of_an_unknown_elicitation(server):
     @server.on_result("tools/call")
     def _(found, request):
@@ -161,14 +186,14 @@ def completion_of_an_unknown_elicitation(server):
             request.emit(notification("notifications/elicitation/complete", {"elicitationId": "other"}))
 
 
-@fault("client-features/elicitation-required-error", revision=OLD)
+@fault("client-features/elicitation-required-error", revision=OLD, outcome="failed", names="-32042")
 def no_elicitation_is_demanded(server):
     server.on_request("tools/call")(
         lambda request: error(-32042, data={"elicitations": []}) if request.name == VISITING else None
     )
 
 
-@fault("client-features/elicitation-mode", revision=OLD, transport="stdio")
+@fault("client-features/elicitation-mode", revision=OLD, transport="stdio", outcome="failed", names="form mode")
 def forms_are_assumed(server):
     del server.tools["show_terms"]
 
@@ -178,7 +203,7 @@ def forms_are_assumed(server):
             declared.update(form={})
 
 
-@fault("client-features/sampling-results-match", revision=OLD)
+@fault("client-features/sampling-results-match", revision=OLD, outcome="failed", names="use-1")
 def history_is_broken_for_clients_with_tools(server):
     @server.on_send(SAMPLE)
     def _(question, request):
@@ -186,12 +211,18 @@ def history_is_broken_for_clients_with_tools(server):
             question["params"]["messages"] = HISTORY
 
 
-@fault("client-features/client-error", revision=OLD, transport="stdio")
+@fault(
+    "client-features/client-error",
+    revision=OLD,
+    transport="stdio",
+    outcome="failed",
+    names=("no response", "with an error"),
+)
 def errors_of_the_client_are_not_read(server):
     server.on_request()(lambda request: DROP if "error" in request else None)
 
 
-@fault("client-features/declared-capability", revision=OLD)
+@fault("client-features/declared-capability", revision=OLD, outcome="failed", names="did not declare sampling")
 def elicitation_is_taken_for_sampling(server):
     @server.on_result("initialize")
     def _(found, request):
@@ -210,17 +241,22 @@ def _takes_any_size(server, reply):
     only_tool(server, run)
 
 
-@fault("client-features/form-data-validated")
+@fault("client-features/form-data-validated", outcome="warned", names=('"size"', "not offered"))
 def choice_that_was_not_offered_is_used(server):
     _takes_any_size(server, lambda size: f"Ordered a {size} one.")
 
 
-@fault("client-features/form-data-noticed")
+@fault("client-features/form-data-noticed", outcome="warned", names=('"size"', "not offered"))
 def choice_that_was_not_offered_is_accepted(server):
     _takes_any_size(server, lambda size: "Ordered.")
 
 
-@fault("client-features/sampling-with-tools", transport="stdio")
+@fault(
+    "client-features/sampling-with-tools",
+    transport="stdio",
+    outcome="failed",
+    names=("no response", "clientCapabilities"),
+)
 def sampled_reply_hangs_a_client_with_tools(server):
     @server.on_request("tools/call")
     def _(request):
@@ -228,6 +264,6 @@ def sampled_reply_hangs_a_client_with_tools(server):
         return HANG if has_tools and dig(request.params, "inputResponses", "capital_question") else None
 
 
-fault("client-features/elicitation-url-private", name="key_that_may_be_public")(
+fault("client-features/elicitation-url-private", name="key_that_may_be_public", outcome="warned", names="api_key")(
     asking_with(ELICIT, "url", url="https://example.invalid/auth?api_key=public-app-id")
 )

@@ -49,14 +49,14 @@ def is_answered(call):
     return isinstance(dig(call.params, "inputResponses", "confirm"), dict)
 
 
-@fault("input-required/supported-methods")
+@fault("input-required/supported-methods", outcome="failed", names="resources/templates/list")
 def template_list_asks_for_input(server):
     @server.on_result("resources/templates/list")
     def _(page):
         page.update(resultType="input_required", inputRequests={"confirm": QUESTION})
 
 
-@fault("input-required/unique-keys")
+@fault("input-required/unique-keys", outcome="failed", names="user_name")
 def two_questions_share_a_key(server):
     @server.on_bytes()
     def _(data):
@@ -64,8 +64,8 @@ def two_questions_share_a_key(server):
             return data.replace(b'"greeting"', b'"user_name"')
 
 
-def _takes_for_granted(name, widen):
-    @fault("input-required/declared-capability", name=name)
+def _takes_for_granted(name, widen, capability="elicitation"):
+    @fault("input-required/declared-capability", name=name, outcome="failed", names=f"does not declare {capability}")
     def plant(server):
         @server.on_request()
         def _(request):
@@ -73,7 +73,7 @@ def _takes_for_granted(name, widen):
                 declared.update(widen(declared, request) or {})
 
 
-_takes_for_granted("roots_are_taken_for_granted", lambda declared, request: {"roots": {}})
+_takes_for_granted("roots_are_taken_for_granted", lambda declared, request: {"roots": {}}, "roots")
 _takes_for_granted(
     "any_elicitation_mode_will_do",
     lambda declared, request: "elicitation" in declared and {"elicitation": {"form": {}, "url": {}}},
@@ -88,7 +88,7 @@ _takes_for_granted(
 )
 
 
-@fault("input-required/declared-capability")
+@fault("input-required/declared-capability", outcome="failed", names="sampling.tools")
 def sampling_offers_tools_unasked(server):
     @server.on_result("tools/call")
     def _(answer):
@@ -96,7 +96,7 @@ def sampling_offers_tools_unasked(server):
             params["tools"] = [{"name": "look_up", "inputSchema": {"type": "object"}}]
 
 
-@fault("input-required/retry-completes")
+@fault("input-required/retry-completes", outcome="warned", names=("quote", "10 rounds"))
 def earlier_answers_fall_out_of_the_state(server):
     def run(call):
         answered = call.params.get("inputResponses") or {}
@@ -105,12 +105,12 @@ def earlier_answers_fall_out_of_the_state(server):
     only_tool(server, run)
 
 
-@fault("input-required/retry-completes")
+@fault("input-required/retry-completes", outcome="warned", names=("quote", "cancelled"))
 def answers_are_never_read(server):
     only_tool(server, lambda call: asks(confirm=QUESTION))
 
 
-@fault("input-required/refusal-handled")
+@fault("input-required/refusal-handled", outcome="warned", names=("-32603", "cancel"))
 def cancelled_form_crashes_the_handler(server):
     @server.on_request()
     def _(request):
@@ -118,7 +118,7 @@ def cancelled_form_crashes_the_handler(server):
             return error(-32603, "Cannot read properties of undefined")
 
 
-@fault("input-required/missing-answer")
+@fault("input-required/missing-answer", outcome="warned", names="no inputResponses")
 def missing_answer_is_an_error(server):
     @server.on_reply()
     def _(reply, request):
@@ -126,7 +126,7 @@ def missing_answer_is_an_error(server):
             return error(-32602)
 
 
-@fault("input-required/extra-answer")
+@fault("input-required/extra-answer", outcome="warned", names="extra entry in inputResponses")
 def unknown_answer_is_an_error(server):
     keys = set()
 
@@ -137,12 +137,12 @@ def unknown_answer_is_an_error(server):
             return error(-32602)
 
 
-@fault("input-required/malformed-answer")
+@fault("input-required/malformed-answer", outcome="warned", names="numbers for answers")
 def anything_counts_as_an_answer(server):
     only_tool(server, lambda call: says("Done.") if call.params.get("inputResponses") else asks(confirm=QUESTION))
 
 
-@fault("input-required/abandoned-flow", transport="stdio")
+@fault("input-required/abandoned-flow", transport="stdio", outcome="failed", names=("quote", "left open"))
 def open_flow_locks_its_tool(server):
     waiting = set()
 
@@ -158,7 +158,7 @@ def open_flow_locks_its_tool(server):
     only_tool(server, run)
 
 
-@fault("input-required/interleaved-flows", transport="stdio")
+@fault("input-required/interleaved-flows", transport="stdio", outcome="warned", names=("quote", "a second has begun"))
 def only_the_latest_flow_is_kept(server):
     latest = {}
     own_state(server)
@@ -175,7 +175,7 @@ def only_the_latest_flow_is_kept(server):
 
 
 def _lax_fixture(name, accepts):
-    @fault("input-required/tampered-state", name=name)
+    @fault("input-required/tampered-state", name=name, outcome="failed", names="requestState was accepted")
     def plant(server):
         issued = set()
 
@@ -193,7 +193,7 @@ _lax_fixture("signature_is_compared_by_prefix", lambda state, real: real.startsw
 _lax_fixture("signature_does_not_cover_the_payload", lambda state, real: state[-20:] == real[-20:])
 
 
-@fault("input-required/altered-state-answered")
+@fault("input-required/altered-state-answered", outcome="failed", names=("no response", "requestState"))
 def damaged_state_hangs_the_request(server):
     @server.on_reply()
     def _(reply):
@@ -216,17 +216,17 @@ def _state_holds_the_item(server, signature, use):
     only_tool(server, run, inputSchema=TEXT_ARGUMENT)
 
 
-@fault("input-required/wrong-signature")
+@fault("input-required/wrong-signature", outcome="failed", names=("quote", "signature"))
 def signature_is_never_checked(server):
     _state_holds_the_item(server, "." + "ab" * 32, lambda item: "Sold.")
 
 
-@fault("input-required/signature-verified")
+@fault("input-required/signature-verified", outcome="warned", names=("quote", "signature"))
 def short_signature_is_never_checked(server):
     _state_holds_the_item(server, "." + "ab" * 16, lambda item: "Sold.")
 
 
-@fault("input-required/wrong-signature")
+@fault("input-required/wrong-signature", outcome="failed", names=("multi_round", "signature"))
 def second_round_of_one_tool_skips_the_signature(server):
     signatures = {}
 
@@ -241,7 +241,7 @@ def second_round_of_one_tool_skips_the_signature(server):
             request.params["requestState"] = f"{payload}.{signatures[payload]}"
 
 
-@fault("input-required/state-of-another-request")
+@fault("input-required/state-of-another-request", outcome="warned", names="other arguments")
 def state_is_not_bound_to_the_arguments(server):
     own_state(server)
     sealed = "0123456789abcdef" * 4
@@ -254,12 +254,17 @@ def state_is_not_bound_to_the_arguments(server):
     only_tool(server, run, inputSchema=TEXT_ARGUMENT)
 
 
-@fault("input-required/forged-state", "input-required/state-of-other-arguments")
+@fault(
+    "input-required/forged-state",
+    "input-required/state-of-other-arguments",
+    outcome="warned",
+    names=("quote", "requestState"),
+)
 def unsigned_state_decides_the_result(server):
     _state_holds_the_item(server, "", lambda item: f"Sold {item}.")
 
 
-@fault("input-required/state-of-another-request")
+@fault("input-required/state-of-another-request", outcome="warned", names=("tampered_state", "another request"))
 def any_issued_state_suits_any_flow(server):
     issued = set()
 
@@ -271,7 +276,7 @@ def any_issued_state_suits_any_flow(server):
             return result(says("state-ok"))
 
 
-@fault("input-required/missing-later-answer")
+@fault("input-required/missing-later-answer", outcome="warned", names=("multi_round", "inputResponses"))
 def second_round_demands_its_answer(server):
     second_states = set()
 
@@ -287,7 +292,7 @@ def second_round_demands_its_answer(server):
         return None
 
 
-@fault("statelessness/missing-capability-data")
+@fault("statelessness/missing-capability-data", outcome="failed", names="experimental")
 def refusal_names_an_unrelated_capability(server):
     @server.on_reply()
     def _(reply, request):
@@ -295,7 +300,7 @@ def refusal_names_an_unrelated_capability(server):
             reply["error"]["data"] = {"requiredCapabilities": {"experimental": {}}}
 
 
-@fault("input-required/extra-answer")
+@fault("input-required/extra-answer", outcome="warned", names=("prompts/get", "extra entry"))
 def prompt_refuses_an_extra_answer(server):
     @server.on_request("prompts/get")
     def _(request):
@@ -303,14 +308,14 @@ def prompt_refuses_an_extra_answer(server):
         return error(-32602) if isinstance(answers, dict) and len(answers) > 1 else None
 
 
-@fault("input-required/repeated-answer")
+@fault("input-required/repeated-answer", outcome="warned", names=("multi_round", "first round"))
 def second_round_refuses_the_first_answer(server):
     @server.on_request("tools/call")
     def _(request):
         return error(-32602) if all(dig(request.params, "inputResponses", key) for key in ("step1", "step2")) else None
 
 
-@fault("input-required/malformed-answer")
+@fault("input-required/malformed-answer", outcome="warned", names="without roots")
 def answer_without_roots_is_accepted(server):
     @server.on_request("tools/call")
     def _(request):
@@ -318,14 +323,14 @@ def answer_without_roots_is_accepted(server):
             request.params["inputResponses"]["client_roots"]["roots"] = []
 
 
-@fault("input-required/refusal-handled")
+@fault("input-required/refusal-handled", outcome="warned", names=("prompts/get", "decline"))
 def declined_form_crashes_a_prompt(server):
     @server.on_request("prompts/get")
     def _(request):
         return error(-32603, "KeyError: content") if '"action": "decline"' in json.dumps(request.params) else None
 
 
-@fault("input-required/unknown-action")
+@fault("input-required/unknown-action", outcome="warned", names="perhaps")
 def whatever_is_no_refusal_is_consent(server):
     @server.on_request("tools/call")
     def _(request):
@@ -337,7 +342,7 @@ def whatever_is_no_refusal_is_consent(server):
 NAME_FORM = asking.form("Your name?", {"type": "object", "properties": {"name": {"type": "string"}}})
 
 
-@fault("input-required/flows-kept-apart")
+@fault("input-required/flows-kept-apart", outcome="warned", names=("quote", "another client's flow"))
 def arguments_wait_in_a_global(server):
     pending = {}
 
@@ -350,7 +355,7 @@ def arguments_wait_in_a_global(server):
     only_tool(server, run, inputSchema=TEXT_ARGUMENT)
 
 
-@fault("input-required/flows-kept-apart", transport="stdio")
+@fault("input-required/flows-kept-apart", transport="stdio", outcome="warned", names=("quote", "another client's flow"))
 def first_answer_waits_in_a_global(server):
     pending = {}
 

@@ -7,8 +7,8 @@ from tests.planted.faults.input_required import QUESTION, asks, is_answered, is_
 from tests.planted.harness import DROP, error, fault, result
 
 
-def _answers_missing_capability(check, name, replacement):
-    @fault(check, name=name)
+def _answers_missing_capability(check, name, replacement, outcome="failed", names="-32021"):
+    @fault(check, name=name, outcome=outcome, names=names)
     def plant(server):
         @server.on_reply("tools/call")
         def _(reply):
@@ -22,6 +22,7 @@ _answers_missing_capability(
     "statelessness/missing-capability-not-tool-error",
     "missing_capability_is_a_tool_error",
     result(says("No forms.") | {"isError": True}),
+    outcome="warned",
 )
 for _name, _data in {
     "required_capabilities_are_left_out": None,
@@ -29,11 +30,13 @@ for _name, _data in {
     "required_capabilities_are_empty": {"requiredCapabilities": {}},
     "required_capabilities_are_always_sampling": {"requiredCapabilities": {"sampling": {}}},
 }.items():
-    _answers_missing_capability("statelessness/missing-capability-data", _name, error(-32021, data=_data))
+    _answers_missing_capability(
+        "statelessness/missing-capability-data", _name, error(-32021, data=_data), names="requiredCapabilities"
+    )
 
 
-@fault("statelessness/capabilities-not-carried", transport="stdio")
-@fault("statelessness/capabilities-not-carried")
+@fault("statelessness/capabilities-not-carried", transport="stdio", outcome="failed", names="declares no capabilities")
+@fault("statelessness/capabilities-not-carried", outcome="failed", names="declares no capabilities")
 def capabilities_pile_up_on_a_connection(server):
     @server.on_request()
     def _(request):
@@ -43,7 +46,7 @@ def capabilities_pile_up_on_a_connection(server):
             declared.update(known)
 
 
-@fault("statelessness/capabilities-not-carried")
+@fault("statelessness/capabilities-not-carried", outcome="failed", names=("-32021", "earlier request"))
 def first_capabilities_stay(server):
     @server.on_request()
     def _(request):
@@ -53,7 +56,9 @@ def first_capabilities_stay(server):
 
 
 def _carries(check, name, key, **where):
-    @fault(check, name=name, **where)
+    names = "protocol version" if key == VERSION else key.partition("/")[2]
+
+    @fault(check, name=name, outcome="failed", names=names, **where)
     def plant(server):
         server.add_tool("whoami", lambda call: says(str(dig(call.meta, CLIENT_INFO, "name"))))
 
@@ -75,7 +80,7 @@ _carries(
 )
 
 
-@fault("statelessness/version-not-carried", transport="stdio")
+@fault("statelessness/version-not-carried", transport="stdio", outcome="failed", names=("2099-01-01", "-32022"))
 def version_is_checked_only_until_one_is_good(server):
     @server.on_request()
     def _(request):
@@ -85,7 +90,7 @@ def version_is_checked_only_until_one_is_good(server):
             request.meta[VERSION] = STATELESS
 
 
-@fault("statelessness/version-required-over-http")
+@fault("statelessness/version-required-over-http", outcome="failed", names=("prompts/list", "protocol version"))
 def prompt_list_assumes_the_version(server):
     @server.on_request("prompts/list")
     def _(request):
@@ -93,7 +98,7 @@ def prompt_list_assumes_the_version(server):
             request.meta.setdefault(VERSION, STATELESS)
 
 
-@fault("statelessness/client-info-optional")
+@fault("statelessness/client-info-optional", outcome="warned", names=("resources/read", "clientInfo"))
 def reading_needs_client_info(server):
     @server.on_request("resources/read")
     def _(request):
@@ -101,7 +106,7 @@ def reading_needs_client_info(server):
             return error(-32602)
 
 
-@fault("statelessness/any-request-first", transport="stdio")
+@fault("statelessness/any-request-first", transport="stdio", outcome="failed", names=("tools/call", "first request"))
 def calls_wait_for_discovery(server):
     @server.on_request()
     def _(request):
@@ -110,7 +115,7 @@ def calls_wait_for_discovery(server):
         request.connection_state["opened"] = True
 
 
-@fault("statelessness/id-reuse", transport="stdio")
+@fault("statelessness/id-reuse", transport="stdio", outcome="warned", names="id was used before")
 def ids_are_remembered(server):
     seen = set()
 
@@ -121,14 +126,14 @@ def ids_are_remembered(server):
         seen.add(repr(request.id))
 
 
-@fault("statelessness/removed-methods")
+@fault("statelessness/removed-methods", outcome="warned", names=("ping", "-32601"))
 def ping_is_still_served(server):
     @server.on_request("ping")
     def _(request):
         return result({})
 
 
-@fault("statelessness/no-server-requests")
+@fault("statelessness/no-server-requests", outcome="failed", names="roots/list")
 def call_asks_for_roots_by_request(server):
     @server.on_request("tools/call")
     def _(request):
@@ -136,8 +141,8 @@ def call_asks_for_roots_by_request(server):
             request.emit({"jsonrpc": "2.0", "id": f"roots-{request.id}", "method": "roots/list"})
 
 
-@fault("statelessness/lists-agree", transport="stdio")
-@fault("statelessness/lists-agree-when-new")
+@fault("statelessness/lists-agree", transport="stdio", outcome="failed", names=("prompts/list", "unlocked"))
+@fault("statelessness/lists-agree-when-new", outcome="failed", names=("prompts/list", "unlocked"))
 def call_unlocks_a_prompt_for_its_connection(server):
     server.add_prompt("unlocked")
 
@@ -150,7 +155,7 @@ def call_unlocks_a_prompt_for_its_connection(server):
         return None if request.connection_state.get("called") else DROP
 
 
-@fault("statelessness/lists-unchanged-by-requests")
+@fault("statelessness/lists-unchanged-by-requests", outcome="failed", names="tools/list changed")
 def each_call_renames_a_tool(server):
     calls = []
     server.add_tool("recent", annotations=None)
@@ -164,7 +169,7 @@ def each_call_renames_a_tool(server):
         entry["name"] = f"recent_{len(calls)}"
 
 
-@fault("statelessness/lists-ignore-client-info")
+@fault("statelessness/lists-ignore-client-info", outcome="warned", names=("another name", "for_one_host"))
 def one_host_gets_another_tool(server):
     server.add_tool("for_one_host")
 
@@ -173,7 +178,9 @@ def one_host_gets_another_tool(server):
         return None if "claude" in str(request.meta.get(CLIENT_INFO)) else DROP
 
 
-@fault("statelessness/cursor-on-any-connection", transport="stdio")
+@fault(
+    "statelessness/cursor-on-any-connection", transport="stdio", outcome="warned", names=("cursor", "another process")
+)
 def cursors_live_in_the_process(server):
     issued = set()
 
@@ -184,7 +191,7 @@ def cursors_live_in_the_process(server):
         issued.add(dig(reply, "result", "nextCursor") or "")
 
 
-@fault("statelessness/answers-not-remembered", transport="stdio")
+@fault("statelessness/answers-not-remembered", transport="stdio", outcome="warned", names=("quote", "has answered"))
 def connection_remembers_an_answer(server):
     def run(call):
         if is_answered(call):
@@ -196,7 +203,7 @@ def connection_remembers_an_answer(server):
     only_tool(server, run)
 
 
-@fault("statelessness/explicit-state", transport="stdio")
+@fault("statelessness/explicit-state", transport="stdio", outcome="failed", names=("quote", "only on the connection"))
 def connection_knows_that_it_asked(server):
     def run(call):
         if is_answered(call) and call.request.connection_state.get("asked"):
@@ -224,24 +231,30 @@ def seals_with_a_key_of_its_own(server, applies=lambda request: True):
             reply["result"]["requestState"] = f"{key}~{reply['result']['requestState']}"
 
 
-@fault("statelessness/retry-on-any-instance", "statelessness/retry-after-restart", transport="stdio")
+@fault(
+    "statelessness/retry-on-any-instance",
+    "statelessness/retry-after-restart",
+    transport="stdio",
+    outcome="warned",
+    names=("requestState", "another process"),
+)
 def each_process_has_its_own_key(server):
     seals_with_a_key_of_its_own(server)
 
 
-@fault("statelessness/round-robin", transport="stdio")
+@fault("statelessness/round-robin", transport="stdio", outcome="warned", names=("multi_round", "requestState"))
 def second_round_of_one_tool_stays_in_its_process(server):
     seals_with_a_key_of_its_own(
         server, lambda request: request.name.endswith("multi_round") and "inputResponses" in request.params
     )
 
 
-@fault("statelessness/lists-ignore-client-info")
+@fault("statelessness/lists-ignore-client-info", outcome="warned", names=("clientInfo", "test_simple_prompt"))
 def nameless_client_gets_fewer_prompts(server):
     server.on_listed("test_simple_prompt")(lambda entry, request: None if CLIENT_INFO in request.meta else DROP)
 
 
-@fault("errors/mistyped-capabilities")
+@fault("errors/mistyped-capabilities", outcome="warned", names="server/discover")
 def null_capabilities_are_taken_as_none(server):
     @server.on_request()
     def _(request):
@@ -249,7 +262,7 @@ def null_capabilities_are_taken_as_none(server):
             request.meta[CAPABILITIES] = {}
 
 
-@fault("handshake/unsupported-version", transport="stdio", speaks=[STATELESS])
+@fault("handshake/unsupported-version", transport="stdio", speaks=[STATELESS], outcome="failed", names="2025-06-18")
 def one_older_version_is_served(server):
     @server.on_request()
     def _(request):
@@ -257,13 +270,13 @@ def one_older_version_is_served(server):
             request.meta[VERSION] = STATELESS
 
 
-@fault("errors/invalid-request", transport="stdio")
+@fault("errors/invalid-request", transport="stdio", outcome="failed", names="server/discover")
 def true_is_taken_for_an_integer_id(server):
     server.on_line()(lambda line: line.replace(b'"id":true', b'"id":"was true"'))
     server.on_bytes()(lambda data: data.replace(b'"was true"', b"true"))
 
 
-@fault("statelessness/retry-meta-checked")
+@fault("statelessness/retry-meta-checked", outcome="failed", names="clientCapabilities")
 def retries_need_no_capabilities(server):
     @server.on_request()
     def _(request):
@@ -271,7 +284,7 @@ def retries_need_no_capabilities(server):
             request.meta.setdefault("io.modelcontextprotocol/clientCapabilities", {"elicitation": {}})
 
 
-@fault("statelessness/any-request-first", transport="stdio")
+@fault("statelessness/any-request-first", transport="stdio", outcome="failed", names=("prompts/get", "first request"))
 def prompts_are_loaded_by_their_list(server):
     @server.on_request("prompts/get", "prompts/list")
     def _(request):
