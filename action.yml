@@ -1,5 +1,5 @@
 name: MCP conformance
-description: Judge a Model Context Protocol server, and write the report to the job summary
+description: Judge a Model Context Protocol server or client, and write the report to the job summary
 branding:
   icon: check-circle
   color: blue
@@ -8,11 +8,14 @@ inputs:
   server:
     description: A URL or a command line. One a line for several servers
     default: ""
+  client:
+    description: The command line of a client. One a line for several clients
+    default: ""
   launch:
     description: A command that starts the HTTP server. For several, give each as --mcp-launch=COMMAND in 'args'
     default: ""
   tier:
-    description: 1 or 2, to run only the official required set
+    description: 1 or 2, to run only the official required sets
     default: ""
   baseline:
     description: A file of known failures
@@ -44,6 +47,7 @@ runs:
       env:
         ACTION_PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_SERVER: ${{ inputs.server }}
+        INPUT_CLIENT: ${{ inputs.client }}
         INPUT_LAUNCH: ${{ inputs.launch }}
         INPUT_TIER: ${{ inputs.tier }}
         INPUT_BASELINE: ${{ inputs.baseline }}
@@ -60,13 +64,14 @@ runs:
           done <<< "${2//$'\r'/}"
         }
         add_lines --mcp-server= "$INPUT_SERVER"
+        add_lines --mcp-client= "$INPUT_CLIENT"
         add_lines --mcp-tier= "$INPUT_TIER"
         add_lines --mcp-baseline= "$INPUT_BASELINE"
         add_lines "" "$INPUT_ARGS"
         if [ -n "$INPUT_LAUNCH" ]; then arguments+=("--mcp-launch=$INPUT_LAUNCH"); fi
         case " ${arguments[*]}" in
-          *" --mcp-server"* | *" --mcp-config"*) ;;
-          *) echo "::error::Give the input 'server', or --mcp-config=FILE in 'args'"; exit 4 ;;
+          *" --mcp-server"* | *" --mcp-client"* | *" --mcp-config"*) ;;
+          *) echo "::error::Give the input 'server' or 'client', or --mcp-config=FILE in 'args'"; exit 4 ;;
         esac
 
         scratch="$(mktemp -d "$RUNNER_TEMP/mcp-conformance.XXXXXX")"

@@ -11,9 +11,10 @@ packages:
     install:
       - "{python} -m venv ."
       - bin/pip install --quiet mcp==2.4.1
-      # The fixture server is only in the source distribution.
+      # The fixture server and the conformance client are only in the source distribution.
       - bin/pip download --quiet --no-deps --no-binary mcp mcp==2.4.1
       - tar -xzf mcp-2.4.1.tar.gz --strip-components=4 mcp-2.4.1/examples/servers/everything-server/mcp_everything_server
+      - tar -xzf mcp-2.4.1.tar.gz --strip-components=3 mcp-2.4.1/.github/actions/conformance
   fastmcp:
     install:
       - "{python} -m venv ."
@@ -61,6 +62,9 @@ packages:
   go-fixture:
     install:
       - env GOBIN={dir} go install github.com/modelcontextprotocol/go-sdk/conformance/everything-server@v1.8.0
+  go-client:
+    install:
+      - env GOBIN={dir} go install github.com/modelcontextprotocol/go-sdk/conformance/everything-client@v1.9.1
   rust:
     install:
       - cargo build --quiet --target-dir target

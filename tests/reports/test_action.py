@@ -71,6 +71,13 @@ def test_inputs_arrive_as_they_are_and_a_failure_still_gets_its_summary(run, tmp
     assert (tmp_path / "summary").read_text() == "New report"
 
 
+def test_a_client_needs_no_server(run, tmp_path):
+    assert run(client="node client.js {url}\n$(touch ran)") == 1
+    test = json.loads((tmp_path / "calls").read_text().splitlines()[-1])
+    assert test[-2:] == ["--mcp-client=node client.js {url}", "--mcp-client=$(touch ran)"]
+    assert not (tmp_path / "ran").exists()
+
+
 def test_an_old_report_is_never_shown(run, tmp_path):
     assert run(server="unusable") == 4
     assert "wrote no report" in (tmp_path / "summary").read_text()
