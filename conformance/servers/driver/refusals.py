@@ -15,6 +15,7 @@ from mcp_conformance.jsondata import as_object, brief, dig
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.transports.backoff import Backoff
 from mcp_conformance.transports.channel import annotate
+from mcp_conformance.transports.http import OVERLOADED
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.recording import Recording
@@ -127,6 +128,8 @@ class Refusals:
 
     async def wait(self, call: Call, waited: float) -> float | None:
         """Pauses before another try, and returns the seconds waited in all; None where it is not worth it."""
+        if call.status in OVERLOADED:  # the transport has waited already
+            return None
         pause = self._backoff.next_pause(signature_of(call), call.method, waited, 0.0)
         if pause is not None:
             await self._backoff.sleep(pause)
