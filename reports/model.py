@@ -87,8 +87,13 @@ class Result:
     stderr: str | None = None  # what the server wrote meanwhile; for the terminal, and never saved
 
     @property
+    def role(self) -> str:
+        """Of the party that it judges."""
+        return "client" if self.id.startswith("client/") else "server"
+
+    @property
     def area(self) -> str:
-        return "/".join(self.id.split("/")[: 2 if self.id.startswith("client/") else 1])
+        return "/".join(self.id.split("/")[: 2 if self.role == "client" else 1])
 
 
 @dataclass

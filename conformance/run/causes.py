@@ -27,6 +27,7 @@ class Causes:
         check, revision = job
         weight = self._weight(job, verdict)
         stands_alone = (check.from_user and verdict.outcome in PROBLEMS) or check.is_official
+        stands_alone |= check.kind is CheckKind.SETUP
         if weight == _NO_FINDING or stands_alone:
             return None
         if implying := await self._implying(job):

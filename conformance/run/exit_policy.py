@@ -152,7 +152,7 @@ class ExitPolicy:
 
 def _part_of(result: Result) -> tuple[str, str]:
     """The half and the revision."""
-    return "client" if result.id.startswith("client/") else "server", result.revision
+    return result.role, result.revision
 
 
 def _counted(official: Iterable[Result]) -> list[Result]:

@@ -50,6 +50,7 @@ def fault_behind(result: Result, sdk_name: str) -> SdkFault | None:
         for sdk in known()["sdks"]
         if sdk["name"] == sdk_name
         for fault in sdk["faults"]
-        if result.id in fault["checks"] and result.transport in fault.get("transports", [result.transport])
+        if not {result.id, result.explained_by}.isdisjoint(fault["checks"])
+        if result.transport in fault.get("transports", [result.transport])
     )
     return next(faults, None)

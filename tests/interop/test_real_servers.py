@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from mcp_conformance.reports import storage
+from mcp_conformance.run import sdks
 from tests.interop import catalog, isolated
 
 BASELINES = Path(__file__).with_name("baselines")
@@ -18,3 +20,13 @@ def test_its_findings_are_the_known_ones(name, transport, tmp_path):
     reports = Path(os.environ.get("MCP_INTEROP_REPORTS", tmp_path)).resolve() / f"{name}-{transport}"
     options = [f"--mcp-baseline={BASELINES / name}.yaml", "--mcp-strict", f"--mcp-report={reports}", "-q"]
     assert isolated.run(name, transport, options) == 0
+    results = storage.load(reports).results
+    applicable = {result.id for result in results if result.outcome != "skipped"}
+    faults = [fault for sdk in sdks.known()["sdks"] for fault in sdk["faults"] if fault["seen_in"] == name]
+    expected = {
+        check
+        for fault in faults
+        if transport in fault.get("transports", ["stdio", "http"])
+        for check in fault["checks"]
+    }
+    assert expected & applicable <= {result.id for result in results if result.sdk}

@@ -79,6 +79,8 @@ def test_only_a_fault_of_that_sdk_and_transport_is_put_down_to_it():
     assert not blamed("the TypeScript SDK 2", transport="http")
     assert not blamed("the TypeScript SDK 2", outcome="passed")
     assert not blamed("the Python SDK")
+    assert sdks.fault_behind(result("http/origin-null", explained_by="http/origin"), "the Go SDK").workaround
+    assert not sdks.fault_behind(result("http/origin-null"), "the Go SDK")
 
 
 @pytest.mark.parametrize("sdk", sdks.known()["sdks"], ids=lambda sdk: sdk["name"])
