@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mcp_conformance.checks.check import Cause, Check, CheckResult
+from mcp_conformance.checks.check import Cause, Check, CheckKind, CheckResult
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
 from mcp_conformance.run.results import outcome_of
