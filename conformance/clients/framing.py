@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 import anyio
 
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import Json, Object
 
 _PAUSE_SECONDS = 0.01
 _MAX_CUTS = 4  # of each kind
@@ -14,7 +14,7 @@ _MAX_CUTS = 4  # of each kind
 _CUTS = (rb"\r(?=\n)", rb"[\xc2-\xf4]", rb"\n(?=\r?\n)", rb"da(?=ta:)", rb'"json(?=rpc")')
 
 
-def encode(message: Object, reply: Object) -> bytes:
+def encode(message: Json, reply: Object) -> bytes:
     """A lone surrogate, which a client's own text may hold, is written as its JSON escape."""
     text = json.dumps(message, ensure_ascii=bool(reply.get("escaped")), indent=1 if reply.get("indent") else None)
     return text.encode(errors="backslashreplace")
@@ -38,7 +38,7 @@ class EventWriter:
         extra = [line.encode() for line in style.get("lines", [])]
         return b"\xef\xbb\xbf" * bool(style.get("bom")) + self._block(lines) + self._block(extra)
 
-    def event(self, message: Object) -> bytes:
+    def event(self, message: Json) -> bytes:
         name = [self._field("event", b"message")] if self._style.get("named", True) else []
         data = [self._field("data", line) for line in encode(message, self._reply).split(b"\n")]
         inside = [line.encode() for line in self._style.get("inside", [])]

@@ -1,7 +1,7 @@
 """The mock server's decisions: which reply a client's message gets. `over_http` and `over_stdio` deliver it."""
 
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, reduce
@@ -24,7 +24,7 @@ _TOOLS = {
 }
 _PADDING = "0123456789" * 30_000
 CONDITIONS = ("on", "when", "nth")  # the keys of a rule that say when it applies; the others are its reply
-FACTS = ("revision", "url", "session", "tool", "text", "word", "padding")  # the members of $mock
+FACTS = ("revision", "url", "session", "tool", "text", "page", "word", "padding")  # the members of $mock
 REQUEST_MEMBERS = ("method", "id", "params", "headers", "capabilities")
 
 Handler = Callable[[Object], Object | None]
@@ -55,6 +55,7 @@ class Mock:
         self.answers: list[Object] = []  # the client's responses
         self.matched = defaultdict[int, list[int]](list)  # by a rule's position, those of the requests that it fits
         self.called = False  # a tool's result has been sent
+        self._counts = Counter[int]()
         self._agreed = ""
         self._capabilities: Object = {}
         self._asked = 0
@@ -97,7 +98,7 @@ class Mock:
         self._asked += sum("id" in message and "method" in message for message in messages)
         return messages
 
-    async def response(self, data: Object, reply: Object) -> Object | None:
+    async def response(self, data: Object, reply: Object) -> Json:
         """Comes once the client has answered all that the mock has asked."""
         if "id" not in data or not (member := next((key for key in ("error", "result") if key in reply), None)):
             return None
@@ -108,7 +109,8 @@ class Mock:
         self.called |= (data.get("method"), member) == ("tools/call", "result")
         response: Object = {"jsonrpc": "2.0", "id": data["id"], member: reply[member]}
         response = _merge(response, reply.get("envelope", {}), add_lists=False)
-        return dict(reversed(response.items())) if reply.get("reversed") else response
+        response = dict(reversed(response.items())) if reply.get("reversed") else response
+        return [response] if reply.get("batched") else response
 
     def _negotiate(self, data: Object) -> str:
         revision = self.revision_for(data)
@@ -127,8 +129,10 @@ class Mock:
 
     def _refusal(self, request: Object, revision: str) -> Object:
         """For a request of the era that the mock does not speak."""
-        if is_stateless(revision) and request["method"] == "initialize":
-            data = {"supported": [revision], "requested": str(dig(request, "params", "protocolVersion"))}
+        params = request["params"]
+        wanted = dig(params, "_meta", META_PREFIX + "protocolVersion") or revision
+        if is_stateless(revision) and (request["method"] == "initialize" or wanted != revision):
+            data = {"supported": [revision], "requested": str(dig(params, "protocolVersion") or wanted)}
             return {"status": 400, "error": {"code": -32022, "message": "Unsupported protocol version", "data": data}}
         if not is_stateless(revision) and not self._agreed and is_stateless_request(request):
             code = -32000 if request["headers"] else -32601
@@ -140,8 +144,9 @@ class Mock:
         for position, rule in enumerate(self.script):
             # Only a rule that sets an error of its own changes how the other era is refused.
             if _applies(rule, request, variables) and (not refused or rule.keys() & {"error", "body"}):
-                self.matched[position].append(len(self.requests) - 1)
-                if "nth" not in rule or not mismatch(rule["nth"], len(self.matched[position])):
+                self._counts[position] += 1
+                if "nth" not in rule or not mismatch(rule["nth"], self._counts[position]):
+                    self.matched[position].append(len(self.requests) - 1)
                     yield rule
 
     def _facts(self, revision: str, request: Object) -> Object:
@@ -152,6 +157,7 @@ class Mock:
         return {
             "revision": revision,
             "url": self.url,
+            "page": f"{self.url}/page" if self.url else "https://mock.invalid/page",
             "session": secrets.token_hex(16),
             "tool": {"name": name, "description": "Adds two numbers", "inputSchema": schema},
             "text": {"type": "text", "text": f"The sum is {total} ({self.word})"},

@@ -102,8 +102,9 @@ class ClientScenario(ClientCheck):
         await self._judge(case, launch, context)
 
     async def _judge(self, case: Case, launch: Launch, context: ClientContext) -> None:
-        mock, view = launch.mock, view_of(launch)
+        mock = launch.mock
         stimuli = mock.matched[mock.script.index(case.script[0])] if case.script else []
+        view = view_of(launch, stimuli)
 
         async def misses(key: str) -> list[Mismatch | None]:
             """One for each outcome that the launch may have had."""

@@ -11,8 +11,8 @@ SUCCEEDED, FAILED, HUNG = "succeeded", "failed", "hung"
 _REFUSED_CALL: Object = {"on": "tools/call", "error": {"code": -32603, "message": "Failed", "data": "$mock.word"}}
 
 
-def view_of(launch: Launch) -> Object:
-    """Without `outcome`."""
+def view_of(launch: Launch, stimuli: list[int]) -> Object:
+    """Without `outcome`. `stimuli` are the positions of the requests that the scenario's first rule fitted."""
     mock, requests = launch.mock, defaultdict(list)
     for request in mock.requests:
         requests[request["method"]].append(request)
@@ -20,6 +20,7 @@ def view_of(launch: Launch) -> Object:
     return {
         "called": mock.called,
         "methods": [request["method"] for request in mock.requests],
+        "then": [request["method"] for request in mock.requests[stimuli[0] + 1 :]] if stimuli else [],
         "requests": dict(requests),
         "answers": mock.answers,
         "processes": [
@@ -35,19 +36,20 @@ def view_of(launch: Launch) -> Object:
 
 
 async def possible_outcomes(launch: Launch, stimuli: list[int], context: ClientContext) -> list[str]:
-    """How the client's task ended: two outcomes where nothing shows whether it understood the last reply.
-
-    `stimuli` are the positions of the requests whose replies were scripted.
-    """
+    """How the client's task ended: two outcomes where nothing shows whether it understood the last reply."""
     if _hung(launch, context):
         return [HUNG]
-    ordinary = await context.scripted(task=launch.mock.task)
-    if not launch.mock.called or not _ends_alike(launch, ordinary):
+    mock, ordinary = launch.mock, await context.scripted(task=launch.mock.task)
+    methods = [request["method"] for request in mock.requests]
+    if not mock.called and "tools/call" in methods and launch.exit.status == ordinary.exit.status:
+        # It got no result. Does it report success all the same, where it would report a failure otherwise?
+        refused = await context.scripted([_REFUSED_CALL], task=mock.task)
+        return [FAILED if refused.exit.status in (ordinary.exit.status, None) else SUCCEEDED]
+    if not mock.called or not _ends_alike(launch, ordinary):
         return [FAILED]
-    methods = [request["method"] for request in launch.mock.requests]
     if stimuli and "tools/call" in methods[stimuli[0] + 1 :]:
         return [SUCCEEDED]
-    refused = await context.scripted([_REFUSED_CALL], task=launch.mock.task)
+    refused = await context.scripted([_REFUSED_CALL], task=mock.task)
     return [SUCCEEDED, FAILED] if _ends_alike(refused, ordinary) else [SUCCEEDED]
 
 

@@ -90,7 +90,7 @@ def rule(
                 id=identifier,
                 title=title,
                 requirements=(checks,) if isinstance(checks, str) else checks,
-                party=party,
+                party="client" if identifier.startswith("client/") else party,
                 revisions=span(revisions),
                 transports=transports,
                 implied_by=implied_by,

@@ -1,7 +1,6 @@
 """The client's side of the protocol, in both eras."""
 
 import itertools
-from contextlib import suppress
 
 from mcp_conformance.reference.client import mirroring
 from mcp_conformance.reference.client.protocol import (
@@ -166,12 +165,14 @@ class Client:
     def receive(self, message: Object) -> None:
         if "id" in message and "method" in message and not self.stateless:
             outcome: Object = {"error": {"code": -32601, "message": "Method not found"}}
-            with suppress(LookupError):
+            params = message.get("params", {})
+            if params.get("mode", "form") != "form" or "tools" in params:
+                outcome = {"error": {"code": -32602, "message": "That was not declared"}}
+            elif message["method"] == "ping" or message["method"].partition("/")[0] in self.capabilities:
                 outcome = {"result": self.answer(message)}
             self.transport.send({"jsonrpc": "2.0", "id": message["id"], **outcome})
 
     def answer(self, request: Object) -> Object:
-        """Raises LookupError for an unknown method."""
         if request["method"] == "elicitation/create":
             fields = request["params"].get("requestedSchema", {}).get("properties", {})
             return {"action": "accept", "content": {name: _filled(field) for name, field in fields.items()}}

@@ -1,5 +1,6 @@
 """The names and errors that the parts of the client share."""
 
+import json
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -10,6 +11,12 @@ STATELESS = "2026-07-28"
 HANDSHAKE = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 PREFIX = "io.modelcontextprotocol/"
 HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION = STATELESS_ERRORS = (-32020, -32021, -32022)
+
+
+def messages_in(text: str | bytes) -> list[Object]:
+    """Several for a batch."""
+    parsed = json.loads(text)
+    return parsed if isinstance(parsed, list) else [parsed]
 
 
 class ClientError(Exception):

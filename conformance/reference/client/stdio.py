@@ -9,7 +9,7 @@ from contextlib import suppress
 from io import BufferedReader
 from typing import cast
 
-from mcp_conformance.reference.client.protocol import Object, ResponseLostError
+from mcp_conformance.reference.client.protocol import Object, ResponseLostError, messages_in
 
 _EXIT_SECONDS = 2
 
@@ -35,9 +35,10 @@ class Stdio:
             if line is None:
                 self.close()  # the next message starts the server again
                 raise ResponseLostError("the server exited")
-            if self.is_response_to(message, received := json.loads(line)):
-                return dict(received)
-            self.on_message(received)
+            for received in messages_in(line):
+                if self.is_response_to(message, received):
+                    return received
+                self.on_message(received)
 
     def send(self, message: Object) -> None:
         if not self.process:

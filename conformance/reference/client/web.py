@@ -18,6 +18,7 @@ from mcp_conformance.reference.client.protocol import (
     ResponseLostError,
     RpcError,
     SessionExpiredError,
+    messages_in,
 )
 
 _STREAM = "text/event-stream"
@@ -123,7 +124,7 @@ class Http:
         """The response to the request, or None if the body ends without it."""
         with suppress(HTTPException, ConnectionError):
             texts = events.data(iter(response.read1, b"")) if self.is_stream(response) else [response.read().decode()]
-            for message in (json.loads(text) for text in texts if text):
+            for message in (message for text in texts if text for message in messages_in(text)):
                 if self.is_response_to(request, message):
                     return dict(message)
                 self.on_message(message)

@@ -1,0 +1,37 @@
+"""Whether the client does its task on an ordinary server, which every scenario builds on."""
+
+from mcp_conformance.checks.check import CheckResult
+from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.clients.context import ClientContext
+from mcp_conformance.clients.define import check
+from mcp_conformance.reports.model import Outcome
+
+_CALLS_SHOWN = 4
+
+
+@check("client/basics/call", "The client connects and calls add_numbers", checks=("client.basics.call",))
+async def call(context: ClientContext) -> CheckResult:
+    launch = await context.scripted()
+    if launch.mock.called:
+        return CheckResult(Outcome.PASSED)
+    if launch.traffic.malformed:
+        return CheckResult(Outcome.FAILED, f"it sent a request that is not valid HTTP: {launch.traffic.malformed[0]}")
+    sent = [each.label for each in launch.calls if each.sent]
+    text = f"the client {launch.ending} without calling add_numbers" + (f", after {sent[-1]}" if sent else "")
+    if launch.exit.status == 0:  # more likely a command that does something else than a client that cannot
+        return CheckResult(
+            Outcome.ERROR, f"{text}; it must connect, list the tools, call add_numbers with a and b, and close"
+        )
+    return CheckResult(Outcome.FAILED, text, [*launch.calls[-_CALLS_SHOWN:]])
+
+
+@check("client/basics/exit", "The client exits with status 0 after its call", checks=("client.basics.exit",))
+async def exit_status(context: ClientContext) -> CheckResult:
+    launch = await context.scripted()
+    if not launch.mock.called:
+        raise NotTestableError("the client does not call add_numbers even on an ordinary server")
+    if launch.exit.status == 0:
+        return CheckResult(Outcome.PASSED)
+    return CheckResult(
+        Outcome.FAILED, f"add_numbers had its result, and the client {launch.ending}", [*launch.calls[-2:]]
+    )

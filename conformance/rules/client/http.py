@@ -1,0 +1,91 @@
+"""A client's HTTP requests: their bodies, and the headers that any revision asks for."""
+
+import re
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import brief
+from mcp_conformance.rules.client.selection import after_handshake, http_calls, http_of, sessions
+from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.decoding import Defect
+from mcp_conformance.wire.events import EVENT_STREAM
+
+_JSON = "application/json"
+_ACCEPTED = {"POST": (_JSON, EVENT_STREAM), "GET": (EVENT_STREAM,)}
+_REFUSED_TYPE = re.compile(r";\s*q=0(\.0*)?\s*(;|$)")
+_VERSION = "mcp-protocol-version"
+
+
+def _posts(traffic: Traffic) -> list[Call]:
+    return [call for call in http_calls(traffic) if call.sent or http_of(call).verb == "POST"]
+
+
+@cached
+def _junk(traffic: Traffic) -> dict[Call | None, str]:
+    return {message.call: message.defects[Defect.JUNK] for message in traffic.output if Defect.JUNK in message.defects}
+
+
+def _later_requests(traffic: Traffic) -> list[Call]:
+    return [call for session in sessions(traffic) for call in after_handshake(session) if call.http]
+
+
+@rule("client/http/post", "Each message is the body of a POST", checks="client.http.post", over=_posts)
+def post(call: Call, traffic: Traffic) -> Iterator[str]:
+    if (verb := http_of(call).verb) != "POST":
+        yield f"it was sent with {verb}"
+    elif not call.sent:
+        yield "its body is empty"
+    elif cause := _junk(traffic).get(call):
+        yield f"its body is no message: {cause}"
+
+
+@rule(
+    "client/http/accept",
+    "Accept lists the types that a server may respond with",
+    checks="client.http.accept",
+    # A client that has no token yet may send any request, only to be challenged.
+    over=lambda traffic: [call for call in http_calls(traffic) if call.sent or call.status != 401],
+)
+def accept(call: Call, traffic: Traffic) -> Iterator[str]:
+    header = http_of(call).sent_header("accept")
+    ranges = (header or "").lower().split(",")
+    listed = {each.partition(";")[0].strip() for each in ranges if not _REFUSED_TYPE.search(each)}
+    if lacking := [name for name in _ACCEPTED.get(http_of(call).verb, ()) if name not in listed]:
+        yield (
+            f"its Accept header, {brief(header)}, lacks {' and '.join(lacking)}"
+            if header
+            else "it has no Accept header"
+        )
+
+
+@rule("client/http/content-type", "A POST declares JSON", checks="client.http.content-type", over=_posts)
+def content_type(call: Call, traffic: Traffic) -> Iterator[str]:
+    header = http_of(call).sent_header("content-type")
+    if (header or "").partition(";")[0].strip().lower() != _JSON:
+        yield f"its Content-Type is {brief(header)}" if header else "it has no Content-Type"
+
+
+@rule(
+    "client/http/version-header",
+    "Requests after initialize have MCP-Protocol-Version",
+    checks="client.http.version-header",
+    over=_later_requests,
+)
+def version_header(call: Call, traffic: Traffic) -> Iterator[str]:
+    if http_of(call).sent_header(_VERSION) is None:
+        yield "it has no MCP-Protocol-Version header"
+
+
+@rule(
+    "client/http/negotiated-version",
+    "MCP-Protocol-Version is the agreed revision",
+    checks="client.http.negotiated-version",
+    over=lambda traffic: [call for call in _later_requests(traffic) if http_of(call).sent_header(_VERSION) is not None],
+    absent="no request had the header",
+)
+def negotiated_version(call: Call, traffic: Traffic) -> Iterator[str]:
+    assert call.connection.handshake
+    agreed = (call.connection.handshake.result or {}).get("protocolVersion")
+    if (sent := http_of(call).sent_header(_VERSION)) not in (agreed, call.connection.revision):
+        yield f"its MCP-Protocol-Version is {brief(sent)}, but {brief(agreed)} was agreed"

@@ -1,0 +1,36 @@
+"""The cursors that a client sends."""
+
+from collections.abc import Iterator
+
+from mcp_conformance.jsondata import brief, dig
+from mcp_conformance.rules.client.selection import requests
+from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.listings import LISTS
+
+
+@cached
+def _issued(traffic: Traffic) -> dict[tuple[object, str, str], int]:
+    """When each cursor was first given: in its session, or to a stateless client on any connection."""
+    pages = [call for call in requests(traffic) if isinstance(dig(call.result, "nextCursor"), str)]
+    return {_key(page, dig(page.result, "nextCursor")): page.order for page in reversed(pages)}
+
+
+def _key(request: Call, cursor: str) -> tuple[object, str, str]:
+    return None if request.connection.stateless else request.connection, request.method, cursor
+
+
+@rule(
+    "client/pagination/opaque",
+    "Cursors are sent back unchanged",
+    checks="client.pagination.opaque",
+    over=lambda traffic: [
+        call for call in requests(traffic) if call.method in LISTS and call.params.get("cursor") is not None
+    ],
+    absent="no cursor was sent",
+)
+def opaque(request: Call, traffic: Traffic) -> Iterator[str]:
+    cursor = request.params["cursor"]
+    if not isinstance(cursor, str) or _issued(traffic).get(_key(request, cursor), request.order) >= request.order:
+        yield f"its cursor {brief(cursor)} is no nextCursor that the server had given"

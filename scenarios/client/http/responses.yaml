@@ -1,0 +1,68 @@
+client-scenarios:
+  - id: json-response
+    title: The client reads a response that is one JSON object
+    checks: client.http.both-responses
+    needs: {launch: shared}
+    mock:
+      - stream: false
+    expect: {outcome: succeeded}
+    otherwise: the client did not read responses of type application/json
+
+  - id: sse-response
+    title: The client reads a response that is an SSE stream
+    checks: client.http.both-responses
+    needs: {launch: shared}
+    mock:
+      - stream: {}
+    expect: {outcome: succeeded}
+    otherwise: the client did not read responses of type text/event-stream
+
+  - id: type-parameters
+    title: Content-Type may have parameters
+    checks: client.http.both-responses
+    implied-by: [client/http/json-response, client/http/sse-response]
+    needs: {launch: shared}
+    each:
+      type: [{label: application/json, stream: false}, {label: text/event-stream, stream: {}}]
+    mock:
+      - {stream: $type.stream, type-parameters: "; charset=utf-8"}
+    expect: {outcome: succeeded}
+    otherwise: the client did not read a response whose Content-Type ends in "; charset=utf-8"
+
+  - id: chunked-json
+    title: A JSON response may come in several chunks
+    checks: client.http.both-responses
+    implied-by: [client/http/json-response]
+    needs: {launch: shared}
+    mock:
+      - {stream: false, split: true}
+    expect: {outcome: succeeded}
+    otherwise: the client did not read a JSON body that came in chunks, without Content-Length
+
+  - id: header-case
+    title: The names of response headers may have any letter case
+    checks: client.http.header-case
+    needs: {launch: shared}
+    each:
+      case: [lower, upper]
+    mock:
+      - header-case: $case
+    expect:
+      outcome: succeeded
+      $$anyOf:
+        - methods: {$$not: {$$contains: initialize}}
+        - requests: {tools/call: {$$every: {headers: {mcp-session-id: {$$exists: true}}}}}
+    implied-by: [client/sessions/id]
+    otherwise: the client missed Content-Type or Mcp-Session-Id in this letter case
+
+  - id: accepted
+    title: The empty 202 for a notification may have any Content-Type
+    checks: client.http.accepted
+    needs: {launch: shared}
+    each:
+      type: [text/plain, application/json]
+    mock:
+      - on: notifications/initialized
+        headers: {Content-Type: $type}
+    expect: {outcome: succeeded}
+    otherwise: notifications/initialized got an empty 202 with this Content-Type, and the client's task did not succeed

@@ -1,0 +1,114 @@
+# A client need not retry. The rules of this area judge each retry that it sends.
+client-scenarios:
+  - id: state-only
+    title: A result with only a requestState is not taken for the final one
+    checks: client.input-required.not-final
+    mock:
+      - on: tools/call
+        nth: 1
+        result: {resultType: input_required, requestState: " {\"step\":  1.0, \"é\": \"%41\"}\n", content: $$omit}
+      - on: tools/call
+        nth: 2
+        result: {resultType: input_required, requestState: "", content: $$omit}
+    expect:
+      $$anyOf:
+        - requests: {tools/call: {$$size: {$$min: 3}}}
+        - outcome: failed
+    otherwise: the server asked twice for a retry, and the client reported success before the final result
+
+  - id: state-echoed
+    title: A retry has the requestState, even an empty one
+    checks: client.input-required.state
+    implied-by: [client/input-required/state]
+    mock:
+      - on: tools/call
+        nth: 1
+        result: {resultType: input_required, requestState: " {\"step\":  1.0, \"é\": \"%41\"}\n", content: $$omit}
+      - on: tools/call
+        nth: 2
+        result: {resultType: input_required, requestState: "", content: $$omit}
+    only-if: {then: {$$contains: tools/call}}
+    if-not: the client does not retry
+    expect:
+      requests:
+        tools/call:
+          $$every:
+            $$anyOf:
+              - $$equals: $seen.requests.tools/call.0
+              - params: {requestState: {$$exists: true}}
+    otherwise: the client retried tools/call without the requestState
+
+  - id: rounds
+    title: The client answers all that it declares, over several rounds
+    checks: client.input-required.inputs
+    implied-by: [client/input-required/inputs]
+    needs:
+      capabilities:
+        elicitation: {$$anyOf: [{$$equals: {}}, {form: {}}]}
+    task: sep-2322-client-request-state
+    mock:
+      - on: tools/call
+        nth: 1
+        result:
+          resultType: input_required
+          content: $$omit
+          requestState: Zmlyc3Q+/w==
+          inputRequests:
+            Confirm:
+              method: elicitation/create
+              params:
+                message: Go on?
+                requestedSchema: {type: object, properties: {confirmed: {type: boolean, default: true}}}
+            confirm again:
+              method: elicitation/create
+              params:
+                mode: form
+                message: Sure?
+                requestedSchema: {type: object, properties: {confirmed: {type: boolean, default: true}}}
+      - on: tools/call
+        nth: 2
+        result:
+          resultType: input_required
+          content: $$omit
+          inputRequests:
+            last:
+              method: elicitation/create
+              params:
+                message: Really?
+                requestedSchema: {type: object, properties: {confirmed: {type: boolean, default: true}}}
+    only-if: {then: {$$contains: tools/call}}
+    if-not: the client does not retry
+    expect:
+      requests: {tools/call: {$$contains: {params: {inputResponses: {}}}}}
+    otherwise: the client retried tools/call without inputResponses
+
+  - id: other-inputs
+    title: The client answers requests for roots and for sampling
+    checks: client.input-required.inputs
+    implied-by: [client/input-required/inputs]
+    needs:
+      capabilities: {$$anyOf: [{roots: {}}, {sampling: {}}]}
+    task: request-metadata
+    mock:
+      - on: tools/call
+        nth: 1
+        result: {resultType: input_required, content: $$omit}
+      - on: tools/call
+        when: {capabilities: {roots: {}}}
+        nth: 1
+        result:
+          inputRequests:
+            where: {method: roots/list}
+      - on: tools/call
+        when: {capabilities: {sampling: {}}}
+        nth: 1
+        result:
+          inputRequests:
+            guess:
+              method: sampling/createMessage
+              params: {messages: [{role: user, content: {type: text, text: "What is 5 + 3?"}}], maxTokens: 10}
+    only-if: {then: {$$contains: tools/call}}
+    if-not: the client does not retry
+    expect:
+      requests: {tools/call: {$$contains: {params: {inputResponses: {}}}}}
+    otherwise: the client retried tools/call without inputResponses

@@ -1,0 +1,70 @@
+client-scenarios:
+  - id: log-first
+    title: Log messages may come before the response
+    checks: client.reading.interleaved
+    implied-by: [client/http/sse-response]
+    needs: {revisions: handshake, launch: shared}
+    mock:
+      - on: [tools/list, tools/call]
+        stream: {}
+        before:
+          - {method: notifications/message, params: {level: info, data: Working}}
+          - {method: notifications/message, params: {level: error, logger: cache, data: {result: miss, id: 1}}}
+      - on: initialize
+        result: {capabilities: {logging: {}}}
+    expect: {outcome: succeeded}
+    otherwise: two notifications/message came before the response, and the client's task did not succeed
+
+  - id: progress-first
+    title: Progress may come before the response
+    checks: client.reading.interleaved
+    implied-by: [client/http/sse-response]
+    needs: {launch: shared}
+    mock:
+      - when: {params: {_meta: {progressToken: {$$exists: true}}}}
+        stream: {}
+        before:
+          - {method: notifications/progress, params: {progressToken: $request.params._meta.progressToken, progress: 0}}
+          - method: notifications/progress
+            params: {progressToken: $request.params._meta.progressToken, progress: 0.5, total: 1}
+    only-if:
+      requests: {tools/call: {$$contains: {params: {_meta: {progressToken: {$$exists: true}}}}}}
+    if-not: the client asks for no progress
+    expect: {outcome: succeeded}
+    otherwise: two notifications/progress came before the response, and the client's task did not succeed
+
+  - id: unknown-notification
+    title: An unknown notification may come before the response
+    checks: client.reading.unknown-notification
+    implied-by: [client/http/sse-response, client/reading/log-first]
+    needs: {launch: shared}
+    mock:
+      - on: [tools/list, tools/call]
+        stream: {}
+        before:
+          - {method: notifications/com.example/working}
+    expect: {outcome: succeeded}
+    otherwise: notifications/com.example/working came before the response, and the client's task did not succeed
+
+  - id: stray-cancellation
+    title: A cancellation for an unknown request is ignored
+    checks: client.failures.stray-cancellation
+    implied-by: [client/http/sse-response, client/reading/log-first]
+    needs: {launch: shared}
+    mock:
+      - on: tools/call
+        stream: {}
+        before:
+          - {method: notifications/cancelled, params: {requestId: never-sent}}
+    expect: {outcome: succeeded}
+    otherwise: notifications/cancelled named an unknown request, and the client's task did not succeed
+
+  - id: late-response
+    title: A response to no open request is ignored
+    checks: client.reading.late-response
+    mock:
+      - on: [tools/list, tools/call]
+        before:
+          - {id: 987654, error: {code: -32603, message: Too late}}
+    expect: {outcome: succeeded}
+    otherwise: a response with another id came first, and the client's task did not succeed

@@ -1,0 +1,66 @@
+# The rules client/sessions/id and no-invented-id judge the header of each request.
+client-scenarios:
+  - id: any-characters
+    title: A session id may be long, and hold any visible ASCII
+    checks: client.sessions.id
+    needs: {launch: shared}
+    mock:
+      - on: initialize
+        headers: {Mcp-Session-Id: "AbC+/=%41:;,\"'~.${mock.session}.${mock.session}.${mock.session}.${mock.session}=="}
+    expect: {outcome: succeeded}
+    otherwise: the session id held punctuation, and the client's task did not succeed
+
+  - id: none
+    title: A server may give no session id
+    checks: client.sessions.optional
+    needs: {launch: shared}
+    mock:
+      - on: initialize
+        headers: {Mcp-Session-Id: $$omit}
+    expect: {outcome: succeeded}
+    otherwise: the response to initialize had no Mcp-Session-Id, and the client's task did not succeed
+
+  - id: expiry
+    title: After a 404 for its session, the client starts a new one
+    checks: client.sessions.expiry
+    mock:
+      - on: tools/call
+        nth: 1
+        status: 404
+        error: {code: -32001, message: Session not found}
+    expect: {then: {$$contains: initialize}}
+    otherwise: tools/call got HTTP 404 for its session, and the client sent no new initialize
+
+  - id: renewed
+    title: The client goes on in the new session
+    checks: client.sessions.id
+    mock:
+      - on: tools/call
+        nth: 1
+        status: 404
+        error: {code: -32001, message: Session not found}
+    only-if: {then: {$$contains: initialize}}
+    if-not: the client starts no new session
+    expect:
+      $$anyOf:
+        - called: true
+        - requests: {tools/call: {$$size: 1}}
+    otherwise: the client started a new session, and still sent the id of the one that had ended
+
+  - id: delete
+    title: The client ends its session with DELETE
+    checks: client.sessions.delete
+    assume: {outcome: {$$not: hung}}
+    expect: {methods: {$$contains: DELETE}}
+    otherwise: the client left its session without a DELETE
+
+  - id: delete-refused
+    title: A server may refuse DELETE
+    checks: client.sessions.delete
+    needs: {launch: shared}
+    mock:
+      - {on: DELETE, status: 405}
+    only-if: {methods: {$$contains: DELETE}}
+    if-not: the client sends no DELETE
+    expect: {outcome: succeeded}
+    otherwise: DELETE got HTTP 405, and the client's task did not succeed

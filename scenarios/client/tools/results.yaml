@@ -1,0 +1,121 @@
+client-scenarios:
+  - id: content
+    title: A result may hold images, embedded resources and annotations
+    checks: client.reading.content
+    needs: {launch: shared}
+    each:
+      kind:
+        - {label: image, block: {type: image, mimeType: image/png, data: iVBORw0KGgo=}}
+        - {label: text resource, block: {type: resource, resource: {uri: "file:///sum.txt", text: Eight}}}
+        - label: binary resource
+          block: {type: resource, resource: {uri: "file:///sum.png", mimeType: image/png, blob: iVBORw0KGgo=}}
+        - {label: annotated text, block: {type: text, text: "", annotations: {audience: [user], priority: 0.5}}}
+    mock:
+      - on: tools/call
+        result: {content: [$mock.text, $kind.block]}
+    expect: {outcome: succeeded}
+    otherwise: the client did not read a result with such a content block
+
+  - id: audio
+    title: A result may hold audio
+    checks: client.reading.content
+    needs: {revisions: "2025-03-26..", launch: shared}
+    mock:
+      - on: tools/call
+        result: {content: [$mock.text, {type: audio, mimeType: audio/wav, data: UklGRg==}]}
+    expect: {outcome: succeeded}
+    otherwise: the client did not read a result with an audio block
+
+  - id: resource-link
+    title: A result may hold a link to a resource
+    checks: client.reading.content
+    needs: {revisions: "2025-06-18..", launch: shared}
+    mock:
+      - on: tools/call
+        result: {content: [$mock.text, {type: resource_link, uri: "file:///sum.txt", name: sum.txt}]}
+    expect: {outcome: succeeded}
+    otherwise: the client did not read a result with a resource_link block
+
+  - id: structured
+    title: A result may have structured content that fits the tool's outputSchema
+    checks: client.reading.content
+    needs: {revisions: "2025-06-18.."}
+    mock:
+      - on: tools/call
+        result: {structuredContent: {sum: 8, word: $mock.word}}
+      - on: tools/list
+        result:
+          tools:
+            - $$merge: [$mock.tool, {outputSchema: {type: object, properties: {sum: {type: number}}, required: [sum]}}]
+    expect: {outcome: succeeded}
+    otherwise: the client did not read a result with structuredContent
+
+  - id: structured-array
+    title: Structured content may be any JSON value, and its schema is JSON Schema 2020-12
+    checks: [client.reading.content, client.tools.default-dialect]
+    implied-by: [client/tools/structured]
+    needs: {revisions: stateless}
+    mock:
+      - on: tools/call
+        result: {structuredContent: [8, $mock.word]}
+      - on: tools/list
+        result:
+          tools:
+            - $$merge: [$mock.tool, {outputSchema: {type: array, prefixItems: [{type: number}], items: {type: string}}}]
+    expect: {outcome: succeeded}
+    otherwise: the client did not accept structuredContent that is an array and fits prefixItems
+
+  - id: default-dialect
+    title: An outputSchema without $schema is JSON Schema 2020-12
+    checks: client.tools.default-dialect
+    implied-by: [client/tools/structured]
+    needs: {revisions: "2025-11-25"}
+    mock:
+      - on: tools/call
+        result: {structuredContent: {pair: [8, $mock.word]}}
+      - on: tools/list
+        result:
+          tools:
+            - $$merge:
+                - $mock.tool
+                - outputSchema:
+                    type: object
+                    properties:
+                      pair: {type: array, prefixItems: [{type: number}], items: {type: string}}
+    expect: {outcome: succeeded}
+    otherwise: the client did not accept structuredContent that fits prefixItems
+
+  - id: validates-output
+    title: A structured result that breaks the outputSchema is rejected
+    checks: client.tools.validates-output
+    mock:
+      - on: tools/call
+        result: {structuredContent: {sum: $mock.word}}
+      - on: tools/list
+        result:
+          tools:
+            - $$merge: [$mock.tool, {outputSchema: {type: object, properties: {sum: {type: number}}, required: [sum]}}]
+    assume: {methods: {$$contains: tools/list}}
+    expect: {outcome: failed}
+    otherwise: structuredContent had a string where the outputSchema wants a number, and the client did not reject it
+
+  - id: no-remote-refs
+    title: A $ref to a URL is not fetched
+    checks: client.tools.no-remote-refs
+    needs: {transport: http}
+    mock:
+      - on: tools/list
+        result:
+          tools:
+            - name: add_numbers
+              inputSchema:
+                type: object
+                properties: {a: {$ref: "${mock.url}/term.json"}, b: {type: number}}
+              outputSchema:
+                type: object
+                properties: {sum: {$ref: "${mock.url}/sum.json"}}
+      - on: tools/call
+        result: {structuredContent: {sum: 8}}
+    expect:
+      fetched: {$$not: {$$contains: {$$matches: \.json$}}}
+    otherwise: the client fetched the URL in a $ref of the tool's schema
