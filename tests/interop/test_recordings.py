@@ -42,7 +42,9 @@ def test_its_findings_are_the_confirmed_ones(host, server, transport, era, tmp_p
     results, entries = judge_recording(file)
 
     spoken = HANDSHAKE if era == "handshake" or server == "everything" else STATELESS
-    assert [(entry.transport, entry.revisions) for entry in entries if entry.role == "server"] == [(transport, [spoken])]
+    assert [(entry.transport, entry.revisions) for entry in entries if entry.role == "server"] == [
+        (transport, [spoken])
+    ]
     for party in ("server", "client"):
         names = [entry.name for entry in entries if entry.role == party]
         own = [result for result in results if result.server in names]

@@ -86,7 +86,9 @@ class Conversation:
         self.request("tools/call", {"name": name, "arguments": arguments}, result, *notifications, **meta)
 
     def initialize(self, session=""):
-        call, identifier = self.ask("initialize", {"protocolVersion": HANDSHAKE, "capabilities": {}, "clientInfo": self.client})
+        call, identifier = self.ask(
+            "initialize", {"protocolVersion": HANDSHAKE, "capabilities": {}, "clientInfo": self.client}
+        )
         result = {"protocolVersion": HANDSHAKE, "capabilities": CAPABILITIES, "serverInfo": SERVER}
         self.answer(call, {"id": identifier, "result": result}, **({"mcp-session-id": session} if session else {}))
         self.headers |= {"MCP-Protocol-Version": HANDSHAKE} | ({"Mcp-Session-Id": session} if session else {})

@@ -35,7 +35,9 @@ def test_only_what_cannot_write_is_switched_on_and_text_stays_text(folder, capsy
     @valid_variant()
     def shop(server):
         server.tools.clear()
-        server.add_tool("weather", TEXT, inputSchema={"type": "object", "properties": {"city": city}, "required": ["city"]})
+        server.add_tool(
+            "weather", TEXT, inputSchema={"type": "object", "properties": {"city": city}, "required": ["city"]}
+        )
         server.add_tool("wipe", TEXT, annotations=None, description=HOSTILE)
         server.add_tool("search", TEXT, annotations={"readOnlyHint": True}, description="Uses opensesame99")
         server.add_tool(HOSTILE, TEXT, annotations=None, inputSchema=odd | {"required": [HOSTILE, "no"]})

@@ -68,7 +68,9 @@ def test_only_the_servers_name_changes_and_streams_pass_as_they_come(file, serve
             moved = b"HTTP/1.1 307 Moved\r\nLocation: http://%s/mcp/\r\nContent-Length: 0\r\n\r\n"
             passes(upstream, client, moved % upstream_name, moved % b"localhost:1")
 
-            chunked = b"POST /mcp/ HTTP/1.1\r\nHost: %s\r\nTransfer-Encoding: chunked\r\n\r\n28\r\n" + PING + b"\r\n0\r\n\r\n"
+            chunked = (
+                b"POST /mcp/ HTTP/1.1\r\nHost: %s\r\nTransfer-Encoding: chunked\r\n\r\n28\r\n" + PING + b"\r\n0\r\n\r\n"
+            )
             passes(client, upstream, chunked % b"127.0.0.1", chunked % upstream_name)
             packed = gzip.compress(PONG)
             head = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n" % len(packed)
@@ -76,7 +78,7 @@ def test_only_the_servers_name_changes_and_streams_pass_as_they_come(file, serve
 
             passes(client, upstream, post(), post(upstream_name))
             passes(upstream, client, b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")
-            passes(upstream, client, b': echoed opense')
+            passes(upstream, client, b": echoed opense")
             passes(upstream, client, b"same\n\n")
             client.close()
             assert upstream.recv(1) == b""  # which is how a client cancels

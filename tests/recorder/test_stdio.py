@@ -130,6 +130,9 @@ def test_a_missing_program_has_the_status_that_a_shell_gives(file):
 
 def test_it_starts_without_the_large_libraries(file):
     command = [sys.executable, "-X", "importtime", *COMMAND, "record", "-o", file, "--", "true"]
-    imported = {line.split("|")[-1].strip() for line in subprocess.check_output(command, stderr=subprocess.STDOUT, text=True).split("\n")}
+    imported = {
+        line.split("|")[-1].strip()
+        for line in subprocess.check_output(command, stderr=subprocess.STDOUT, text=True).split("\n")
+    }
     assert "subprocess" in imported
     assert not imported & {"anyio", "httpx", "jinja2", "jsonschema", "jsonschema_rs", "psutil", "pytest", "yaml"}

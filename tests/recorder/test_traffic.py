@@ -29,7 +29,11 @@ def faulty(check, **options):
 
 def list_tools(talk, kind="integer"):
     output = {"type": "object", "properties": {"sum": {"type": kind}}}
-    talk.request("tools/list", {}, {"tools": [{"name": "add", "description": "Adds.", "inputSchema": {"type": "object"}, "outputSchema": output}]})
+    talk.request(
+        "tools/list",
+        {},
+        {"tools": [{"name": "add", "description": "Adds.", "inputSchema": {"type": "object"}, "outputSchema": output}]},
+    )
 
 
 def add(talk, value=5):
@@ -66,7 +70,10 @@ def a_fallback_in_a_second_process(talk):
 
 @valid(("sse", [HANDSHAKE]), http=True)
 def a_fallback_to_the_old_transport(talk):
-    talk.answer(talk.ask("initialize", {"protocolVersion": HANDSHAKE, "capabilities": {}, "clientInfo": talk.client})[0], status=405)
+    talk.answer(
+        talk.ask("initialize", {"protocolVersion": HANDSHAKE, "capabilities": {}, "clientInfo": talk.client})[0],
+        status=405,
+    )
     stream = talk.send(b"", "GET")
     talk.stream(stream, b"event: endpoint\ndata: /messages?session=1")
     talk.url, answer = URL.replace("mcp", "messages?session=1"), talk.answer
@@ -74,7 +81,9 @@ def a_fallback_to_the_old_transport(talk):
     def on_the_stream(call, *messages, **ignored):
         answer(call, status=202)
         for message in messages:
-            talk.add(Received, call=stream, parts=(b"data: %s\n\n" % json.dumps({"jsonrpc": "2.0"} | message).encode(),))
+            talk.add(
+                Received, call=stream, parts=(b"data: %s\n\n" % json.dumps({"jsonrpc": "2.0"} | message).encode(),)
+            )
 
     talk.answer = on_the_stream
     probe(talk)()
@@ -84,7 +93,10 @@ def a_fallback_to_the_old_transport(talk):
 
 @valid(("http", [STATELESS, HANDSHAKE]), http=True)
 def sessions_and_stateless_clients_at_once_with_the_same_ids(talk):
-    talks = [talk, *(Conversation(talk.records, http=True, revision=each) for each in (HANDSHAKE, STATELESS, STATELESS))]
+    talks = [
+        talk,
+        *(Conversation(talk.records, http=True, revision=each) for each in (HANDSHAKE, STATELESS, STATELESS)),
+    ]
     for step in (lambda each: each.begin(str(uuid4())), list_tools, Conversation.connect, add):
         for each in talks:
             step(each)
@@ -225,7 +237,11 @@ def judged(folder, case, options):
     talk = Conversation(**options)
     case(talk)
     results, entries = judge_recording(talk.save(folder))
-    return {each.id: each.message for each in results if each.outcome in FINDINGS and not each.explained_by}, results, entries
+    return (
+        {each.id: each.message for each in results if each.outcome in FINDINGS and not each.explained_by},
+        results,
+        entries,
+    )
 
 
 @pytest.mark.parametrize(("case", "options", "servers"), VALID)
@@ -255,7 +271,10 @@ def test_a_recording_is_never_a_full_pass(suite, folder):
     done = suite(f"--mcp-traffic={talk.save(folder)}")
     assert done.status == 0, done.output
     assert "Nothing fails in the recording" in done.output
-    assert [(entry["name"], entry["role"]) for entry in done.report["servers"]] == [("shop", "server"), ("host", "client")]
+    assert [(entry["name"], entry["role"]) for entry in done.report["servers"]] == [
+        ("shop", "server"),
+        ("host", "client"),
+    ]
     assert done.outcomes["tools/results-fit-schema", HANDSHAKE] == "passed"
     assert done.outcomes["errors/unknown-method", HANDSHAKE] == "untested"
     badge = json.loads((folder / "out/badge.json").read_bytes())

@@ -19,9 +19,8 @@ async def call(context: ClientContext) -> CheckResult:
     sent = [each.label for each in launch.calls if each.sent]
     text = f"the client {launch.ending} without calling add_numbers" + (f", after {sent[-1]}" if sent else "")
     if launch.exit.status == 0:  # more likely a command that does something else than a client that cannot
-        return CheckResult(
-            Outcome.ERROR, f"{text}; it must connect, list the tools, call add_numbers with a and b, and close"
-        )
+        task = "connect, list the tools, call add_numbers with a and b, and close"
+        return CheckResult(Outcome.ERROR, f"{text}; it must {task}")
     return CheckResult(Outcome.FAILED, text, [*launch.calls[-_CALLS_SHOWN:]])
 
 
@@ -32,6 +31,5 @@ async def exit_status(context: ClientContext) -> CheckResult:
         raise NotTestableError("the client does not call add_numbers even on an ordinary server")
     if launch.exit.status == 0:
         return CheckResult(Outcome.PASSED)
-    return CheckResult(
-        Outcome.FAILED, f"add_numbers had its result, and the client {launch.ending}", [*launch.calls[-2:]]
-    )
+    text = f"add_numbers had its result, and the client {launch.ending}"
+    return CheckResult(Outcome.FAILED, text, [*launch.calls[-2:]])

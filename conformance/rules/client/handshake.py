@@ -43,9 +43,7 @@ def first(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "client/handshake/waits",
-    "No request overtakes the result of initialize",
-    checks="client.handshake.waits",
-    over=sessions,
+    "No request overtakes the result of initialize", checks="client.handshake.waits", over=sessions,,
 )
 def waits(session: Connection, traffic: Traffic) -> Iterator[Violation]:
     assert session.handshake
@@ -106,9 +104,8 @@ def capabilities(session: Connection, traffic: Traffic) -> Iterator[Violation]:
     for call in after_handshake(session):
         path = _CAPABILITIES.get(call.method) or _CAPABILITIES.get(call.method.partition("/")[0])
         # The official scenario `initialize` declares nothing, and tells the client to list tools.
-        excused = (path == ("tools",) and not declared) or (
-            path == ("completions",) and session.revision == HANDSHAKE[0]
-        )
+        excused = path == ("tools",) and not declared
+        excused |= path == ("completions",) and session.revision == HANDSHAKE[0]  # which has no such capability
         if path and not excused and dig(declared, *path) in (None, False):
             yield Violation(f"the server did not declare {'.'.join(path)}", call)
         changed_roots = call.method == "notifications/roots/list_changed"
@@ -123,7 +120,7 @@ def capabilities(session: Connection, traffic: Traffic) -> Iterator[Violation]:
     over=lambda traffic: [call for call in requests(traffic) if call.method == "tools/call"],
 )
 def task_negotiated(call: Call, traffic: Traffic) -> Iterator[str]:
-    handshake, tool = call.connection.handshake(call).get(str(call.params.get("name")))
+    handshake, tool = call.connection.handshake, traffic.tool_of(call)
     if not handshake or not isinstance(call.params.get("task"), dict):
         return
     if dig(handshake.result, "capabilities", "tasks", "requests", "tools", "call") is None:

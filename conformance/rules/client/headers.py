@@ -53,7 +53,7 @@ def _calls_of_listed_tools(traffic: Traffic) -> list[Call]:
     over=_calls_of_listed_tools,
 )
 def parameters(call: Call, traffic: Traffic) -> Iterator[str]:
-    tool = traffic.tool_of(call) or {}
+    tool = traffic.tool_of(call)
     yield from _flaws(call, {str(call.params["name"]): tool})
     for name, path in header_parameters(tool.get("inputSchema")).items():
         has_header = http_of(call).sent_header(_PARAMETER + name.lower()) is not None

@@ -1,6 +1,8 @@
 """The parts of a recording that the rules for clients go over."""
 
+from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.revisions import HANDSHAKE
 from mcp_conformance.wire.conversation import Call, Connection, Http, Message
 
 _CHALLENGES = (401, 403)
@@ -48,7 +50,9 @@ def http_calls(traffic: Traffic) -> list[Call]:
 
 
 def sessions(traffic: Traffic) -> list[Connection]:
-    return [connection for connection in traffic.connections if connection.handshake]
+    """Without those for which the server chose an unknown revision, and which the client can only leave."""
+    handshakes = filter(None, (connection.handshake for connection in traffic.connections))
+    return [call.connection for call in handshakes if dig(call.result, "protocolVersion") in HANDSHAKE]
 
 
 def after_handshake(connection: Connection) -> list[Call]:
