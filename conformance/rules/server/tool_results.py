@@ -48,7 +48,8 @@ def reported_failure(call: Call) -> str:
             return str(dig(document, "error", "message") or document.get("error") or document["message"])
     first, *others = str(dig(content, 0, "text") or "").strip().split("\n")
     is_log = any(_FAILURE.match(line) for line in others[:1])
-    is_echo = first[:20] in json.dumps(call.params.get("arguments"), ensure_ascii=False)
+    given = json.dumps(call.params.get("arguments"), ensure_ascii=False).casefold()
+    is_echo = f'"{first[:20].partition(":")[0].casefold()}' in given
     return first if _FAILURE.match(first[:200]) and not is_log and not is_echo else ""
 
 

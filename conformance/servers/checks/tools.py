@@ -79,7 +79,8 @@ async def misspelt_argument(context: ServerContext, cases: Cases) -> None:
         noticed = not case.calls[-1].succeeded or wrong in json.dumps(reply["result"], ensure_ascii=False)
         case.require(noticed, f"{tool['label']} silently ignored the argument {wrong}, a misspelling of {name}")
 
-    optional = [tool for tool in await context.once(tools) if not tool["params"]["arguments"] and _all_arguments(tool)]
+    own = [tool for tool in await context.once(tools) if tool["name"] not in context.call_policy.fixtures]
+    optional = [tool for tool in own if not tool["params"]["arguments"] and _all_arguments(tool)]
     await cases.each([(tool["label"], tool) for tool in optional], misspell)
 
 

@@ -158,3 +158,9 @@ def a_tool_is_withdrawn_after_it_was_listed(server):
     def _(request):
         if request.name == "old":
             server.tools.pop("old", None)
+
+
+@valid_variant(revision="2026-07-28")
+def a_result_repeats_the_level_that_was_asked_for(server):
+    levels = shape(["level"], level={"enum": ["error", "info"]})
+    only_tool(server, lambda call: says(f"{call.arguments['level'].title()}: a sample line"), inputSchema=levels)
