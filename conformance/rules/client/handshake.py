@@ -43,7 +43,9 @@ def first(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "client/handshake/waits",
-    "No request overtakes the result of initialize", checks="client.handshake.waits", over=sessions,,
+    "No request overtakes the result of initialize",
+    checks="client.handshake.waits",
+    over=sessions,
 )
 def waits(session: Connection, traffic: Traffic) -> Iterator[Violation]:
     assert session.handshake
