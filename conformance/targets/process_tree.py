@@ -45,6 +45,16 @@ def memory(processes: Collection["psutil.Process"]) -> int:
     return total
 
 
+def cpu_seconds(processes: Collection["psutil.Process"]) -> float:
+    import psutil
+
+    total = 0.0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])  # its own, and that of children that have ended
+    return total
+
+
 def addresses_on(port: int, processes: Collection["psutil.Process"]) -> list[str]:
     import psutil
 

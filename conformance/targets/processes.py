@@ -67,6 +67,9 @@ class Process:
         """The resident bytes of the process and all that it started."""
         return process_tree.memory(process_tree.members([self.pid], self._mark))
 
+    def cpu_seconds(self) -> float:
+        return process_tree.cpu_seconds(process_tree.members([self.pid], self._mark))
+
     def addresses_on(self, port: int) -> list[str]:
         """Where the process, and all that it started, listen on a port."""
         return process_tree.addresses_on(port, process_tree.members([self.pid], self._mark))

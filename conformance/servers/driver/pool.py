@@ -1,9 +1,11 @@
 """The connections to one server in one revision: opened when they are needed, and again when they break."""
 
+import os
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 
 import anyio
 
@@ -16,10 +18,12 @@ from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.retries import SESSION_ENDED
 from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.http import RELEASED
+from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call, Connection
 
 MAX_RESTARTS = 20
-_MAX_SPARES = 3
+_FEWEST_SPARES, _MOST_SPARES = 3, 8
+_QUICK_START_SECONDS = 0.5
 _SIDE_SESSIONS = 8
 _MAX_SESSIONS = 3  # for one request
 # Lasting connections whose handshake declares less than the usual one.
@@ -134,7 +138,7 @@ class ConnectionPool:
         """Starts processes that checks will ask for, so that their start-up overlaps other work."""
         if self.endpoint.transport == "stdio" and not self.endpoint.traits.single_instance:
             self._spares_wanted += processes
-            while self._spares_wanted and len(self._spares) < _MAX_SPARES:
+            while self._spares_wanted and len(self._spares) < self._spare_limit:
                 self._spares_wanted -= 1
                 self._spares.append(await self.endpoint.open(self.revision))
 
@@ -153,6 +157,17 @@ class ConnectionPool:
                 spare.mark_broken()
                 closing.start_soon(spare.close)
 
+    @cached_property
+    def _spare_limit(self) -> int:
+        """More processes start at once where a start is slow but leaves cores idle."""
+        channel = self._clients[0].channel
+        first = next(iter(channel.connection.calls), None)
+        seconds = first.reply.time - first.started if first and first.reply else 0.0
+        if seconds < _QUICK_START_SECONDS or not isinstance(channel, Stdio):
+            return _FEWEST_SPARES
+        cores_each = max(channel.process.cpu_seconds(), 0.01) / seconds
+        return max(_FEWEST_SPARES, min(_MOST_SPARES, int((os.cpu_count() or 1) / cores_each / 2)))
+
     async def _connect(
         self, *, greeted: bool, url: str | None = None, params: Json = None, spare: bool = True
     ) -> Client:
@@ -161,8 +176,10 @@ class ConnectionPool:
         if endpoint.traits.single_instance and endpoint.transport == "http":
             for earlier in self._clients:
                 await earlier.close()
+        # Checks could not foresee every need, and with a slow start each one that follows would cost its time.
+        unforeseen = 2 if spare and not self._spares and self._spare_limit > _FEWEST_SPARES else 0
         channel = self._spares.pop(0) if self._spares and spare else await endpoint.open(self.revision, url)
-        await self.start_ahead(0)
+        await self.start_ahead(unforeseen)
         endpoint.assign(channel.connection, self.revision)
         self._clients.append(client := Client(channel, endpoint, self.setup))
         if greeted and not client.stateless:
