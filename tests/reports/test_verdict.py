@@ -34,6 +34,19 @@ def test_a_tier_pools_both_revisions(servers, passed, tier):
     assert "server half" in found.sentence
 
 
+@pytest.mark.parametrize(
+    ("server", "client", "tier"), [((37, 30), (32, 18), 1), ((37, 30), (22, 18), 2), ((37, 30), (21, 18), None)]
+)
+def test_each_half_reaches_a_tier_by_itself(server, client, tier):
+    scores = {NEW: Score(client[0], 32), OLD: Score(client[1], 18)}
+    judged = Server("client", "http", official=scores, role="client")
+    whole = tier_verdict(report(servers=[scored("server", *server), judged], tier=1))
+    assert (whole.passed, whole.total, whole.tier) == (67 + sum(client), 117, tier)
+    assert "repository health" in whole.sentence
+    half = tier_verdict(report(servers=[judged], tier=1))
+    assert (half.total, half.tier, "client half" in half.sentence) == (50, tier, True)
+
+
 def test_without_a_tier_each_server_has_its_own_score():
     run = report(servers=[scored("a", new=37), scored("b", old=30), Server("plain", "http")])
     assert tier_verdict(run) is None

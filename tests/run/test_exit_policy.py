@@ -10,6 +10,7 @@ from tests.reports.samples import NEW, OLD, report, result
 
 SCENARIOS = {NEW: 37, OLD: 30}
 CHECKS = {f"s/{number}": Check(id=f"s/{number}", title="", kind=CheckKind.OFFICIAL) for number in range(37)}
+CHECKS |= {f"client/{name}": Check(id=f"client/{name}", title="", kind=CheckKind.OFFICIAL) for name in CHECKS}
 CHECKS |= {name: Check(id=name, title="") for name in ("a/cause", "a/effect")}
 
 
@@ -28,7 +29,7 @@ def finish(results, **options):
     """The exit code, and how many tests pytest and JUnit show as failed."""
     policy = ExitPolicy(checks=CHECKS, **options)
     for each in results:
-        each.known = policy.excuse(each, lambda: [each for each in results if each.id.startswith("s/")])
+        each.known = policy.excuse(each, lambda: [each for each in results if "s/" in each.id])
     failures = sum(each.outcome in (Outcome.FAILED, Outcome.ERROR) and each.known is None for each in results)
     run = report(*results)
     circumstances = Circumstances(runner_failed=bool(failures), complaints=policy.settle_baseline(run))
@@ -49,6 +50,19 @@ def test_a_met_tier_leaves_no_failed_test():
         finish(official("a", NEW, misses=13) + official("a", OLD) + [result("a/cause", server="a")], tier=2) == PASSES
     )
     assert finish(official("a", NEW, misses=14) + official("a", OLD), tier=2) == (ExitCode.FAILED, 14)
+
+
+def test_a_good_server_does_not_make_up_for_the_client():
+    def results(misses):
+        client = [
+            result(f"client/s/{n}", "failed" if n < misses and name == NEW else "passed", server="c", revision=name)
+            for name, count in ((NEW, 32), (OLD, 18))
+            for n in range(count)
+        ]
+        return official("a", NEW) + official("a", OLD) + client
+
+    assert finish(results(10), tier=2, roles=("server", "client")) == PASSES
+    assert finish(results(11), tier=2, roles=("server", "client")) == (ExitCode.FAILED, 11)
 
 
 def test_a_named_revision_is_scored_alone():

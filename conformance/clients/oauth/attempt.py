@@ -54,7 +54,7 @@ async def _start(context: ClientContext, name: str) -> Attempt:
         await _respond(exchange, servers[index](_request(exchange, servers[index].origin)))
 
     async with context.stage(Mock(revision, script, task=deployment.task), gate=guard) as launch:
-        for index in range(1 + deployment.moves):
+        for index in range(2 if deployment.moves or deployment.redirects_calls else 1):
             origin = launch.origin if deployment.same_origin else await launch.listen(partial(serve, index))
             servers.append(server_class(deployment, origin))
         resource = resource_class(deployment, launch.origin, servers)

@@ -45,7 +45,7 @@ class ProtectedResource:
         if not token.scopes.issuperset(needed.split()):
             return self._insufficient(needed)
         if deployment.redirects_calls and method == "tools/call":
-            elsewhere = self._server.origin.replace("localhost", "127.0.0.1")
+            elsewhere = self._servers[-1].origin.replace("localhost", "127.0.0.1")
             return Response(307, headers={"Location": f"{elsewhere}/elsewhere"})
         # Both happen by count, so that a slow client sees the same as a quick one.
         token.expired |= token.expiring and _is_request(request)
