@@ -7,15 +7,16 @@ from itertools import pairwise
 _EXCEPTION = re.compile(r"(?:[\w.$]*(?:Error|Exception)\b(?: \[\w+\])?(?::|$)|panic:|thread .* panicked)")
 _PYTHON_FRAME = re.compile(r'\s+File ".*", line \d+')
 _OTHER_FRAME = re.compile(r"\s+at \S")
+_FUNCTION = re.compile(r"\b\w+(?=$| ?\()")
 _QUOTED_LOG = re.compile(r"\nThe end of its (?:stderr|output):(?:\n  .*)*")
 
 
-def gist(log: str, name: str = "") -> list[str]:
-    """One exception, with the place that raised it: the first from a function of that name, or else the first of all.
-    Without any, the last lines."""
-    lines = log.splitlines()
+def gist(log: str, about: str = "") -> list[str]:
+    """One exception, with the place that raised it: the first from a function that `about` names, or else the first
+    of all. Without any, the last lines."""
+    lines, words = log.splitlines(), set(re.findall(r"\w+", about))
     found = list(_exceptions(lines))
-    named = (each for each in found if name and name in re.findall(r"\w+", each[-1]) and each[1:])
+    named = (each for each in found if each[1:] and words.intersection(_FUNCTION.findall(each[1])))
     return next(named, found[0] if found else [line.strip() for line in lines[-2:]])
 
 

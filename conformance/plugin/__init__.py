@@ -36,7 +36,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
         install(config)
     else:
-        options.refuse_strays(config)
+        options.refuse_options_without_target(config)
 
 
 @pytest.fixture

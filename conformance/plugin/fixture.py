@@ -26,10 +26,10 @@ class ConformanceClient:
     error and ConnectionError for no response. Requests for input are answered as a scenario's `answers` are."""
 
     def __init__(self, runner: Runner, run: ServerRun, revision: str) -> None:
-        self._runner, self._run, self._lane = runner, run, run.contexts[revision]
+        self._runner, self._run, self._context = runner, run, run.contexts[revision]
         self.revision: str = revision
-        self.transport: str = self._lane.transport
-        self.capabilities: Object = self._lane.profile.capabilities
+        self.transport: str = self._context.transport
+        self.capabilities: Object = self._context.profile.capabilities
 
     def request(self, method: str, params: Object | None = None, *, answers: Object | None = None) -> Object:
         __tracebackhide__ = True
@@ -55,7 +55,7 @@ class ConformanceClient:
 
         async def read() -> tuple[Call, list[Object]]:
             async with self._run.user_turn():
-                listing = await read_list(await self._lane.pool.main(), Request(method, origin="python"))
+                listing = await read_list(await self._context.pool.main(), Request(method, origin="python"))
             return listing.pages[-1], listing.items
 
         last, items = self._runner.call(read)
@@ -65,17 +65,17 @@ class ConformanceClient:
     async def _send(self, request: Request) -> Call:
         async with self._run.user_turn():
             try:
-                return (await (await self._lane.pool.main()).complete(request))[-1]
-            except NotTestableError as obstacle:
-                raise ConnectionError(self._run.clean(str(obstacle))) from None
+                return (await (await self._context.pool.main()).complete(request))[-1]
+            except NotTestableError as error:
+                raise ConnectionError(self._run.clean(str(error))) from None
             finally:
-                await self._lane.recover()
+                await self._context.recover()
 
-    def _result(self, exchange: Call) -> Object:
+    def _result(self, call: Call) -> Object:
         __tracebackhide__ = True
-        if exchange.result is not None:
-            return exchange.result
-        text = self._lane.endpoint.traits.credentials_problem or f"{exchange.label} got {exchange.outcome}"
-        if exchange.error is None:
+        if call.result is not None:
+            return call.result
+        text = self._context.endpoint.traits.credentials_problem or f"{call.label} got {call.outcome}"
+        if call.error is None:
             raise ConnectionError(self._run.clean(text))
-        raise McpError(self._run.clean(f"{text}: {brief(exchange.error.get('message'), 200)}"), exchange.error)
+        raise McpError(self._run.clean(f"{text}: {brief(call.error.get('message'), 200)}"), call.error)

@@ -115,7 +115,7 @@ def has_paths(config: pytest.Config) -> bool:
     return config.args_source is pytest.Config.ArgsSource.ARGS
 
 
-def refuse_strays(config: pytest.Config) -> None:
+def refuse_options_without_target(config: pytest.Config) -> None:
     """Our options without a server are an error, or the run would pass with nothing tested."""
     typed = " ".join(config.invocation_params.args)
     for name in OPTIONS:

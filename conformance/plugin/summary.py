@@ -1,6 +1,7 @@
 """The end of a run in the terminal: what to fix, what ran, and the verdict. It aims at one screen; -v shows all."""
 
 from collections import defaultdict
+from itertools import takewhile
 from textwrap import indent
 
 import pytest
@@ -27,7 +28,7 @@ class Summary:
     def __init__(self, terminal: "pytest.TerminalReporter", report: Report, *, strict: bool) -> None:
         self._terminal, self._report, self._strict = terminal, report, strict
         self._verbose = terminal.verbosity > 0
-        self._logs_shown: set[str] = set()
+        self._in_table: list[str] = []  # stderr that the table of what ran shows, so that no finding repeats it
 
     def write(self, notes: list[str], complaints: list[str], *, passes: bool) -> None:
         report = self._report
@@ -51,10 +52,12 @@ class Summary:
         self._line(f"{server.name} over {server.transport}" + (f" ({identity})" if identity else ""), "bold")
         if not server.revisions:
             return
+        shows_usage = bool(server.usage) and (self._verbose or not self._report.tier)
+        self._in_table = [_stderr(row.stderr, row.name) for row in self._rows(server)] if shows_usage else []
         self._counts(results)
         self._findings(merge((each for each in results if each.outcome in PROBLEMS), briefly=not self._verbose))
         self._untested(results)
-        if server.usage and (self._verbose or not self._report.tier):
+        if shows_usage:
             self._usage(server)
         for note in server.notes:
             self._line(f"  Note: {one_line(note, 400)}", "yellow")
@@ -111,22 +114,27 @@ class Summary:
             f" [{', '.join(finding.revisions)}]" * bool(finding.revisions)
         )
         self._line(f"    {heading}" + (f" ({remark})" if remark else ""), _COLOURS[result.outcome])
+        self._line(indent("\n".join(filter(None, self._details(finding))), " " * 6))
+
+    def _details(self, finding: Finding) -> list[str]:
+        result, lines = finding.result, finding.result.message.split("\n")
+        log = _stderr(result.stderr, lines[0])
+        log = "" if log in self._in_table else log
         if result.known is None and (self._strict or result.outcome is not Outcome.WARNED):
-            parts = [one_line(result.message.partition("\n")[0], 300)]  # pytest has shown it in full
-            parts += [self._stderr(result.stderr)] if result.outcome is Outcome.FAILED and not result.level else []
-        elif self._verbose:
-            parts = [
-                describe(result),
-                self._stderr(result.stderr, whole=True),
-                describe_explained(finding.explained) if finding.explained else "",
-            ]
-        else:
-            parts = [one_line(line, 300) for line in result.message.split("\n")[:_MESSAGE_LINES]]
-            parts += [self._stderr(result.stderr), result.advice and f"To fix: {result.advice}"]
-            parts += [f"Probably the same cause: {self._some([each.id for each in finding.explained])}"] * bool(
-                finding.explained
-            )
-        self._line(indent("\n".join(filter(None, parts)), " " * 6))
+            return [one_line(lines[0], 300), "" if result.level else log]  # pytest has shown it in full
+        if self._verbose:
+            explained = describe_explained(finding.explained) if finding.explained else ""
+            return [describe(result), indent(result.stderr or "", "stderr: "), explained]
+        # After the first line, one that ends in a colon introduces a block, such as a scenario to paste.
+        shown = [lines[0], *takewhile(lambda line: not line.endswith(":"), lines[1:_MESSAGE_LINES])]
+        explained = self._some([each.id for each in finding.explained])
+        return [
+            *(one_line(line, 300) for line in shown[:-1]),
+            one_line(shown[-1], 300) + " (-v shows more)" * (len(shown) < len(lines)),
+            log,
+            result.advice and f"To fix: {result.advice}",
+            explained and f"Probably the same cause: {explained}",
+        ]
 
     def _untested(self, results: list[Result]) -> None:
         by_reason = defaultdict(list)
@@ -143,15 +151,18 @@ class Summary:
         if len(shown) < len(reasons):
             self._line(f"    and {plural(len(reasons) - len(shown), 'more reason')} (-v shows them)")
 
+    def _rows(self, server: Server) -> list[Usage]:
+        """Of a long table, only the first that need attention."""
+        rows = [row for row in usage.worst_first(server.usage) if row.calls]
+        if len(rows) <= _ROWS or self._verbose:
+            return rows
+        return [row for row in rows if row.errors or not row.succeeded][: _ROWS // 2]
+
     def _usage(self, server: Server) -> None:
         self._line(f"\n  What ran: {usage.shares(server.usage)}", "bold")
-        rows = [row for row in usage.worst_first(server.usage) if row.calls]
-        shown = rows
-        if len(rows) > _ROWS and not self._verbose:
-            shown = [row for row in rows if row.errors or not row.succeeded][: _ROWS // 2]
-        self._usage_table(shown)
-        if shown and len(shown) < len(rows):
-            self._line(f"    and {len(rows) - len(shown):,} more (-v shows them)")
+        self._usage_table(rows := self._rows(server))
+        if rows and (left_out := sum(row.calls > 0 for row in server.usage) - len(rows)):
+            self._line(f"    and {left_out:,} more (-v shows them)")
         if self._report.partial and not self._verbose:
             return
         for reason, uncalled in usage.not_called(server.usage).items():
@@ -168,18 +179,8 @@ class Summary:
             counts = (f"{count:>{len(column)}}" for count, column in zip(usage.counts(row), usage.COLUMNS, strict=True))
             self._line(f"    {name:<{width}}  {'  '.join(counts)}", "" if row.succeeded else "yellow")
             if row.error:
-                said = "\n".join(
-                    filter(None, [f"first error: {one_line(row.error, 300)}", self._stderr(row.stderr, row.name)])
-                )
-                self._line(indent(said, " " * 6))
-
-    def _stderr(self, log: str | None, name: str = "", *, whole: bool = False) -> str:
-        """The gist of one log is shown once, though a finding and a row of the table may both have it."""
-        lines = (log or "").splitlines() if whole else gist(log or "", name)
-        text = "\n".join(f"stderr: {line}" for line in lines)
-        is_new = whole or text not in self._logs_shown
-        self._logs_shown.add(text)
-        return text if is_new else ""
+                said = f"first error: {one_line(row.error, 300)}\n{_stderr(row.stderr, row.name)}"
+                self._line(indent(said.rstrip(), " " * 6))
 
     def _tools(self, server: Server) -> None:
         tools = server.tools
@@ -210,3 +211,7 @@ class Summary:
 
     def _line(self, text: str = "", style: str = "") -> None:
         self._terminal.write_line(text, **({style: True} if style else {}))
+
+
+def _stderr(log: str | None, about: str) -> str:
+    return "\n".join(f"stderr: {line}" for line in gist(log or "", about))

@@ -26,7 +26,7 @@ _STRUCTURE = {
     *("progressToken", "requestId", "requested", "supported", META_PREFIX + "subscriptionId"),
 }
 _OPAQUE = ("structuredContent", "data", "arguments")  # even their keys and numbers may be private
-_DULL_HEADERS = {"user-agent", "accept-encoding", "date", "server", "content-length", "connection", "set-cookie"}
+_ROUTINE_HEADERS = {"user-agent", "accept-encoding", "date", "server", "content-length", "connection", "set-cookie"}
 
 
 class Bodies(Enum):
@@ -176,7 +176,7 @@ def _without_server_info(message: Object) -> Object:
 
 
 def _head(first_line: str, headers: Mapping[str, str]) -> str:
-    shown = (f"{name}: {_cut(value, 200)}" for name, value in headers.items() if name.lower() not in _DULL_HEADERS)
+    shown = (f"{name}: {_cut(value, 200)}" for name, value in headers.items() if name.lower() not in _ROUTINE_HEADERS)
     return "\n".join([first_line, *list(shown)[:30]])
 
 

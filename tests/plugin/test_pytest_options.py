@@ -11,23 +11,23 @@ import pytest
 
 from mcp_conformance import cli, reports
 from tests.judging import option_for
-from tests.planted.harness import serve
+from tests.planted.harness import result, serve
 
 CHECK = "errors/unknown-method"
 ONLY = ("-k", f"{CHECK}[")
 BOTH = ("2026-07-28", "2025-11-25")
 
 
-def wrong_code(server):
+def serves_any_method(server):
     @server.on_reply()
     def _(reply):
         if reply.get("error", {}).get("code") == -32601:
-            reply["error"]["code"] = -32602
+            return result({"found": "anyway"})
 
 
 @pytest.fixture
 def broken():
-    with serve(wrong_code, "http", speaks=BOTH) as url:
+    with serve(serves_any_method, "http", speaks=BOTH) as url:
         yield option_for(url)
 
 
@@ -40,7 +40,7 @@ def test_the_reference_server_passes_strictly_and_gets_its_reports(suite, folder
     assert {name: (score["total"]) for name, score in server["official"].items()} == {BOTH[0]: 37, BOTH[1]: 30}
     assert list(run.outcomes.values()).count("passed") > 140
     assert "Not called: erase_notes" in run.output
-    assert len(run.output.partition("MCP conformance")[2].splitlines()) < 25
+    assert len(run.output.partition("MCP conformance")[2].splitlines()) < 36
     assert "green" in json.loads((folder / "out/badge.json").read_bytes())["color"]
     assert {path.name for path in folder.iterdir()} - {".pytest_cache"} == {"out"}
 
@@ -57,7 +57,7 @@ def test_collect_only_lists_clean_ids_and_not_the_users_tests(suite, folder):
 def test_a_failure_says_what_is_wrong_and_its_command_reproduces_it(suite, broken):
     run = suite(broken, *ONLY)
     assert run.status == 1
-    for part in ("MUST (jsonrpc.method-not-found)", "https://", "scenarios/errors/", "> POST", "-32602", "To fix:"):
+    for part in ("MUST (jsonrpc.method-not-found)", "https://", "> POST", '"found"', "To fix:"):
         assert part in run.output
     again = suite(*shlex.split(run.results(CHECK)[0]["reproduce"])[1:])
     assert again.outcomes == {(CHECK, BOTH[0]): "failed"}
@@ -119,7 +119,7 @@ def test_junit_has_durations_and_requirements(suite, broken, folder):
     assert case.get("name") == f"{CHECK}[{BOTH[0]}]"
     assert float(case.get("time")) > 0
     assert case.find("properties/property[@name='requirement']").get("value") == "jsonrpc.method-not-found"
-    assert "-32602" in case.find("failure").text
+    assert "expected an error" in case.find("failure").text
 
 
 def test_a_warning_fails_only_a_strict_run(suite, folder):
@@ -130,6 +130,7 @@ def test_a_warning_fails_only_a_strict_run(suite, folder):
     lenient, strict = suite(*arguments), suite(*arguments, "--mcp-strict")
     assert (lenient.status, strict.status) == (0, 1)
     assert "WARNED user/soft" in lenient.output
+    assert "mine.yaml:1" in strict.output
     assert "The run fails: 2 warnings under --mcp-strict" in strict.output
     assert "The run fails" in (folder / "out/report.md").read_text(encoding="utf-8")
     assert set(strict.outcomes.values()) == {"warned"}

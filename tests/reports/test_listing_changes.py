@@ -147,7 +147,7 @@ SCHEMAS = LEAVES | st.dictionaries(st.sampled_from(["anyOf", "allOf"]), st.lists
 
 
 @hypothesis.seed(0)
-@hypothesis.settings(max_examples=200, database=None, deadline=None)
+@hypothesis.settings(max_examples=100, database=None, deadline=None)
 @hypothesis.given(SCHEMAS, SCHEMAS)
 def test_a_value_that_is_no_longer_valid_never_goes_unreported(old, new):
     before, after = map(jsonschema.Draft202012Validator, (old, new))

@@ -228,22 +228,7 @@ requirements: |
   tools.capability tools.embedded-needs-resources tools.execution-error tools.list tools.name-case
   tools.no-silent-repair tools.safeguards tools.stable-order tools.structured-as-text tools.structured-conforms
   tools.structured-on-error tools.unknown-tool tools.unknown-tool-code tools.validates-input
-subjects: |
-  all-flows anonymous-tasks app-calls app-tools app-views asking-requests awkward-lines bare-requests
-  baseless-param-headers blank-completions changing-resources completed-tasks completions decimal-param-headers
-  elicitation-flows eliciting-requests encoded-names filters first-requests first-uri flow-pairs flows
-  flows-across-restart flows-to-finish flows-with-state flows-without-state foreign-origin forged-states guarded-request
-  guarded-requests identity-tools incomplete-completions incomplete-prompts invalid-tokens keyless-strangers
-  lasting-calls likely-loggers listed-app-views lists lists-with-cursors lists-with-requests logged-requests
-  lookalike-origins malformed-answers malformed-headers marked-flows miscased-tools missing-answers
-  missing-param-headers missing-uris mistyped-forms mistyped-prompts named-requests nameless-requests opaque-lists
-  other-advertised-versions paged-lists peers plain-prompts private-flows probe-and-asking-requests prompts
-  prompts-that-want-more question-flows readable-uri replica-names reporting-tools requests requests-for-other-clients
-  requests-in-unsupported-versions requests-with-ids requests-with-unknown-levels resources resumable-request
-  right-param-headers roots-requests running-tools signed-flows strangers task-only-tools taskless-requests
-  taskless-tools tasks tasks-with-two-questions tools tools-without-arguments triggers two-question-flows
-  undeclared-lists unencoded-param-headers unlikely-uris usable-prompt used-lists valueless-params waiting-tasks
-  watched-resources withheld-capabilities working-completion wrong-method-headers wrong-name-headers wrong-param-headers
+subjects: lists named-requests prompts requests resources tools
 facts: |
   capabilities client_capabilities fixtures handshakes host introduction local meta origin probe restartable revision
   session url
