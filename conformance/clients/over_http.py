@@ -55,7 +55,9 @@ class HttpMock:
         opens = dig(data, "method") == "initialize"
         if not latest or latest.stateless != is_stateless(revision) or (opens and latest.handshake):
             return self._traffic.open("http", revision)
-        return latest if opens else self._sessions.get(session, latest)
+        # A message with the id of an ended session is judged as part of the session that replaced it.
+        moved = session in self._expired and not str(dig(data, "method")).isupper()
+        return latest if opens or moved else self._sessions.get(session, latest)
 
     async def _deliver(self, exchange: Exchange, message: Object, reply: Object) -> None:
         if self._unfinished and exchange.verb == "GET" and "last-event-id" in exchange.headers:

@@ -119,7 +119,8 @@ class ClientScenario(ClientCheck):
 
         case.launch, case.missed, case.untested = launch, None, ""
         case.relevant = not all(await misses("only-if"))
-        if case.script and not stimuli:
+        stopped_earlier = not mock.called and any(mock.matched[mock.script.index(rule)] for rule in case.script)
+        if case.script and not stimuli and not stopped_earlier:
             methods = " or ".join(words(case.script[0].get("on", "request")))
             case.untested = f"the client sent no {methods} that the mock's first rule is for"
         elif all(assumed := await misses("assume")):

@@ -7,6 +7,7 @@ from mcp_conformance.clients.launch import Launch
 from mcp_conformance.jsondata import Object
 
 SUCCEEDED, FAILED, HUNG = "succeeded", "failed", "hung"
+EMPTY = "empty"  # it exited as after a success, unlike after an error, but without the result
 # A client that logs all that it receives shows the word here too, so its output proves nothing.
 _REFUSED_CALL: Object = {"on": "tools/call", "error": {"code": -32603, "message": "Failed", "data": "$mock.word"}}
 
@@ -41,16 +42,15 @@ async def possible_outcomes(launch: Launch, stimuli: list[int], context: ClientC
         return [HUNG]
     mock, ordinary = launch.mock, await context.scripted(task=launch.mock.task)
     methods = [request["method"] for request in mock.requests]
-    if not mock.called and "tools/call" in methods and launch.exit.status == ordinary.exit.status:
-        # It got no result. Does it report success all the same, where it would report a failure otherwise?
-        refused = await context.scripted([_REFUSED_CALL], task=mock.task)
-        return [FAILED if refused.exit.status in (ordinary.exit.status, None) else SUCCEEDED]
-    if not mock.called or not _ends_alike(launch, ordinary):
+    if "tools/call" not in methods or launch.exit.status != ordinary.exit.status:
         return [FAILED]
-    if stimuli and "tools/call" in methods[stimuli[0] + 1 :]:
+    has_result = mock.called and _ends_alike(launch, ordinary)
+    if has_result and stimuli and "tools/call" in methods[stimuli[0] + 1 :]:
         return [SUCCEEDED]
     refused = await context.scripted([_REFUSED_CALL], task=mock.task)
-    return [SUCCEEDED, FAILED] if _ends_alike(refused, ordinary) else [SUCCEEDED]
+    if has_result:
+        return [SUCCEEDED, FAILED] if _ends_alike(refused, ordinary) else [SUCCEEDED]
+    return [FAILED if refused.exit.status in (ordinary.exit.status, None) else EMPTY]
 
 
 def _hung(launch: Launch, context: ClientContext) -> bool:

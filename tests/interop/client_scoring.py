@@ -51,5 +51,9 @@ if __name__ == "__main__":
     official, output, *commands = sys.argv[1:]
     with Path(output).open("w", encoding="utf-8") as file:
         for command in commands:
-            row = {"client": command, "official": missed_by_official(official, command), "ours": missed_by_ours(command)}
+            row = {
+                "client": command,
+                "official": missed_by_official(official, command),
+                "ours": missed_by_ours(command),
+            }
             print(json.dumps(row), file=file, flush=True)

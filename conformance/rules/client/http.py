@@ -52,11 +52,8 @@ def accept(call: Call, traffic: Traffic) -> Iterator[str]:
     ranges = (header or "").lower().split(",")
     listed = {each.partition(";")[0].strip() for each in ranges if not _REFUSED_TYPE.search(each)}
     if lacking := [name for name in _ACCEPTED.get(http_of(call).verb, ()) if name not in listed]:
-        yield (
-            f"its Accept header, {brief(header)}, lacks {' and '.join(lacking)}"
-            if header
-            else "it has no Accept header"
-        )
+        subject = f"its Accept header, {brief(header)}, lacks" if header else "it has no Accept header with"
+        yield f"{subject} {' and '.join(lacking)}"
 
 
 @rule("client/http/content-type", "A POST declares JSON", checks="client.http.content-type", over=_posts)

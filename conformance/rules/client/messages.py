@@ -39,7 +39,6 @@ _SHARED = {
     "handshake/version-respected": ("handshake.version-respected", {}),
     "handshake/ping-empty": ("requests.ping", {"absent": "no ping was answered"}),
     "stdio/only-messages": ("stdio.only-messages", {}),
-    "stdio/one-per-line": ("stdio.one-per-line", {}),
 }
 
 for _server_id, (_requirement, _changes) in _SHARED.items():

@@ -14,9 +14,8 @@ client-scenarios:
                   a: {type: integer, x-mcp-header: First}
                   b: {type: integer, x-mcp-header: Second-Term}
                   unit: {type: string, x-mcp-header: Unit}
-    assume: {called: true}
     expect: {outcome: succeeded}
-    otherwise: the client's task did not succeed with such a tool
+    otherwise: the arguments of add_numbers had x-mcp-header, and the client's task did not succeed
 
   - id: unusual-values
     title: Names and values that need encoding can be sent
@@ -67,8 +66,9 @@ client-scenarios:
         result: {capabilities: {resources: {}, prompts: {}}}
     only-if: {methods: {$$contains: resources/read}}
     if-not: the client reads no resource
-    expect: {outcome: {$$not: hung}}
-    otherwise: the client hung
+    assume: {methods: {$$contains: prompts/list}}
+    expect: {methods: {$$contains: prompts/get}}
+    otherwise: the client listed a prompt whose name is not ASCII, and did not get it
 
   - id: others-kept
     title: A tool with an invalid x-mcp-header does not take the others with it

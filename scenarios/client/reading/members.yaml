@@ -98,5 +98,5 @@ client-scenarios:
     checks: client.reading.result-type
     mock:
       - {on: tools/call, result: {resultType: something_new}}
-    expect: {outcome: failed}
+    expect: {outcome: {$$anyOf: [failed, empty]}}
     otherwise: the result of tools/call had the resultType something_new, and the client did not reject it

@@ -25,7 +25,10 @@ client-scenarios:
         before:
           - id: sample
             method: sampling/createMessage
-            params: {messages: [{role: user, content: {type: text, text: "What is 5 + 3?"}}], maxTokens: 10}
+            params:
+              messages: [{role: user, content: {type: text, text: "What is 5 + 3?"}}]
+              maxTokens: 10
+              _meta: {progressToken: sampling}
     expect:
       answers: {$$contains: {id: sample, $$not: {error: {code: -32601}}}}
     otherwise: the client declared sampling, and did not serve sampling/createMessage

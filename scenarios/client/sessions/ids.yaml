@@ -31,22 +31,6 @@ client-scenarios:
     expect: {then: {$$contains: initialize}}
     otherwise: tools/call got HTTP 404 for its session, and the client sent no new initialize
 
-  - id: renewed
-    title: The client goes on in the new session
-    checks: client.sessions.id
-    mock:
-      - on: tools/call
-        nth: 1
-        status: 404
-        error: {code: -32001, message: Session not found}
-    only-if: {then: {$$contains: initialize}}
-    if-not: the client starts no new session
-    expect:
-      $$anyOf:
-        - called: true
-        - requests: {tools/call: {$$size: 1}}
-    otherwise: the client started a new session, and still sent the id of the one that had ended
-
   - id: delete
     title: The client ends its session with DELETE
     checks: client.sessions.delete

@@ -96,7 +96,7 @@ client-scenarios:
           tools:
             - $$merge: [$mock.tool, {outputSchema: {type: object, properties: {sum: {type: number}}, required: [sum]}}]
     assume: {methods: {$$contains: tools/list}}
-    expect: {outcome: failed}
+    expect: {outcome: {$$anyOf: [failed, empty]}}
     otherwise: structuredContent had a string where the outputSchema wants a number, and the client did not reject it
 
   - id: no-remote-refs

@@ -1,0 +1,64 @@
+"""Each check of clients is seen to catch a fault, and to pass a right client."""
+
+from dataclasses import replace
+
+import pytest
+
+from mcp_conformance.clients import catalog
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.spec.revisions import HANDSHAKE
+from tests.clients import valid_variants  # noqa: F401 (it registers them)
+from tests.clients.harness import NEW, OLD, VALID_VARIANTS, Plant, judge_plant, load_faults
+from tests.judging import findings
+
+FAULTS = load_faults()
+CHECKS = [check for check in catalog.bundled() if "/authorization/" not in check.id]
+# They wait for seconds, whatever the client does.
+WAITING = {"client/sse/resumes", *(check.id for check in CHECKS if getattr(check, "slow", False))}
+
+
+def cases(plants, is_slow):
+    return [
+        pytest.param(
+            plant, id=f"{plant.name}-{plant.check or plant.revision}", marks=[pytest.mark.slow] * is_slow(plant)
+        )
+        for plant in plants
+    ]
+
+
+def test_every_check_has_a_fault():
+    assert {check.id for check in CHECKS} == {plant.check for plant in FAULTS}
+
+
+@pytest.mark.parametrize("plant", cases(FAULTS, lambda plant: plant.quiet == 2 or plant.timeout < 30))
+def test_a_fault_is_caught_and_named(plant):
+    [result] = judge_plant(plant, [plant.check])
+    assert result.outcome == plant.outcome, result.message
+    assert plant.names in result.message
+
+
+@pytest.mark.parametrize("over", ["http", "contract", "stdio"])
+def test_the_reference_passes(over):
+    results = judge_plant(Plant(over=over), [check for check in CHECKS if check.id not in WAITING], (NEW, OLD))
+    assert findings(results) == []
+    assert [each.id for each in results if each.outcome is Outcome.UNTESTED] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("plant", cases(VALID_VARIANTS, lambda plant: True))
+def test_a_valid_variant_fails_nothing(plant):
+    results = judge_plant(plant, [check for check in CHECKS if check.id not in WAITING or plant.timeout < 30])
+    assert findings(each for each in results if each.outcome is not Outcome.WARNED) == []
+    assert sum(each.outcome is Outcome.PASSED for each in results) > 30
+
+
+@pytest.mark.slow
+def test_every_check_passes_some_right_client():
+    unseen = {check.id for check in CHECKS}
+    references = [Plant(over=over, revision=name) for over in ("contract", "stdio") for name in (NEW, OLD)]
+    older = [replace(references[0], revision=name) for name in HANDSHAKE[:-1]]
+    for plant in [*references, *older, *VALID_VARIANTS]:
+        results = judge_plant(plant, sorted(unseen), drivers=[check.id for check in CHECKS])
+        assert findings(each for each in results if each.outcome is not Outcome.WARNED) == []
+        unseen -= {each.id for each in results if each.outcome is Outcome.PASSED}
+    assert unseen == set()
