@@ -32,12 +32,12 @@ scenarios:
     checks: tasks.id-from-params
     each: {task: completed-tasks, method: [tasks/get, tasks/result]}
     steps:
+      - {send: $method, params: {taskId: $task.id}, assume: {result: {}}}
       - send: $method
         params: {taskId: $task.id}
         meta: {io.modelcontextprotocol/related-task: {taskId: 00000000-0000-4000-8000-000000000000}}
-        save: reply
-      - {send: $method, params: {taskId: $task.id}, assume: {result: {}}}
-      - {check: $reply, expect: {result: {}}, otherwise: the request is refused when related-task in _meta names another task}
+        expect: {result: {}}
+        otherwise: it is served unless related-task in _meta names another task
 
   - id: result-waits
     title: tasks/result is not answered while the task works

@@ -56,7 +56,7 @@ async def fallback(context: ServerContext, cases: Cases) -> None:
         raise NotTestableError(f"no tool that has a view may be called; allow one with --mcp-call={names[0]}")
 
     async def compare(case: Case, trial: Trial) -> None:
-        plain = trial.rounds[-1]
+        plain = trial.last
         if context.stateless:
             await case.run(step(trial, meta=_host_meta(context), answers=trial.request.answers, assume=flows.NO_ERROR))
         elif not trial.succeeded:

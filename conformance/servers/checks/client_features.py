@@ -86,7 +86,7 @@ async def elicitation_refused(context: ServerContext, cases: Cases) -> None:
         trial, refusal = item
         await case.run(step(trial, answers=refusal, expect=_ANSWERED, otherwise="it does not cope with a refusal"))
         # A handler may raise an error on purpose, which SDKs report with the same code as a crash.
-        last, usual = case.calls[-1], trial.rounds[-1]
+        last, usual = case.calls[-1], trial.last
         crashed = dig(last.error, "code") == -32603 and dig(usual.error, "code") != -32603
         message = f"{last.label} got {last.outcome} {brief(last.error_text)}: a refusal is not an internal error"
         case.require(not crashed, message, outcome=Outcome.WARNED)
@@ -121,8 +121,8 @@ async def client_error(context: ServerContext, cases: Cases) -> None:
 async def no_roots(context: ServerContext, cases: Cases) -> None:
     expect = _ANSWERED | {"$$not": {"error": {"code": -32603}}}
     keys = {"answers": {"roots": []}, "expect": expect, "otherwise": "the client had an empty list of roots"}
-    asking = flows.at_most(context, await asking_with(context, ROOTS))
-    await cases.each([(trial.first.label, step(trial, **keys)) for trial, _ in asking], Case.run)
+    asking = [trial for trial, _ in await asking_with(context, ROOTS) if dig(trial.last.error, "code") != -32603]
+    await cases.each([(trial.first.label, step(trial, **keys)) for trial in flows.at_most(context, asking)], Case.run)
 
 
 def _affordable(context: ServerContext, steps: list[tuple[str, Object]], most: int) -> list[tuple[str, Object]]:

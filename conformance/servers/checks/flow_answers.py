@@ -28,7 +28,7 @@ _SUBSTANCE = {("roots",): "roots", ("sampling",): "content"}
 )
 async def retry_completes(context: ServerContext, cases: Cases) -> None:
     for trial in await context.once(flows.asking_flows):
-        last, keys = trial.rounds[-1], [input_requests(call).keys() for call in trial.rounds]
+        last, keys = trial.last, [input_requests(call).keys() for call in trial.rounds]
         used = flows.capabilities_used(last)
         # A server may wait for a visit to its page, have the client poll, or simply have many questions.
         stuck = last.asks and used and URL not in used and keys[-1] in keys[:-1] and not flows.is_open_ended(trial)

@@ -43,7 +43,7 @@ async def missing_capability(context: ServerContext, cases: Cases) -> None:
     async def declare(case: Case, item: tuple[Trial, Object]) -> None:
         trial, capabilities = item
         # It may end in an error even with every capability.
-        codes = [{"code": code} for code in (MISSING_CAPABILITY, dig(trial.rounds[-1].error, "code"))]
+        codes = [{"code": code} for code in (MISSING_CAPABILITY, dig(trial.last.error, "code"))]
         expect = {"error": {"$$anyOf": [{"$$exists": False}, *codes]}}
         cause = "a missing capability must be error -32021"
         await case.run(_declaring(trial, capabilities, answers=trial.request.answers, expect=expect, otherwise=cause))
@@ -85,7 +85,7 @@ async def sampling_with_tools(context: ServerContext, cases: Cases) -> None:
     steps = [
         (trial.first.label, _declaring(trial, capabilities, answers=trial.request.answers, **_ANSWERED))
         for trial in await context.once(all_trials)
-        if _using([trial], _SAMPLING) or "sampling" in _named_by_refusal(trial.rounds[-1])
+        if _using([trial], _SAMPLING) or "sampling" in _named_by_refusal(trial.last)
         if not flows.is_open_ended(trial)
     ]
     await cases.each(flows.at_most(context, at_least_one(steps, "nothing asked for sampling")), Case.run)

@@ -48,7 +48,7 @@ async def form_data_validated(context: ServerContext, cases: Cases) -> None:
         async with cases.case(invalid.flaw) as case:
             await case.run(invalid.step)
             last = case.calls[-1]
-            text, valid_text = text_of(last.result), text_of(invalid.trial.rounds[-1].result)
+            text, valid_text = text_of(last.result), text_of(invalid.trial.last.result)
             # A refusal may quote the value too, but has words that the result for valid data lacks.
             is_used = last.succeeded and str(_NUMBER) in text and _words(text) <= _words(valid_text)
             case.require(not is_used, f"{last.label}: the invalid value for {brief(invalid.name)} was taken and used")
@@ -73,7 +73,7 @@ async def form_data_noticed(context: ServerContext, cases: Cases) -> None:
 
 async def require_other_result(case: Case, trial: Trial, otherwise: str) -> None:
     """The latest call must not end as the trial did, unless a declined question ends that way too."""
-    last, usual = case.calls[-1], dig(trial.rounds[-1].result, "content")
+    last, usual = case.calls[-1], dig(trial.last.result, "content")
     if is_usual := dig(last.result, "content") == usual:
         differs = {"$$not": {"result": {"content": {"$$equals": usual}}}}
         cause = "the tool ends the same way whatever the answer"

@@ -10,9 +10,8 @@ from mcp_conformance.servers.finders.trials import Trial, all_trials
 async def asking_with(context: ServerContext, *methods: str) -> list[tuple[Trial, Object]]:
     """Each trial that asked with one of these methods, and the params with which it first did."""
     found = []
-    for trial in await context.once(all_trials):
-        asked = [question for question in _questions(trial) if dig(question, "method") in methods]
-        if asked and trial.rounds[-1].reply:
+    for trial, questions in await context.once(_questions_of_trials):
+        if asked := [question for question in questions if dig(question, "method") in methods]:
             found.append((trial, as_object(asked[0].get("params"))))
     return at_least_one(found, f"nothing that the suite may use led to {' or '.join(methods)}")
 
@@ -21,15 +20,19 @@ async def asking_requests(context: ServerContext) -> list[Object]:
     return [trial.data for trial, _ in await asking_with(context, ELICIT, SAMPLE, ROOTS)]
 
 
-def _questions(trial: Trial) -> list[Json]:
-    call = trial.first
-    if call.connection.stateless:
-        return [question for each in trial.rounds for question in input_requests(each).values()]
-    messages = call.received
-    if not any(message.is_request for message in messages) and call.reply:
-        # A session's server may ask on its GET stream, where only the order ties the question to a call.
-        streams = [each for each in call.connection.calls if each.http and not each.sent]
-        messages = [
-            message for each in streams for message in each.received if call.order < message.order < call.reply.order
-        ]
-    return [message.data for message in messages if message.is_request]
+async def _questions_of_trials(context: ServerContext) -> list[tuple[Trial, list[Json]]]:
+    trials = [trial for trial in await context.once(all_trials) if trial.last.reply]
+    if context.stateless:
+        return [(trial, [each for call in trial.rounds for each in input_requests(call).values()]) for trial in trials]
+    asked = {trial.first: [message.data for message in trial.first.received if message.is_request] for trial in trials}
+    silent = [call for call, questions in asked.items() if not questions]
+    # A session's server may ask on its GET stream, where only the order ties a question to a call.
+    for connection in {call.connection for call in silent}:
+        for message in connection.from_server:
+            if message.is_request and message.call and not message.call.sent:
+                open_calls = [call for call in silent if call.reply and call.order < message.order < call.reply.order]
+                open_calls.sort(key=lambda call: call.order)
+                # Many servers ask for roots by themselves, during whatever call is open.
+                for call in open_calls[-1:] if message.method == ROOTS else open_calls:
+                    asked[call].append(message.data)
+    return [(trial, asked[trial.first]) for trial in trials]

@@ -50,7 +50,7 @@ def is_fixture(context: ServerContext, trial: Trial) -> bool:
 
 def is_open_ended(trial: Trial) -> bool:
     """Only the first round of this fixture is defined, and servers are known to repeat it for ever."""
-    return trial.rounds[-1].asks and trial.data["name"] == "test_input_required_result_capabilities"
+    return trial.last.asks and trial.data["name"] == "test_input_required_result_capabilities"
 
 
 def is_self_contained(trial: Trial) -> bool:
@@ -103,7 +103,7 @@ async def working_flows(context: ServerContext) -> list[Trial]:
     """A flow that works only once is left out, since it would fail every later case."""
     if found := [trial for trial, again in await context.once(second_runs) if again.succeeded]:
         return found
-    last = (await context.once(asking_flows))[0].rounds[-1]
+    last = (await context.once(asking_flows))[0].last
     advice = "give a tool `arguments` and `answers` that work each time, under `tools:` in a scenario file"
     raise NotTestableError(f"no flow, such as {last.label}, reached a good result twice; {advice}", last)
 

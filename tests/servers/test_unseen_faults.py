@@ -1,0 +1,72 @@
+"""A check of statelessness that could not have seen its fault does not pass, and polls are bounded by a count."""
+
+import anyio
+import pytest
+
+from mcp_conformance.reference.protocol import STATELESS, VERSION
+from mcp_conformance.servers.driver.polling import PollSchedule
+from tests.judging import judge_plant
+from tests.planted.faults.extensions import one_task_tool
+from tests.planted.harness import fault, result
+
+META_NOT_CARRIED = "statelessness/meta-not-carried"
+
+
+@fault(META_NOT_CARRIED, transport="stdio")
+def only_a_tool_shows_the_version_that_was_kept(server):
+    one_task_tool(server)
+
+    @server.on_request("tools/list", "tools/call")
+    def _(request):
+        if VERSION not in request.meta and not request.session.revision:
+            return result({"tools": [], "content": []})
+
+    @server.on_reply("tools/list")
+    def _(reply, request):
+        if VERSION not in request.meta:
+            reply.get("result", {}).pop("resultType", None)
+
+
+@pytest.mark.parametrize(("calls", "outcome"), [("none", "untested"), ("safe", "failed")])
+def test_a_kept_version_is_untested_while_no_tool_may_be_called(calls, outcome):
+    [found] = judge_plant(only_a_tool_shows_the_version_that_was_kept, [META_NOT_CARRIED], calls=(calls,))
+    assert found.outcome == outcome
+    assert ("--mcp-call" if calls == "none" else "tools/call export") in found.message
+
+
+@fault("statelessness/log-level-not-carried", revision=STATELESS)
+def never_logs(server):
+    one_task_tool(server)
+
+
+def test_a_log_level_is_untested_on_a_server_that_never_logs():
+    assert [each.outcome for each in judge_plant(never_logs, never_logs.checks)] == ["untested"]
+
+
+def pauses(monkeypatch, seconds, result):
+    slept = []
+
+    async def sleep(pause):
+        slept.append(pause)
+
+    async def poll():
+        schedule = PollSchedule(seconds)
+        while await schedule.wait(result):
+            pass
+
+    monkeypatch.setattr(anyio, "sleep", sleep)
+    anyio.run(poll)
+    return slept
+
+
+@pytest.mark.parametrize("member", ["pollInterval", "pollIntervalMs"])
+def test_polls_keep_to_the_stated_interval(monkeypatch, member):
+    assert pauses(monkeypatch, 10, {member: 3000}) == [3, 3, 3]
+    assert pauses(monkeypatch, 10, {member: 60_000}) == []
+
+
+@pytest.mark.parametrize("stated", [None, 0, -5, "soon", 10**400, float("nan")], ids=lambda value: str(value)[:6])
+def test_polls_are_few_without_a_usable_interval(monkeypatch, stated):
+    slept = pauses(monkeypatch, 10, {"pollInterval": stated})
+    assert len(slept) == 15
+    assert sum(slept) <= 10
