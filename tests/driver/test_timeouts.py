@@ -9,7 +9,7 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.servers.driver.timeouts import TimeoutPolicy
 from mcp_conformance.transports.backoff import Backoff
 from mcp_conformance.wire.recording import Recording
-from mcp_conformance.wire.records import Sent
+from mcp_conformance.wire.records import Received, Sent
 
 REVISION = "2025-11-25"
 
@@ -32,6 +32,8 @@ class Timeline:
 
     def answer(self, call, after):
         self.now += after
+        reply = json.dumps({"jsonrpc": "2.0", "id": call.id, "result": {}}).encode() + b"\n"
+        self._recording.add(Received(connection=self._connection.number, parts=(reply,)))
         self.policy.answered(call, measured=True)
 
     def time_out(self, *calls):

@@ -51,6 +51,50 @@ packages:
     node: 20
     install:
       - npm install --prefix . --ignore-scripts @modelcontextprotocol/server-basic-vanillajs@2.0.3
+  markitdown:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet markitdown-mcp==0.0.1a8
+  motherduck:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet mcp-server-motherduck==1.1.0
+  basic-memory:
+    install:
+      - python3.12 -m venv .
+      - bin/pip install --quiet basic-memory==0.24.1
+  sqlite:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet mcp-server-sqlite==2025.4.25 mcp==1.30.0
+  mempalace:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet mempalace==3.11.0
+  firecrawl:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts firecrawl-mcp@3.26.0
+  supabase:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts @supabase/mcp-server-supabase@0.13.0
+  dbhub:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts @bytebase/dbhub@1.4.0
+  shadcn:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts shadcn@4.23.1
+  nushell:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts nushell@0.115.1
+  codegraph:
+    node: 22
+    install:
+      - npm install --prefix . --ignore-scripts @colbymchenry/codegraph@1.6.1
   official:
     node: 22
     install:
@@ -199,3 +243,60 @@ servers:
     commands:
       stdio: java -cp {dir}:{dir}/lib/* Stateless stdio
       http: java -cp {dir}:{dir}/lib/* Stateless http {port}
+  markitdown:
+    package: markitdown
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/bin/markitdown-mcp"
+      http: "{dir}/bin/markitdown-mcp --http --port {port}"
+  motherduck:
+    package: motherduck
+    env: {FASTMCP_CHECK_FOR_UPDATES: "off"}
+    commands:
+      stdio: "{dir}/bin/mcp-server-motherduck --db-path :memory: --read-write"
+  basic-memory:
+    package: basic-memory
+    env: {FASTMCP_CHECK_FOR_UPDATES: "off", BASIC_MEMORY_AUTO_UPDATE: "false", BASIC_MEMORY_NO_PROMOS: "1", DO_NOT_TRACK: "1"}
+    commands:
+      stdio: "{dir}/bin/basic-memory mcp"
+  sqlite:
+    package: sqlite
+    commands:
+      stdio: "{dir}/bin/mcp-server-sqlite --db-path {home}/test.db"
+  mempalace:
+    package: mempalace
+    env: {ANONYMIZED_TELEMETRY: "False"}
+    commands:
+      stdio: "{dir}/bin/mempalace-mcp"
+  firecrawl:
+    package: firecrawl
+    env: {FIRECRAWL_API_KEY: fc-dummy-interop-key}
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/node_modules/.bin/firecrawl-mcp"
+      http: env HTTP_STREAMABLE_SERVER=true HOST=127.0.0.1 PORT={port} {dir}/node_modules/.bin/firecrawl-mcp
+  supabase:
+    package: supabase
+    env: {SUPABASE_ACCESS_TOKEN: dummy-interop-token}
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/node_modules/.bin/mcp-server-supabase"
+  dbhub:
+    package: dbhub
+    commands:
+      stdio: "{dir}/node_modules/.bin/dbhub --demo"
+  shadcn:
+    package: shadcn
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/node_modules/.bin/shadcn mcp"
+  nushell:
+    package: nushell
+    options: [--mcp-call=none]
+    commands:
+      stdio: "{dir}/node_modules/.bin/nu --mcp"
+  codegraph:
+    package: codegraph
+    env: {DO_NOT_TRACK: "1", CODEGRAPH_TELEMETRY: "0"}
+    commands:
+      stdio: "{dir}/node_modules/.bin/codegraph serve --mcp"

@@ -38,7 +38,7 @@ class TimeoutPolicy:
 
     @property
     def is_distant(self) -> bool:
-        """Whether even its quickest answer took so long that a run would be mostly waiting."""
+        """Whether even its quickest result took so long that a run would be mostly waiting."""
         return _DISTANT_SECONDS < self._quickest < math.inf
 
     @property
@@ -72,7 +72,8 @@ class TimeoutPolicy:
         self._answer_times.append(now := self.clock())
         if measured and call.method != "tools/call":
             self._slowest = max(self._slowest, now - call.started)
-            self._quickest = min(self._quickest, now - call.started)
+            if call.reply and not call.refused:  # a gateway may refuse a request long before the server would answer
+                self._quickest = min(self._quickest, now - call.started)
 
     def timed_out(self, call: Call) -> None:
         if call.started > self._last_timeout:  # waits that overlap count as one
