@@ -31,9 +31,8 @@ from mcp_conformance.targets.target import Target
 from mcp_conformance.wire import recorded
 
 SETUP = Check(id="setup/recording", title="The recording holds a conversation to judge", kind=CheckKind.SETUP)
-SELF_CONTAINED: list[str] = yamlfile.load(Path(__file__).with_name("self_contained.yaml"))
+RELAYED_RULES: dict[str, list[str]] = yamlfile.load(Path(__file__).with_name("relayed_rules.yaml"))
 NEEDS_A_LIVE_RUN = "a recording cannot show this; it takes a live run"
-_OAUTH_RULES = "client/authorization/"  # a host reaches its authorization server past the recorder
 
 
 def planned(
@@ -54,6 +53,11 @@ def _sides_in(path: Path, settings: Settings) -> list[Side]:
     if sides := [side for each in recorded.read(path, settings.reply_timeout) for side in sides_of(each)]:
         return sides
     raise InputError(f"{path}: the recording holds no messages")
+
+
+def _is_among(check: Check, group: str) -> bool:
+    names = {check.id, check.id.removeprefix("client/")}
+    return any(fnmatchcase(name, pattern) for name in names for pattern in RELAYED_RULES[group])
 
 
 class TrafficRun:
@@ -84,7 +88,7 @@ class TrafficRun:
             verdict = CheckResult(Outcome.ERROR if self.failure else Outcome.UNTESTED, reason)
         elif reason := check.inapplicable(revision, self._side.transport):
             verdict = CheckResult(Outcome.SKIPPED, reason)
-        elif not isinstance(check, Rule | HostCheck) or (self._side.relayed and check.id.startswith(_OAUTH_RULES)):
+        elif not isinstance(check, Rule | HostCheck) or (self._side.relayed and _is_among(check, "live-only")):
             verdict = CheckResult(Outcome.UNTESTED, NEEDS_A_LIVE_RUN)
         else:
             return None
@@ -131,8 +135,7 @@ class TrafficRun:
             profile = self._traffic_in(revision, whole=True).profile
             return check.evaluate(profile, findings_in(profile))
         assert isinstance(check, Rule)
-        is_self_contained = any(fnmatchcase(check.id.removeprefix("client/"), pattern) for pattern in SELF_CONTAINED)
-        return check.evaluate(self._traffic_in(revision, whole=is_self_contained))
+        return check.evaluate(self._traffic_in(revision, whole=_is_among(check, "self-contained")))
 
     def _traffic_in(self, revision: str, *, whole: bool) -> Traffic:
         """Unless `whole`, without the connections whose handshake is missing."""

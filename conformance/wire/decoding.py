@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -86,7 +87,7 @@ def _parse(text: str, defects: dict[Defect, str], repeated: list[str]) -> Json:
         return 0
 
     def mapping(pairs: list[tuple[str, Json]]) -> Object:
-        built = dict(pairs)
+        built = {sys.intern(key): value for key, value in pairs}  # a long recording repeats them all
         if len(built) < len(pairs):
             repeated.extend(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
         return built

@@ -1,5 +1,6 @@
 """Opens a file of records as one recording for each server, or for each client that a saved run judged."""
 
+import gc
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,14 +27,24 @@ class Recorded:
 
 
 def read(path: Path, reply_timeout: float = DEFAULT_REPLY_TIMEOUT) -> list[Recorded]:
-    found = []
+    # Millions of objects are made and none is garbage, so collecting would take a third of the time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(_read(path, reply_timeout))
+    finally:
+        gc.freeze()
+        if was_collecting:
+            gc.enable()
+
+
+def _read(path: Path, reply_timeout: float) -> Iterator[Recorded]:
     for (name, suite), records in _by_target(path).items():
         try:
             recording = Recording(records) if suite else Outcomes(reply_timeout).read(_conversations(records))
         except (KeyError, ValueError, LimitError) as error:
             raise InputError(f"{path}: its records contradict each other ({error!r})") from None
-        found.append(Recorded(name or "server", suite, recording))
-    return found
+        yield Recorded(name or "server", suite, recording)
 
 
 def _by_target(path: Path) -> dict[tuple[str, str], list[Record]]:
@@ -58,7 +69,7 @@ def _conversations(records: list[Record]) -> Iterator[Record]:
         (over_http if record.connection in sockets else processes[record.connection]).append(record)
     records.clear()  # each is about to be copied
     next_number = itertools.count(1).__next__
-    for of_process in processes.values():
+    for of_process in map(processes.pop, list(processes)):
         if isinstance(of_process[0], Opened) or any(isinstance(record, Sent) for record in of_process):
             yield from by_era(of_process, next_number)
     yield from by_conversation(over_http, next_number)

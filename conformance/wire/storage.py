@@ -132,6 +132,7 @@ def _record(members: Any, shared_headers: dict[object, dict[str, str]]) -> Recor
         place = "/".join(map(str, flaw.instance_path))
         raise ValueError(f"'{place}' has the wrong type or value" if place else flaw.message)
     members = {each.name: members[key] for each in _FIELDS[kind] if (key := _key(each.name)) in members}
+    members |= {name: sys.intern(members[name]) for name in ("verb", "url") if name in members}
     if "end" in members:
         members["end"] = End[members["end"].upper()]
     if "body" in members:

@@ -1,12 +1,15 @@
 """What real traffic holds, and no run of the suite does. Each case adds to a list of records."""
 
+import fnmatch
 import json
 from uuid import uuid4
 
 import pytest
 
 from mcp_conformance.cli import main
-from mcp_conformance.run import traffic_run
+from mcp_conformance.clients import catalog as client_catalog
+from mcp_conformance.run.traffic_run import RELAYED_RULES
+from mcp_conformance.servers import catalog
 from mcp_conformance.wire.records import Closed, End, Ended, Logged, Received, Shutdown
 from tests.judging import FINDINGS
 from tests.recorder.conversations import HANDSHAKE, STATELESS, URL, Conversation
@@ -233,6 +236,76 @@ def a_server_that_never_answers(talk):
     talk.add(Closed, end=End.DIED, detail="the server exited with status 1")
 
 
+def refuse(talk, method="tools/list", status=400):
+    """As servers do, before they read the message."""
+    error = {"code": -32020 if talk.revision == STATELESS else -32000, "message": "Bad Request"}
+    call, identifier = talk.ask(method, {})
+    talk.answer(call, {"id": identifier if talk.revision == STATELESS else None, "error": error}, status=status)
+
+
+@faulty("client/sessions/id", http=True)
+def no_session_id(talk):
+    work(talk)
+    del talk.headers["Mcp-Session-Id"]
+    talk.connect()
+    refuse(talk)
+    talk.answer(talk.send(b"", "GET"), status=400)
+
+
+@faulty("client/sessions/id", http=True)
+def another_session_id(talk):
+    talk.initialize("the-right-one")
+    talk.headers["Mcp-Session-Id"] = "THE-RIGHT-ONE"
+    talk.answer(talk.send({"method": "notifications/initialized"}), status=404)
+    refuse(talk, status=404)
+
+
+@faulty("client/http/negotiated-version", http=True)
+def another_version(talk):
+    work(talk)
+    talk.headers["MCP-Protocol-Version"] = STATELESS
+    refuse(talk)
+
+
+@faulty("client/http/accept", http=True)
+@faulty("client/http/accept", http=True, revision=STATELESS)
+def a_wrong_accept_header(talk):
+    work(talk)
+    talk.headers["Accept"] = "application/json"
+    talk.answer(talk.ask("tools/list", {})[0], status=406)
+
+
+@faulty("client/handshake/first")
+def no_handshake(talk):
+    list_tools(talk)
+    talk.call("add", {}, TEXT | {"isError": True}, LOG)
+
+
+@faulty("client/handshake/first", http=True)
+def no_handshake_at_a_server_that_insists(talk):
+    work(Conversation(talk.records, http=True, client="another"))
+    refuse(talk)
+
+
+@faulty("client/handshake/initialized")
+def no_initialized(talk):
+    talk.initialize()
+    list_tools(talk)
+
+
+@faulty("client/messages/request-ids")
+@faulty("client/messages/request-ids", http=True)
+def one_id_for_all(talk):
+    talk.next_id = lambda: 1
+    work(talk)
+
+
+@faulty("client/stdio/only-messages")
+def a_log_on_stdin(talk):
+    work(talk)
+    talk.answer(talk.send(b"calling"), {"id": None, "error": {"code": -32700, "message": "Parse error"}})
+
+
 def judged(folder, case, options):
     talk = Conversation(**options)
     case(talk)
@@ -260,10 +333,11 @@ def test_a_fault_is_put_on_its_party_alone(tmp_path, case, options, check):
     assert "my private note" not in repr(results)
 
 
-def test_each_self_contained_pattern_names_a_rule():
-    rules = [*traffic_run.catalog.rules(), *traffic_run.client_catalog.rules()]
-    for pattern in traffic_run.SELF_CONTAINED:
-        assert any(traffic_run.fnmatchcase(rule.id, pattern) for rule in rules), pattern
+def test_each_pattern_for_relayed_traffic_names_a_rule():
+    ids = [rule.id for rule in [*catalog.rules(), *client_catalog.rules()]]
+    ids += [name.removeprefix("client/") for name in ids]
+    patterns = [pattern for group in RELAYED_RULES.values() for pattern in group]
+    assert [pattern for pattern in patterns if not fnmatch.filter(ids, pattern)] == []
 
 
 def test_a_recording_is_never_a_full_pass(suite, folder):

@@ -60,19 +60,25 @@ class _Client:
 
 
 def by_conversation(records: list[Record], next_number: Callable[[], int]) -> Iterator[Record]:
-    exchanges = _exchanges(records)
-    sorter = _Sorter(list(exchanges.values()))
-    clients = {key: sorter.client_of(exchange) for key, exchange in exchanges.items()}
+    """Empties the list as it goes, so that a long recording is not held twice."""
+    placed = {key: (client, next_number()) for key, client in _clients(records)}
     numbers: dict[_Client, int] = {}
-    calls = {key: next_number() for key in clients}
-    for record in records:
-        if (key := _call_of(record)) not in clients:
+    records.reverse()
+    while records:
+        if (key := _call_of(record := records.pop())) not in placed:
             continue
-        if (client := clients[key]) not in numbers:
+        client, call = placed[key]
+        if client not in numbers:
             numbers[client] = number = next_number()
             transport, revision, joined = client.transport, client.revision, client.joined
             yield Opened(connection=number, time=record.time, transport=transport, revision=revision, joined=joined)
-        yield replace(record, connection=numbers[client], call=calls[key])  # type: ignore[call-arg]
+        yield replace(record, connection=numbers[client], call=call)  # type: ignore[call-arg]
+
+
+def _clients(records: list[Record]) -> Iterator[tuple[tuple[int, int | None], _Client]]:
+    exchanges = _exchanges(records)
+    sorter = _Sorter(list(exchanges.values()), {each.connection for each in records if isinstance(each, Opened)})
+    return zip(exchanges, map(sorter.client_of, exchanges.values()), strict=True)
 
 
 def _call_of(record: Record) -> tuple[int, int | None]:
@@ -93,7 +99,8 @@ def _exchanges(records: list[Record]) -> dict[tuple[int, int | None], _Exchange]
 
 
 class _Sorter:
-    def __init__(self, exchanges: list[_Exchange]) -> None:
+    def __init__(self, exchanges: list[_Exchange], opened: set[int]) -> None:
+        self._opened = opened  # the sockets whose start is in the file
         self._paths = {exchange.path for exchange in exchanges if exchange.message.is_message}
         self._ids = defaultdict[int, set[str]](set)  # of the requests on each socket
         self._last_used: dict[int, float] = {}
@@ -128,13 +135,15 @@ class _Sorter:
             return self._other
         if message.handshake_revision:
             return self._after_initialize(exchange)
-        named = exchange.header("mcp-protocol-version")
-        if revision := message.stateless_revision or (named if named in STATELESS else ""):
-            return self._stateless(exchange, revision)
-        joined = _Client(named if named in HANDSHAKE else _UNNAMED_REVISION, joined=True)
-        if session := exchange.header("mcp-session-id"):
-            return self._in_session(exchange, session, joined)
-        return self._without_session(exchange) or self._added(exchange, joined)
+        named, session = exchange.header("mcp-protocol-version"), exchange.header("mcp-session-id")
+        if message.stateless_revision or (named in STATELESS and session not in self._by_session):
+            return self._stateless(exchange, message.stateless_revision or named)
+        # Its handshake came before the recording, unless the server refuses it for having made none.
+        never_began = exchange.status == 400 and bool(exchange.request_id) and not session
+        unknown = _Client(named if named in HANDSHAKE else _UNNAMED_REVISION, joined=not never_began)
+        if session:
+            return self._in_session(exchange, session, unknown)
+        return self._without_session(exchange) or self._added(exchange, unknown)
 
     def _after_initialize(self, exchange: _Exchange) -> _Client:
         head = exchange.head
@@ -145,15 +154,16 @@ class _Sorter:
 
     def _stateless(self, exchange: _Exchange, revision: str) -> _Client:
         recent = [client for client in self._recent(exchange) if client.revision == revision]
-        return self._likeliest(exchange, recent) or self._added(exchange, _Client(revision))
+        new = _Client(revision, joined=exchange.sent.connection not in self._opened)
+        return self._likeliest(exchange, recent) or self._added(exchange, new)
 
-    def _in_session(self, exchange: _Exchange, session: str, joined: _Client) -> _Client:
+    def _in_session(self, exchange: _Exchange, session: str, unknown: _Client) -> _Client:
         if session not in self._by_session:
             # A client that has never sent the id that it was given may be sending a wrong one.
             latest = next(iter(self._recent(exchange)), None)
             if latest and latest.session and not latest.used_its_session and exchange.status >= 400:
                 return latest
-            self._by_session[session] = joined
+            self._by_session[session] = unknown
         self._by_session[session].used_its_session = True
         return self._by_session[session]
 

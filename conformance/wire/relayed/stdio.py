@@ -15,7 +15,8 @@ def by_era(records: list[Record], next_number: Callable[[], int]) -> Iterator[Re
     joined = not isinstance(records[0], Opened) or any(record.call != 1 for record in sent[:1])
     eras = _eras(outlines)
     numbers = {era: next_number() for era in dict.fromkeys(eras or [""])}
-    yield from (_opened(number, records[0].time, era, joined) for era, number in numbers.items())
+    for era, number in numbers.items():
+        yield Opened(connection=number, time=records[0].time, transport="stdio", revision=era, joined=joined)
     requests, asked = zip(outlines, eras, strict=True), dict[str, str]()
     for record in records:
         era = eras[-1] if eras else ""
@@ -42,8 +43,3 @@ def _eras(messages: list[Outline]) -> list[str]:
         current = message.stateless_revision or (handshake if handshake and is_request else current)
         eras.append(current)
     return eras
-
-
-def _opened(number: int, time: float, revision: str, joined: bool) -> Opened:
-    joined = joined and revision in HANDSHAKE
-    return Opened(connection=number, time=time, transport="stdio", revision=revision, joined=joined)
