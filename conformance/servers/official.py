@@ -1,8 +1,8 @@
 """The official suite's server scenarios, from `scenarios/official/`.
 
 The entries `NAME` and `NAME:LABEL` there are the parts of the official scenario NAME, and run side by side. A miss is
-reported under an official check id: the name under which the step that missed is saved, if that has a hyphen, or else the
-end of its entry's id. The parts in a warnings.yaml only warn.
+reported under an official check id: the name under which the step that missed is saved, if that has a hyphen, or else
+the end of its entry's id. The parts in a warnings.yaml only warn.
 
 The folder `unscored` has those that no tier counts.
 """

@@ -4,12 +4,10 @@ import json
 import os
 import shlex
 import sys
-from pathlib import Path
 
 import pytest
 
 from mcp_conformance.clients import catalog
-from mcp_conformance.reference import client as reference
 from mcp_conformance.reports.verdict import CLIENT_SCENARIOS
 from mcp_conformance.run.official import name_of
 from tests.interop import client_scoring, sdk_clients
@@ -42,7 +40,7 @@ def test_we_score_the_scenarios_that_it_requires(revision):
 
 
 def test_both_give_the_reference_client_and_gos_full_marks(tmp_path):
-    commands = [shlex.join([sys.executable, str(Path(reference.__file__).parent)]), sdk_clients.command_of("go")]
+    commands = [shlex.join([sys.executable, "-m", "mcp_conformance.reference.client"]), sdk_clients.command_of("go")]
     assert [(row["official"], row["ours"]) for row in scores(commands, tmp_path)] == [([], [])] * 2
 
 

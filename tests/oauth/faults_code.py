@@ -76,7 +76,9 @@ class DecodesTheCodeTwice(redeeming(code=lambda code: code.replace("+", " "))):
 @fault("code", "redeemed before")
 class RedeemsTwice(Authorizer):
     def request_token(self, grant):
-        return super().request_token(grant) and (grant["grant_type"] != "authorization_code" or super().request_token(grant))
+        return super().request_token(grant) and (
+            grant["grant_type"] != "authorization_code" or super().request_token(grant)
+        )
 
 
 @fault("code", "http://localhost:3000/other")
@@ -214,7 +216,9 @@ class RefreshesForNoResource(redeeming("refresh_token", resource=None)):
     pass
 
 
-@official_fault("auth/metadata-default:resource-parameter-valid-uri", "auth/metadata-default:resource-parameter-consistency")
+@official_fault(
+    "auth/metadata-default:resource-parameter-valid-uri", "auth/metadata-default:resource-parameter-consistency"
+)
 @fault("resource-parameter", "fragment")
 class KeepsAFragment(asking(resource=lambda resource: resource + "#tools")):
     pass

@@ -121,7 +121,13 @@ class HasNoDefaultEndpoints(Authorizer):
         return {}
 
 
-@fault("discovery-version", "MCP-Protocol-Version", "auth/2025-03-26-oauth-metadata-backcompat", outcome="warned", revision=MARCH)
+@fault(
+    "discovery-version",
+    "MCP-Protocol-Version",
+    "auth/2025-03-26-oauth-metadata-backcompat",
+    outcome="warned",
+    revision=MARCH,
+)
 class NamesNoVersionInDiscovery(Authorizer):
     def fetch(self, verb, url, headers=None, body=None):
         return super().fetch(verb, url, headers if body else None, body)
@@ -227,7 +233,9 @@ class RegistersNoRedirect(registering(redirect_uris=None)):
 
 
 @fault("redirect-uri-secure", "http://app.invalid/callback")
-class RegistersAnInsecureRedirect(registering(redirect_uris=["http://localhost:3000/callback", "http://app.invalid/callback"])):
+class RegistersAnInsecureRedirect(
+    registering(redirect_uris=["http://localhost:3000/callback", "http://app.invalid/callback"])
+):
     pass
 
 

@@ -31,7 +31,9 @@ class OffersAnOldVersion(Client):
 @official_fault("tools_call:tool-add-numbers", revision=OLD)
 class SendsNumbersAsText(Client):
     def call_tool(self, name, arguments):
-        return super().call_tool(name, {key: str(value) for key, value in arguments.items()} if "a" in arguments else arguments)
+        return super().call_tool(
+            name, {key: str(value) for key, value in arguments.items()} if "a" in arguments else arguments
+        )
 
 
 @official_fault("tools_call:wire-schema-valid")
@@ -43,6 +45,7 @@ class HasAListAsProgressToken(Client):
         return message
 
 
+@official_fault("json-schema-ref-no-deref:sep-2106-no-network-ref-deref")
 @official_fault("tools_call:tool-add-numbers", "auth/scope-step-up:scope-step-up-initial", revision=OLD)
 class SendsNoAccept(without("Accept")):
     pass
@@ -117,7 +120,9 @@ class MirrorsNoArguments(without("Mcp-Param-")):
 
 
 @official_fault("http-custom-headers:sep-2243-client-encode-values")
-class CapitalizesBooleans(sending(lambda sent: {name: {"true": "True"}.get(text, text) for name, text in sent.items()})):
+class CapitalizesBooleans(
+    sending(lambda sent: {name: {"true": "True"}.get(text, text) for name, text in sent.items()})
+):
     pass
 
 

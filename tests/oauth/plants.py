@@ -29,7 +29,9 @@ class Plant:
         return self.part.__name__
 
     def run(self, url, environment):
-        authorizer, http, client = (self.part if issubclass(self.part, base) else base for base in (Authorizer, Http, Client))
+        authorizer, http, client = (
+            self.part if issubclass(self.part, base) else base for base in (Authorizer, Http, Client)
+        )
         transport = http(url, tasks.TIMEOUT_SECONDS, authorizer(url, environment))
         return tasks.run(client(transport), environment, lambda line: None)
 

@@ -92,7 +92,11 @@ def test_a_client_that_refreshes_only_by_its_clock_is_seen_to_refresh():
 
 @pytest.mark.parametrize(
     ("name", "shown"),
-    [("ShowsItsVerifier", "code_verifier=***"), ("AuthenticatesTwice", "client_secret=***"), ("WidensTheScopeOnRefresh", "refresh_token=***")],
+    [
+        ("ShowsItsVerifier", "code_verifier=***"),
+        ("AuthenticatesTwice", "client_secret=***"),
+        ("WidensTheScopeOnRefresh", "refresh_token=***"),
+    ],
 )
 def test_the_evidence_hides_secrets(name, shown):
     plant = next(plant for plant in FAULTS if plant.name == name)

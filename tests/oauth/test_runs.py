@@ -64,6 +64,8 @@ def test_k_adds_the_official_scenarios_that_it_names(suite, keywords, added):
 
 def test_a_report_shows_no_code_verifier_token_or_secret(suite, planted):
     keywords = "auth/token-endpoint-auth-basic or auth/metadata-var1"
-    run = suite(planted("AlwaysPostsItsSecret"), f"--mcp-revision={NEW}", "--mcp-tier=1", "-k", keywords, "--junitxml=j.xml")
+    run = suite(
+        planted("AlwaysPostsItsSecret"), f"--mcp-revision={NEW}", "--mcp-tier=1", "-k", keywords, "--junitxml=j.xml"
+    )
     assert (run.status, "Bearer ***" in run.output) == (1, True)
     assert re.findall(r"test-(?:code|token|secret)-\w+", run.everything_written) == []

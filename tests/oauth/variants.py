@@ -57,7 +57,9 @@ class RedeemsWithoutTheRedirectUri(redeeming(redirect_uri=None)):
 
 
 @valid_variant
-class SendsFurtherParameters(asking(prompt="consent", nonce="n-1"), registering(software_id="x", logo_uri=REDIRECT_URI)):
+class SendsFurtherParameters(
+    asking(prompt="consent", nonce="n-1"), registering(software_id="x", logo_uri=REDIRECT_URI)
+):
     pass
 
 

@@ -3,9 +3,9 @@ from xml.etree import ElementTree
 import pytest
 
 from mcp_conformance.reports import badges
-from mcp_conformance.reports.model import Hurts, Server, Usage
+from mcp_conformance.reports.model import Hurts, Score, Server, Usage
 from mcp_conformance.reports.verdict import tier_verdict, tier_verdicts
-from tests.reports.samples import NEW, awkward, report, result, scored
+from tests.reports.samples import NEW, OLD, awkward, report, result, scored
 
 PASS = result("a/passes", "passed")
 

@@ -49,11 +49,12 @@ class Official(ClientCheck):
     async def _launch(self, context: ClientContext) -> Launch:
         entry, revision, called = self.entry, context.revision, anyio.Event()
         script = [*(strictness.script(revision) if entry.get("strict") else []), *entry.get("mock", [])]
-        mock = Mock(revision, script, task=self.name, both_eras=entry.get("both-eras", False))
+        both_eras = entry.get("both-eras", False)
+        mock = Mock(revision, script, task=self.name, both_eras=both_eras)
 
         async def gate(exchange: Exchange) -> None:
             if entry.get("strict"):
-                await strictness.refuse_flawed(exchange, revision, entry.get("session", ""))
+                await strictness.refuse_flawed(exchange, revision, entry.get("session", ""), both_eras=both_eras)
             if "asks" in entry and not exchange.started:
                 await _ask_on_get_stream(exchange, mock, entry["asks"], called)
 

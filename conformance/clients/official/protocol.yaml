@@ -296,8 +296,10 @@ scenarios:
     title: The client does not fetch a $ref of a tool's schema
     revisions: stateless
     both-eras: true
+    strict: true
     mock:
       - on: tools/list
+        stream: {}
         result:
           tools:
             - name: lookup_user

@@ -15,17 +15,17 @@ def script(revision: str) -> list[Object]:
     return [] if is_stateless(revision) else [{"stream": {}}, no_session]
 
 
-async def refuse_flawed(exchange: Exchange, revision: str, session: str = "") -> None:
+async def refuse_flawed(exchange: Exchange, revision: str, session: str = "", *, both_eras: bool = False) -> None:
     if exchange.verb != "POST":
         return
     message = Request(exchange.verb, "", exchange.headers, exchange.body).document
-    # The mock itself refuses the first request of the other era.
-    if message.get("method") == ("initialize" if is_stateless(revision) else "server/discover"):
-        return
-    if is_stateless(revision):
+    is_modern = is_stateless(revision) and not both_eras
+    if message.get("method") == ("initialize" if is_modern else "server/discover"):
+        return  # the mock itself answers the first request of the other era
+    if is_modern:
         refusal = _stateless_refusal(exchange.headers, message, revision)
     else:
-        refusal = _handshake_refusal(exchange.headers, message, session)
+        refusal = _handshake_refusal(exchange.headers, message, session, (*HANDSHAKE, revision))
     if refusal:
         status, error = refusal
         body = json.dumps({"jsonrpc": "2.0", "id": message.get("id"), "error": error})
@@ -47,13 +47,15 @@ def _stateless_refusal(headers: dict[str, str], message: Object, revision: str) 
     return None
 
 
-def _handshake_refusal(headers: dict[str, str], message: Object, session: str) -> tuple[int, Object] | None:
+def _handshake_refusal(
+    headers: dict[str, str], message: Object, session: str, versions: tuple[str, ...]
+) -> tuple[int, Object] | None:
     opens, accepted = message.get("method") == "initialize", headers.get("accept", "")
     refusals = [
         (session and not opens and headers.get("mcp-session-id") != session, 400, "The session id is missing or wrong"),
         (EVENT_STREAM not in accepted or "application/json" not in accepted, 406, "Accept must name both types"),
         ("application/json" not in headers.get("content-type", ""), 415, "Content-Type must be application/json"),
         (message.get("jsonrpc") != "2.0" or message.get("id", 0) is None, 400, "This is not a JSON-RPC message"),
-        (not opens and headers.get("mcp-protocol-version", HANDSHAKE[0]) not in HANDSHAKE, 400, "Unsupported version"),
+        (not opens and headers.get("mcp-protocol-version", versions[0]) not in versions, 400, "Unsupported version"),
     ]
     return next(((status, {"code": -32000, "message": text}) for holds, status, text in refusals if holds), None)
