@@ -19,6 +19,8 @@ _FIRST_REVISION_WITH_DEFAULT = "2025-11-25"
 _DOCUMENT_URI = "https://schema.invalid/root"
 _PATTERN_LIMITS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPE_OR_CLASS = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
+_BOUNDARY = "(?:(?<![0-9A-Za-z_])(?=[0-9A-Za-z_])|(?<=[0-9A-Za-z_])(?![0-9A-Za-z_]))"
 _PRIVATE_PLANE = 0xF0000
 
 
@@ -73,6 +75,11 @@ def escape_dashes(pattern: str) -> str:
     return re.sub(r"(\\[wds])-|\\.", lambda found: found[1] + r"\-" if found[1] else found[0], pattern)
 
 
+def _with_ascii_boundaries(pattern: str) -> str:
+    r"""To the validator, but not to ECMA-262, `\b` takes any letter for part of a word."""
+    return _ESCAPE_OR_CLASS.sub(lambda found: _BOUNDARY if found[0] == r"\b" else found[0], pattern)
+
+
 class Compiled:
     """A schema read in one dialect. Raises ValueError if it is invalid, too deep or refers to what it lacks."""
 
@@ -89,7 +96,12 @@ class Compiled:
                 uri, mark, fragment = subschema["$ref"].partition("#")
                 subschema["$ref"] = uri + mark + quote(fragment, safe="/%$")
             if isinstance(subschema.get("pattern"), str):
-                subschema["pattern"] = escape_dashes(subschema["pattern"])
+                subschema["pattern"] = _with_ascii_boundaries(escape_dashes(subschema["pattern"]))
+            # The validator asserts these, though they only describe a value, or are no longer keywords.
+            subschema.pop("contentEncoding", None)
+            subschema.pop("contentMediaType", None)
+            if not dialect.name.startswith("draft"):
+                subschema.pop("dependencies", None)
         if isinstance(schema, dict):
             schema["$schema"] = dialect.uri
         self._registry = jsonschema_rs.Registry([(_DOCUMENT_URI, schema)], retriever=_refuse)

@@ -1,5 +1,6 @@
 """What a check gets to work with: one server in one revision."""
 
+import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
@@ -16,6 +17,7 @@ from mcp_conformance.servers.driver.pool import ConnectionPool
 from mcp_conformance.servers.driver.requests import Request, default_capabilities, default_meta
 from mcp_conformance.servers.health import HealthMonitor
 from mcp_conformance.spec.revisions import is_stateless
+from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import declared_lists
 from mcp_conformance.wire.profile import profile_of
 
@@ -30,6 +32,7 @@ class ServerContext:
         self.stateless = is_stateless(self.revision)
         self.profile = profile_of(self.endpoint.recording, self.revision)
         self.notes: list[str] = []  # what a reader of the results should know, such as what was only sampled
+        self._writes: dict[str, list[Call]] = {}  # by their params; unlike the cache, it is never cleared
         self._cache: dict[object, Any] = {}
         self._locks = defaultdict[object, anyio.Lock](lambda: anyio.Lock(fast_acquire=True))
 
@@ -63,6 +66,14 @@ class ServerContext:
         probe_works = self.profile.introduction if self.stateless else (await main.send(Request("ping"))).result == {}
         if working and not probe_works:
             setup.probe_method = working[-1]
+
+    async def complete_once(self, request: Request) -> list[Call]:
+        """Sends a request and its rounds. One that may write is not sent again when a search has to start over."""
+        key = json.dumps([request.method, request.params], sort_keys=True)
+        rounds = self._writes.get(key) or await self.pool.complete(request)
+        if rounds[0].note.may_write:
+            self._writes[key] = rounds
+        return rounds
 
     async def recover(self) -> None:
         """After something that may have harmed the server: restarts it, or replaces its broken connections."""

@@ -4,9 +4,11 @@ import sys
 
 import pytest
 
+from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers import catalog
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.properties import paste
 from mcp_conformance.servers.properties.arguments import PROPERTIES
 from mcp_conformance.servers.scenario import loader
@@ -181,3 +183,18 @@ def test_a_rate_limit_is_not_blamed_on_the_arguments():
         server.on_result("tools/call")(lambda _: error(1429, "Later") if 12 < next(calls) < 17 else None)
 
     assert findings(run(install)[0].values()) == []
+
+
+def test_a_search_that_starts_over_repeats_no_call_that_may_write():
+    class StartOver(ActiveCheck):
+        async def run(self, context):
+            for _ in range(2):
+                await PROPERTIES[0].run(context)
+                context.clear_cache()
+            return CheckResult(Outcome.PASSED)
+
+    def install(server):
+        server.add_tool("tally", inputSchema=faults.COUNT, annotations=None)
+
+    _, calls = run(install, [StartOver(id="start-over", title="")], calls=("tally",))
+    assert len(calls) == len(set(map(repr, calls))) > 1

@@ -112,3 +112,17 @@ def test_recursion_that_would_overflow_the_stack_is_no_verdict():
     assert violations(schema, [[]], NEW) == []
     assert violations(schema, nested(lambda inner: [inner], 190, 1), NEW) is None
     assert violations(HOSTILE["loop"], 1, NEW) is None
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "fits"),
+    [
+        ({"$schema": DRAFT_07, "contentEncoding": "base64", "contentMediaType": "application/json"}, "a b!", True),
+        ({"dependencies": {"a": ["b"]}}, {"a": 1}, True),
+        ({"$schema": DRAFT_07, "dependencies": {"a": ["b"]}}, {"a": 1}, False),
+        ({"pattern": r"\bcat\b"}, "écat", True),
+        ({"pattern": r"\bcat\b"}, "scat", False),
+    ],
+)
+def test_only_what_its_dialect_asserts_counts_against_a_value(schema, value, fits):
+    assert (violations(schema, value, "2026-07-28") == []) == fits

@@ -23,9 +23,10 @@ _OWN_LIMIT = "anthropic/maxResultSizeChars"
 
 
 def _successes_by_tool(traffic: Traffic) -> list[list[Call]]:
-    by_tool = defaultdict(list)
+    by_tool, listed = defaultdict(list), traffic.profile.tools
     for call in successes(traffic):
-        by_tool[call.label].append(call)
+        if not listed or str(call.params.get("name")) in listed:  # tools/unknown-tool judges the others
+            by_tool[call.label].append(call)
     return list(by_tool.values())
 
 

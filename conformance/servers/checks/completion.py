@@ -6,8 +6,7 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import OMIT, overlay
 from mcp_conformance.servers.finders.completion import working_completion
 from mcp_conformance.servers.scenario.cases import Cases
-
-_INVALID_PARAMS = {"error": {"code": -32602}}
+from mcp_conformance.servers.scenario.steps import Case
 
 
 @check(
@@ -27,6 +26,6 @@ async def incomplete(context: ServerContext, cases: Cases) -> None:
     changes["a value that is a number"] = {"argument": params["argument"] | {"value": 1}}
     if context.revision >= "2025-06-18":
         changes["context.arguments as an array"] = {"context": {"arguments": ["1"]}}
-    for label, change in changes.items():
-        async with cases.case(label) as case:
-            await case.step(send="completion/complete", params=overlay(params, change), expect=_INVALID_PARAMS)
+    step = {"send": "completion/complete", "expect": {"error": {"code": -32602}}}
+    steps = [(label, step | {"params": overlay(params, change)}) for label, change in changes.items()]
+    await cases.each(steps, Case.run)

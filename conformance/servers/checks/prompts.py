@@ -1,7 +1,9 @@
 """Requests for prompts, with and without the arguments that they require."""
 
+from collections.abc import Iterable
+
 from mcp_conformance.checks.exceptions import NotApplicableError
-from mcp_conformance.jsondata import Json, Object, objects
+from mcp_conformance.jsondata import Object, objects
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import Request
@@ -30,7 +32,7 @@ async def get(context: ServerContext, cases: Cases) -> None:
     # Any other error may come from the values that the suite made up.
     served = {"answered": True, "$$not": {"error": {"code": -32601}}}
     otherwise = "the server lists prompts, so it must serve this method"
-    await cases.each([(params["name"], _get(params, served, otherwise)) for params in requests], Case.run)
+    await _get_each(cases, [(params["name"], params) for params in requests], served, otherwise)
 
 
 @check(
@@ -44,9 +46,7 @@ async def arguments_optional(context: ServerContext, cases: Cases) -> None:
         raise NotApplicableError("every prompt that works requires an argument")
     one_of_each = {bool(prompt["listed"].get("arguments")): prompt for prompt in reversed(plain)}.values()
     otherwise = "it works with empty arguments, but not without that member"
-    await cases.each(
-        [(each["label"], _get({"name": each["name"]}, _RESULT, otherwise)) for each in one_of_each], Case.run
-    )
+    await _get_each(cases, [(each["label"], {"name": each["name"]}) for each in one_of_each], _RESULT, otherwise)
 
 
 @check(
@@ -59,8 +59,7 @@ async def optional_means_optional(context: ServerContext, cases: Cases) -> None:
     for trial in await context.once(prompt_trials):
         full = _with_optional_arguments(trial)
         if trial.first.error and full and (await context.pool.send(Request("prompts/get", full))).result is not None:
-            async with cases.case(trial.first.label) as case:
-                await case.run(_get(trial.request.params, _RESULT, otherwise))
+            await _get_each(cases, [(trial.first.label, trial.request.params)], _RESULT, otherwise)
 
 
 @check(
@@ -78,9 +77,7 @@ async def missing_argument(context: ServerContext, cases: Cases) -> None:
     requests[f"{longest['name']}, no arguments"] = {"name": longest["name"]}
     refused_or_asked_for = {"$$anyOf": [{"error": {"code": -32602}}, {"result": {"resultType": "input_required"}}]}
     otherwise = "a required argument is missing, which calls for error -32602"
-    await cases.each(
-        [(label, _get(params, refused_or_asked_for, otherwise)) for label, params in requests.items()], Case.run
-    )
+    await _get_each(cases, requests.items(), refused_or_asked_for, otherwise)
 
 
 @check(
@@ -92,21 +89,20 @@ async def missing_argument(context: ServerContext, cases: Cases) -> None:
 )
 async def mistyped_argument(context: ServerContext, cases: Cases) -> None:
     working = await context.once(prompts)
-    wrong: dict[str, tuple[str, Json]] = {}
+    wrong: dict[str, Object] = {}
     for prompt in [each for each in working if objects(each["listed"].get("arguments"))][:1]:
-        argument = str(objects(prompt["listed"]["arguments"])[0].get("name"))
+        params, name = prompt["params"], str(objects(prompt["listed"]["arguments"])[0].get("name"))
         for kind, value in (("a number", 1), ("an object", {"text": "1"})):
-            wrong[f"{argument} as {kind}"] = prompt["name"], prompt["params"]["arguments"] | {argument: value}
+            wrong[f"{name} as {kind}"] = params | {"arguments": params["arguments"] | {name: value}}
     for prompt in [each for each in working if not each["params"]["arguments"]][:1]:
-        wrong["arguments as an array"] = prompt["name"], ["1"]
+        wrong["arguments as an array"] = prompt["params"] | {"arguments": ["1"]}
     otherwise = "arguments are an object of strings, so it should be refused"
-    for label, (name, arguments) in wrong.items():
-        async with cases.case(label) as case:
-            await case.run(_get({"name": name, "arguments": arguments}, {"$$not": _RESULT}, otherwise))
+    await _get_each(cases, wrong.items(), {"$$not": _RESULT}, otherwise)
 
 
-def _get(params: Object, expect: Object, otherwise: str) -> Object:
-    return {"send": "prompts/get", "params": params, "expect": expect, "otherwise": otherwise}
+async def _get_each(cases: Cases, requests: Iterable[tuple[str, Object]], expect: Object, otherwise: str) -> None:
+    step = {"send": "prompts/get", "expect": expect, "otherwise": otherwise}
+    await cases.each([(label, step | {"params": params}) for label, params in requests], Case.run)
 
 
 def _with_optional_arguments(trial: Trial) -> Object | None:

@@ -9,7 +9,7 @@ from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders.completion import suggestions
 from mcp_conformance.servers.finders.offered import resources
-from mcp_conformance.servers.finders.trials import Trial, listed, resource_trials, template_trials
+from mcp_conformance.servers.finders.trials import Trial, expand, listed, resource_trials, template_trials
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case
 
@@ -25,9 +25,7 @@ _SAYS_MISSING = {"$$matches": "(?i)not found|no such|(not|n't) exist|unknown res
 async def read(context: ServerContext, cases: Cases) -> None:
     readable = [trial.item for trial in await context.once(resource_trials) if trial.succeeded]
     uri = (readable or listed(context, "resources/list"))[0]["uri"]
-    await cases.each(
-        [_read(uri, _SERVED, otherwise="the server lists resources, so it must serve this method")], Case.run
-    )
+    await _read_each(cases, [uri], _SERVED, otherwise="the server lists resources, so it must serve this method")
 
 
 @check(
@@ -50,7 +48,7 @@ async def read_suggested(context: ServerContext, cases: Cases) -> None:
 
     await context.each([trial for trial in await context.once(template_trials) if not trial.succeeded], fill_in)
     otherwise = "the server lists its template, so it must serve this method"
-    await cases.each([_read(uri, _SERVED, otherwise=otherwise) for uri in sorted(uris)], Case.run)
+    await _read_each(cases, sorted(uris), _SERVED, otherwise=otherwise)
 
 
 @check(
@@ -76,9 +74,7 @@ async def not_found(context: ServerContext, cases: Cases) -> None:
     uris = [item.get("uri") for item in context.profile.items("resources/list")]
     neighbours = [uri + _SUFFIX for uri in uris if isinstance(uri, str) and _ends_in_a_name(uri)]
     missing = [_UNKNOWN_SCHEME, *[uri for uri in neighbours if not uri.lower().startswith(served)][:1]]
-    await cases.each(
-        [_read(uri, {"error": {"code": _not_found_code(context)}}, answers={}) for uri in missing], Case.run
-    )
+    await _read_each(cases, missing, {"error": {"code": _not_found_code(context)}}, answers={})
 
 
 @check(
@@ -89,18 +85,15 @@ async def not_found(context: ServerContext, cases: Cases) -> None:
 )
 async def not_found_in_template(context: ServerContext, cases: Cases) -> None:
     """A template may make up contents for any value, so only a reply that shows a miss is judged."""
-    code, steps = _not_found_code(context), []
-    wrong_code = {"code": {"$$not": code}, "message": _SAYS_MISSING}
-    for trial in await context.once(template_trials):
-        head, one, tail = trial.request.params["uri"].rpartition("1")
-        misses: list[Object] = [{"result": {"contents": []}}, {"error": wrong_code}]
-        if trial.succeeded:  # its handler and backend work, so an internal error is about the value
-            misses.append({"error": {"code": -32603}})
-        if one and "{" in trial.item["uriTemplate"]:
-            # Zeros suit a variable that must be a number, and ask for no work where it is a size.
-            otherwise = f"a missing resource calls for error {code}"
-            steps.append(_read(f"{head}0000{tail}", {"$$not": {"$$anyOf": misses}}, otherwise=otherwise))
-    await cases.each(steps, Case.run)
+    code, trials = _not_found_code(context), await context.once(template_trials)
+    misses = [{"result": {"contents": []}}, {"error": {"code": {"$$not": code}, "message": _SAYS_MISSING}}]
+    otherwise = f"a missing resource calls for error {code}"
+    # Where another value was read, the handler and its backend work, so an internal error is about the value.
+    for worked, crashes in ((True, [{"error": {"code": -32603}}]), (False, [])):
+        templates = [trial.item["uriTemplate"] for trial in trials if trial.succeeded == worked]
+        # Zeros suit a variable that must be a number, and ask for no work where it is a size.
+        uris = [expand(template, "0000") for template in templates if expand(template, "0") != expand(template, "1")]
+        await _read_each(cases, uris, {"$$not": {"$$anyOf": misses + crashes}}, otherwise=otherwise)
 
 
 @check(
@@ -113,14 +106,12 @@ async def not_found_in_template(context: ServerContext, cases: Cases) -> None:
 async def invalid_uri(context: ServerContext, cases: Cases) -> None:
     await context.once(resources)  # a refusal means nothing unless some URI is read
     no_contents = {"$$anyOf": [{"result": {"$$exists": False}}, {"result": {"contents": []}}]}
-    for text in ("not a URI %zz", ""):
-        label, step = _read(text, no_contents, otherwise="this is no URI, so it must be refused")
-        async with cases.case(label or '""') as case:
-            await case.run(step)
+    await _read_each(cases, ["not a URI %zz", ""], no_contents, otherwise="this is no URI, so it must be refused")
 
 
-def _read(uri: str, expect: Object, **keys: object) -> tuple[str, Object]:
-    return uri, {"send": "resources/read", "params": {"uri": uri}, "expect": expect, **keys}
+async def _read_each(cases: Cases, uris: list[str], expect: Object, **keys: object) -> None:
+    step = {"send": "resources/read", "expect": expect, **keys}
+    await cases.each([(uri or '""', step | {"params": {"uri": uri}}) for uri in uris], Case.run)
 
 
 def _not_found_code(context: ServerContext) -> int:

@@ -4,10 +4,11 @@ import json
 from contextlib import suppress
 
 from mcp_conformance.checks.exceptions import NotApplicableError
-from mcp_conformance.jsondata import Object, as_object, dig
+from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.requests import OMIT, overlay
 from mcp_conformance.servers.finders.offered import tools
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case
@@ -41,13 +42,7 @@ async def name_case(context: ServerContext, cases: Cases) -> None:
 )
 async def arguments_optional(context: ServerContext, cases: Cases) -> None:
     otherwise = "it works with empty arguments, but not without that member"
-    await cases.each(
-        [
-            (tool["label"], _call(tool, {"name": tool["name"]}, _SUCCESS) | {"otherwise": otherwise})
-            for tool in await _without_arguments(context)
-        ],
-        Case.run,
-    )
+    await _call_each(cases, await _without_arguments(context), OMIT, _SUCCESS, otherwise)
 
 
 @check(
@@ -58,10 +53,8 @@ async def arguments_optional(context: ServerContext, cases: Cases) -> None:
     alone=True,
 )
 async def arguments_are_an_object(context: ServerContext, cases: Cases) -> None:
-    for tool in await _without_arguments(context):
-        step = _call(tool, {"name": tool["name"], "arguments": ["unexpected"]}, {"$$not": _SUCCESS})
-        async with cases.case(tool["label"]) as case:
-            await case.run(step | {"otherwise": "its arguments are an array, yet the call succeeded"})
+    otherwise = "its arguments are an array, yet the call succeeded"
+    await _call_each(cases, await _without_arguments(context), ["unexpected"], {"$$not": _SUCCESS}, otherwise)
 
 
 @check(
@@ -98,6 +91,14 @@ async def _without_arguments(context: ServerContext) -> list[Object]:
     if not working:
         raise NotApplicableError("every tool that worked needs arguments")
     return list({bool(dig(tool, "listed", "inputSchema", "properties")): tool for tool in reversed(working)}.values())
+
+
+async def _call_each(cases: Cases, chosen: list[Object], arguments: Json, expect: Object, otherwise: str) -> None:
+    async def call(case: Case, tool: Object) -> None:
+        params = overlay(tool["params"], {"arguments": arguments})
+        await case.run(_call(tool, params, expect) | {"otherwise": otherwise})
+
+    await cases.each([(tool["label"], tool) for tool in chosen], call)
 
 
 def _call(tool: Object, params: Object, expect: Object) -> Object:

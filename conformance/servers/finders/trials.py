@@ -128,7 +128,9 @@ async def template_trials(context: ServerContext) -> list[Trial]:
     templates = listed(context, "resources/templates/list")
     # A template for web addresses would have the server fetch what the suite made up.
     usable = [item for item in templates if not item["uriTemplate"].lower().startswith(("http", "{"))]
-    trials = [_read(item, _expand(item["uriTemplate"])) for item in sample(context, usable, MAX_OTHERS, "templates")]
+    trials = [
+        _read(item, expand(item["uriTemplate"], "1")) for item in sample(context, usable, MAX_OTHERS, "templates")
+    ]
     return await _try(context, "resources/templates/list", trials)
 
 
@@ -148,6 +150,12 @@ def prompt_arguments(declared: list[Object]) -> Object:
     return {name: "test://example.invalid/1" if re.search("ur[il]", name, re.IGNORECASE) else "1" for name in names}
 
 
+def expand(template: str, value: str) -> str:
+    """Gives each path variable the value, and leaves the optional kinds of RFC 6570 undefined."""
+    prefixes = {"": "", "+": "", "/": "/", ".": "."}
+    return _EXPRESSION.sub(lambda found: prefixes[found[1]] + value if found[1] in prefixes else "", template)
+
+
 async def _try(context: ServerContext, list_method: str, trials: list[Trial]) -> list[Trial]:
     """Returns those that could be sent."""
     unanswered = received = skipped = 0
@@ -159,7 +167,7 @@ async def _try(context: ServerContext, list_method: str, trials: list[Trial]) ->
             return
         with suppress(NotTestableError):
             meta = {"progressToken": f"trial-{next(_tokens)}"}
-            trial.rounds = await context.pool.complete(replace(trial.request, meta=meta, origin="trial"))
+            trial.rounds = await context.complete_once(replace(trial.request, meta=meta, origin="trial"))
             if trial.last.reply:
                 received += len(trial.last.reply.raw)
             elif trial.last.end is not End.COMPLETE:
@@ -200,8 +208,3 @@ async def _still_listed(context: ServerContext, list_method: str, trials: list[T
 
 def _read(item: Object, uri: str) -> Trial:
     return Trial(item, Request("resources/read", {"uri": uri}), [])
-
-
-def _expand(template: str) -> str:
-    """Gives path variables the value 1, and leaves the optional kinds of RFC 6570 undefined."""
-    return _EXPRESSION.sub(lambda found: {"": "1", "+": "1", "/": "/1", ".": ".1"}.get(found[1], ""), template)

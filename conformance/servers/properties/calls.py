@@ -31,6 +31,7 @@ _MAX_DEATHS = 4  # each costs a process start
 class GeneratedCall(Trial):
     explorer: "Explorer"
     breach: Breach | None = None  # how its arguments break the schema
+    repeated: bool = False
     excused: bool = False  # mainstream SDKs accept its breach
 
     @property
@@ -39,7 +40,9 @@ class GeneratedCall(Trial):
 
     @property
     def crash(self) -> str:
-        return crash_of(self.last, self.item, own_log(self.last, self.explorer.context.endpoint.recording))
+        # Other checks may be running too. A stack trace that came both times is taken for this call's.
+        read_log = log_during if self.repeated else own_log
+        return crash_of(self.last, self.item, read_log(self.last, self.explorer.context.endpoint.recording))
 
 
 class Step(NamedTuple):
@@ -160,8 +163,9 @@ class Explorer:
         if self._deaths >= _MAX_DEATHS:
             raise NotTestableError("the server died too often to go on")
         request = Request("tools/call", params, answers=dig(context.settings.samples, name, "answers") or {})
-        rounds = await context.pool.complete(replace(request, origin="generated"))
-        call, last = GeneratedCall(tool, request, rounds, self, breach), rounds[-1]
+        rounds = await context.complete_once(replace(request, origin="generated"))
+        call = GeneratedCall(tool, request, rounds, self, breach, repeated=key_of(params) in self.calls)
+        last = call.last
         if last.refused and (name not in self._confirmed or (not self._overlapping and self._is_faulty(call))):
             self._confirmed.add(name)
             await (await context.pool.main()).retries.confirm(last)  # it may come from a rate limit

@@ -36,13 +36,13 @@ _METADATA: dict[str, Object] = {
     "all capabilities": {},
     "a log level": {"logLevel": "debug"},
 }
-_CONTRASTS = [
+_PAIRS = [
     ("a log level", "no capabilities"),
     ("all capabilities", "an unsupported version"),
     ("all capabilities", "another client's name"),
 ]
-# Has each of those contrasts, and the most context at both ends, where a race takes it from.
-_TOUR = (
+# Has each of those pairs, and the most context at both ends, where a race takes it from.
+_SEQUENCE = (
     "a log level",
     "no capabilities",
     "all capabilities",
@@ -60,7 +60,7 @@ _REPEATS = 3
 
 
 class Move(NamedTuple):
-    subject: int
+    sample: int
     metadata: str
     left_open: bool = False
 
@@ -68,7 +68,7 @@ class Move(NamedTuple):
 History = tuple[Move, ...]
 
 
-class Treatment(NamedTuple):
+class Behaviour(NamedTuple):
     code: Json  # None for a result
     asked: tuple[str, ...] | None  # the kinds of input
     logged: bool  # though it set no level; with one, a server is free to log or not
@@ -89,58 +89,58 @@ class Treatment(NamedTuple):
 
 
 @dataclass
-class Departure:
+class Difference:
     history: History
     index: int  # of the move that was treated otherwise than alone
-    treatment: Treatment
+    behaviour: Behaviour
     calls: list[Call]
 
 
 class Machine:
-    def __init__(self, client: Client, subjects: list[Request]) -> None:
-        self._client, self.subjects = client, subjects
-        self.model: dict[tuple[int, str], Treatment] = {}
-        self.played: dict[History, Departure | None] = {}
+    def __init__(self, client: Client, samples: list[Request]) -> None:
+        self._client, self.samples = client, samples
+        self.model: dict[tuple[int, str], Behaviour] = {}
+        self.played: dict[History, Difference | None] = {}
 
     def request(self, move: Move) -> Request:
-        return replace(self.subjects[move.subject], meta=_METADATA[move.metadata], origin=_ID)
+        return replace(self.samples[move.sample], meta=_METADATA[move.metadata], origin=_ID)
 
     async def learn(self) -> None:
         await self._send((Move(0, "no capabilities"),))  # displaces what other checks may have left
-        for metadata, subject in product(_METADATA, range(len(self.subjects))):
-            [call] = await self._send((Move(subject, metadata),))
-            treatment = _treatment(call)
-            if treatment and (treatment.code in (None, *_CONTEXT_ERRORS) or not call.valid):
-                self.model[subject, metadata] = treatment
+        for metadata, sample in product(_METADATA, range(len(self.samples))):
+            [call] = await self._send((Move(sample, metadata),))
+            behaviour = _behaviour(call)
+            if behaviour and (behaviour.code in (None, *_CONTEXT_ERRORS) or not call.valid):
+                self.model[sample, metadata] = behaviour
 
-    async def departs(self, history: History) -> bool:
-        """A server may vary for reasons of its own, so a departure counts only if it repeats."""
+    async def differs(self, history: History) -> bool:
+        """A server may vary for reasons of its own, so a difference counts only if it repeats."""
         if history not in self.played:
-            departure = await self._play(history)
+            difference = await self._play(history)
             for _ in range(_REPEATS - 1):
-                departure = departure and await self._play(history)
-            self.played[history] = departure
+                difference = difference and await self._play(history)
+            self.played[history] = difference
         return self.played[history] is not None
 
-    async def is_steady(self) -> bool:
-        """A first look, in few requests. Where it shows anything, short histories must bear that out."""
-        for subject, left_open in product(range(len(self.subjects)), (False, True)):
-            tour = tuple(Move(subject, metadata, left_open) for metadata in _TOUR)
-            if await self._play(tour):
+    async def passes_fixed_sequences(self) -> bool:
+        """A first pass, in few requests. Where it finds a difference, short histories must confirm it."""
+        for sample, left_open in product(range(len(self.samples)), (False, True)):
+            sequence = tuple(Move(sample, metadata, left_open) for metadata in _SEQUENCE)
+            if await self._play(sequence):
                 return False
-            self.played[tour] = None
+            self.played[sequence] = None
         return True
 
-    async def _play(self, history: History) -> Departure | None:
+    async def _play(self, history: History) -> Difference | None:
         calls = await self._send(history)
         for index, (move, call) in enumerate(zip(history, calls, strict=True)):
-            treatment, alone = _treatment(call), self.model.get(move[:2])
-            if not treatment or not alone:
+            behaviour, alone = _behaviour(call), self.model.get(move[:2])
+            if not behaviour or not alone:
                 continue
             if alone.logged or (self._client.channel.one_stream and _overlaps(history, index)):
-                treatment = treatment._replace(logged=alone.logged)  # on one stream, a log may be another request's
-            if treatment != alone:
-                return Departure(history, index, treatment, calls)
+                behaviour = behaviour._replace(logged=alone.logged)  # on one stream, a log may be another request's
+            if behaviour != alone:
+                return Difference(history, index, behaviour, calls)
         return None
 
     async def _send(self, history: History) -> list[Call]:
@@ -156,25 +156,25 @@ class Machine:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Interleaving(ActiveCheck):
     async def run(self, context: ServerContext) -> CheckResult:
-        subjects = await _subjects(context)
+        samples = await _samples(context)
         async with context.pool.client("own") as client:
-            machine = Machine(client, subjects)
+            machine = Machine(client, samples)
             with suppress(EnoughError):
                 await machine.learn()
-                pairs = [] if await machine.is_steady() else _pairs(len(subjects))
+                pairs = [] if await machine.passes_fixed_sequences() else _pairs(len(samples))
                 # Without a request that asks for input, the fixed histories cover all that can be seen.
-                asks = any(treatment.asked for treatment in machine.model.values())
+                asks = any(behaviour.asked for behaviour in machine.model.values())
                 draws = context.settings.examples or (_DRAWS if asks else 0)
-                if not any([await machine.departs(history) for history in pairs]) and draws:
+                if not any([await machine.differs(history) for history in pairs]) and draws:
                     await _draw(machine, draws, context.settings.seed)
-        if departures := list(filter(None, machine.played.values())):
-            return _failure(machine, min(departures, key=_size), context.revision)
-        if not machine.played or all(treatment.code for treatment in machine.model.values()):
+        if differences := list(filter(None, machine.played.values())):
+            return _failure(machine, min(differences, key=_size), context.revision)
+        if not machine.played or all(behaviour.code for behaviour in machine.model.values()):
             raise NotTestableError("no request was served")
         return CheckResult(Outcome.PASSED, f"{len(machine.played):,} histories")
 
 
-async def _subjects(context: ServerContext) -> list[Request]:
+async def _samples(context: ServerContext) -> list[Request]:
     """One request that asks for input, which shows its capabilities, and one that may log.
 
     Both are sent many times, so a tool that may write is taken only for its question, which is never answered.
@@ -186,11 +186,11 @@ async def _subjects(context: ServerContext) -> list[Request]:
     return asking[:1] + [*logging, *direct, Request(context.probe_method)][:1]
 
 
-def _pairs(subjects: int) -> list[History]:
-    contrasts = [*_CONTRASTS, *(pair[::-1] for pair in _CONTRASTS)]
+def _pairs(samples: int) -> list[History]:
+    pairs = [*_PAIRS, *(pair[::-1] for pair in _PAIRS)]
     return [
-        (Move(subject, first, left_open), Move(subject, second))
-        for left_open, subject, (first, second) in product((False, True), range(subjects), contrasts)
+        (Move(sample, first, left_open), Move(sample, second))
+        for left_open, sample, (first, second) in product((False, True), range(samples), pairs)
     ]
 
 
@@ -201,25 +201,25 @@ async def _draw(machine: Machine, examples: int, seed: int) -> None:
 
     from mcp_conformance.servers.properties.search import search
 
-    subjects = st.sampled_from(range(len(machine.subjects)))
-    moves = st.builds(Move, subjects, st.sampled_from(list(_METADATA)), st.booleans())
+    samples = st.sampled_from(range(len(machine.samples)))
+    moves = st.builds(Move, samples, st.sampled_from(list(_METADATA)), st.booleans())
     most = len(machine.played) + examples + _HISTORIES_TO_SHRINK
 
     async def fails(history: list[Move]) -> bool:
         if len(machine.played) >= most:
             raise EnoughError
-        return await machine.departs(tuple(history))
+        return await machine.differs(tuple(history))
 
     await search(st.lists(moves, min_size=2, max_size=_LONGEST_HISTORY), fails, examples=examples, seed=seed)
 
 
-def _treatment(call: Call) -> Treatment | None:
+def _behaviour(call: Call) -> Behaviour | None:
     if not call.reply or call.disregarded or call.status in (401, 403):
         return None
     requests = as_object(dig(call.result, "inputRequests")).values()
     asked = tuple(sorted({str(dig(request, "method"))[:40] for request in requests})) if call.asks else None
     logged = not call.meta("logLevel") and any(message.method == _LOG for message in call.received)
-    return Treatment(dig(call.error, "code"), asked, logged)
+    return Behaviour(dig(call.error, "code"), asked, logged)
 
 
 def _waits(history: History, index: int) -> bool:
@@ -230,25 +230,25 @@ def _overlaps(history: History, index: int) -> bool:
     return not _waits(history, index) or (index > 0 and history[index - 1].left_open)
 
 
-def _size(departure: Departure) -> tuple[int, int]:
-    return len(departure.history), sum(move.left_open for move in departure.history)
+def _size(difference: Difference) -> tuple[int, int]:
+    return len(difference.history), sum(move.left_open for move in difference.history)
 
 
-def _failure(machine: Machine, departure: Departure, revision: str) -> CheckResult:
-    history, index, treatment = departure.history, departure.index, departure.treatment
+def _failure(machine: Machine, difference: Difference, revision: str) -> CheckResult:
+    history, index, behaviour = difference.history, difference.index, difference.behaviour
     alone, overlaps = machine.model[history[index][:2]], _overlaps(history, index)
-    subject = departure.calls[index].label
+    sample = difference.calls[index].label
     others = ", ".join(move.metadata for at, move in enumerate(history) if at != index)
     text = (
-        f"{subject} with {history[index].metadata} gets {alone} when sent alone, "
-        f"but {treatment} when sent {'together' if overlaps else 'in turn'} with requests that have {others}"
+        f"{sample} with {history[index].metadata} gets {alone} when sent alone, "
+        f"but {behaviour} when sent {'together' if overlaps else 'in turn'} with requests that have {others}"
     )
-    expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": _LOG}}}} if treatment.logged else {})
+    expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": _LOG}}}} if behaviour.logged else {})
     scenario = paste.scenario(_ID.partition("/")[2], revision, _steps(machine, history, index, expect))
-    # Turning away a request while another runs breaks only the SHOULD.
-    is_busy = overlaps and treatment.code not in (None, *_CONTEXT_ERRORS)
+    # Refusing a request while another runs breaks only the SHOULD.
+    is_busy = overlaps and behaviour.code not in (None, *_CONTEXT_ERRORS)
     outcome = Outcome.WARNED if is_busy else Outcome.FAILED
-    return CheckResult(outcome, f"{text}\n{scenario}", list(departure.calls), [subject])
+    return CheckResult(outcome, f"{text}\n{scenario}", list(difference.calls), [sample])
 
 
 def _steps(machine: Machine, history: History, judged: int, expect: Object) -> list[Object]:

@@ -8,6 +8,7 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.servers.context import Item, ServerContext
+from mcp_conformance.servers.driver.attempt import current_attempt
 from mcp_conformance.servers.scenario.steps import Case, MissError, Script
 
 
@@ -52,7 +53,9 @@ class Cases:
             async with self.case(labelled[0]) as case:
                 await work(case, labelled[1])
 
-        await self.context.each(items, run)
+        attempt = current_attempt.get()
+        may_kill = self._script.check.alone and not (attempt and attempt.tentative)
+        await self.context.each(items, run, in_turn=may_kill)
 
     def result(self) -> CheckResult:
         if self._misses:
