@@ -25,7 +25,7 @@ _ANSWERED = {"answered": True}
     "A client that declares no capabilities is served, and asked for nothing",
     checks="client-features.declared-capability",
     implied_by=("client-features/declared-capability",),
-    processes=lambda context: set() if context.stateless else {"bare"},
+    processes=lambda context: {"bare"},
 )
 async def no_capabilities(context: ServerContext, cases: Cases) -> None:
     asking = []

@@ -114,11 +114,13 @@ async def malformed_answer(context: ServerContext, cases: Cases) -> None:
         for trial in [trial for trial in trials if flows.capabilities_used(trial.first) == {capability}][:1]:
             incomplete = {key: overlay(answer, {member: OMIT}) for key, answer in _valid_answers(trial).items()}
             found.append((f"an answer without {member}", trial, {"inputResponses": incomplete}))
-    for label, trial, changes in found:
-        async with cases.case(label) as case:
-            params = overlay(await next_round(case, trial), changes)
-            cause = "it went on as if it had been answered"
-            await case.run(step(trial, params=params, expect=flows.NOT_ACCEPTED, otherwise=cause))
+
+    async def retry_with(case: Case, item: tuple[Trial, Object]) -> None:
+        trial, changes = item
+        params, cause = overlay(await next_round(case, trial), changes), "it went on as if it had been answered"
+        await case.run(step(trial, params=params, expect=flows.NOT_ACCEPTED, otherwise=cause))
+
+    await cases.each([(label, (trial, changes)) for label, trial, changes in found], retry_with)
 
 
 @check(

@@ -44,7 +44,7 @@ class InvalidAnswer:
 )
 async def form_data_validated(context: ServerContext, cases: Cases) -> None:
     found = [each for each in await _invalid_answers(context) if each.value is not _LEFT_OUT]
-    for invalid in _a_few_of_each(found, "no tool that the suite may call has a form that limits a field"):
+    for invalid in _a_few_of_each(context, found, "no tool that the suite may call has a form that limits a field"):
         async with cases.case(invalid.flaw) as case:
             await case.run(invalid.step)
             last = case.calls[-1]
@@ -64,7 +64,7 @@ async def form_data_noticed(context: ServerContext, cases: Cases) -> None:
     # A fixture need not use its answers. A server may replace an invalid value with the default, as a valid answer has.
     found = [each for each in await _invalid_answers(context) if not flows.is_fixture(context, each.trial)]
     found = [each for each in found if each.field.get("default") is None and each.field.get("type") != "boolean"]
-    for invalid in _a_few_of_each(found, "no tool of the server's own has a form that limits a field"):
+    for invalid in _a_few_of_each(context, found, "no tool of the server's own has a form that limits a field"):
         async with cases.case(invalid.flaw) as case:
             await case.run(invalid.step)
             cause = f"an invalid answer for {brief(invalid.name)} had the same result as valid data"
@@ -109,11 +109,12 @@ def _flaws(name: str, field: Object, required: Json) -> Iterator[tuple[str, Json
         yield "a required field left out", _LEFT_OUT
 
 
-def _a_few_of_each(found: list[InvalidAnswer], reason: str) -> list[InvalidAnswer]:
+def _a_few_of_each(context: ServerContext, found: list[InvalidAnswer], reason: str) -> list[InvalidAnswer]:
     by_flaw: dict[str, dict[str, InvalidAnswer]] = {}
     for invalid in at_least_one(found, reason):
         by_flaw.setdefault(invalid.flaw, {}).setdefault(invalid.trial.first.label, invalid)
-    return [invalid for by_tool in by_flaw.values() for invalid in list(by_tool.values())[:_TOOLS_FOR_EACH_FLAW]]
+    groups = [list(by_tool.values()) for by_tool in by_flaw.values()]
+    return [each for group in groups for each in flows.at_most(context, group, _TOOLS_FOR_EACH_FLAW, "forms")]
 
 
 def _words(text: str) -> set[str]:

@@ -20,7 +20,7 @@ _LOG = "notifications/message"
 def _first_request_processes(context: ServerContext) -> set[str]:
     """One for a list, and one for each kind of thing that can be used. The check's `connection` adds the first."""
     usable = [context.call_policy.allowed, *map(context.profile.items, ("prompts/list", "resources/list"))]
-    return {f"first request {index}" for index, items in enumerate(usable) if items and context.stateless}
+    return {f"first request {index}" for index, items in enumerate(usable) if items}
 
 
 @check(

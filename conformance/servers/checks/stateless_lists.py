@@ -51,8 +51,7 @@ async def _names(case: Case, method: str, like: Json = None, **keys: Json) -> Js
     "statelessness/cursor-on-any-connection",
     "A cursor works on another connection and on each replica",
     checks="statelessness.any-connection",
-    implied_by=("statelessness/lists-agree",),
-    processes=lambda context: {"second"} if context.stateless else set(),
+    processes=lambda context: {"second"},
 )
 async def cursor_on_any_connection(context: ServerContext, cases: Cases) -> None:
     paged = [method for method, listing in context.profile.listings.items() if listing.complete and listing.pages[1:]]
@@ -69,7 +68,7 @@ async def cursor_on_any_connection(context: ServerContext, cases: Cases) -> None
     "Lists are the same on a used connection, on a new one and on each replica",
     checks="statelessness.lists-do-not-vary",
     implied_by=("statelessness/lists-unchanged-by-requests",),
-    processes=lambda context: {"second"} if context.stateless else set(),
+    processes=lambda context: {"second"},
 )
 async def lists_agree(context: ServerContext, cases: Cases) -> None:
     writable = any(map(context.profile.may_write, context.call_policy.allowed))

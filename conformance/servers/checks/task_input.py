@@ -26,7 +26,6 @@ from mcp_conformance.servers.scenario.steps import Case
     "extensions/tasks-update",
     "A task takes the answers that it waits for",
     checks="extensions.tasks-update",
-    implied_by=("extensions/tasks-shapes",),
 )
 async def update(context: ServerContext, cases: Cases) -> None:
     async with _waiting_task(context, await _asking_calls(context)) as task, cases.case(task.data["label"]) as case:
@@ -43,7 +42,7 @@ async def update(context: ServerContext, cases: Cases) -> None:
     "extensions/tasks-partial-update",
     "After one of two answers, a task still shows the other request",
     checks="extensions.tasks-update",
-    implied_by=("extensions/tasks-update", "extensions/tasks-shapes"),
+    implied_by=("extensions/tasks-update",),
 )
 async def partial_update(context: ServerContext, cases: Cases) -> None:
     calls = fixture_calls(context, "multi_input") if is_declared(context.profile) else []

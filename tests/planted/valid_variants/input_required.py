@@ -27,13 +27,14 @@ def state_is_good_for_one_use_and_the_lists_change_over_time(server):
         if isinstance(state := request.params.get("requestState"), str):
             if state not in unused:
                 return error(-32602, "This state has been used")
-            unused.discard(state)
             request.params["requestState"] = state.partition("~")[2]
         elif request.method == "prompts/list" and "cursor" not in request.params and next(readings) == 3:
             server.add_prompt("added_later")
 
     @server.on_reply()
-    def _(reply):
+    def _(reply, request):
+        if "result" in reply:
+            unused.discard(str(dig(request.original, "params", "requestState")))
         if is_asking(reply) and "requestState" in reply["result"]:
             reply["result"]["requestState"] = f"{os.urandom(8).hex()}~{reply['result']['requestState']}"
             unused.add(reply["result"]["requestState"])
@@ -69,14 +70,8 @@ def flows_ignore_their_state_wait_for_a_page_or_work_once(server):
             return says("Another time.")
         return asks(confirm=QUESTION)
 
-    def pick(call):
-        """Ends in an error for every made-up answer, which has nothing to do with capabilities."""
-        asking.ask(call, {"confirm": QUESTION}, with_state=False)
-        raise RpcError(-32602, "No such account")
-
     for run in (sign_in, book, guess):
         server.add_tool(run.__name__, run)
-    server.add_prompt("pick", pick)
 
 
 def confirms(call):
@@ -207,7 +202,7 @@ def a_tool_that_writes_works_once(server):
         names.add(name)
         return says("Registered.")
 
-    only_tool(server, run, annotations=None)
+    only_tool(server, run, annotations=None, inputSchema=TEXT_ARGUMENT)
 
 
 @valid_variant(revision=STATELESS, settings={"calls": ("all",)})

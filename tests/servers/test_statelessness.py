@@ -1,12 +1,14 @@
-"""A check of statelessness that could not have seen its fault does not pass, and polls are bounded by a count."""
+"""When the checks of statelessness hold back a verdict, and how often a task is polled."""
 
 import anyio
 import pytest
 
-from mcp_conformance.reference.protocol import STATELESS, VERSION
+from mcp_conformance.reference import asking
+from mcp_conformance.reference.protocol import STATELESS, VERSION, RpcError
 from mcp_conformance.servers.driver.polling import PollSchedule
 from tests.judging import judge_plant
 from tests.planted.faults.extensions import one_task_tool
+from tests.planted.faults.input_required import QUESTION
 from tests.planted.harness import fault, result
 
 META_NOT_CARRIED = "statelessness/meta-not-carried"
@@ -41,6 +43,21 @@ def never_logs(server):
 
 def test_a_log_level_is_untested_on_a_server_that_never_logs():
     assert [each.outcome for each in judge_plant(never_logs, never_logs.checks)] == ["untested"]
+
+
+@fault("statelessness/missing-capability")
+def refuses_every_answer(server):
+    def pick(call):
+        if not asking.missing_capability(call, QUESTION):
+            asking.ask(call, {"confirm": QUESTION})
+        raise RpcError(-32602, "No such account")
+
+    one_task_tool(server)
+    server.add_prompt("pick", pick)
+
+
+def test_a_flow_that_always_ends_in_an_error_is_not_blamed_for_it_without_capabilities():
+    assert [each.outcome for each in judge_plant(refuses_every_answer, refuses_every_answer.checks)] == ["passed"]
 
 
 def pauses(monkeypatch, seconds, result):
