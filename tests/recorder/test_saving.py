@@ -1,16 +1,18 @@
 """A live run and its reloaded recording give the same results of the rules."""
 
+import re
 import stat
+from contextlib import nullcontext
 
 import pytest
 
 from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.rules.rule import Rule
 from mcp_conformance.servers import catalog
-from tests.judging import option_for
+from tests.judging import findings, judge, option_for, target_for
 from tests.planted.harness import serve, valid_variant
 from tests.recorder.conversations import Conversation
-from tests.recorder.relaying import judge_recording
+from tests.recorder.relaying import judge_recording, proxy, recording_command
 
 TOKEN = "opensesame99"
 SLOW = pytest.mark.slow
@@ -40,7 +42,7 @@ def assert_same(done, rules):
 
 @pytest.mark.parametrize(
     ("transport", "options"),
-    [("http", ["--mcp-revision=2025-11-25"]), *(pytest.param(each, [], marks=SLOW) for each in PLANTS)],
+    [("sse", ["--mcp-revision=2025-11-25", "--mcp-call=add"]), *(pytest.param(each, [], marks=SLOW) for each in PLANTS)],
 )
 def test_a_run_of_a_server(suite, folder, transport, options):
     with serve(PLANTS[transport]) as address:
@@ -56,6 +58,17 @@ def test_a_run_of_a_server(suite, folder, transport, options):
 def test_a_run_of_a_client(suite):
     done = suite("--mcp-client=reference", "--mcp-save-traffic=run.jsonl")
     assert assert_same(done, client_catalog.rules()).count("passed") > 20
+
+
+@SLOW
+@pytest.mark.parametrize("transport", PLANTS)
+def test_the_recorder_changes_no_result_and_the_suites_flawed_requests_are_not_put_on_the_server(tmp_path, transport):
+    file = tmp_path / "relayed.jsonl"
+    with serve(transport=transport) as address, nullcontext() if transport == "stdio" else proxy(file, address) as url:
+        assert findings(judge(target_for(url or recording_command(file, address)))) == []
+    found = findings(judge_recording(file)[0])
+    assert found
+    assert [line for line in found if not re.match("(failed|warned) client/", line)] == []
 
 
 def test_a_recording_of_a_host_is_never_replaced(suite, folder):

@@ -12,7 +12,7 @@ from mcp_conformance.run.traffic_run import RELAYED_RULES
 from mcp_conformance.servers import catalog
 from mcp_conformance.wire.records import Closed, End, Ended, Logged, Received, Shutdown
 from tests.judging import FINDINGS
-from tests.recorder.conversations import HANDSHAKE, STATELESS, URL, Conversation
+from tests.recorder.conversations import HANDSHAKE, PREFIX, STATELESS, URL, Conversation
 from tests.recorder.relaying import judge_recording
 
 TEXT = {"content": [{"type": "text", "text": "done"}]}
@@ -184,6 +184,17 @@ def a_slow_tool_that_outlasts_the_host(talk):
     list_tools(talk)
     talk.add(Closed, pause=600, end=End.ABANDONED)
     talk.add(Shutdown, pause=5, outlived_stdin=True)
+
+
+@valid(("stdio", [STATELESS]), revision=STATELESS)
+def a_subscription_that_ends_with_stdin(talk):
+    work(talk)
+    wanted = {"notifications": {"toolsListChanged": True}}
+    call, identifier = talk.ask("subscriptions/listen", wanted)
+    named = {"_meta": {PREFIX + "subscriptionId": identifier}}
+    talk.answer(call, {"method": "notifications/subscriptions/acknowledged", "params": wanted | named})
+    talk.add(Closed, end=End.ABANDONED)
+    talk.answer(call, {"id": identifier, "error": {"code": -32603, "message": "Connection closed"}})
 
 
 @faulty("tools/results-fit-schema")

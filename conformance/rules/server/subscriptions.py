@@ -70,7 +70,10 @@ def torn_down(traffic: Traffic) -> list[Subscription]:
 def _ended_first(subscription: Subscription) -> bool:
     if cancellation := subscription.listen.cancellation:
         return any(message.order < cancellation.order for message in subscription.of(CANCELLED))
-    return bool(subscription.listen.reply or subscription.listen.end is End.COMPLETE)
+    listen = subscription.listen
+    if listen.reply and listen.reply.time > listen.connection.ended:
+        return False  # the client had closed the transport, which ends a subscription by itself
+    return bool(listen.reply or listen.end is End.COMPLETE)
 
 
 @rule(

@@ -108,7 +108,7 @@ class RecordMask:
                 return value
             return masked if plain == value else f"=?base64?{b64encode(masked.encode(errors='replace')).decode()}?="
         masked = self._header(name, value)
-        is_unknown = not _HARMLESS_REQUEST_HEADER.fullmatch(name) and len(value) >= SHORT
+        is_unknown = not (_HARMLESS_REQUEST_HEADER.fullmatch(name) or is_secret(name, value)) and len(value) >= SHORT
         return self._alias(value) if is_unknown and masked == value else masked
 
     def _header(self, name: str, value: str) -> str:

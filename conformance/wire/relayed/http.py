@@ -102,6 +102,9 @@ class _Sorter:
     def __init__(self, exchanges: list[_Exchange], opened: set[int]) -> None:
         self._opened = opened  # the sockets whose start is in the file
         self._paths = {exchange.path for exchange in exchanges if exchange.message.is_message}
+        # Those of HTTP+SSE streams that began before the file, where the responses are lost.
+        self._lost_endpoints = {each.sent.url for each in exchanges if each.status == 202 and "?" in each.sent.url}
+        self._lost_endpoints -= {each.sent.url for each in exchanges if each.status == 200}
         self._ids = defaultdict[int, set[str]](set)  # of the requests on each socket
         self._last_used: dict[int, float] = {}
         for exchange in exchanges:
@@ -126,12 +129,13 @@ class _Sorter:
             return self._other
         if sent.verb == "POST" and sent.url in self._by_endpoint:
             client = self._by_endpoint[sent.url]
-            client.revision = message.handshake_revision or message.stateless_revision or client.revision
+            if message.method != "server/discover":  # which may only be a try
+                client.revision = message.handshake_revision or message.stateless_revision or client.revision
             return client
         if endpoint := _endpoint(exchange):
             self._by_endpoint[endpoint] = _Client(HANDSHAKE[-1], "sse")
             return self._by_endpoint[endpoint]
-        if exchange.path not in self._paths:
+        if exchange.path not in self._paths or sent.url in self._lost_endpoints:
             return self._other
         if message.handshake_revision:
             return self._after_initialize(exchange)
