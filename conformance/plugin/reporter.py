@@ -1,5 +1,6 @@
 """Builds the report from pytest's own, and ends the run with it: files, baseline, exit code and summary."""
 
+import json
 import time
 from collections.abc import Callable, Generator
 from datetime import UTC, datetime
@@ -57,8 +58,8 @@ class SessionReporter:
         if plan.report_folder and writes_reports(config):
             files.check_folder(plan.report_folder)
 
-    def take_from_worker(self, output: dict[str, dict[str, list[object]]]) -> None:
-        sent = output.get(_WORKER_KEY, {})
+    def take_from_worker(self, output: dict[str, str]) -> None:
+        sent = json.loads(output.get(_WORKER_KEY, "{}"))
         self._report.servers += [from_data(Server, data) for data in sent.get("servers", [])]
         self._narrowed |= bool(sent.get("narrowed"))
 
@@ -83,7 +84,8 @@ class SessionReporter:
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         if self._is_worker:
             output = {"servers": list(map(to_data, self._own_servers())), "narrowed": self._own_narrowed()}
-            self._config.workeroutput[_WORKER_KEY] = output  # type: ignore[attr-defined]
+            # As text, since xdist cannot send every number and string that a listing may hold.
+            self._config.workeroutput[_WORKER_KEY] = json.dumps(output)  # type: ignore[attr-defined]
         if not writes_reports(self._config) or exitstatus == pytest.ExitCode.USAGE_ERROR:
             return
         finished = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)

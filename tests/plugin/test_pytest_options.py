@@ -149,9 +149,8 @@ def test_a_baseline_excuses_known_failures_until_they_are_fixed(suite, broken, f
     assert "known.yaml:" in fixed.output
 
 
-@pytest.mark.slow
 def test_workers_give_the_same_results_as_one_process(suite, broken):
-    arguments = (broken, "--mcp-server=reference", "--mcp-server=no-such-program", "-k", f"{CHECK}[ or setup/")
+    arguments = (broken, "--mcp-server=reference", "--mcp-server=no-such-program", f"--mcp-revision={BOTH[0]}", *ONLY)
 
     def seen(run):
         results = sorted(
