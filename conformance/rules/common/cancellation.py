@@ -6,9 +6,10 @@ Only the order of messages counts, never the time between them.
 import json
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import inf
 
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import brief, equal
 from mcp_conformance.rules.common.notifications import CANCELLED, notifications
 from mcp_conformance.rules.rule import Violation, rule
@@ -24,6 +25,15 @@ _ROUND_TRIPS = 2
 def cancelled(traffic: Traffic) -> list[Call]:
     """The response to a request about a task may say that the task was cancelled."""
     return [call for call in traffic.calls if call.cancellation and not call.method.startswith("tasks/")]
+
+
+def _or_untested(select: Callable[[Traffic], list[Call]]) -> Callable[[Traffic], list[Call]]:
+    def over(traffic: Traffic) -> list[Call]:
+        if not (found := select(traffic)):
+            raise NotTestableError("no request ran long enough to be cancelled")
+        return found
+
+    return over
 
 
 def settled_at(request: Call, traffic: Traffic) -> float:
@@ -74,7 +84,7 @@ def _content(request: Call) -> str:
     "cancellation/no-response",
     "A request that was stopped by a cancellation gets no response",
     checks="cancellation.no-response",
-    over=cancelled,
+    over=_or_untested(cancelled),
 )
 def no_response(request: Call, traffic: Traffic) -> Iterator[str]:
     if _was_stopped(request, traffic):
@@ -82,7 +92,12 @@ def no_response(request: Call, traffic: Traffic) -> Iterator[str]:
         yield f"it was cancelled, and then got {got} {brief(request.error_text)}"
 
 
-@rule("cancellation/stopped", "A cancelled request is stopped", checks="cancellation.stopped", over=still_running)
+@rule(
+    "cancellation/stopped",
+    "A cancelled request is stopped",
+    checks="cancellation.stopped",
+    over=_or_untested(still_running),
+)
 def stopped(request: Call, traffic: Traffic) -> Iterator[str]:
     if request.reply and not _was_stopped(request, traffic):
         yield "it was cancelled, yet got its response after two later requests had theirs"

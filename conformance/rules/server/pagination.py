@@ -1,10 +1,13 @@
 """How the pages of each list follow one another, and whether a list can be trusted to have stayed as it was."""
 
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import accumulate
+from math import inf
 
 from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.traffic import Listed, Traffic
+from mcp_conformance.rules.traffic import Listed, Traffic, cached
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS, Listing
 
@@ -26,11 +29,18 @@ def repeated(traffic: Traffic, method: str) -> Iterator[tuple[Listed, Listed]]:
 
 def written_between(earlier: Call, later: Call, traffic: Traffic) -> bool:
     """Whether a tool that may write was running at any time from the one request to the other's reply."""
-    return any(
-        call.order < (later.reply or later).order and (not call.reply or earlier.order < call.reply.order)
-        for call in traffic.calls
-        if call.method == "tools/call" and traffic.profile.may_write(str(call.params.get("name")))
-    )
+    starts, latest_ends = _writes(traffic)
+    started = bisect(starts, (later.reply or later).order - 1)
+    return bool(started) and earlier.order < latest_ends[started - 1]
+
+
+@cached
+def _writes(traffic: Traffic) -> tuple[list[int], list[float]]:
+    """When each call that may write began, and the latest end among those up to it."""
+    tool_calls = sorted((call for call in traffic.calls if call.method == "tools/call"), key=lambda call: call.order)
+    writes = [call for call in tool_calls if traffic.profile.may_write(str(call.params.get("name")))]
+    ends = (call.reply.order if call.reply else inf for call in writes)
+    return [call.order for call in writes], list(accumulate(ends, max))
 
 
 @rule(

@@ -57,19 +57,22 @@ async def _send(case: Case, sent: Input) -> None:
         recent = client.connection.from_server[before:]
         return [each for each in recent if each.is_response and each.answers in (None, call)]
 
+    def is_served() -> bool:
+        # A server may limit the size of a line, and refuse it with an error of any id.
+        refused = sent.padding and any(dig(each.data, "error", "code") not in (None, -32700) for each in responses())
+        return bool(refused) or {each.id for each in responses() if isinstance(each.id, str)} >= set(sent.ids)
+
     def is_over() -> bool:
         return len(responses()) >= len(sent.ids) or not client.channel.is_open
 
-    # Silence is proved by the answers to two later requests.
+    # Later requests prove silence, and keep the errors for this input apart from those for the next.
     for _ in range(2):
-        if not await client.channel.until(is_over, context.endpoint.timeouts.short):
+        await client.channel.until(is_over, context.endpoint.timeouts.short)
+        if not is_served():
             await client.responsive()
     client.channel.end(call, End.COMPLETE)
-    # A server may limit the size of a line, and refuse it with an error of any id.
-    refused = sent.padding and any(dig(each.data, "error", "code") not in (None, -32700) for each in responses())
-    served = refused or {each.id for each in responses() if isinstance(each.id, str)} >= set(sent.ids)
     got = ", ".join(map(_described, responses()[:3])) or client.connection.end_detail or "no response"
-    case.require(served, f"valid input was misread: {got}", outcome=sent.outcome)
+    case.require(is_served(), f"valid input was misread: {got}", outcome=sent.outcome)
 
 
 def _described(response: Message) -> str:

@@ -23,7 +23,9 @@ def reports_progress_once_more_as_it_stops(server):
 
 @valid_variant(revision=SESSION, transport="stdio")
 def runs_a_slow_tool_for_one_caller_at_a_time(server):
+    del server.tools["test_slow"]
+
     @server.on_request("tools/call")
     def _(request):
-        is_busy = any(call.params.get("name") == "test_slow" for call in list(request.session.calls))
-        return error(-32603, "The earlier call was not cancelled") if is_busy and request.name == "test_slow" else None
+        is_busy = any(call.meta.get("progressToken") == "to-be-cancelled" for call in list(request.session.calls))
+        return error(-32603, "The earlier call was not cancelled") if is_busy else None

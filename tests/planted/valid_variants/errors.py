@@ -26,8 +26,8 @@ def errors_have_empty_messages_and_any_data(server):
 
 
 @valid_variant(revision=STATELESS)
-def a_tool_fails_with_a_code_of_its_own(server):
-    server.on_request("tools/call")(lambda request: error(-31999) if request.name == "test_error_handling" else None)
+def a_null_id_gets_a_code_of_the_servers_own(server):
+    server.on_request()(lambda request: error(-31999) if request.get("id", 0) is None else None)
 
 
 @valid_variant(revision=SESSION)

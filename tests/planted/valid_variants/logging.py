@@ -1,3 +1,5 @@
+import os
+
 from mcp_conformance.reference.protocol import LOG_LEVEL
 from tests.planted.harness import DROP, notification, valid_variant
 
@@ -30,3 +32,9 @@ def confirms_a_new_level_with_a_log_at_the_old_one(server):
     @server.on_request("logging/setLevel")
     def _(request):
         request.emit(notification(LOG, {"level": request.session.log_level, "data": "The level changes"}))
+
+
+@valid_variant(revision=STATELESS, transport="stdio")
+def logs_its_settings(server):
+    settings = [value for name, value in os.environ.items() if name.startswith("NOTES_")]
+    server.on_send(LOG)(lambda message: message["params"].update(data=settings))

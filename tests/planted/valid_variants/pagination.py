@@ -68,7 +68,10 @@ def each_reading_gets_new_cursors(server):
 def the_first_page_is_empty(server):
     @server.on_request("prompts/list")
     def _(request):
-        if "cursor" not in request.params:
-            return result({"prompts": [], "nextCursor": "0", "ttlMs": 0, "cacheScope": "public"})
-        if request.params["cursor"] == "0":
+        if request.params.get("cursor") == "0":
             del request.params["cursor"]
+
+    @server.on_result("prompts/list")
+    def _(page, request):
+        if "cursor" not in request.original["params"]:
+            page.update(prompts=[], nextCursor="0")

@@ -1,5 +1,6 @@
 import json
 import sys
+import threading
 import time
 
 from tests.planted.harness import DROP, error, valid_variant
@@ -9,11 +10,14 @@ SESSION, STATELESS = "2025-11-25", "2026-07-28"
 
 @valid_variant(transport="stdio", revision=STATELESS)
 def writes_each_message_in_pieces(server):
+    lock = threading.Lock()
+
     @server.on_bytes()
     def _(data):
-        server.write(data[:7])
-        server.write(data[7:-1])
-        return data[-1:]
+        with lock:
+            for piece in (data[:7], data[7:-1], data[-1:]):
+                server.write(piece)
+        return DROP
 
 
 @valid_variant(transport="stdio", revision=SESSION)
