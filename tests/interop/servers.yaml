@@ -103,6 +103,18 @@ packages:
     node: 22
     install:
       - npm install --prefix . --ignore-scripts @modelcontextprotocol/inspector@2.12.0
+  vercel:
+    node: 20
+    install:
+      - npm install --prefix . --ignore-scripts @ai-sdk/mcp@2.0.108 zod@4.6.7
+  openai-agents:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet openai-agents==0.30.0 mcp==2.4.1
+  langchain:
+    install:
+      - "{python} -m venv ."
+      - bin/pip install --quiet langchain-mcp-adapters==0.3.2 mcp==1.30.0
   go-fixture:
     install:
       - env GOBIN={dir} go install github.com/modelcontextprotocol/go-sdk/conformance/everything-server@v1.8.0
