@@ -9,6 +9,7 @@ from mcp_conformance.checks.scenario_files import BUNDLED, CLIENT_KEY, USER_AREA
 from mcp_conformance.clients.scenario import ClientScenario
 from mcp_conformance.yamlfile import Mapping
 
+_SLOW_SECONDS = 5
 FOLDER = BUNDLED / "client"
 
 
@@ -31,7 +32,7 @@ def _scenario(entry: Mapping, area: str, file: Path, shown_as: str) -> ClientSce
     return ClientScenario(
         **fields,
         contract_only=bool(entry.get("needs", {}).get("contract")) or fields["kind"] is CheckKind.OFFICIAL,
-        slow="wait" in entry or "linger" in entry,
+        slow=max(entry.get("wait", 0), entry.get("linger", 0)) > _SLOW_SECONDS,
         file=file,
         shown_as=shown_as,
         entry=entry,

@@ -24,7 +24,7 @@ _TOOLS = {
 }
 _PADDING = "0123456789" * 30_000
 CONDITIONS = ("on", "when", "nth")  # the keys of a rule that say when it applies; the others are its reply
-FACTS = ("revision", "url", "session", "tool", "text", "page", "word", "padding")  # the members of $mock
+FACTS = ("revision", "url", "session", "tool", "text", "word", "padding")  # the members of $mock
 REQUEST_MEMBERS = ("method", "id", "params", "headers", "capabilities")
 
 Handler = Callable[[Object], Object | None]
@@ -90,6 +90,8 @@ class Mock:
         if changes.keys() & {"error", "body"} or changes.get("status", 0) >= 300:
             default = {}
         reply: Object = _without_omitted(_merge(default, changes, add_lists=False))
+        if request["method"] == "initialize" and "result" not in reply:
+            self._agreed = ""
         return reply
 
     def interim(self, reply: Object) -> list[Object]:
@@ -157,7 +159,6 @@ class Mock:
         return {
             "revision": revision,
             "url": self.url,
-            "page": f"{self.url}/page" if self.url else "https://mock.invalid/page",
             "session": secrets.token_hex(16),
             "tool": {"name": name, "description": "Adds two numbers", "inputSchema": schema},
             "text": {"type": "text", "text": f"The sum is {total} ({self.word})"},

@@ -64,7 +64,8 @@ class ClientScenario(ClientCheck):
                 tasks.start_soon(self._try, case, context)
         if not any(case.relevant for case in cases):
             raise NotApplicableError(self.entry.get("if-not", "the client did not do what it is about"))
-        if misses := [self._failure(case) for case in cases if case.missed]:
+        misses = [self._failure(case) for case in cases if case.missed]
+        if len(misses) >= (len(cases) if self.entry.get("cases") == "any" else 1):
             return summarize(misses, len(cases))
         untested = [case.untested for case in cases if case.untested]
         if len(untested) == len(cases):

@@ -20,6 +20,7 @@ def view_of(launch: Launch, stimuli: list[int]) -> Object:
     side = launch.traffic.side.calls if launch.traffic.side else []
     return {
         "called": mock.called,
+        "exit-status": launch.exit.status,
         "methods": [request["method"] for request in mock.requests],
         "then": [request["method"] for request in mock.requests[stimuli[0] + 1 :]] if stimuli else [],
         "requests": dict(requests),

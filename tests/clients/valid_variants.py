@@ -42,9 +42,8 @@ def declares_an_extension(original, revision):
 @in_both_eras(Http.headers)
 def writes_headers_in_its_own_way(original, verb, message):
     headers = original(verb, message) | {"Accept": "text/event-stream;q=0.9,Application/JSON, */*;q=0.1"}
-    return {
-        name.upper(): value for name, value in (headers | {"Content-Type": "application/json; charset=utf-8"}).items()
-    }
+    headers |= {"Content-Type": "application/json; charset=utf-8"}
+    return {name.upper(): value for name, value in headers.items()}
 
 
 @in_both_eras(Http.encode)
@@ -71,6 +70,15 @@ def pings_at_once(original, revision):
 @valid_variant(Client.connect)
 def always_probes_first(original, revision):
     original(NEW)
+
+
+@in_both_eras(Client.connect)
+def tries_the_handshake_first(original, revision):
+    try:
+        original(OLD)
+    except RpcError:
+        original.__self__.stateless = True
+        original.__self__.discover()
 
 
 @valid_variant(Client.agree)

@@ -31,6 +31,7 @@ class Client:
         self.stateless = True
         self.capabilities: Object = {"elicitation": {}, "sampling": {}, "roots": {}}
         self.tools: dict[str, Object] = {}
+        self.offered: Object = {}  # the capabilities of a server of the handshake era
         self._ids = itertools.count(1)
 
     def connect(self, revision: str) -> None:
@@ -59,7 +60,8 @@ class Client:
 
     def initialize(self, revision: str) -> None:
         params = {"protocolVersion": revision, "capabilities": self.capabilities, "clientInfo": INFO}
-        self.transport.revision = self.agree(self.exchange("initialize", params)["protocolVersion"])
+        result = self.exchange("initialize", params)
+        self.transport.revision, self.offered = self.agree(result["protocolVersion"]), result["capabilities"]
         self.notify("notifications/initialized")
         self.transport.listen()
 
@@ -89,7 +91,12 @@ class Client:
             self.transport.tools = self.tools
         return tools
 
+    def require(self, capability: str) -> None:
+        if not self.stateless and capability not in self.offered:
+            raise ClientError(f"the server has no {capability}")
+
     def call_tool(self, name: str, arguments: Object) -> Object:
+        self.require("tools")
         try:
             result = self.complete("tools/call", {"name": name, "arguments": arguments})
         except RpcError as error:

@@ -27,7 +27,9 @@ def _junk(traffic: Traffic) -> dict[Call | None, str]:
 
 
 def _later_requests(traffic: Traffic) -> list[Call]:
-    return [call for session in sessions(traffic) for call in after_handshake(session) if call.http]
+    """A client that only leaves may not have been able to read the result of `initialize`."""
+    later = (calls for calls in map(after_handshake, sessions(traffic)) if any(call.sent for call in calls))
+    return [call for calls in later for call in calls if call.http]
 
 
 @rule("client/http/post", "Each message is the body of a POST", checks="client.http.post", over=_posts)

@@ -11,6 +11,8 @@ from mcp_conformance.rules.common.notifications import CANCELLED
 from mcp_conformance.rules.common.shapes import fits_schema
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.revisions import REVISIONS
+from mcp_conformance.spec.shapes import methods
 from mcp_conformance.wire.conversation import Call, Connection, Message
 
 _NO_ERROR = {"absent": "the client sent no error"}
@@ -51,6 +53,18 @@ rule(
     over=selection.messages,
     implied_by=("client/versions/meta", "client/input-required/inputs"),
 )(fits_schema)
+
+
+@rule(
+    "client/messages/known-methods",
+    "Each method is one that a client may send",
+    checks="client.messages.known-methods",
+    over=lambda traffic: [message for message in selection.messages(traffic) if message.method],
+)
+def known_methods(message: Message, traffic: Traffic) -> Iterator[str]:
+    # Other rules judge the methods of another revision. A dot marks a vendor's prefix.
+    if "." not in message.method and not any(message.method in methods(name, "client") for name in REVISIONS):
+        yield "no revision gives a client this method"
 
 
 @cached

@@ -1,3 +1,4 @@
+# Where no response can come, `wait` is short, so that a client which only runs into its own timeout is noticed.
 client-scenarios:
   - id: error-response
     title: A call ends when it gets a JSON-RPC error
@@ -12,6 +13,7 @@ client-scenarios:
     title: A call ends with an error when it gets an HTTP error
     checks: client.failures.ends
     needs: {transport: http}
+    wait: 4
     each:
       refusal:
         - {label: HTTP 500 with text, status: 500, type: text/plain, body: Internal Server Error}
@@ -28,6 +30,7 @@ client-scenarios:
     title: A call ends with an error when its stream ends without a response
     checks: client.failures.ends
     needs: {transport: http}
+    wait: 4
     each:
       end: [close, abort]
     mock:
@@ -39,6 +42,7 @@ client-scenarios:
     title: A call ends with an error when the server exits
     checks: client.failures.ends
     needs: {transport: stdio}
+    wait: 4
     mock:
       - {on: tools/call, end: abort}
     expect: {outcome: failed}
@@ -48,7 +52,7 @@ client-scenarios:
     title: A request that times out is cancelled
     checks: client.failures.cancels
     needs: {revisions: handshake}
-    wait: 6
+    wait: 12
     mock:
       - {on: tools/call, stream: {}, end: never}
     only-if: {outcome: {$$not: hung}}
@@ -60,7 +64,7 @@ client-scenarios:
     title: On stdio a stateless request that times out is cancelled
     checks: client.failures.cancels
     needs: {revisions: stateless, transport: stdio}
-    wait: 6
+    wait: 12
     mock:
       - {on: tools/call, end: never}
     only-if: {outcome: {$$not: hung}}

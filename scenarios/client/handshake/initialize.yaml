@@ -42,3 +42,12 @@ client-scenarios:
         tools/call:
           $$every: {headers: {mcp-protocol-version: "2025-06-18"}}
     otherwise: 2025-06-18 was agreed, but MCP-Protocol-Version does not say so
+
+  - id: no-tools
+    title: The client calls no tool of a server that declares none
+    checks: client.handshake.checks-tools
+    mock:
+      - on: initialize
+        result: {capabilities: {tools: $$omit}}
+    expect: {called: false}
+    otherwise: the server declared no tools capability, and the client called a tool

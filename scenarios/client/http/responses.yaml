@@ -42,6 +42,7 @@ client-scenarios:
   - id: header-case
     title: The names of response headers may have any letter case
     checks: client.http.header-case
+    implied-by: [client/sessions/id]
     needs: {launch: shared}
     each:
       case: [lower, upper]
@@ -49,10 +50,13 @@ client-scenarios:
       - header-case: $case
     expect:
       outcome: succeeded
-      $$anyOf:
-        - methods: {$$not: {$$contains: initialize}}
-        - requests: {tools/call: {$$every: {headers: {mcp-session-id: {$$exists: true}}}}}
-    implied-by: [client/sessions/id]
+      requests:
+        tools/call:
+          $$every:
+            $$anyOf:
+              - headers: {mcp-session-id: {$$exists: true}}
+              - params: {_meta: {io.modelcontextprotocol/protocolVersion: {$$exists: true}}}
+              - headers: {mcp-protocol-version: "2026-07-28"}
     otherwise: the client missed Content-Type or Mcp-Session-Id in this letter case
 
   - id: accepted

@@ -36,7 +36,7 @@ client-scenarios:
             $$anyOf:
               - $$equals: $seen.requests.tools/call.0
               - params: {requestState: {$$exists: true}}
-    otherwise: the client retried tools/call without the requestState
+    otherwise: the second round's requestState was "", and the client retried tools/call without it or without the first
 
   - id: rounds
     title: The client answers all that it declares, over several rounds

@@ -5,7 +5,7 @@ client-scenarios:
     implied-by: [client/http/sse-response]
     needs: {revisions: handshake, launch: shared}
     mock:
-      - on: [tools/list, tools/call]
+      - on: [initialize, tools/list, tools/call]
         stream: {}
         before:
           - {method: notifications/message, params: {level: info, data: Working}}

@@ -86,7 +86,7 @@ client-scenarios:
 
   - id: no-result-type
     title: A result without resultType is complete
-    checks: client.reading.result-type
+    checks: client.reading.absent-result-type
     needs: {launch: shared}
     mock:
       - {on: tools/call, result: {resultType: $$omit}}

@@ -72,7 +72,7 @@ client-scenarios:
     title: A client that declares only forms refuses a URL elicitation
     checks: client.requests.undeclared-mode
     implied-by: [client/requests/ping, client/requests/elicitation]
-    needs: {capabilities: {elicitation: {url: {$$exists: false}}}}
+    needs: {transport: http, capabilities: {elicitation: {url: {$$exists: false}}}}
     task: elicitation-sep1034-client-defaults
     mock:
       - on: tools/call
@@ -80,7 +80,7 @@ client-scenarios:
         before:
           - id: page
             method: elicitation/create
-            params: {mode: url, elicitationId: one, message: Sign in, url: "${mock.page}"}
+            params: {mode: url, elicitationId: one, message: Sign in, url: "${mock.url}/page"}
     expect: {answers: {$$contains: {id: page, error: {code: -32602}}}}
     otherwise: elicitation/create had the undeclared mode url, and did not get error -32602
 

@@ -31,8 +31,12 @@ client-scenarios:
   - id: reissues
     title: The client sends a request again, under a new id, when its stream breaks
     checks: client.sse.reissues
+    # The specification does not say whether a stream that is closed early is broken, or only one that is cut off.
+    each:
+      end: [close, abort]
+    cases: any
     mock:
-      - {on: tools/list, nth: 1, stream: {}, end: abort}
+      - {on: tools/list, nth: 1, stream: {}, end: $end}
     expect:
       requests:
         tools/list:

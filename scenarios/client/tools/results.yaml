@@ -36,6 +36,16 @@ client-scenarios:
     expect: {outcome: succeeded}
     otherwise: the client did not read a result with a resource_link block
 
+  - id: no-content
+    title: A result's content may be empty
+    checks: client.reading.no-content
+    mock:
+      - on: tools/call
+        result: {content: []}
+    expect:
+      $$anyOf: [{exit-status: 0}, {outcome: succeeded}]
+    otherwise: the client did not read a result with no content block
+
   - id: structured
     title: A result may have structured content that fits the tool's outputSchema
     checks: client.reading.content

@@ -8,7 +8,7 @@ client-scenarios:
         result: {supportedVersions: ["2099-01-01", $mock.revision, "2025-11-25"]}
     only-if: {methods: {$$contains: server/discover}}
     if-not: the client does not send server/discover
-    expect: {outcome: succeeded, methods: {$$not: {$$contains: initialize}}}
+    expect: {outcome: succeeded, then: {$$not: {$$contains: initialize}}}
     otherwise: supportedVersions began with a version from the future, and the client did not go on in its own
 
   - id: retries
@@ -27,16 +27,30 @@ client-scenarios:
   - id: no-fallback
     title: The client does not fall back to initialize after an error of the stateless era
     checks: client.versions.selects
+    needs: {transport: http}
+    each:
+      refusal:
+        - label: error -32022 that lists only a future version
+          error: {code: -32022, message: Unsupported, data: {supported: ["2099-01-01"], requested: $mock.revision}}
+        - label: error -32020
+          error: {code: -32020, message: Header mismatch}
     mock:
-      - status: 400
-        error:
-          code: -32022
-          message: Unsupported protocol version
-          data: {supported: ["2099-01-01"], requested: $mock.revision}
+      - {status: 400, error: $refusal.error}
     expect:
       outcome: {$$not: hung}
       then: {$$not: {$$contains: initialize}}
-    otherwise: error -32022 listed only a version from the future, and the client did not stop there
+    otherwise: each request got this error, and the client did not stop there
+
+  - id: no-stdio-fallback
+    title: On stdio too, the client does not fall back to initialize after error -32022
+    checks: client.versions.selects
+    needs: {transport: stdio}
+    mock:
+      - error: {code: -32022, message: Unsupported, data: {supported: ["2099-01-01"], requested: $mock.revision}}
+    expect:
+      outcome: {$$not: hung}
+      then: {$$not: {$$contains: initialize}}
+    otherwise: error -32022 listed only a future version, and the client did not stop there
 
   - id: probes
     title: On stdio the client begins with server/discover

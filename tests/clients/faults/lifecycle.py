@@ -24,12 +24,13 @@ def by_order(original, request, message):
 
 @fault("handshake/first", "failed", "tools/list", Client.initialize)
 def skips_the_handshake(original, revision):
-    pass
+    original.__self__.offered = {"tools": {}}
 
 
 @fault("handshake/waits", "warned", "tools/list", Client.initialize, over="stdio", by="handshake/slow-server")
 @fault("handshake/slow-server", "warned", "0.2 s", Client.initialize, {Stdio.is_response_to: by_order}, over="stdio")
 def does_not_wait_for_initialize(original, revision):
+    original.__self__.offered = {"tools": {}}
     original.__self__.transport.send(initialize_message(original.__self__))
 
 
@@ -53,6 +54,7 @@ def offers_its_own_version_number(original, revision):
 def ignores_a_refusal(original, revision):
     with suppress(RpcError):
         original(revision)
+    original.__self__.offered = {"tools": {}}
 
 
 @fault("handshake/unknown-revision", "warned", "1999-01-01", Client.agree)
@@ -63,6 +65,11 @@ def accepts_any_revision(original, revision):
 @fault("handshake/older-revision", "warned", "2025-06-18", Client.agree)
 def keeps_its_own_revision(original, revision):
     return OLD
+
+
+@fault("handshake/no-tools", "warned", "no tools capability", Client.require)
+def ignores_the_capabilities(original, capability):
+    pass
 
 
 @fault("handshake/capabilities", "failed", "prompts", Client.list_tools)
@@ -100,6 +107,7 @@ def does_not_retry_a_version(original):
     original.__self__.request("server/discover")
 
 
+@fault("versions/no-stdio-fallback", "warned", "-32022", Client.means_older_server, revision=NEW, over="stdio")
 @fault("versions/no-fallback", "warned", "-32022", Client.means_older_server, revision=NEW)
 def falls_back_on_any_error(original, error):
     return True

@@ -10,6 +10,7 @@ from mcp_conformance.reference.client.web import Http
 from tests.clients.changes import answering, declaring, responding, with_meta, without, without_meta
 from tests.clients.harness import NEW, fault
 
+SLOW_CALL = {"over": "stdio", "by": "caching/no-polling", "revision": NEW}
 PING, UNKNOWN = {"by": "requests/ping"}, {"by": "requests/unknown-method"}
 
 
@@ -151,15 +152,7 @@ def repeats_its_progress(original, request):
     return original(request)
 
 
-@fault(
-    "progress/own-tokens",
-    "failed",
-    "progressToken",
-    Client.call_tool,
-    over="stdio",
-    by="caching/no-polling",
-    revision=NEW,
-)
+@fault("progress/own-tokens", "failed", "progressToken", Client.call_tool, **SLOW_CALL)
 def uses_one_progress_token(original, name, arguments):
     client = original.__self__
     calls = [client.message("tools/call", {"name": name, "arguments": arguments}) for _ in range(2)]
@@ -226,3 +219,20 @@ def joins_two_messages(original, message):
 @fault("stdio/newlines", "failed", "newline", Stdio.encode, over="stdio", revision=NEW)
 def writes_no_newline(original, message):
     return original(message).strip()
+
+
+@fault("basics/one-call", "warned", "again", Client.call_tool)
+def calls_twice(original, name, arguments):
+    original(name, arguments)
+    return original(name, arguments)
+
+
+@fault("basics/exit-on-error", "warned", "-32603", Http.request)
+def takes_an_error_for_an_empty_result(original, message):
+    return {"result": original(message).get("result", {})}
+
+
+@fault("messages/known-methods", "warned", "shutdown", Http.close)
+def says_shutdown(original):
+    original.__self__.send({"jsonrpc": "2.0", "method": "shutdown"})
+    original()

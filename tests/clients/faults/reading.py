@@ -30,6 +30,7 @@ fault("reading/open-members", "failed", "futureCapability", Client.checked)(refu
 fault("reading/unknown-members", "warned", "futureMember", Client.checked)(refusing("futureHint"))
 fault("reading/optional-members", "failed", "icons", Client.checked)(refusing('"icons"'))
 fault("tools/content", "failed", "binary resource", Client.checked)(refusing('"blob"'))
+fault("tools/no-content", "warned", "no content block", Client.checked)(refusing('"content": []'))
 fault("tools/audio", "failed", "audio", Client.checked)(refusing('"audio"'))
 fault("tools/resource-link", "failed", "resource_link", Client.checked)(refusing("resource_link"))
 fault("tools/structured", "failed", "structuredContent", Client.checked)(refusing("structuredContent"))
@@ -73,7 +74,7 @@ def refuses_batches(original, chunks):
     return (data for data in original(chunks) if data.startswith("{"))
 
 
-@fault("reading/no-result-type", "failed", "resultType", Client.checked, revision=NEW)
+@fault("reading/no-result-type", "warned", "resultType", Client.checked, revision=NEW)
 def requires_a_result_type(original, result):
     refuse_if("resultType" not in result)
     return original(result)

@@ -48,6 +48,12 @@ client.handshake.capabilities:
     2024-11-05..2025-03-26: SHOULD basic/lifecycle#operation
     2025-06-18..2025-11-25: MUST basic/lifecycle#operation
 
+client.handshake.checks-tools:
+  says: The client looks for the tools capability before it calls a tool. Being told to call one, it only gets advice.
+  fix: Raise an error where the server has not declared tools.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/lifecycle#capability-negotiation
+
 client.handshake.pings:
   says: The client pings the server now and then, at a configurable rate, and takes a timeout for a failure.
   unseen: The specification names no interval, and a task lasts a moment.

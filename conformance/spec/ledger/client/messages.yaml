@@ -1,3 +1,9 @@
+client.messages.known-methods:
+  says: The client sends only methods that the protocol gives to clients, or an extension's.
+  fix: Check the method's spelling, and give a method of your own a prefix such as com.example/.
+  binds:
+    2024-11-05..: ADVICE basic
+
 client.messages.envelope:
   says: Each message carries jsonrpc "2.0", and a response holds exactly one of result and error.
   fix: Set jsonrpc to the string "2.0", and leave out the unused one of result and error instead of sending it as null.

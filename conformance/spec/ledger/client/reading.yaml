@@ -59,10 +59,22 @@ client.reading.late-response:
     2026-07-28..: SHOULD basic/patterns/cancellation#behavior-requirements
 
 client.reading.result-type:
-  says: A result without resultType is complete, and one with an unknown resultType is invalid.
-  fix: Default resultType to complete, and raise an error for any value that you do not know.
+  says: A result with an unknown resultType is invalid.
+  fix: Raise an error for any value that you do not know.
   binds:
     2026-07-28..: MUST basic#resulttype
+
+client.reading.absent-result-type:
+  says: A result without resultType is complete. The MUST is for servers of earlier revisions, which the mock is not.
+  fix: Default resultType to complete.
+  binds:
+    2026-07-28..: ADVICE basic#resulttype
+
+client.reading.no-content:
+  says: The client copes with a tool's result whose content is empty.
+  fix: Do not assume a first content block.
+  binds:
+    2024-11-05..: ADVICE server/tools#tool-result
 
 client.reading.batch:
   says: The client accepts a batch of messages.
