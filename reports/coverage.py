@@ -22,15 +22,16 @@ class Covered(NamedTuple):
 
 
 def coverage(results: list[Result]) -> list[Covered]:
-    """Every requirement that binds a revision and transport of the run, the worst first."""
-    runs = sorted({(result.revision, result.transport) for result in results}, reverse=True)
+    """Every requirement that binds a party, revision and transport of the run, the worst first."""
+    runs = sorted({(result.revision, result.transport, result.role) for result in results}, reverse=True)
     outcomes: dict[str, Counts] = defaultdict(Counts)
     for result in results:
         for name in result.requirements:
             outcomes[name][result.outcome] += 1
     rows = []
     for name, requirement in ledger().items():
-        if revisions := [revision for revision, transport in runs if requirement.binds(revision, transport)]:
+        own_runs = [(revision, transport) for revision, transport, role in runs if role == requirement.party]
+        if revisions := [revision for revision, transport in own_runs if requirement.binds(revision, transport)]:
             state = outcomes[name].worst if name in outcomes else UNSEEN if requirement.unseen else NOT_RUN
             rows.append(Covered(requirement, requirement.clauses[revisions[0]], state))
     return sorted(rows, key=lambda row: STATES.index(row.state))

@@ -25,6 +25,7 @@ from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.rule import Rule
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.run.excerpt import Bodies
 from mcp_conformance.run.learned_secrets import also_hiding_learned
 from mcp_conformance.run.official import Requested, score
 from mcp_conformance.run.protocol import Job, PlannedRun
@@ -205,7 +206,10 @@ class ClientRun:
 
     def _result(self, check: Check, revision: str, verdict: CheckResult) -> Result:
         name, transport = self.target.name, self.client.transport
-        result = result_of(check, verdict, server=name, revision=revision, transport=transport, clean=self.clean)
+        bodies = Bodies.ALL if self.client.settings.show_bodies else Bodies.PRIVATE_RESULTS
+        result = result_of(
+            check, verdict, server=name, revision=revision, transport=transport, clean=self.clean, bodies=bodies
+        )
         connections = [record.connection for record in verdict.evidence] if result.outcome in PROBLEMS else []
         for launch in self.client.launches if connections and not check.reads_traffic else ():
             if connections[0] in (*launch.traffic.connections, launch.traffic.side):

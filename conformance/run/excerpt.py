@@ -11,7 +11,7 @@ from mcp_conformance.servers.driver.requests import default_meta
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.wire.conversation import Call, Http, Message
 from mcp_conformance.wire.listings import LISTS
-from mcp_conformance.wire.records import End
+from mcp_conformance.wire.records import End, Party
 
 _EXCHANGES_SHOWN = 5
 _MESSAGES_SHOWN = 6
@@ -37,14 +37,16 @@ class Bodies(Enum):
     PRIVATE_REQUESTS = auto()  # both may, as in the recording of a real host
 
 
-def excerpt(evidence: list[Call | Message], finding: str = "", bodies: Bodies = Bodies.PRIVATE_RESULTS) -> list[Line]:
-    """Whatever `finding` names or quotes is shown."""
+def excerpt(
+    evidence: list[Call | Message], finding: str = "", bodies: Bodies = Bodies.PRIVATE_RESULTS, judged: Party = "server"
+) -> list[Line]:
+    """Whatever `finding` names or quotes is shown. Of a call, the part that the judged party sent is decisive."""
     layout = _Layout(finding, bodies)
     lines = [Line("note", "Earlier messages are left out.")] if len(evidence) > _EXCHANGES_SHOWN else []
     for record in evidence[-_EXCHANGES_SHOWN:]:
         decisive = record is evidence[-1] or None
         if isinstance(record, Call):
-            lines += layout.exchange(record, record.reply, decisive)
+            lines += layout.exchange(record, record if record.sender == judged else record.reply, decisive)
         elif call := record.answers or record.call:
             lines += layout.exchange(call, record, decisive)
         else:
@@ -58,7 +60,7 @@ class _Layout:
         self._words = set(re.findall(r"[\w-]+", finding))
         self._shown_meta: Object = {}
 
-    def exchange(self, call: Call, focus: Message | None, decisive: bool | None) -> Iterator[Line]:
+    def exchange(self, call: Call, focus: Call | Message | None, decisive: bool | None) -> Iterator[Line]:
         http = call.http
         about_request = focus is not None and focus.sender == call.sender
         head = _head(f"{http.verb} {http.url}", http.sent_headers) if http else ""
@@ -69,7 +71,8 @@ class _Layout:
         if http and http.status:
             text = _head(f"HTTP {http.status}", http.headers) + self._refusal(call, http)
             yield Line("received", text, None if focus else decisive)
-        wanted = [*call.received[:_MESSAGES_SHOWN], *filter(None, [None if about_request else focus, call.reply])]
+        wanted = [*call.received[:_MESSAGES_SHOWN], *filter(None, [call.reply])]
+        wanted += [focus] if isinstance(focus, Message) and not about_request else []
         messages = sorted(dict.fromkeys(wanted), key=lambda message: message.order)
         for message in messages:
             yield Line(_direction(message), self.message(message), decisive if message is focus else None)

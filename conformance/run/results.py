@@ -52,7 +52,7 @@ def result_of(
         result.level, result.clause = requirement.clauses[revision].level.value, requirement.clauses[revision].url
     if outcome in PROBLEMS:
         result.offenders = sorted({clean(name) for name in verdict.offenders})
-        lines = excerpt(verdict.evidence, verdict.message, bodies)
+        lines = excerpt(verdict.evidence, verdict.message, bodies, check.party)
         result.exchange = [replace(line, text=clean(line.text)) for line in lines]
         if call := _decisive_call(verdict):
             if check.kind is not CheckKind.BUNDLED or call is verdict.unanswered:

@@ -54,3 +54,4 @@ def test_the_last_reply_is_the_decisive_one():
     conversation = Conversation()
     lines = excerpt([conversation.call("tools/list", result={}) for _ in range(2)])
     assert [bool(line.decisive) for line in lines] == [False, False, False, True]
+    assert excerpt([conversation.call("tools/list", result={})], judged="client")[0].decisive
