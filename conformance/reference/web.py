@@ -3,6 +3,7 @@
 import socket
 import socketserver
 import sys
+import time
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -55,6 +56,7 @@ class Listener(socketserver.ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = sys.platform != "win32"  # where it would let two servers share a port
     request_queue_size = 1024
+    keep_alive_seconds = 15.0
 
     def __init__(self, port: int, answer: Callable[[Request], Response]) -> None:
         super().__init__(("127.0.0.1", port), Connection)
@@ -125,9 +127,11 @@ class Connection(BaseHTTPRequestHandler):
             self.wfile.write(b"" if self.command == "HEAD" else response.body)
             return
         with closing(response.events) as events:
+            written = time.monotonic()
             for event in events:
-                if event:
-                    self.wfile.write(b"%x\r\n%b\r\n" % (len(event), event))
+                if data := event or (b":\n\n" if time.monotonic() > written + self.server.keep_alive_seconds else b""):
+                    written = time.monotonic()
+                    self.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))
                 else:
                     self.check_open()
         self.wfile.write(b"0\r\n\r\n")

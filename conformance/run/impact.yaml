@@ -9,6 +9,7 @@ security: >
   extensions.tasks-ids extensions.tasks-headers tasks.ids tasks.list-needs-identity
   headers.method-matches headers.name-matches headers.param-matches headers.param-without-argument
   http.origin http.origin-null http.localhost-binding sse.origin sse.localhost-binding authorization.iss-parameter
+  isolation.own-answers isolation.own-messages
   input-required.state-untrusted input-required.state-verified input-required.state-bound-to-request
   logging.no-secrets sessions.id-secure tool-schemas.header-not-sensitive
 

@@ -5,13 +5,15 @@ rest of their stage, are postponed. They then run one at a time, on the restarte
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import takewhile
 
 from mcp_conformance.checks.check import CheckResult
-from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.errors import SetupError
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.driver.pool import ConnectionPool
@@ -21,6 +23,8 @@ from mcp_conformance.wire.logs import end_of_log
 from mcp_conformance.wire.records import End
 
 _SUSPECTS_SHOWN = 12
+_MAX_DIAGNOSES = 2
+_EXIT_DELAY_SECONDS = 1.0
 
 
 class Health(Enum):
@@ -38,6 +42,8 @@ class HealthMonitor:
         self.failure = ""  # why it is down
         self.concurrent = False  # checks are running at once, in one revision or in several
         self.serial = False  # nothing may overlap, not even within a check
+        self.fatal_departure = ""  # how it exits after a client has left, if it does
+        self._diagnoses = 0
         self.crash_was_traced = False  # to one request, whose own finding reports it
 
     async def review(self, pool: ConnectionPool, result: CheckResult) -> CheckResult | None:
@@ -50,13 +56,18 @@ class HealthMonitor:
         if self.concurrent:
             self.state = Health.INTERRUPTED
             return None
-        culprit = next((sent for sent in pool.setup.dropped[:1] if sent.end is not End.UNREACHABLE), None)
+        dropped = list(pool.setup.dropped)
+        culprit = next((sent for sent in dropped[:1] if sent.end is not End.UNREACHABLE), None)
         log = await self._endpoint.record_exit()
         exit_report = f"{log.end_detail}{end_of_log(log)}" if log else ""
+        await self._revive(pool)
+        if self.fatal_departure:  # which may have come long before these calls
+            for call in dropped:
+                self._endpoint.refusals.disregard(call, "the server exited after a client had left")
+            return CheckResult(Outcome.UNTESTED, "the server exited after a client had left")
         if culprit and (log or not culprit.valid):
             annotate(self._endpoint.recording, culprit, crash_reason=exit_report or "the server stopped answering")
         self.crash_was_traced |= bool(culprit)
-        await self._revive(pool)
         if result.outcome is not Outcome.ERROR or self.state is Health.DOWN:
             return result
         if culprit:
@@ -77,8 +88,10 @@ class HealthMonitor:
         """After something that may have harmed the server: makes sure that the next check meets a working one."""
         if not self.concurrent and await self._is_down(pool, doubtful=True):
             if self._endpoint.launches:
-                await self._endpoint.record_exit()
+                has_exited = await self._endpoint.record_exit()
                 self.crash_was_traced |= not self.serial and bool(pool.setup.dropped)
+                if has_exited and not self.fatal_departure and self._diagnoses < _MAX_DIAGNOSES:
+                    await self._find_fatal_departure(pool)
                 pool.count_restart()
                 await pool.restart()
                 pool.setup.dropped.clear()
@@ -94,9 +107,31 @@ class HealthMonitor:
                 client.channel.mark_broken()
                 await client.channel.close()
 
+    async def _find_fatal_departure(self, pool: ConnectionPool) -> None:
+        """An exit that follows a client's leaving comes during some innocent request, so it is found by experiment."""
+        endpoint, request = self._endpoint, other_clients.slowest_request(pool)
+        self._diagnoses += 1
+
+        async def exit_after(departures: list[other_clients.Departure]) -> str:
+            await endpoint.launch()
+            with suppress(NotTestableError):
+                async with other_clients.clients(pool, len(departures)) as leaving:
+                    await other_clients.leave(leaving, departures, request)
+                await other_clients.ask(await other_clients.connect(pool), request)
+            assert endpoint.process
+            log = await endpoint.record_exit() if await endpoint.process.exits_within(_EXIT_DELAY_SECONDS) else None
+            return f"{log.end_detail}{end_of_log(log)}" if log and await endpoint.has_exited() else ""
+
+        with suppress(NotApplicableError, NotTestableError):
+            if found := await other_clients.find_harmful_departure(pool, exit_after):
+                self.fatal_departure = f"shortly after a client {found[0]}, {found[1]}"
+                endpoint.traits = replace(endpoint.traits, exits_when_left=True)
+
     async def _is_down(self, pool: ConnectionPool, *, doubtful: bool = False) -> bool:
         """Whether an HTTP server has stopped serving a request that it served before. That is asked after it has
         dropped one; and if it can be restarted, also in any case of doubt."""
+        if self._endpoint.transport == "sse":
+            return await self._endpoint.has_exited()
         if pool.one_stream or not (pool.setup.dropped or (doubtful and self._endpoint.launches)):
             return False
         if not any(sent.reply for sent in pool.connections[0].calls if sent.method == pool.setup.probe_method):

@@ -100,14 +100,25 @@ class Probe:
 
     async def _count_sessions(self) -> None:
         """A server may hold one session at a time, and either refuse a second or end the first."""
-        first = next((client for client in self.found.clients.values() if client.connection.session), None)
+        is_sse = self.found.traits.transport == "sse"
+        first = next((client for client in self.found.clients.values() if client.connection.session or is_sse), None)
         if not first:
-            return
-        second = await self._connect(first.connection.revision)
-        await second.greet()
-        if not second.connection.handshake or await first.retries.has_lost_session():
-            self._learn(single_instance=True)
-        await second.close()
+            return None
+        try:
+            second = await self._connect(first.connection.revision)
+        except SetupError as error:
+            return self._learn(single_instance=True, second_client=f"a second client was refused: {error}")
+        opening = await second.greet()
+        if not second.connection.handshake:
+            said = f" {brief(opening.error_text)}" if opening.error_text else ""
+            refused = f"a second client's initialize got {opening.outcome}{said}"
+            self._learn(single_instance=True, second_client="" if opening.disregarded else refused)
+        elif not await first.responsive() if is_sse else await first.retries.has_lost_session():
+            first.channel.mark_broken()
+            self._learn(
+                single_instance=True, second_client="the first client was no longer served once a second connected"
+            )
+        return await second.close()
 
     async def _initialize(self, client: Client, params: Json = None) -> Call:
         opening = await client.send(Request("initialize", params))

@@ -11,7 +11,7 @@ import anyio
 
 from mcp_conformance.transports.backoff import Backoff
 from mcp_conformance.transports.channel import Channel, Outgoing, Shared, annotate
-from mcp_conformance.transports.web import HttpClient, Response, WebError
+from mcp_conformance.transports.web import HttpClient, PacedBody, Response, WebError
 from mcp_conformance.wire.conversation import Call, Connection, Http, Message
 from mcp_conformance.wire.decoding import LimitError, check_size
 from mcp_conformance.wire.events import EVENT_STREAM, Event, last_event_id, retry_seconds
@@ -109,9 +109,10 @@ class StreamableHttp(Channel):
         """Follows redirects, and sends again after a status that asks for that."""
         server, redirects, waited = self._server, 0, 0.0
         url = server.moved.get(outgoing.url, outgoing.url)
+        body = PacedBody(outgoing.body, outgoing.pauses) if outgoing.pauses else outgoing.body
         while True:
             async with self.http_client.request(
-                outgoing.verb, url, outgoing.headers, outgoing.body, repeatable=outgoing.repeatable
+                outgoing.verb, url, outgoing.headers, body, repeatable=outgoing.repeatable
             ) as response:
                 status, headers, location = response.status, response.headers, response.headers.get("location")
                 head = Responded(

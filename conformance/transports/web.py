@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from socket import gaierror
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -24,8 +25,23 @@ _BOUNDED_CODINGS = ("identity", "gzip", "deflate")
 _UNSENDABLE = (httpx.LocalProtocolError, h11.LocalProtocolError, httpx.InvalidURL, httpx.UnsupportedProtocol)
 _FAILURES = (httpx.HTTPError, *_UNSENDABLE, OSError, UnicodeError)
 _parsed = lru_cache(httpx.URL)
+_PAUSE_SECONDS = 0.05
 
-Body = bytes | AsyncIterator[bytes]
+
+@dataclass(frozen=True)
+class PacedBody:
+    """Pauses at each offset. It can be sent more than once, unlike a generator."""
+
+    data: bytes
+    pauses: tuple[int, ...]
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for number, (start, end) in enumerate(pairwise((0, *self.pauses, len(self.data)))):
+            await anyio.sleep(_PAUSE_SECONDS if number else 0)
+            yield self.data[start:end]
+
+
+Body = bytes | PacedBody
 
 
 class WebError(Exception):
@@ -75,6 +91,8 @@ class HttpClient:
 
     def _build(self, verb: str, url: str, headers: Mapping[str, str], body: Body) -> httpx.Request:
         fields = [(name.encode(), _field_value(value)) for name, value in headers.items()]
+        if isinstance(body, PacedBody) and "Transfer-Encoding" not in headers:
+            fields.append((b"Content-Length", b"%d" % len(body.data)))
         request = httpx.Request(verb, _parsed(url), headers=fields, content=body or None)
         if self._cookies:
             given = request.headers.pop("cookie", "")

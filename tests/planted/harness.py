@@ -46,6 +46,8 @@ copies, so nothing leaks. An exception in it is raised when `serve` ends. No met
                                              `run` is a result, or a function from a Call to one. They are listed last
     tool(name)                               its definition, to change both how it is listed and how it is validated
     host = "127.0.0.1"                       the address that it listens on
+    keep_alive_seconds = 15                  between the comments on an idle stream
+    connection_class                         a subclass of reference.web.Connection, to change how sockets are read
     always_stream = True                     SSE for every reply that has status 200
     write(data)                              raw bytes on stdout
     later(seconds, function), crash(status)  on stdio, sleeping in a hook of a quick method holds up all input

@@ -100,7 +100,7 @@ class PlantedServer(Server):
         self.hooks = defaultdict(list)
         self.states = defaultdict(dict)
         self.always_stream = False
-        self.host = "127.0.0.1"
+        self.host, self.keep_alive_seconds, self.connection_class = "127.0.0.1", 15, None
         self.mistakes = mistakes
         self.stop = os._exit
         if plant:

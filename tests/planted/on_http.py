@@ -25,8 +25,9 @@ class PlantedStreamable(Streamable):
 
 class PlantedListener(Listener):
     def __init__(self, server, port=0):
-        self.planted = server
+        self.planted, self.keep_alive_seconds = server, server.keep_alive_seconds
         super().__init__(port, self._answer)
+        self.RequestHandlerClass = server.connection_class or self.RequestHandlerClass
         self.site = Site(server, PlantedStreamable)
         self.clients = []
 

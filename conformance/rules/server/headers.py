@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.transactions import http_of, transactions
+from mcp_conformance.rules.server.transactions import http_of, served_methods, transactions
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.mirroring import header_flaws
@@ -22,7 +22,7 @@ def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
     # Another version may be refused as unsupported, and no version may be taken for an older one.
     version = flaws.get("MCP-Protocol-Version")
     may_be_other_revision = version == "wrong" or (version == "missing" and traffic.profile.has_handshake)
-    return bool(flaws) and not may_be_other_revision and bool(traffic.results(call.method))
+    return bool(flaws) and not may_be_other_revision and call.method in served_methods(traffic)
 
 
 @rule(

@@ -11,10 +11,11 @@ from mcp_conformance.rules.server.transactions import (
     http_of,
     progress_token,
     request_streams,
+    served_methods,
     streams,
     transactions,
 )
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.events import EVENT_STREAM
 from mcp_conformance.wire.records import End
@@ -106,7 +107,7 @@ def error_status_rule(
 
 def is_unknown_method(call: Call, traffic: Traffic) -> bool:
     # Some servers use this code for an unknown tool, too.
-    return call.valid and call.method != "tools/call" and not traffic.results(call.method)
+    return call.valid and call.method != "tools/call" and call.method not in served_methods(traffic)
 
 
 def names_revision(call: Call, traffic: Traffic) -> bool:
@@ -184,10 +185,18 @@ def stream_ends(call: Call, traffic: Traffic) -> Iterator[str]:
 def stream_related(call: Call, traffic: Traffic) -> Iterator[str]:
     if any(message.answers not in (None, call) for message in call.received):
         yield "its stream carried the response to another request"
-    tokens = {token for token in map(progress_token, call.received) if token not in (None, call.progress_token)}
     # A token that no request gave is for the checks of progress to report.
-    if any(token == other.progress_token for token in tokens for other in traffic.calls):
+    if (set(map(progress_token, call.received)) & _given_tokens(traffic)) - {_token_of(call)}:
         yield "its stream carried the progress of another request"
+
+
+def _token_of(call: Call) -> str | int | None:
+    return call.progress_token if isinstance(call.progress_token, str | int) else None
+
+
+@cached
+def _given_tokens(traffic: Traffic) -> set[str | int | None]:
+    return set(map(_token_of, traffic.calls)) - {None}
 
 
 @rule(

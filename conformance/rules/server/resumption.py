@@ -14,7 +14,7 @@ from mcp_conformance.rules.server.transactions import (
     streams_by_session,
 )
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.events import Event, has_default_type, retry_seconds
 from mcp_conformance.wire.records import End
 
@@ -102,16 +102,19 @@ def no_early_priming(stream: Call, traffic: Traffic) -> Iterator[str]:
 
 def closed_early(traffic: Traffic) -> list[Call]:
     resumed = {call.resumes for call in traffic.calls if call.received}
-    ended = [stream for stream in streams(traffic) if stream.end is End.COMPLETE]
-    return [stream for stream in ended if stream in resumed or (is_listening(stream) and _was_still_needed(stream))]
+    early = [stream for stream in streams(traffic) if stream in resumed]
+    early += filter(None, map(_get_stream_still_needed, traffic.connections))
+    return [stream for stream in early if stream.end is End.COMPLETE]
 
 
-def _was_still_needed(stream: Call) -> bool:
-    """Whether a GET stream that can be resumed was its session's only one, and the session went on without it."""
-    calls, ended = [call for call in stream.connection.calls if call is not stream], http_of(stream).ended
-    replaced = any(not call.sent and call.started < ended for call in calls)
-    went_on = any(call.result is not None and call.started > ended for call in calls)
-    return bool(events_with_ids(stream)) and went_on and not replaced
+def _get_stream_still_needed(connection: Connection) -> Call | None:
+    """A session's first GET stream, if it can be resumed, and the session went on without it or a replacement."""
+    bodiless = [call for call in connection.calls if not call.sent and not call.resumes]
+    if not (bodiless and bodiless[0].status and is_listening(bodiless[0]) and events_with_ids(bodiless[0])):
+        return None
+    ended = http_of(bodiless[0]).ended
+    went_on = any(call.result is not None and call.started > ended for call in connection.calls)
+    return bodiless[0] if went_on and all(call.started > ended for call in bodiless[1:]) else None
 
 
 @rule(

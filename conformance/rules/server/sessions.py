@@ -1,6 +1,7 @@
 """Sessions of the handshake era: their ids, and their GET streams."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -114,31 +115,29 @@ def get_no_responses(stream: Call, traffic: Traffic) -> Iterator[Violation]:
     "sessions/get-unrelated",
     "What belongs to a running request stays off the GET stream",
     checks="sessions.get-unrelated",
-    over=lambda traffic: list(filter(is_listening, streams(traffic))),
+    over=lambda traffic: [gets for each in streams_by_session(traffic) if (gets := list(filter(is_listening, each)))],
     absent=_NO_GET_STREAM,
     implied_by=("sessions/no-broadcast",),
 )
-def get_unrelated(stream: Call, traffic: Traffic) -> Iterator[Violation]:
+def get_unrelated(gets: list[Call], traffic: Traffic) -> Iterator[Violation]:
     # A task goes on after its request has been answered.
-    calls = [call for call in stream.connection.calls if "task" not in call.params]
+    calls = [call for call in gets[0].connection.calls if "task" not in call.params]
     by_token = {str(call.progress_token): call for call in calls if call.progress_token is not None}
-    for message in stream.received:
+    messages = [message for stream in gets for message in stream.received]
+    for message in messages:
         if request := by_token.get(str(progress_token(message))):
             yield Violation("its progress came on the GET stream", message, request.label)
-    questions = [each for each in stream.received if each.method in _QUESTIONS and each.meta("related-task") is None]
+    questions = [each for each in messages if each.method in _QUESTIONS and each.meta("related-task") is None]
     # A server without the fixtures may have reasons of its own to ask, so it takes a pattern.
-    in_step = len(questions) >= _PATTERN and all(_came_during(message, calls) for message in questions)
-    for message in questions if traffic.profile.carries_fixtures or in_step else ():
-        yield Violation("a tool's question came on the GET stream", message)
+    if traffic.profile.carries_fixtures or (len(questions) >= _PATTERN and _all_came_during(questions, calls)):
+        yield from (Violation("a tool's question came on the GET stream", message) for message in questions)
 
 
-def _came_during(message: Message, requests: list[Call]) -> bool:
-    """Whether a tool, prompt or resource was at work that had a stream of its own."""
-    return any(
-        call.order < message.order < call.reply.order
-        for call in requests
-        if call.method in NAME_FIELDS and call.reply and http_of(call).streamed
-    )
+def _all_came_during(messages: list[Message], calls: list[Call]) -> bool:
+    """Whether, for each, a tool, prompt or resource was at work that had a stream of its own."""
+    streamed = [call for call in calls if call.method in NAME_FIELDS and call.reply and http_of(call).streamed]
+    starts, ends = [call.order for call in streamed], sorted(call.reply.order for call in streamed if call.reply)
+    return all(bisect(starts, message.order) > bisect(ends, message.order) for message in messages)
 
 
 @rule(

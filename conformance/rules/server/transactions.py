@@ -39,6 +39,11 @@ def streams(traffic: Traffic) -> list[Call]:
     return [call for call in transactions(traffic) if http_of(call).streamed and http_of(call).succeeded]
 
 
+@cached
+def served_methods(traffic: Traffic) -> set[str]:
+    return {call.method for call in traffic.results()}
+
+
 def request_streams(traffic: Traffic) -> list[Call]:
     return [call for call in streams(traffic) if call.is_request]
 

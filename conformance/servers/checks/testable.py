@@ -91,6 +91,10 @@ def _unanswered_tools(context: ServerContext, requests: list[Call]) -> Iterator[
 def _unexplained_exits(context: ServerContext) -> Iterator[CheckResult]:
     """Exits that no request was open for, and that no other finding therefore reports."""
     recording = context.endpoint.recording
+    if context.health.fatal_departure:
+        advice = "Catch what fails when a client is gone, such as a send from a timer or a handler that still runs."
+        yield _error(f"{context.health.fatal_departure}\n{advice}")
+        return
     for each in recording.connections:
         if each.end is not End.DIED:
             continue

@@ -169,6 +169,8 @@ class Client:
         return stream
 
     async def close(self) -> None:
+        if self.endpoint.traits.exits_when_left:
+            return
         if self.connection.session and self.channel.is_open:
             deletion = self.begin(Request(raw=b"", verb="DELETE"))
             await self.waiter.until(lambda: deletion.end, self.endpoint.timeouts.short, deletion)
@@ -186,7 +188,7 @@ class Client:
             return data, Outgoing(body, pauses=request.pauses)
         tools, given = self.setup.call_policy.tools, self.endpoint.target.headers
         headers = requests.headers_for(request, data, self.connection, tools, given)
-        return data, Outgoing(body, request.verb, request.url or self.channel.url, headers)
+        return data, Outgoing(body, request.verb, request.url or self.channel.url, headers, pauses=request.pauses)
 
     async def _wait_for_reply(self, call: Call) -> None:
         timeouts, starting = self.endpoint.timeouts, self.waiter.starting

@@ -26,6 +26,7 @@ _FEWEST_SPARES, _MOST_SPARES = 3, 8
 _QUICK_START_SECONDS = 0.5
 _SIDE_SESSIONS = 8
 _MAX_SESSIONS = 3  # for one request
+_NEXT_CLIENT_PAUSES = (0, 0.3, 1)  # a session may take a moment to end
 # Lasting connections whose handshake declares less than the usual one.
 LIMITED_CLIENTS: Object = {
     "bare": {"capabilities": {}, "clientInfo": {"name": "Klient för prov", "title": "試験", "version": "nightly"}},
@@ -46,6 +47,7 @@ class ConnectionPool:
         self._spares: list[Channel] = []
         self._spares_wanted = 0
         self._restarts = 0
+        self._next_openings: list[Call] = []
         self._idle_sides = [f"side-{number}" for number in range(_SIDE_SESSIONS)]
         self._side_slots = anyio.Semaphore(_SIDE_SESSIONS)
         self._locks = defaultdict[str, anyio.Lock](lambda: anyio.Lock(fast_acquire=True))
@@ -93,7 +95,7 @@ class ConnectionPool:
                 replica = name.removeprefix("replica-")
                 url = self.endpoint.target.replicas[int(replica) - 1] if replica.isdigit() else None
                 client = self._named[name] = await self._connect(
-                    greeted=True, url=url, params=LIMITED_CLIENTS.get(name)
+                    greeted=True, url=url, params=LIMITED_CLIENTS.get(name), is_main=name == "main"
                 )
         return client
 
@@ -103,7 +105,7 @@ class ConnectionPool:
         if self.endpoint.launches:
             await self.endpoint.launch()
         await self._named.pop("main", self._clients[0]).close()
-        self._named["main"] = await self._connect(greeted=True, spare=False)
+        self._named["main"] = await self._connect(greeted=True, spare=False, is_main=True)
         return self._named["main"]
 
     @asynccontextmanager
@@ -169,13 +171,12 @@ class ConnectionPool:
         return max(_FEWEST_SPARES, min(_MOST_SPARES, int((os.cpu_count() or 1) / cores_each / 2)))
 
     async def _connect(
-        self, *, greeted: bool, url: str | None = None, params: Json = None, spare: bool = True
+        self, *, greeted: bool, url: str | None = None, params: Json = None, spare: bool = True, is_main: bool = False
     ) -> Client:
         endpoint = self.endpoint
         endpoint.timeouts.admit(self.revision)
-        if endpoint.traits.single_instance and endpoint.transport == "http":
-            for earlier in self._clients:
-                await earlier.close()
+        if endpoint.traits.single_instance and endpoint.transport != "stdio":
+            await self._make_room(for_main=is_main)
         # Checks could not foresee every need, and with a slow start each one that follows would cost its time.
         unforeseen = 2 if spare and not self._spares and self._spare_limit > _FEWEST_SPARES else 0
         channel = self._spares.pop(0) if self._spares and spare else await endpoint.open(self.revision, url)
@@ -188,6 +189,31 @@ class ConnectionPool:
                 channel.mark_broken()
                 raise NotTestableError(f"a new connection's initialize got {opening.outcome}", opening)
         return client
+
+    async def refusal_of_next_client(self) -> Call | None:
+        """For a server that refused a second session: its refusal of one after the first has ended, if it gives one."""
+        if self.endpoint.traits.second_client and self.connections[0].session and not self._next_openings:
+            for earlier in self._clients:
+                await earlier.close()
+            for pause in _NEXT_CLIENT_PAUSES:
+                await anyio.sleep(pause)
+                client = Client(await self.endpoint.open(self.revision), self.endpoint, self.setup)
+                self._next_openings.append(await client.greet())
+                await client.close()
+                if client.connection.handshake:
+                    break
+        last = next(reversed(self._next_openings), None)
+        return last if last and last.refused and not last.disregarded else None
+
+    async def _make_room(self, *, for_main: bool) -> None:
+        """For an HTTP server that holds one session at a time, or only one in its life."""
+        if refusal := await self.refusal_of_next_client():
+            if not (for_main and self.endpoint.launches):
+                raise NotTestableError(f"a new connection's initialize got {refusal.outcome}", refusal)
+            self.count_restart()
+            await self.endpoint.launch()
+        for earlier in self._clients:
+            await earlier.close()
 
     async def _new_connection_works(self) -> bool:
         if self.endpoint.traits.single_instance:

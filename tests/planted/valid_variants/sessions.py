@@ -39,37 +39,6 @@ def no_session_ids(server):
 
 
 @valid_variant(revision=SESSIONS)
-def a_new_session_ends_the_last(server):
-    newest = []
-
-    @server.on_http_request()
-    def _(http):
-        return Response(404) if HEADER in http.headers and [http.headers[HEADER]] != newest else None
-
-    @server.on_http_response()
-    def _(response, http):
-        if dig(http.message, "method") == "initialize" and HEADER in response.headers:
-            newest[:] = [response.headers[HEADER]]
-
-
-@valid_variant(revision=SESSIONS)
-def a_second_session_is_refused(server):
-    held = set()
-
-    @server.on_http_request()
-    def _(http):
-        if held and HEADER not in http.headers and dig(http.message, "method") == "initialize":
-            return Response(503)
-
-    @server.on_http_response()
-    def _(response, http):
-        if http.method == "DELETE" and response.status < 300:
-            held.clear()
-        elif dig(http.message, "method") == "initialize" and HEADER in response.headers:
-            held.add(response.headers[HEADER])
-
-
-@valid_variant(revision=SESSIONS)
 def balancer_needs_its_affinity_cookie(server):
     @server.on_http_request()
     def _(http):

@@ -1,0 +1,182 @@
+"""While several clients have requests open, each gets its own answers and messages, and nobody else's."""
+
+import itertools
+import json
+from dataclasses import dataclass, replace
+from functools import partial
+
+import anyio
+
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import as_object, dig
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.schemas.validity import violations
+from mcp_conformance.servers import other_clients
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.trials import all_trials
+from mcp_conformance.servers.other_clients import ask, outcome_of, repeatable_calls, request_like, together
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.listings import LISTS
+from mcp_conformance.wire.records import End
+
+_MARKED_REQUESTS = 2
+_QUESTIONS = ("sampling/createMessage", "elicitation/create")
+# A member that only the results of one method have.
+_RESULT_KEYS = {method: kind.key for method, kind in LISTS.items()} | {
+    "tools/call": "content",
+    "prompts/get": "messages",
+    "resources/read": "contents",
+    "server/discover": "supportedVersions",
+}
+_markers = (f"marker{number:06}" for number in itertools.count())
+
+
+@dataclass(frozen=True)
+class Miss:
+    text: str
+    calls: list[Call]  # the last is the one that missed
+    is_refusal: bool = False
+
+
+@check(
+    "isolation/own-answers",
+    "Clients that use the same id at the same time each get their own answer",
+    checks="isolation.own-answers",
+)
+async def own_answers(context: ServerContext, cases: Cases) -> None:
+    await context.once(all_trials)
+    working = sorted(map(request_like, repeatable_calls(context.pool)), key=lambda each: each.method != "tools/call")
+    marked = [request for request in working if _marked(context, request, "marker") != request][:_MARKED_REQUESTS]
+    slowest = other_clients.slowest_request(context.pool)
+    lists = [Request(method) for method, listing in context.profile.listings.items() if listing.complete]
+    quick = [*lists[:2], Request(context.probe_method)]
+    rounds = [([quick[0], request, request], False) for request in [*marked, slowest]] + [(quick, False)]
+    rounds += [] if context.stateless else [([slowest, slowest], True)]
+    async with other_clients.clients(context.pool, 3) as clients, cases.case() as case:
+        ids = itertools.count(1)  # as real clients have them
+        for requests, cancels in rounds:
+            attempt = partial(_attempt, context, clients, requests, cancels=cancels)
+            if not (miss := await attempt(shared_id=next(ids))):
+                continue
+            if await attempt(in_turn=True):
+                continue  # the cause is not the other clients
+            without_shared_id = await attempt()
+            if miss.is_refusal and (without_shared_id or not await attempt(shared_id=next(ids))):
+                continue  # a server may shed load
+            did = "cancelled a request with the same id" if cancels else "had a request with the same id open"
+            case.calls += miss.calls
+            text = f"{miss.text}, when another client {'had a request open' if without_shared_id else did}"
+            case.require(False, text, outcome=Outcome.WARNED if miss.is_refusal else Outcome.FAILED)
+        case.judged = True
+
+
+async def _attempt(
+    context: ServerContext,
+    clients: list[Client],
+    requests: list[Request],
+    *,
+    cancels: bool,
+    shared_id: int | None = None,
+    in_turn: bool = False,
+) -> Miss | None:
+    """Each client sends one request. With `cancels`, the last client cancels its own."""
+    markers: dict[Call, str] = {}
+    for client, request, marker in zip(clients, requests, _markers, strict=False):
+        call = client.begin(replace(_marked(context, request, marker), envelope={"id": shared_id} if shared_id else {}))
+        markers[call] = marker
+        if in_turn:
+            await outcome_of(client, call)
+    open_calls = list(zip(clients, markers, strict=False))
+    if cancels:
+        client, call = open_calls.pop()
+        await client.cancel(call)
+
+    with anyio.CancelScope() as waiting:
+
+        async def wait(client: Client, call: Call) -> None:
+            if _answer_of_another(await outcome_of(client, call), markers):
+                waiting.cancel()  # that other request will get none
+
+        await together([partial(wait, *each) for each in open_calls])
+    for client, call in open_calls:
+        if not call.reply:
+            client.channel.end(call, End.ABANDONED)
+    return _miss([call for _, call in open_calls], markers)
+
+
+def _miss(calls: list[Call], markers: dict[Call, str]) -> Miss | None:
+    for call in calls:
+        if other := _answer_of_another(call, markers):
+            return Miss(f"{call.label} got the answer to another client's {other.label}", [other, call])
+    if throttled := next((call for call in calls if call.disregarded), None):
+        raise NotTestableError(f"{throttled.label}: {throttled.disregarded}")
+    for call in (call for call in calls if call.result is None):
+        others = [other for other in markers if other is not call]
+        is_refusal = call.refused or call.end is not End.ABANDONED
+        return Miss(f"{call.label} got {call.outcome}", [*others, call], is_refusal)
+    return None
+
+
+def _answer_of_another(call: Call, markers: dict[Call, str]) -> Call | None:
+    if (result := call.result) is None or call.asks:
+        return None
+    text, has_own_form = json.dumps(result), _RESULT_KEYS.get(call.method) in result
+    for other, marker in markers.items():
+        has_other_form = other.method != call.method and _RESULT_KEYS.get(other.method) in result
+        if (has_other_form and not has_own_form) or (marker in text and markers[call] not in text):
+            return other
+    return None
+
+
+def _marked(context: ServerContext, request: Request, marker: str) -> Request:
+    """With the marker in the first argument that takes any text. The user's own arguments are left alone."""
+    name, arguments = dig(request.params, "name"), as_object(dig(request.params, "arguments"))
+    schema = dig(context.profile.tools, str(name), "inputSchema") if request.method == "tools/call" else {}
+    for key, value in arguments.items() if name not in context.settings.samples else ():
+        if isinstance(value, str) and violations(schema, arguments | {key: marker}, context.revision) == []:
+            return replace(request, params=request.params | {"arguments": arguments | {key: marker}})
+    return request
+
+
+@check(
+    "isolation/own-messages",
+    "The progress, logs and questions of a request reach only its own client",
+    checks="isolation.own-messages",
+)
+async def own_messages(context: ServerContext, cases: Cases) -> None:
+    await context.once(all_trials)
+    calls = repeatable_calls(context.pool)
+    by_kind = {message.method: call for call in reversed(calls) for message in _messages_during(call)}
+    kinds = ("notifications/progress", "notifications/message", *_QUESTIONS)
+    if not (requests := [request_like(call) for call in dict.fromkeys(filter(None, map(by_kind.get, kinds)))]):
+        raise NotApplicableError("nothing that was tried sends progress, logs or questions")
+    async with other_clients.clients(context.pool, 3) as clients, cases.case() as case:
+        # The last to connect sends nothing, since a server that keeps one client in mind keeps the latest.
+        markers, works = dict(zip(clients, _markers, strict=False)), []
+        for client, (number, request) in itertools.product(clients[:-1], enumerate(requests)):
+            meta = {"progressToken": f"{markers[client]}-{number}"} | (
+                {"logLevel": "debug"} if client.stateless else {}
+            )
+            works.append(partial(ask, client, replace(_marked(context, request, markers[client]), meta=meta)))
+        await together([*works])
+        await together([partial(ask, client, Request(context.probe_method)) for client in clients])
+        case.judged = True
+        for client in clients:
+            foreign = [marker.encode() for owner, marker in markers.items() if owner is not client]
+            for message in client.connection.from_server:
+                is_foreign = any(marker in message.raw for marker in foreign)
+                if message.method and (is_foreign or (client is clients[-1] and message.method in _QUESTIONS)):
+                    case.calls += filter(None, [message.call])
+                    # No clause says whom a log or a question is for.
+                    outcome = Outcome.FAILED if message.method == kinds[0] else Outcome.WARNED
+                    case.require(False, f"{message.method} of one client's request reached another", outcome=outcome)
+
+
+def _messages_during(call: Call) -> list[Message]:
+    """Also those on the GET stream, where a server that mixes up its clients is likely to send them."""
+    others = [each for each in call.connection.from_server if each.call and not each.call.sent and call.reply]
+    return call.received + [each for each in others if call.reply and call.order < each.order < call.reply.order]

@@ -1,0 +1,126 @@
+"""With --mcp-soak: a client that stays connected and sends nothing."""
+
+import math
+import time
+from dataclasses import dataclass
+from itertools import pairwise
+
+import anyio
+
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import brief
+from mcp_conformance.servers import other_clients
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.trials import all_trials
+from mcp_conformance.servers.other_clients import ask
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.logs import end_of_log
+from mcp_conformance.wire.records import End, Received
+
+_OPENING_SECONDS = 1.0  # what comes this early belongs to the opening of a stream
+_KEEP_ALIVE_SECONDS = 35.0  # keep-alives commonly come every 15 or 30 s
+_PROXY_SECONDS = 60.0  # nginx's default proxy_read_timeout
+
+
+@dataclass
+class Idle:
+    client: Client
+    stream: Call | None
+    served: Call  # before the pause
+    dropped: Client  # it closed its GET stream at the start
+
+
+def require_soak(context: ServerContext) -> None:
+    if not context.settings.soak:
+        raise NotApplicableError("it needs time; pass --mcp-soak=SECONDS")
+
+
+async def idle_client(context: ServerContext) -> Idle:
+    """Returns as the pause begins, so that other work can share its time."""
+    require_soak(context)
+    await context.once(all_trials)
+    client = await other_clients.connect(context.pool)
+    dropped = await other_clients.connect(context.pool) if client.connection.session else client
+    if dropped is not client and dropped.stream:
+        await dropped.cancel(dropped.stream)
+    stream = client.connection.calls[0] if context.transport == "sse" else client.stream
+    if context.stateless and context.transport == "http":
+        kinds = [kind for kind in ("tools", "prompts", "resources") if kind in context.profile.capabilities]
+        stream = client.begin(Request(LISTEN, {"notifications": {f"{kind}ListChanged": True for kind in kinds}}))
+    return Idle(client, stream, await ask(client, other_clients.slowest_request(context.pool)), dropped)
+
+
+async def after_pause(context: ServerContext, since: float = 0) -> Idle:
+    idle = await context.once(idle_client)
+    await anyio.sleep(max(0, max(since, idle.served.started) + context.settings.soak - time.monotonic()))
+    return idle
+
+
+@check("soak/idle-client", "A client is served after a long pause", checks="soak.idle-client", alone=True)
+async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
+    idle = await after_pause(context)
+    if not idle.served.succeeded:
+        raise NotTestableError(f"even before the pause, {idle.served.label} got {idle.served.outcome}")
+    async with cases.case() as case:
+        case.calls.append(call := await ask(idle.client, other_clients.request_like(idle.served)))
+        if call.disregarded:
+            raise NotTestableError(f"{call.label}: {call.disregarded}")
+        expired = call.status == 404 and idle.client.connection.session
+        if expired:
+            context.notes.append(f"A session expired within {context.settings.soak:g} s without a request.")
+        got = brief(call.error_text, 200) if call.error_text else call.outcome
+        log = end_of_log(idle.client.connection) if call.end is End.DIED else ""
+        case.require(call.succeeded or expired, f"after {context.settings.soak:g} s idle, {call.label} got {got}{log}")
+
+
+@check("soak/idle-stream", "An idle stream stays open and is kept alive", checks="soak.idle-stream", alone=True)
+async def idle_stream(context: ServerContext, cases: Cases) -> None:
+    idle = await after_pause(context)
+    stream, records = idle.stream, context.endpoint.recording.records
+    if not (stream and stream.http) or (stream.end is End.COMPLETE and context.transport == "http"):
+        raise NotApplicableError("the server holds no stream open")
+    if stream.end is End.ABANDONED:
+        raise NotTestableError(f"its stream did not stay open: {stream.end_detail}")
+
+    def arrivals() -> list[float]:
+        return [each.time for each in records if isinstance(each, Received) and each.call == stream.number]
+
+    def is_kept_alive() -> bool:
+        return max(arrivals(), default=0) > stream.started + _OPENING_SECONDS
+
+    # A shorter soak cannot tell a silent stream from one whose first keep-alive is still to come.
+    left = stream.started + _KEEP_ALIVE_SECONDS - time.monotonic()
+    await idle.client.channel.until(lambda: stream.end or is_kept_alive(), left, stream)
+    end = min(stream.http.ended, time.monotonic())
+    silence = max(later - earlier for earlier, later in pairwise([stream.started, *arrivals(), end]))
+    async with cases.case() as case:
+        case.calls.append(stream)
+        age = math.ceil(end - stream.started)
+        was_cut = stream.end is End.DIED or (stream.end and context.transport == "sse")
+        case.require(not was_cut, f"{stream.label}: the server broke off the idle stream within {age} s")
+        is_silent = silence > _PROXY_SECONDS or not (stream.end or is_kept_alive())
+        case.require(not is_silent, f"{stream.label}: the idle stream carried no byte for {silence:.0f} s")
+
+
+@check(
+    "soak/stream-reopens",
+    "A session whose GET stream was dropped can open another",
+    checks="soak.stream-reopens",
+    alone=True,
+)
+async def stream_reopens(context: ServerContext, cases: Cases) -> None:
+    idle = await after_pause(context)
+    client = idle.dropped
+    if client is idle.client or not client.stream or client.stream.end is not End.ABANDONED:
+        raise NotApplicableError("the server has no sessions with GET streams")
+    await client.listen()
+    async with cases.case() as case:
+        case.calls.append(again := client.stream)
+        is_refused = again.status >= 400 and again.status != 404 and not again.disregarded
+        since = f"{context.settings.soak:g} s after its stream was dropped"
+        case.require(not is_refused, f"a session's GET got HTTP {again.status}, {since}")

@@ -1,0 +1,138 @@
+"""With --mcp-soak: many sessions and calls, finished or abandoned, use up neither the server nor its memory."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from itertools import pairwise
+
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import brief
+from mcp_conformance.servers import other_clients
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.checks.idle import after_pause, idle_client
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.other_clients import DEPARTURES, ask, repeatable_calls, request_like
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.transports.stdio import Stdio
+from mcp_conformance.wire.conversation import Call, label_of
+
+Work = Callable[[], Awaitable[object]]
+
+# A leak grows with every batch. A heap that only warms up, or is collected late, does not keep that pace.
+_BATCHES = 5
+_SESSIONS, _CALLS = 20, 50  # in a batch
+_SESSION_BYTES, _CALL_BYTES = 400_000, 100_000  # for each
+_TOOLS = 3
+_UNDER_WAY_SECONDS = 0.02
+
+
+@check(
+    "soak/abandoned-calls",
+    "The server still serves a request after many like it were abandoned",
+    checks="soak.abandoned-calls",
+    alone=True,
+)
+async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
+    await context.once(idle_client)
+    request = _harmless_requests(context)[0]
+    async with other_clients.clients(context.pool, 1) as [client], cases.case() as case:
+        if not (before := await ask(client, request)).succeeded:
+            raise NotTestableError(f"{before.label} got {before.outcome}")
+        for _ in range(_CALLS):
+            await _abandon(client, request)
+        await after_pause(context)
+        if (await ask(client, Request(context.probe_method))).status == 404 and client.connection.session:
+            raise NotTestableError("the session expired meanwhile")
+        case.calls.append(call := await client.send(request))
+        got = brief(call.error_text, 200) if call.error_text else call.outcome
+        case.require(call.succeeded or call.disregarded, f"after {_CALLS} were abandoned, {call.label} got {got}")
+
+
+@check("soak/call-memory", "Memory does not grow with each call", checks="soak.call-memory", alone=True)
+async def call_memory(context: ServerContext, cases: Cases) -> None:
+    await context.once(idle_client)
+    async with other_clients.clients(context.pool, 1) as [client]:
+        memory, requests = _gauge(context, client), _harmless_requests(context)
+        works: dict[str, Work] = {f"finished {_label(request)}": partial(ask, client, request) for request in requests}
+        works[f"abandoned {_label(requests[0])}"] = partial(_abandon, client, requests[0])
+        for label, work in works.items():
+            growth = await _growth(context, memory, work, _CALLS, _CALL_BYTES)
+            async with cases.case(label) as case:
+                case.require(not growth, f"memory grows by {growth // 1000:,} kB with each {label}")
+
+
+@check(
+    "soak/session-memory",
+    "Sessions that have ended or were abandoned are freed",
+    checks="soak.session-memory",
+    alone=True,
+)
+async def session_memory(context: ServerContext, cases: Cases) -> None:
+    memory = _gauge(context, (await context.once(idle_client)).client)
+    if context.health.fatal_departure:
+        raise NotTestableError("the server exits when a client leaves")
+    abandoned: list[Client] = []
+
+    async def visit(departure: str) -> None:
+        client = await other_clients.connect(context.pool)
+        await DEPARTURES[departure](client, Request())
+        abandoned.append(client)
+
+    async with cases.case("ended sessions") as case:
+        growth = await _growth(context, memory, partial(visit, "ends its session"), _SESSIONS, _SESSION_BYTES)
+        was_ended = not context.facts["session"] or abandoned[-1].connection.calls[-1].status < 300
+        case.require(not (growth and was_ended), f"memory grows by {growth // 1000:,} kB with each ended session")
+    if context.facts["session"] and not (growth and was_ended):
+        async with cases.case("abandoned sessions") as case:
+            abandoned.clear()
+            growth = await _growth(context, memory, partial(visit, "closes its connections"), _SESSIONS, _SESSION_BYTES)
+            is_kept = growth and await _outlasts_soak(context, abandoned[0])
+            kept = f"and is still alive after {context.settings.soak:g} s"
+            case.require(not is_kept, f"each abandoned session holds {growth // 1000:,} kB, {kept}")
+
+
+async def _outlasts_soak(context: ServerContext, gone: Client) -> bool:
+    await after_pause(context, since=gone.connection.ended)
+    version = {"MCP-Protocol-Version": context.revision} if context.revision >= "2025-06-18" else {}
+    headers = version | {"Mcp-Session-Id": gone.connection.session}
+    async with other_clients.clients(context.pool, 1) as [client]:
+        return (await ask(client, Request(context.probe_method, headers=headers))).result is not None
+
+
+async def _growth(context: ServerContext, memory: Callable[[], int], work: Work, count: int, limit: int) -> int:
+    """The bytes that each piece of work adds, if every batch adds more than the limit; or else 0."""
+    readings = [memory()]
+    for _ in range(_BATCHES):
+        await context.each(range(count), lambda _: work())
+        readings.append(memory())
+        if readings[-1] - readings[-2] < count * limit:
+            return 0
+    return min(later - earlier for earlier, later in pairwise(readings)) // count
+
+
+def _gauge(context: ServerContext, client: Client) -> Callable[[], int]:
+    if not (process := client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process):
+        raise NotApplicableError("memory is measured only on a server that the suite started; use --mcp-launch")
+    return process.memory
+
+
+async def _abandon(client: Client, request: Request) -> None:
+    call = client.begin(request)
+    await client.channel.until(lambda: call.reply or call.end, _UNDER_WAY_SECONDS, call)
+    await client.cancel(call)
+
+
+def _harmless_requests(context: ServerContext) -> list[Request]:
+    """The slowest first. They are sent hundreds of times, so none may write."""
+    calls: list[Call] = [call for call in repeatable_calls(context.pool) if not call.note.may_write]
+    calls = [call for call in calls if not any(message.is_request for message in call.received)]
+    calls.sort(key=other_clients.seconds_of, reverse=True)
+    if len(calls) > _TOOLS:
+        context.notes.append(f"The soak repeated the {_TOOLS} slowest of {len(calls):,} working requests.")
+    lists = [Request(method) for method, listing in context.profile.listings.items() if listing.complete]
+    return [*map(request_like, calls[:_TOOLS]), *lists[:1]] or [Request(context.probe_method)]
+
+
+def _label(request: Request) -> str:
+    return label_of({"method": request.method, "params": request.params})

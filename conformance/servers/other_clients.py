@@ -1,0 +1,153 @@
+"""Further clients of one server, and the ways in which they leave.
+
+Their traffic counts for no revision. So what they provoke is one finding of the check that used them, and no rule
+reports its symptoms.
+"""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
+
+import anyio
+
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.errors import SetupError
+from mcp_conformance.jsondata import Json
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.pool import ConnectionPool
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.records import End
+
+Departure = Callable[[Client, Request], Awaitable[None]]
+
+LONGEST_SECONDS = 2.0  # of a request that is sent many times
+_UNDER_WAY_SECONDS = 0.02
+
+
+async def connect(pool: ConnectionPool, params: Json = None) -> Client:
+    endpoint = pool.endpoint
+    if endpoint.transport != "stdio" and (endpoint.traits.single_instance or endpoint.traits.single_socket):
+        raise NotApplicableError("the server serves one client at a time")
+    try:
+        client = Client(await endpoint.open(pool.revision), endpoint, pool.setup)
+    except SetupError as error:
+        raise NotTestableError(f"a further client could not connect: {error}") from None
+    if not client.stateless and (opening := await client.greet(params)).result is None:
+        await client.close()
+        raise NotTestableError(f"a further client's initialize got {opening.outcome}", opening)
+    return client
+
+
+@asynccontextmanager
+async def clients(pool: ConnectionPool, count: int) -> AsyncIterator[list[Client]]:
+    """In the order in which they finished connecting."""
+    connected: list[Client] = []
+
+    async def add() -> None:
+        connected.append(await connect(pool))
+
+    try:
+        await together([add] * count)
+        yield connected
+    finally:
+        for client in connected:
+            pool.endpoint.tasks.start_soon(client.close)
+
+
+async def together(works: list[Callable[[], Coroutine[None, None, object]]]) -> None:
+    try:
+        async with anyio.create_task_group() as tasks:
+            for work in works:
+                tasks.start_soon(work)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+
+
+async def outcome_of(client: Client, call: Call) -> Call:
+    """Unlike `Client.finish`, it draws no conclusion about the server or the tool from a timeout."""
+    seconds = client.endpoint.timeouts.start if client.waiter.starting else client.endpoint.timeouts.reply
+    if not await client.waiter.for_reply(call, seconds):
+        client.channel.end(call, End.ABANDONED, f"none came within {seconds:g} s")
+    return call
+
+
+async def ask(client: Client, request: Request) -> Call:
+    return await outcome_of(client, client.begin(request))
+
+
+def seconds_of(call: Call) -> float:
+    return call.reply.time - call.started if call.reply else 0
+
+
+def repeatable_calls(pool: ConnectionPool) -> list[Call]:
+    """The trials that worked at once. Tools that may write count only if no other works, and destructive ones never."""
+    destructive = pool.endpoint.tool_risks.destructive
+    calls = [
+        call
+        for connection in pool.connections
+        for call in connection.calls
+        if call.origin == "trial" and call.succeeded and seconds_of(call) < LONGEST_SECONDS
+        if call.params.keys() <= {"name", "uri", "arguments", "_meta"} and call.params.get("name") not in destructive
+    ]
+    harmless = [call for call in calls if not call.note.may_write]
+    return harmless if any(call.method == "tools/call" for call in harmless) else calls
+
+
+def request_like(call: Call) -> Request:
+    return Request(call.method, {key: value for key, value in call.params.items() if key != "_meta"})
+
+
+def slowest_request(pool: ConnectionPool) -> Request:
+    """The one that is likeliest to be still running when something else happens. It asks the client nothing."""
+    calls = [call for call in repeatable_calls(pool) if not any(message.is_request for message in call.received)]
+    return request_like(max(calls, key=seconds_of)) if calls else Request(pool.setup.probe_method)
+
+
+async def _end_session(client: Client, request: Request) -> None:
+    await client.close()
+
+
+async def _disconnect(client: Client, request: Request) -> None:
+    await client.channel.close()
+
+
+async def _disconnect_during_call(client: Client, request: Request) -> None:
+    call = client.begin(request)
+    await client.channel.until(lambda: call.end, _UNDER_WAY_SECONDS, call)
+    client.channel.end(call, End.ABANDONED)
+    await client.channel.close()
+
+
+async def _disconnect_during_upload(client: Client, request: Request) -> None:
+    await _disconnect_during_call(client, Request(client.setup.probe_method, pauses=(1, 2, 3)))
+
+
+DEPARTURES: dict[str, Departure] = {
+    "ends its session": _end_session,
+    "closes its connections": _disconnect,
+    "disconnects while its request runs": _disconnect_during_call,
+    "disconnects while it is sending a request": _disconnect_during_upload,
+}
+
+
+async def leave(leaving: list[Client], departures: list[Departure], request: Request) -> None:
+    request = replace(request, meta={"progressToken": "leaving"})
+    await together([partial(depart, each, request) for each, depart in zip(leaving, departures, strict=True)])
+
+
+async def find_harmful_departure(
+    pool: ConnectionPool, harm_of: Callable[[list[Departure]], Awaitable[str]]
+) -> tuple[str, str] | None:
+    """The way of leaving that does harm, and that harm. All ways are tried at once, and singly only after a harm."""
+    has_sessions = any(connection.session for connection in pool.connections)
+    ways = {name: depart for name, depart in DEPARTURES.items() if has_sessions or depart is not _end_session}
+    if not await harm_of(list(ways.values())):
+        return None
+    for name, depart in ways.items():
+        if harm := await harm_of([depart]):
+            if unprovoked := await harm_of([]):
+                raise NotTestableError(f"even when no client leaves, {unprovoked}")
+            return name, harm
+    return None

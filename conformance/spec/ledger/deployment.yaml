@@ -1,0 +1,19 @@
+deployment.cors:
+  says: A server that offers CORS allows the protocol's request headers and exposes its response headers.
+  fix: Answer OPTIONS before any authentication, and add the names in the message to the CORS settings.
+  binds:
+    2025-03-26..: ADVICE https://fetch.spec.whatwg.org/#http-cors-protocol
+  transports: [http]
+
+deployment.redirect:
+  says: The endpoint answers without a redirect, which some clients do not follow.
+  fix: Serve the path both with and without a trailing slash, or publish the URL that it redirects to.
+  binds:
+    2024-11-05..: ADVICE https://www.rfc-editor.org/rfc/rfc9110#section-15.4
+  transports: [http, sse]
+
+deployment.start-time:
+  says: The first request is answered within 10 seconds of the start, after which a host may give up.
+  fix: Answer first, and load models, indexes and connections in the background or at first use. Install and build beforehand.
+  binds:
+    2024-11-05..: ADVICE https://developers.openai.com/codex/mcp

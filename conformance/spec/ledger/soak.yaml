@@ -1,0 +1,43 @@
+soak.idle-client:
+  says: A request after a long pause is served, or gets status 404 if its session has expired.
+  fix: Do not exit when idle, reconnect to backends whose connections have gone stale, and answer an expired session with 404.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/lifecycle#operation
+    2026-07-28..: ADVICE basic/transports
+
+soak.idle-stream:
+  says: An idle stream carries a keep-alive, since proxies and clients close a silent one.
+  fix: Write an SSE comment line every 15 to 30 seconds, and exempt streams from the HTTP server's own timeouts.
+  binds:
+    2024-11-05..2025-11-25: ADVICE https://html.spec.whatwg.org/multipage/server-sent-events.html#authoring-notes
+    2026-07-28..: ADVICE basic/transports/streamable-http#receiving-messages
+  transports: [http, sse]
+
+soak.stream-reopens:
+  says: A session can open a new GET stream after its last one was dropped.
+  fix: Release a stream when its connection closes, or let a new GET replace it.
+  binds:
+    2025-03-26..2025-11-25: ADVICE basic/transports#listening-for-messages-from-the-server
+  transports: [http]
+
+soak.abandoned-calls:
+  says: A request that its client has abandoned gives back what it held.
+  fix: Release locks, pool connections and worker slots in a finally block, which also runs on cancellation.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/utilities/cancellation#behavior-requirements
+    2026-07-28..: ADVICE basic/patterns/cancellation
+
+soak.call-memory:
+  says: Memory does not grow with each request.
+  fix: Drop what a request created when it ends or is cancelled, such as listeners, timers and a per-request server instance.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/lifecycle#operation
+    2026-07-28..: ADVICE basic/transports
+
+soak.session-memory:
+  says: A session is freed when it ends, and a costly one expires. Clients often leave without DELETE.
+  fix: Free a session on DELETE and after some idle time, and share large objects between sessions.
+  binds:
+    2024-11-05: ADVICE basic/lifecycle#shutdown
+    2025-03-26..2025-11-25: ADVICE basic/transports#session-management
+  transports: [http, sse]

@@ -1,0 +1,133 @@
+import os
+import time
+
+from tests.planted.harness import HANG, Response, fault
+
+SESSIONS = "2025-11-25"
+HEADER = "mcp-session-id"
+SOAK = {"soak": 1.0}
+
+
+def only_tool(server, run):
+    server.tools.clear()
+    server.prompts.clear()
+    server.resources.clear()
+    server.add_tool("query", run)
+
+
+def text(value, **members):
+    return {"content": [{"type": "text", "text": value}], **members}
+
+
+@fault("soak/idle-client", outcome="warned", names=("tools/call query", "connection is closed"), settings=SOAK)
+def backend_connection_goes_stale(server):
+    uses = []
+
+    def run(call):
+        uses.append(time.monotonic())
+        time.sleep(0.1)
+        return text("The connection is closed", isError=True) if uses[-1] - uses[-2:][0] > 0.9 else text("Done.")
+
+    only_tool(server, run)
+
+
+@fault(
+    "soak/idle-client",
+    outcome="warned",
+    names="exited with status 3",
+    transport="stdio",
+    revision=SESSIONS,
+    settings={"soak": 4},
+)
+def process_exits_when_idle(server):
+    lines = []
+
+    @server.on_line()
+    def _(line):
+        lines.append(line)
+        count = len(lines)
+        server.later(3.5, lambda: len(lines) > count or server.crash(3))
+
+
+@fault("soak/idle-stream", outcome="warned", names="broke off the idle stream", revision=SESSIONS, settings=SOAK)
+def http_server_times_streams_out(server):
+    def timed(events):
+        deadline = time.monotonic() + 0.7
+        for event in events:
+            if time.monotonic() > deadline:
+                raise ConnectionAbortedError
+            yield event
+
+    @server.on_http_response()
+    def _(response, http):
+        if response.events and http.method == "GET":
+            response.events = timed(response.events)
+
+
+@fault("soak/idle-stream", outcome="warned", names=("subscriptions/listen", "no byte for"), settings=SOAK)
+def stream_has_no_keep_alive(server):
+    server.keep_alive_seconds = 3600
+
+
+@fault("soak/stream-reopens", outcome="warned", names="HTTP 409", revision=SESSIONS, settings=SOAK)
+def dropped_stream_is_never_released(server):
+    listening = set()
+
+    @server.on_http_response()
+    def _(response, http):
+        if response.events and http.method == "GET" and "last-event-id" not in http.headers:
+            if http.headers[HEADER] in listening:
+                return Response(409)
+            listening.add(http.headers[HEADER])
+        return None
+
+
+@fault(
+    "soak/abandoned-calls", outcome="warned", names=("tools/call query", "abandoned"), revision=SESSIONS, settings=SOAK
+)
+def cancelled_calls_keep_their_pool_connection(server):
+    lost = []
+    only_tool(server, lambda call: time.sleep(0.2) or text("Done."))
+    server.on_request("notifications/cancelled")(lambda request: lost.append(None))
+    server.on_request("tools/call")(lambda request: HANG if len(lost) > 40 else None)
+
+
+@fault(
+    "soak/call-memory",
+    outcome="warned",
+    names="finished tools/call query",
+    transport="stdio",
+    revision=SESSIONS,
+    settings=SOAK,
+)
+def every_result_is_kept(server):
+    kept = []
+    only_tool(server, lambda call: kept.append(os.urandom(200_000)) or text("Done."))
+
+
+@fault(
+    "soak/session-memory",
+    outcome="warned",
+    names="each abandoned session holds",
+    revision=SESSIONS,
+    launched=True,
+    settings=SOAK,
+)
+def abandoned_sessions_never_expire(server):
+    engines = {}
+    server.on_http_request()(
+        lambda http: engines.pop(http.headers.get(HEADER), None) and None if http.method == "DELETE" else None
+    )
+
+    @server.on_http_response()
+    def _(response):
+        if HEADER in response.headers:
+            engines[response.headers[HEADER]] = os.urandom(700_000)
+
+
+@fault(
+    "soak/session-memory", outcome="warned", names="each ended session", revision=SESSIONS, launched=True, settings=SOAK
+)
+def ended_sessions_are_kept(server):
+    engines = []
+    server.on_request("initialize")(lambda request: engines.append(os.urandom(700_000)))
