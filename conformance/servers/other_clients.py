@@ -20,7 +20,7 @@ from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.records import End
 
-Departure = Callable[[Client, Request], Awaitable[None]]
+Departure = Callable[[Client, Request], Coroutine[None, None, None]]
 
 LONGEST_SECONDS = 2.0  # of a request that is sent many times
 _UNDER_WAY_SECONDS = 0.02
@@ -28,7 +28,7 @@ _UNDER_WAY_SECONDS = 0.02
 
 async def connect(pool: ConnectionPool, params: Json = None) -> Client:
     endpoint = pool.endpoint
-    if endpoint.transport != "stdio" and (endpoint.traits.single_instance or endpoint.traits.single_socket):
+    if endpoint.traits.single_instance or endpoint.traits.single_socket:
         raise NotApplicableError("the server serves one client at a time")
     try:
         client = Client(await endpoint.open(pool.revision), endpoint, pool.setup)

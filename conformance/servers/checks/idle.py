@@ -31,7 +31,8 @@ _PROXY_SECONDS = 60.0  # nginx's default proxy_read_timeout
 class Idle:
     client: Client
     stream: Call | None
-    served: Call  # before the pause
+    before: Call  # the same request, on either side of the pause
+    after: Call
     dropped: Client  # it closed its GET stream at the start
 
 
@@ -40,8 +41,8 @@ def require_soak(context: ServerContext) -> None:
         raise NotApplicableError("it needs time; pass --mcp-soak=SECONDS")
 
 
-async def idle_client(context: ServerContext) -> Idle:
-    """Returns as the pause begins, so that other work can share its time."""
+async def pause(context: ServerContext) -> Idle:
+    """All the checks of a revision share it."""
     require_soak(context)
     await context.once(all_trials)
     client = await other_clients.connect(context.pool)
@@ -52,22 +53,19 @@ async def idle_client(context: ServerContext) -> Idle:
     if context.stateless and context.transport == "http":
         kinds = [kind for kind in ("tools", "prompts", "resources") if kind in context.profile.capabilities]
         stream = client.begin(Request(LISTEN, {"notifications": {f"{kind}ListChanged": True for kind in kinds}}))
-    return Idle(client, stream, await ask(client, other_clients.slowest_request(context.pool)), dropped)
+    request = other_clients.slowest_request(context.pool)
+    before = await ask(client, request)
+    await anyio.sleep(context.settings.soak)
+    return Idle(client, stream, before, await ask(client, request), dropped)
 
 
-async def after_pause(context: ServerContext, since: float = 0) -> Idle:
-    idle = await context.once(idle_client)
-    await anyio.sleep(max(0, max(since, idle.served.started) + context.settings.soak - time.monotonic()))
-    return idle
-
-
-@check("soak/idle-client", "A client is served after a long pause", checks="soak.idle-client", alone=True)
+@check("soak/idle-client", "A client is served after a long pause", checks="soak.idle-client", exclusive=True)
 async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
-    idle = await after_pause(context)
-    if not idle.served.succeeded:
-        raise NotTestableError(f"even before the pause, {idle.served.label} got {idle.served.outcome}")
+    idle = await context.once(pause)
+    if not idle.before.succeeded:
+        raise NotTestableError(f"even before the pause, {idle.before.label} got {idle.before.outcome}")
     async with cases.case() as case:
-        case.calls.append(call := await ask(idle.client, other_clients.request_like(idle.served)))
+        case.calls.append(call := idle.after)
         if call.disregarded:
             raise NotTestableError(f"{call.label}: {call.disregarded}")
         expired = call.status == 404 and idle.client.connection.session
@@ -78,9 +76,9 @@ async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
         case.require(call.succeeded or expired, f"after {context.settings.soak:g} s idle, {call.label} got {got}{log}")
 
 
-@check("soak/idle-stream", "An idle stream stays open and is kept alive", checks="soak.idle-stream", alone=True)
+@check("soak/idle-stream", "An idle stream stays open and is kept alive", checks="soak.idle-stream", exclusive=True)
 async def idle_stream(context: ServerContext, cases: Cases) -> None:
-    idle = await after_pause(context)
+    idle = await context.once(pause)
     stream, records = idle.stream, context.endpoint.recording.records
     if not (stream and stream.http) or (stream.end is End.COMPLETE and context.transport == "http"):
         raise NotApplicableError("the server holds no stream open")
@@ -111,10 +109,10 @@ async def idle_stream(context: ServerContext, cases: Cases) -> None:
     "soak/stream-reopens",
     "A session whose GET stream was dropped can open another",
     checks="soak.stream-reopens",
-    alone=True,
+    exclusive=True,
 )
 async def stream_reopens(context: ServerContext, cases: Cases) -> None:
-    idle = await after_pause(context)
+    idle = await context.once(pause)
     client = idle.dropped
     if client is idle.client or not client.stream or client.stream.end is not End.ABANDONED:
         raise NotApplicableError("the server has no sessions with GET streams")

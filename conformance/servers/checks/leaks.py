@@ -2,25 +2,29 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from itertools import pairwise
+from statistics import median_low
+
+import anyio
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.checks.idle import after_pause, idle_client
+from mcp_conformance.servers.checks.idle import pause, require_soak
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.other_clients import DEPARTURES, ask, repeatable_calls, request_like
 from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.targets.processes import Process
 from mcp_conformance.transports.stdio import Stdio
-from mcp_conformance.wire.conversation import Call, label_of
+from mcp_conformance.wire.conversation import label_of
 
 Work = Callable[[], Awaitable[object]]
 
-# A leak grows with every batch. A heap that only warms up, or is collected late, does not keep that pace.
-_BATCHES = 5
+# A leak grows with every batch, unless one fills memory that was freed before. A heap that only warms up does not.
+_BATCHES = 6
 _SESSIONS, _CALLS = 20, 50  # in a batch
 _SESSION_BYTES, _CALL_BYTES = 400_000, 100_000  # for each
 _TOOLS = 3
@@ -31,17 +35,17 @@ _UNDER_WAY_SECONDS = 0.02
     "soak/abandoned-calls",
     "The server still serves a request after many like it were abandoned",
     checks="soak.abandoned-calls",
-    alone=True,
+    implied_by=("soak/idle-client",),
+    exclusive=True,
 )
 async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
-    await context.once(idle_client)
-    request = _harmless_requests(context)[0]
+    request = (await context.once(_harmless_requests))[0]
     async with other_clients.clients(context.pool, 1) as [client], cases.case() as case:
         if not (before := await ask(client, request)).succeeded:
             raise NotTestableError(f"{before.label} got {before.outcome}")
         for _ in range(_CALLS):
             await _abandon(client, request)
-        await after_pause(context)
+        await context.once(pause)
         if (await ask(client, Request(context.probe_method))).status == 404 and client.connection.session:
             raise NotTestableError("the session expired meanwhile")
         case.calls.append(call := await client.send(request))
@@ -49,11 +53,11 @@ async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
         case.require(call.succeeded or call.disregarded, f"after {_CALLS} were abandoned, {call.label} got {got}")
 
 
-@check("soak/call-memory", "Memory does not grow with each call", checks="soak.call-memory", alone=True)
+@check("soak/call-memory", "Memory does not grow with each call", checks="soak.call-memory", exclusive=True)
 async def call_memory(context: ServerContext, cases: Cases) -> None:
-    await context.once(idle_client)
+    requests = await context.once(_harmless_requests)
     async with other_clients.clients(context.pool, 1) as [client]:
-        memory, requests = _gauge(context, client), _harmless_requests(context)
+        memory = _gauge(client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process)
         works: dict[str, Work] = {f"finished {_label(request)}": partial(ask, client, request) for request in requests}
         works[f"abandoned {_label(requests[0])}"] = partial(_abandon, client, requests[0])
         for label, work in works.items():
@@ -66,10 +70,11 @@ async def call_memory(context: ServerContext, cases: Cases) -> None:
     "soak/session-memory",
     "Sessions that have ended or were abandoned are freed",
     checks="soak.session-memory",
-    alone=True,
+    exclusive=True,
 )
 async def session_memory(context: ServerContext, cases: Cases) -> None:
-    memory = _gauge(context, (await context.once(idle_client)).client)
+    require_soak(context)
+    memory = _gauge(context.endpoint.process)
     if context.health.fatal_departure:
         raise NotTestableError("the server exits when a client leaves")
     abandoned: list[Client] = []
@@ -93,7 +98,7 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
 
 
 async def _outlasts_soak(context: ServerContext, gone: Client) -> bool:
-    await after_pause(context, since=gone.connection.ended)
+    await anyio.sleep(context.settings.soak)
     version = {"MCP-Protocol-Version": context.revision} if context.revision >= "2025-06-18" else {}
     headers = version | {"Mcp-Session-Id": gone.connection.session}
     async with other_clients.clients(context.pool, 1) as [client]:
@@ -101,18 +106,19 @@ async def _outlasts_soak(context: ServerContext, gone: Client) -> bool:
 
 
 async def _growth(context: ServerContext, memory: Callable[[], int], work: Work, count: int, limit: int) -> int:
-    """The bytes that each piece of work adds, if every batch adds more than the limit; or else 0."""
-    readings = [memory()]
-    for _ in range(_BATCHES):
+    """The bytes that each piece of work adds, if all batches but one add more than the limit; or else 0."""
+    growths: list[int] = []
+    while len(growths) < _BATCHES:
+        before = memory()
         await context.each(range(count), lambda _: work())
-        readings.append(memory())
-        if readings[-1] - readings[-2] < count * limit:
+        growths.append((memory() - before) // count)
+        if sum(growth < limit for growth in growths) > 1:
             return 0
-    return min(later - earlier for earlier, later in pairwise(readings)) // count
+    return median_low(growths)
 
 
-def _gauge(context: ServerContext, client: Client) -> Callable[[], int]:
-    if not (process := client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process):
+def _gauge(process: Process | None) -> Callable[[], int]:
+    if not process:
         raise NotApplicableError("memory is measured only on a server that the suite started; use --mcp-launch")
     return process.memory
 
@@ -123,9 +129,11 @@ async def _abandon(client: Client, request: Request) -> None:
     await client.cancel(call)
 
 
-def _harmless_requests(context: ServerContext) -> list[Request]:
+async def _harmless_requests(context: ServerContext) -> list[Request]:
     """The slowest first. They are sent hundreds of times, so none may write."""
-    calls: list[Call] = [call for call in repeatable_calls(context.pool) if not call.note.may_write]
+    require_soak(context)
+    await context.once(all_trials)
+    calls = [call for call in repeatable_calls(context.pool) if not call.note.may_write]
     calls = [call for call in calls if not any(message.is_request for message in call.received)]
     calls.sort(key=other_clients.seconds_of, reverse=True)
     if len(calls) > _TOOLS:

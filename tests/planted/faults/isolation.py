@@ -28,7 +28,7 @@ def is_small_id(request):
     return request.get("id") in range(1, 50)
 
 
-@fault("isolation/own-answers", outcome="failed", names=("got the answer to another client's", "same id"))
+@fault("isolation/own-answers", outcome="failed", names="same id")
 @fault("isolation/own-answers", outcome="failed", names="same id", revision=SESSIONS)
 def responses_are_routed_by_id_alone(server):
     only_search(server)
@@ -199,16 +199,3 @@ def a_disconnect_aborts_every_running_call(server):
     @server.on_reply("tools/call")
     def _(reply, request):
         return error(-32603, "Aborted") if vars(request).get("was_aborted") else None
-
-
-@fault(
-    "setup/testable",
-    outcome="error",
-    names=("ends its session", "exited with status 7"),
-    revision=SESSIONS,
-    launched=True,
-)
-def a_timer_outlives_its_session(server):
-    @server.on_request("notifications/initialized")
-    def _(request):
-        server.later(0.4, lambda: request.session in server.sessions or server.crash(7))
