@@ -29,6 +29,7 @@ class Cause(Enum):
     LIMIT = auto()
     NO_RESPONSE = auto()
     STREAM_CLOSED = auto()
+    MISREAD_TEXT = auto()
 
 
 @dataclass

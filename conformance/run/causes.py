@@ -32,6 +32,8 @@ class Causes:
             return None
         if implying := await self._implying(job):
             return implying[0]
+        if misreading := await self._misreading(job, verdict):
+            return misreading
         first = await self._first_alike(job, verdict) or await self._first_with_its_code(job, verdict)
         if first and not await self._leads_back(first, job):
             return first[0]
@@ -45,6 +47,17 @@ class Causes:
             other = self._reported.get((name, revision))
             if other and self._weight(other, await self._schedule.verdict(other)) >= weight:
                 return other
+        return None
+
+    async def _misreading(self, job: Job, verdict: CheckResult) -> Check | None:
+        """A server that misreads text which arrives in pieces may by chance refuse any request that is not ASCII."""
+        last = verdict.unanswered or next(reversed(verdict.evidence), None)
+        if not (isinstance(last, Call) and last.refused and not last.sent.isascii()):
+            return None
+        for other in self._reported.values():
+            explains = other != job and other[1] == job[1] and Cause.MISREAD_TEXT in other[0].explains
+            if explains and (await self._schedule.verdict(other)).outcome is Outcome.FAILED:
+                return other[0]
         return None
 
     async def _first_alike(self, job: Job, verdict: CheckResult) -> Job | None:

@@ -23,6 +23,7 @@ from mcp_conformance.wire.logs import end_of_log
 from mcp_conformance.wire.records import End
 
 _SUSPECTS_SHOWN = 12
+_AFTER_DEPARTURE = "the server exited after a client had left"
 _MAX_DIAGNOSES = 2
 _EXIT_DELAY_SECONDS = 1.0
 
@@ -56,15 +57,12 @@ class HealthMonitor:
         if self.concurrent:
             self.state = Health.INTERRUPTED
             return None
-        dropped = list(pool.setup.dropped)
-        culprit = next((sent for sent in dropped[:1] if sent.end is not End.UNREACHABLE), None)
+        culprit = next((sent for sent in pool.setup.dropped[:1] if sent.end is not End.UNREACHABLE), None)
         log = await self._endpoint.record_exit()
         exit_report = f"{log.end_detail}{end_of_log(log)}" if log else ""
         await self._revive(pool)
-        if self.fatal_departure:  # which may have come long before these calls
-            for call in dropped:
-                self._endpoint.refusals.disregard(call, "the server exited after a client had left")
-            return CheckResult(Outcome.UNTESTED, "the server exited after a client had left")
+        if self.fatal_departure:
+            return CheckResult(Outcome.UNTESTED, _AFTER_DEPARTURE)
         if culprit and (log or not culprit.valid):
             annotate(self._endpoint.recording, culprit, crash_reason=exit_report or "the server stopped answering")
         self.crash_was_traced |= bool(culprit)
@@ -92,6 +90,8 @@ class HealthMonitor:
                 self.crash_was_traced |= not self.serial and bool(pool.setup.dropped)
                 if has_exited and not self.fatal_departure and self._diagnoses < _MAX_DIAGNOSES:
                     await self._find_fatal_departure(pool)
+                for call in self._dropped() if self.fatal_departure else ():
+                    self._endpoint.refusals.disregard(call, _AFTER_DEPARTURE)
                 pool.count_restart()
                 await pool.restart()
                 pool.setup.dropped.clear()
@@ -122,8 +122,10 @@ class HealthMonitor:
             log = await endpoint.record_exit() if await endpoint.process.exits_within(_EXIT_DELAY_SECONDS) else None
             return f"{log.end_detail}{end_of_log(log)}" if log and await endpoint.has_exited() else ""
 
+        # A body that is cut off is malformed too, so it would prove nothing where malformed input is suspected.
+        with_uploads = all(call.valid for call in self._dropped())
         with suppress(NotApplicableError, NotTestableError):
-            if found := await other_clients.find_harmful_departure(pool, exit_after):
+            if found := await other_clients.find_harmful_departure(pool, exit_after, with_uploads=with_uploads):
                 self.fatal_departure = f"shortly after a client {found[0]}, {found[1]}"
                 endpoint.traits = replace(endpoint.traits, exits_when_left=True)
 
@@ -131,6 +133,8 @@ class HealthMonitor:
         """Whether an HTTP server has stopped serving a request that it served before. That is asked after it has
         dropped one; and if it can be restarted, also in any case of doubt."""
         if self._endpoint.transport == "sse":
+            if pool.setup.dropped and self._endpoint.process and not pool.lasting[0].channel.is_open:
+                await self._endpoint.process.exits_within(_EXIT_DELAY_SECONDS)  # its sockets close first
             return await self._endpoint.has_exited()
         if pool.one_stream or not (pool.setup.dropped or (doubtful and self._endpoint.launches)):
             return False

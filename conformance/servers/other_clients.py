@@ -138,11 +138,12 @@ async def leave(leaving: list[Client], departures: list[Departure], request: Req
 
 
 async def find_harmful_departure(
-    pool: ConnectionPool, harm_of: Callable[[list[Departure]], Awaitable[str]]
+    pool: ConnectionPool, harm_of: Callable[[list[Departure]], Awaitable[str]], *, with_uploads: bool = True
 ) -> tuple[str, str] | None:
     """The way of leaving that does harm, and that harm. All ways are tried at once, and singly only after a harm."""
     has_sessions = any(connection.session for connection in pool.connections)
-    ways = {name: depart for name, depart in DEPARTURES.items() if has_sessions or depart is not _end_session}
+    left_out = ([] if has_sessions else [_end_session]) + ([] if with_uploads else [_disconnect_during_upload])
+    ways = {name: depart for name, depart in DEPARTURES.items() if depart not in left_out}
     if not await harm_of(list(ways.values())):
         return None
     for name, depart in ways.items():

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from mcp_conformance.checks.check import CheckResult
+from mcp_conformance.checks.check import Cause, CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.checks.registry import register
 from mcp_conformance.jsondata import Json, Object
@@ -58,6 +58,7 @@ def check(
     exclusive: bool = False,
     without_credentials: bool = False,
     implied_by: tuple[str, ...] = (),
+    explains: tuple[Cause, ...] = (),
     processes: Callable[[ServerContext], set[str]] = lambda context: set(),
 ) -> Callable[[Body], Body]:
     """Registers a check. The keywords are those of a scenario and its `needs`.
@@ -77,6 +78,7 @@ def check(
                 exclusive=exclusive,
                 without_credentials=without_credentials,
                 implied_by=implied_by,
+                explains=explains,
                 body=body,
                 connection=connection,
                 other_processes=processes,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
+from mcp_conformance.checks.check import Cause
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Object, brief
 from mcp_conformance.servers import other_clients
@@ -45,6 +46,7 @@ def _inside_characters(body: bytes) -> tuple[int, ...]:
     "network/split-body",
     "A body is read whole and as UTF-8 when it arrives late or in pieces",
     checks="network.split-body",
+    explains=(Cause.MISREAD_TEXT,),
 )
 async def split_body(context: ServerContext, cases: Cases) -> None:
     deliveries = {

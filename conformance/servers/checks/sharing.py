@@ -17,6 +17,7 @@ from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.other_clients import Departure, ask, outcome_of, repeatable_calls, request_like
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.records import End
 
 _SIGNS_OF_STATE = ("notifications/message", "sampling/createMessage", "elicitation/create", "roots/list")
 
@@ -79,11 +80,16 @@ async def leaving(context: ServerContext, cases: Cases) -> None:
                 calls = [await outcome_of(staying, running), await ask(staying, Request(context.probe_method))]
                 for when, call in zip(("running", "next"), calls, strict=True):
                     if call.result is None and not call.disregarded:
-                        case.calls[:] = case.calls if not departures else [call]
+                        case.calls += [call] if departures else []
                         return f"another client's {when} {call.label} got {call.outcome}"
                 return "another client's GET stream was closed" if departures and stream and _is_cut(stream) else ""
 
-        way, harm = await other_clients.find_harmful_departure(context.pool, harm_of) or ("", "")
+        try:
+            way, harm = await other_clients.find_harmful_departure(context.pool, harm_of) or ("", "")
+        except NotTestableError as error:
+            if not (case.calls and error.call and error.call.end is End.UNREACHABLE):
+                raise
+            way, harm = "ends its session or disconnects", "the server goes down"
         case.require(not harm, f"when one client {way}, {harm}")
 
 
