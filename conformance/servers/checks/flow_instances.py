@@ -109,6 +109,7 @@ async def retry_after_restart(context: ServerContext, cases: Cases) -> None:
     checks="statelessness.interleaving",
     implied_by=("input-required/interleaved-flows",),
     connection="own",
+    alone=True,  # or the flows of other checks would overwrite what crosses over
 )
 async def flows_kept_apart(context: ServerContext, cases: Cases) -> None:
     trials = [trial for trial in await context.once(flows.working_flows) if flows.is_self_contained(trial)]

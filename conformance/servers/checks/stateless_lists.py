@@ -74,7 +74,11 @@ async def lists_agree(context: ServerContext, cases: Cases) -> None:
     writable = any(map(context.profile.may_write, context.call_policy.allowed))
 
     async def compare(case: Case, item: tuple[str, str]) -> None:
-        await _require_same(case, item[0], "the lists differ", may_differ=writable, via=item[1])
+        method, peer = item
+        used = (await context.once(_after_use))[method]
+        if context.transport == "stdio" and mismatch({"$$sameItems": context.profile.listings[method].names}, used):
+            peer = "unused"  # other checks may have changed the second process in the same way
+        await _require_same(case, method, "the lists differ", may_differ=writable, via=peer)
 
     pairs = [(method, peer) for method in await context.once(_after_use) for peer in await context.once(flows.peers)]
     await cases.each([(f"{method}, {peer['label']}", (method, peer["name"])) for method, peer in pairs], compare)

@@ -56,8 +56,8 @@ async def _read_via(case: Case, item: tuple[Task, str]) -> None:
     case.require(elsewhere.result is not None, message)
 
 
-@check("extensions/tasks-kept-apart", _APART, checks="extensions.tasks-kept-apart")
-@check("tasks/kept-apart", _APART, checks="tasks.kept-apart")
+@check("extensions/tasks-kept-apart", _APART, checks="extensions.tasks-kept-apart", alone=True)
+@check("tasks/kept-apart", _APART, checks="tasks.kept-apart", alone=True)
 async def kept_apart(context: ServerContext, cases: Cases) -> None:
     found = await context.once(found_tasks)
     if can_cancel(context):

@@ -270,7 +270,7 @@ def one_older_version_is_served(server):
             request.meta[VERSION] = STATELESS
 
 
-@fault("errors/invalid-request", transport="stdio", outcome="failed", names="server/discover")
+@fault("errors/invalid-request", transport="stdio", outcome="warned", names="id is a boolean")
 def true_is_taken_for_an_integer_id(server):
     server.on_line()(lambda line: line.replace(b'"id":true', b'"id":"was true"'))
     server.on_bytes()(lambda data: data.replace(b'"was true"', b"true"))

@@ -237,7 +237,7 @@ def tasks_are_made_but_not_declared(server):
 
     @server.on_result("initialize")
     def _(introduction):
-        del introduction["capabilities"]["tasks"]
+        introduction["capabilities"].pop("tasks", None)
 
 
 @fault(
