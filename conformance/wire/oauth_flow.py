@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import takewhile
 
 from mcp_conformance.jsondata import Object, as_object, dig
 from mcp_conformance.wire import oauth
@@ -36,7 +37,7 @@ class Step(oauth.Request):
     call: Call
     http: Http
 
-    @property
+    @cached_property
     def is_mcp(self) -> bool:
         return self.call.connection.transport != SIDE
 
@@ -88,7 +89,7 @@ class Step(oauth.Request):
         return self.call.order > other.call.order
 
     def earlier(self, *kinds: Kind) -> list[Step]:
-        return [step for step in self.flow.of(*kinds) if self.follows(step)]
+        return list(takewhile(self.follows, self.flow.of(*kinds)))
 
     def later(self, *kinds: Kind) -> list[Step]:
         return [step for step in self.flow.of(*kinds) if step.follows(self)]
@@ -100,15 +101,15 @@ class Step(oauth.Request):
         steps = [step for step in self.earlier(kind) if anywhere or step.origin == self.origin]
         return next((step.answer for step in reversed(steps) if member in step.answer), {})
 
-    @property
+    @cached_property
     def server_metadata(self) -> Object:
         return self.last(Kind.SERVER_METADATA, "issuer")
 
-    @property
+    @cached_property
     def resource_metadata(self) -> Object:
         return self.last(Kind.RESOURCE_METADATA, "resource")
 
-    @property
+    @cached_property
     def registration(self) -> Object:
         return self.last(Kind.REGISTRATION, "client_id")
 
@@ -121,6 +122,7 @@ class Step(oauth.Request):
 class Flow:
     def __init__(self, connections: Iterable[Connection]) -> None:
         calls = sorted((call for connection in connections for call in connection.calls), key=lambda call: call.order)
+        self._by_kinds: dict[tuple[Kind, ...], list[Step]] = {}
         self._issued: dict[str, dict[str, Step]] = {}
         self.steps = [
             Step(
@@ -138,7 +140,9 @@ class Flow:
 
     def of(self, *kinds: Kind) -> list[Step]:
         """The steps of these kinds that reached an endpoint."""
-        return [step for step in self.steps if step.kind in kinds and (step.served or step.is_mcp)]
+        if kinds not in self._by_kinds:
+            self._by_kinds[kinds] = [step for step in self.attempts(*kinds) if step.served or step.is_mcp]
+        return self._by_kinds[kinds]
 
     def attempts(self, *kinds: Kind) -> list[Step]:
         return [step for step in self.steps if step.kind in kinds]

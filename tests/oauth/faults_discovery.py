@@ -64,6 +64,12 @@ class TrustsAnyResource(Authorizer):
 
 
 @fault("resource-matches", "another path", "resource-of-other-path", revision=OLD)
+class ComparesTheResourcesOrigin(Authorizer):
+    def check_resource(self, resource):
+        super().check_resource({"resource": origin_of(resource["resource"])})
+
+
+@fault("resource-matches", "within a segment", "resource-that-is-a-prefix", outcome="warned")
 class ComparesTheResourceAsAPrefix(Authorizer):
     def check_resource(self, resource):
         if not self.url.startswith(resource["resource"]):

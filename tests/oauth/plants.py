@@ -28,12 +28,12 @@ class Plant:
     def name(self):
         return self.part.__name__
 
-    def run(self, url, environment):
+    def run(self, url, environment, show=print):
         authorizer, http, client = (
             self.part if issubclass(self.part, base) else base for base in (Authorizer, Http, Client)
         )
         transport = http(url, tasks.TIMEOUT_SECONDS, authorizer(url, environment))
-        return tasks.run(client(transport), environment, lambda line: None)
+        return tasks.run(client(transport), environment, show)
 
 
 REFERENCE = Plant(Authorizer)

@@ -39,6 +39,13 @@ def test_the_reference_client_passes_every_check():
     assert [name for run in runs[:2] for name, result in run.items() if result.outcome == "untested"] == []
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("revision", CLIENT_SCENARIOS)
+def test_the_other_rules_find_nothing_in_these_flows(revision):
+    drivers = [*catalog.official(), *ALL_DRIVERS]
+    assert findings(judge(REFERENCE, catalog.rules(), drivers, revision)) == {}
+
+
 @each(FAULTS)
 def test_a_fault_is_caught(plant):
     result = judge(plant, [CHECKS[plant.check]], map(in_deployment, plant.deployments))[plant.check]
@@ -54,6 +61,12 @@ def test_a_whole_run_finds_a_fault_and_little_else(plant):
     found = findings({name: result for name, result in results.items() if not result.explained_by})
     assert results[plant.check].outcome == plant.outcome
     assert len(found) <= 3, found
+
+
+@pytest.mark.parametrize("revision", CLIENT_SCENARIOS)
+def test_the_reference_client_gets_full_marks(revision):
+    results = judge(REFERENCE, [check for check in catalog.official() if revision in check.revisions], (), revision)
+    assert [result.outcome for result in results.values()] == ["passed"] * CLIENT_SCENARIOS[revision]
 
 
 @each(OFFICIAL_FAULTS)
@@ -106,6 +119,19 @@ def test_the_evidence_hides_secrets(name, shown):
     assert re.findall(r"test-(?:code|token|secret|refresh)-\w+|Basic \w+", text) == []
 
 
+@pytest.mark.slow
+def test_a_client_that_authorizes_for_ever_is_stopped_and_judged():
+    class NeverSendsItsToken(Authorizer):
+        max_attempts = 10_000
+
+        def headers(self):
+            return {}
+
+    found = findings(judge(Plant(NeverSendsItsToken), OURS, [in_deployment("auth/metadata-default")]))
+    assert "more than 500 messages" in found["client/authorization/code-flow"]
+    assert "no Authorization header" in found["client/authorization/token-header"]
+
+
 def test_a_client_without_oauth_is_skipped_and_earns_no_point():
     class HasNoOauth(Authorizer):
         def handle(self, status, header):
@@ -120,7 +146,7 @@ def test_a_client_without_oauth_is_skipped_and_earns_no_point():
 @pytest.mark.parametrize("revision", CLIENT_SCENARIOS)
 def test_a_client_that_sends_nothing_passes_nothing(revision):
     class Silent(Plant):
-        def run(self, url, environment):
+        def run(self, url, environment, show):
             return 0
 
     official = [check for check in [*catalog.official(), *catalog.unscored()] if revision in check.revisions]

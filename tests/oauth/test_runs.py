@@ -17,6 +17,7 @@ def planted(python, monkeypatch):
     return lambda name: f"--mcp-client={python} -m tests.oauth.plants {name}"
 
 
+@pytest.mark.slow
 def test_a_server_and_a_client_get_one_verdict_and_one_badge(suite, folder):
     run = suite("--mcp-server=reference", "--mcp-client=reference", "--mcp-tier=1")
     assert run.status == 0

@@ -118,5 +118,19 @@ class TriesTheServersOriginAfterWrongMetadata(Authorizer):
 
 
 @valid_variant
+class RenewsOnlyOnce(Authorizer):
+    tokens_taken = 0
+
+    def request_token(self, grant):
+        if self.tokens_taken == 2:
+            raise AuthorizationError("too many tokens")
+        return super().request_token(grant)
+
+    def keep(self, tokens):
+        self.tokens_taken += 1
+        super().keep(tokens)
+
+
+@valid_variant
 class TriesFiveTimes(Authorizer):
     max_attempts = 5

@@ -95,6 +95,9 @@ def _judge(entry: Object, name: str, tried: Attempt) -> CheckResult | None:
         )
     if not entry.get("registers", True) and flow.of(Kind.REGISTRATION):
         return _miss(name, tried, "the client registered, though it was given a client_id")
+    later_tokens = list(flow.issued("access_token"))[1:] if "tokens" in entry else []
+    if any(step.call.result is not None and step.token in later_tokens for step in flow.of(Kind.MCP)):
+        return None  # it may well have a limit on further renewals
     if _got_through(flow):
         if tokens < entry.get("tokens", 1):
             raise NotTestableError("the client made too few requests to need a second token")

@@ -146,7 +146,8 @@ own:
   # For the rules.
   short-lived-tokens: {<<: *revoked, token: {}}
   redirect-to-other-origin: {redirects_calls: true}
-  resource-of-other-path: {resource_metadata: {resource: "{origin}/mc"}}
+  resource-of-other-path: {resource_metadata: {resource: "{origin}/other"}}
+  resource-that-is-a-prefix: {resource_metadata: {resource: "{origin}/mc"}}
   issuer-of-other-path: {server_metadata: {issuer: "{issuer}/other"}, redirect: {iss: "{issuer}/other"}}
   no-pkce: &no-pkce {revisions: 2025-11-25.., server_metadata: {code_challenge_methods_supported: null}}
   no-pkce-in-openid: {<<: *no-pkce, server_metadata_path: *openid}

@@ -1,8 +1,10 @@
 """How a client finds the authorization server, and which metadata it must refuse."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mcp_conformance.jsondata import brief
+from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.client.oauth_rule import ONWARD, at, identifies, is_a, oauth_rule
 from mcp_conformance.rules.rule import Violation
 from mcp_conformance.wire.oauth import resource_metadata_urls, server_metadata_urls, split_origin
@@ -68,10 +70,15 @@ def resource_metadata_fallback(challenge: Step) -> Iterator[Violation]:
     ),
 )
 def resource_matches(metadata: Step) -> Iterator[Violation]:
+    named = str(metadata.answer.get("resource"))
     for step in metadata.later(Kind.AUTHORIZATION, Kind.TOKEN)[:1]:
-        named = metadata.answer.get("resource")
-        other = "another path" if split_origin(str(named))[0] == metadata.origin else "another host"
-        yield at(step, f"it went on, though `resource` in the metadata names {other}")
+        if metadata.flow.url.startswith(named):
+            # MCP lets `resource` be less specific than the server's URL, and does not say how to compare the two.
+            text = "it went on, though `resource` in the metadata ends within a segment of the server's path"
+            yield replace(at(step, text), outcome=Outcome.WARNED)
+        else:
+            other = "another path" if split_origin(named)[0] == metadata.origin else "another host"
+            yield at(step, f"it went on, though `resource` in the metadata names {other}")
 
 
 @oauth_rule(

@@ -9,6 +9,7 @@ from mcp_conformance.wire.oauth import split_origin
 from mcp_conformance.wire.oauth_flow import Flow, Kind, Step, flows_of
 
 NO_OAUTH = "the client does not use OAuth, which is optional"
+_STEPS_JUDGED = 50  # of each flow; only a client that keeps authorizing makes more
 ONWARD = (Kind.REGISTRATION, Kind.AUTHORIZATION, Kind.TOKEN)
 
 StepJudge = Callable[[Step], Iterable[str | Violation]]
@@ -22,7 +23,7 @@ def flows(traffic: Traffic) -> list[Flow]:
 def steps(traffic: Traffic, where: Callable[[Step], object]) -> list[Step]:
     if not flows(traffic):
         raise NotApplicableError(NO_OAUTH)
-    return [step for flow in flows(traffic) for step in flow.steps if where(step)]
+    return [step for flow in flows(traffic) for step in flow.steps[:_STEPS_JUDGED] if where(step)]
 
 
 def oauth_rule(

@@ -93,7 +93,8 @@ def token_header(step: Step) -> Iterator[str]:
     where=lambda step: any(map(step.follows, step.flow.issued("access_token").values())),
 )
 def token_not_in_url(step: Step) -> Iterator[str]:
-    if any(token in step.url or token in unquote(step.url) for token in step.flow.issued("access_token")):
+    url = unquote(step.url)
+    if any(token in url for token in step.flow.issued("access_token")):
         yield "the access token is in the URL"
 
 
