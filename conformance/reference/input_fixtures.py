@@ -19,6 +19,9 @@ def install(server: Server) -> None:
 def ask_tool(call: Call, rounds: list[Object], state: bool = True, since: str = "") -> Object:
     if call.revision < since:
         raise ToolError(f"This tool needs revision {since} or later")
+    questions = (_request(call, question) for question in rounds[0].values())
+    if not call.stateless and any(asking.missing_capability(call, question) for question in questions):
+        return text_result("The client could not be asked.")
     return text_result(_interview(call, rounds, state))
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
 from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.server.client_features import input_requests, needed_capability
 from mcp_conformance.rules.server.crashes import crash_of, own_log
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.schemas.validity import violations
@@ -63,7 +64,8 @@ def failures(usage: Usage, traffic: Traffic) -> list[Call]:
         return []
     refused = [call for call in calls if call.refused and reached_handler(call, usage.item)]
     refused = [call for call in refused if has_valid_arguments(call, usage.item)]
-    return refused if refused and _is_still_listed(usage, refused[0], traffic) else []
+    counts = refused and _is_still_listed(usage, refused[0], traffic) and not _lacks_input(usage, refused[0], traffic)
+    return refused if counts else []
 
 
 def success_in_other_era(usage: Usage, failed: list[Call], traffic: Traffic) -> Call | None:
@@ -90,6 +92,15 @@ def _arguments(call: Call) -> str:
 
 def _required(prompt: Object) -> set[str]:
     return {str(each.get("name")) for each in objects(prompt.get("arguments")) if each.get("required") is True}
+
+
+def _lacks_input(usage: Usage, call: Call, traffic: Traffic) -> bool:
+    """Whether its stateless calls ask for a kind of input that this session's client cannot give."""
+    declared = call.connection.client_capabilities
+    declared = declared | {"elicitation": {"form": {}}} if declared.get("elicitation") == {} else declared
+    stateless = [] if call.connection.stateless else other_era(traffic).get((usage.kind, usage.name), [])
+    asked = (request for other in stateless for request in input_requests(other).values())
+    return any(dig(declared, *needed_capability(request)) is None for request in asked)
 
 
 def _is_still_listed(usage: Usage, call: Call, traffic: Traffic) -> bool:

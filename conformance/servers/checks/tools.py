@@ -9,7 +9,7 @@ from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import OMIT, overlay
-from mcp_conformance.servers.finders.offered import tools
+from mcp_conformance.servers.finders.offered import may_write, tools
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case
 
@@ -42,7 +42,10 @@ async def name_case(context: ServerContext, cases: Cases) -> None:
 )
 async def arguments_optional(context: ServerContext, cases: Cases) -> None:
     otherwise = "it works with empty arguments, but not without that member"
-    await _call_each(cases, await _without_arguments(context), OMIT, _SUCCESS, otherwise)
+    for tool in await _without_arguments(context):
+        # A tool that may write may refuse any second call, as a duplicate.
+        expect = {"result": {}} if may_write(context, tool["name"]) else _SUCCESS
+        await _call_each(cases, [tool], OMIT, expect, otherwise)
 
 
 @check(

@@ -56,7 +56,7 @@ def request_without_a_version_is_taken_for_an_older_one(server):
 def tool_refuses_the_mirrored_value_itself(server):
     schema = {"type": "object", "properties": {"zone": {"type": "string", "x-mcp-header": "Zone"}}}
     del server.tools["route"]
-    server.add_tool("locate", inputSchema=schema)
+    server.add_tool("locate", inputSchema=schema | {"additionalProperties": False})
 
     @server.on_result("tools/call")
     def _(result, request):

@@ -139,7 +139,7 @@ def a_long_job_reports_progress_and_answers_its_cancellation(server):
 
     @server.on_request("notifications/cancelled")
     def _(request):
-        for call in [call for call in running if call.id == request.params["requestId"]]:
+        for call in [call for call in running if call.id == request.params.get("requestId")]:
             call.finish({"jsonrpc": "2.0", "id": call.id, "error": {"code": 0, "message": "Request cancelled"}})
 
 
@@ -164,3 +164,9 @@ def a_tool_is_withdrawn_after_it_was_listed(server):
 def a_result_repeats_the_level_that_was_asked_for(server):
     levels = shape(["level"], level={"enum": ["error", "info"]})
     only_tool(server, lambda call: says(f"{call.arguments['level'].title()}: a sample line"), inputSchema=levels)
+
+
+@valid_variant(revision="2026-07-28", settings={"calls": ("all",)})
+def a_tool_that_writes_works_only_once(server):
+    outcomes = [says("Created.")]
+    only_tool(server, lambda call: outcomes.pop() if outcomes else says("It exists.", isError=True), annotations=None)
