@@ -7,7 +7,7 @@ from functools import partial
 from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.server.client_features import input_requests, needed_capability
+from mcp_conformance.rules.server.client_features import FORM, URL, input_requests, needed_capability
 from mcp_conformance.rules.server.crashes import crash_of, own_log
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.schemas.validity import violations
@@ -20,6 +20,7 @@ from mcp_conformance.wire.usage import Usage, usage_of
 
 # These say that a request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
 NOT_FROM_THE_HANDLER = (-32020, -32021, -32022, -32042)
+_SINCE: dict[tuple[str, ...], str] = {FORM: "2025-06-18", URL: "2025-11-25", ("sampling", "tools"): "2025-11-25"}
 _ERROR_LENGTH = 200
 _LOGS_READ = 3  # of an item's first failures, and of its last
 
@@ -96,11 +97,10 @@ def _required(prompt: Object) -> set[str]:
 
 def _lacks_input(usage: Usage, call: Call, traffic: Traffic) -> bool:
     """Whether its stateless calls ask for a kind of input that this session's client cannot give."""
-    declared = call.connection.client_capabilities
-    declared = declared | {"elicitation": {"form": {}}} if declared.get("elicitation") == {} else declared
-    stateless = [] if call.connection.stateless else other_era(traffic).get((usage.kind, usage.name), [])
-    asked = (request for other in stateless for request in input_requests(other).values())
-    return any(dig(declared, *needed_capability(request)) is None for request in asked)
+    session = call.connection
+    stateless = [] if session.stateless else other_era(traffic).get((usage.kind, usage.name), [])
+    needed = {needed_capability(request) for other in stateless for request in input_requests(other).values()} - {()}
+    return any(path[0] not in session.client_capabilities or session.revision < _SINCE.get(path, "") for path in needed)
 
 
 def _is_still_listed(usage: Usage, call: Call, traffic: Traffic) -> bool:
