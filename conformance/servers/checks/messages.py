@@ -84,9 +84,10 @@ async def invalid_params(context: ServerContext, cases: Cases) -> None:
     if not methods:
         raise NotApplicableError("the server lists no tools, prompts or resources")
     refusal = {"$$anyOf": [{"error": {"$$exists": True}}, {"result": {"isError": True}}, {"status": {"$$min": 400}}]}
+    step = {"expect": refusal, "otherwise": "it names nothing to act on, which calls for error -32602"}
+    steps = []
     for method in methods:
         key = NAMED_BY[method]
-        for flaw, params in ((f"without {key}", {}), (f"with a number for {key}", {key: 5})):
-            async with cases.case(f"{method} {flaw}") as case:
-                cause = "it names nothing to act on, which calls for error -32602"
-                await case.step(send=method, params=params, expect=refusal, otherwise=cause)
+        steps.append((f"{method} without {key}", step | {"send": method, "params": {}}))
+        steps.append((f"{method} with a number for {key}", step | {"send": method, "params": {key: 5}}))
+    await cases.each(steps, Case.run)

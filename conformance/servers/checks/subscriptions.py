@@ -1,5 +1,7 @@
 """Changes lists and resources with the fixtures, and waits for the announcements. Rules judge who else got them."""
 
+from collections.abc import Awaitable, Callable
+
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.rules.server.changes import UPDATED
@@ -55,6 +57,15 @@ async def _changing_lists(context: ServerContext, cases: Cases) -> list[str]:
     return declared
 
 
+async def _for_each_list(context: ServerContext, cases: Cases, work: Callable[[Case, str], Awaitable[None]]) -> None:
+    async def run(kind: str) -> None:
+        async with cases.case(kind) as case:
+            await work(case, kind)
+
+    # Overlap holds many streams open at once, which is worth it only where a round trip is slow.
+    await context.each(await _changing_lists(context, cases), run, in_turn=not context.endpoint.timeouts.is_distant)
+
+
 @check(
     "subscriptions/list-changed",
     "A change to a list reaches each subscription that asked for it",
@@ -64,19 +75,20 @@ async def _changing_lists(context: ServerContext, cases: Cases) -> list[str]:
     implied_by=_MISADDRESSED,
 )
 async def list_changed(context: ServerContext, cases: Cases) -> None:
-    for kind in await _changing_lists(context, cases):
-        async with cases.case(kind) as case:
-            wanted, others = {f"{kind}ListChanged": True}, {f"{each}ListChanged": each != kind for each in KINDS}
-            for name in ("first", "cancelled", "others", "last"):
-                await _listen(case, name, **(others if name == "others" else wanted))
-            await case.step(cancel="cancelled")
-            for _ in range(2 if context.pool.one_stream else 1):  # shows that the server has read the cancellation
-                await case.step(send=context.probe_method)
-            await _change(case, kind)
-            for name in ("first", "last"):
-                cause = f"the change did not reach the {name} of two subscriptions that asked for it"
-                await case.step(wait=name, expect=_announced(kind), otherwise=cause)
-            await case.step(send=context.probe_method)  # gives what went to the wrong subscription time to arrive
+    async def change(case: Case, kind: str) -> None:
+        wanted, others = {f"{kind}ListChanged": True}, {f"{each}ListChanged": each != kind for each in KINDS}
+        for name in ("first", "cancelled", "others", "last"):
+            await _listen(case, name, **(others if name == "others" else wanted))
+        await case.step(cancel="cancelled")
+        for _ in range(2 if context.pool.one_stream else 1):  # shows that the server has read the cancellation
+            await case.step(send=context.probe_method)
+        await _change(case, kind)
+        for name in ("first", "last"):
+            cause = f"the change did not reach the {name} of two subscriptions that asked for it"
+            await case.step(wait=name, expect=_announced(kind), otherwise=cause)
+        await case.step(send=context.probe_method)  # gives what went to the wrong subscription time to arrive
+
+    await _for_each_list(context, cases, change)
 
 
 @check(
@@ -88,17 +100,16 @@ async def list_changed(context: ServerContext, cases: Cases) -> None:
     implied_by=("subscriptions/list-changed", *_MISADDRESSED),
 )
 async def second_change(context: ServerContext, cases: Cases) -> None:
-    for kind in await _changing_lists(context, cases):
-        async with cases.case(kind) as case:
-            for name in ("old", "new"):  # the new one shows that the second call changed something too
-                await _listen(case, name, **{f"{kind}ListChanged": True})
-                await _change(case, kind)
-                await case.step(wait=name, assume=_announced(kind))
-            # The acknowledgment and two changes. A server may also end a subscription.
-            expected = {"$$anyOf": [{"notifications": {"$$size": {"$$min": 3}}}, {"answered": True}, {"ended": True}]}
-            await case.step(
-                wait="old", expect=expected, otherwise="it stayed open, but got only the first of two changes"
-            )
+    async def change(case: Case, kind: str) -> None:
+        for name in ("old", "new"):  # the new one shows that the second call changed something too
+            await _listen(case, name, **{f"{kind}ListChanged": True})
+            await _change(case, kind)
+            await case.step(wait=name, assume=_announced(kind))
+        # The acknowledgment and two changes. A server may also end a subscription.
+        expected = {"$$anyOf": [{"notifications": {"$$size": {"$$min": 3}}}, {"answered": True}, {"ended": True}]}
+        await case.step(wait="old", expect=expected, otherwise="it stayed open, but got only the first of two changes")
+
+    await _for_each_list(context, cases, change)
 
 
 @check(
