@@ -47,7 +47,7 @@ def _miss(name: str, tried: Attempt, text: str = "") -> CheckResult:
     steps = [step for step in tried.flow.steps if not step.is_mcp or step.call.is_request][-_STEPS_SHOWN:]
     if not text:
         last = f"its {steps[-1].label} got HTTP {steps[-1].status}" if steps else "it had sent nothing"
-        text = f"the client {tried.launch.ending} after {last}"
+        text = tried.launch.traffic.overflow or f"the client {tried.launch.ending} after {last}"
     return CheckResult(Outcome.FAILED, f"{name}: {text}", [step.call for step in steps], [name])
 
 
