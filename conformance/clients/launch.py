@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+import anyio
 from anyio.abc import SocketStream
 
 from mcp_conformance.clients import command as client_command
@@ -18,6 +19,7 @@ from mcp_conformance.targets.target import Command
 from mcp_conformance.transports.listener import HOST, Exchange, Handler, accept, listen
 from mcp_conformance.wire.conversation import Call
 
+_SETTLE_SECONDS = 3.0
 _TIMEOUTS_IN_ALL = 3  # for a client that keeps sending
 
 
@@ -37,7 +39,8 @@ class Launch:
         # The official mocks are at `localhost`. Not every other client tries IPv4 for that name.
         self._host = "localhost" if client_command.follows_contract(command) else HOST
         self.origin = self.url = self._address = ""
-        self.processes: list[StdioMock] = []
+        self._servers: list[StdioMock] = []
+        self.processes: list[Object] = []  # on stdio, what became of each that the client started
         self.exit = Exit()
 
     @property
@@ -60,7 +63,7 @@ class Launch:
     async def open_stdio(self, linger: float) -> None:
         async def serve(socket: SocketStream) -> None:
             if self.traffic.spend(0):
-                self.processes.append(process := StdioMock(self.mock, self.traffic, socket))
+                self._servers.append(process := StdioMock(self.mock, self.traffic, socket))
                 await process.serve()
 
         port = await self._exits.enter_async_context(accept(serve))
@@ -84,8 +87,15 @@ class Launch:
             self.traffic.clock,
             overdue=lambda: self.traffic.overflow or self._overdue(timeouts),
             word=self.mock.word,
-            settled=lambda: not any(process.running for process in self.processes),
+            settle=self._settle,
         )
+
+    async def _settle(self, exited: bool) -> None:
+        """Lets the client's server processes say how they ended. What happens to them afterwards is our doing."""
+        with anyio.move_on_after(_SETTLE_SECONDS if exited else 0):
+            while any(process.running for process in self._servers):
+                await anyio.sleep(0.01)
+        self.processes = [process.facts for process in self._servers]
 
     def _overdue(self, timeouts: Timeouts) -> str:
         clock = self.traffic.clock

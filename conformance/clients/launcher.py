@@ -19,7 +19,6 @@ _IDLE_CLIENTS_PER_CORE = 3
 _OUTPUT_BYTES = 8_000
 _MAX_OUTPUT_BYTES = 200_000_000
 _LAST_OUTPUT_SECONDS = 0.5
-_SETTLE_SECONDS = 2.0
 
 
 @dataclass
@@ -46,14 +45,20 @@ class Exit:
 
 class Launcher:
     def __init__(self) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = _cores()
         self._cores = anyio.Semaphore(cores)  # a client that only waits gives its core to the next
         self.slots = anyio.Semaphore(cores * (1 + _IDLE_CLIENTS_PER_CORE))  # for a whole launch, with its ports
 
     async def run(
-        self, command: Command, clock: Clock, overdue: Callable[[], str], word: str, settled: Callable[[], bool]
+        self,
+        command: Command,
+        clock: Clock,
+        overdue: Callable[[], str],
+        word: str,
+        settle: Callable[[bool], Awaitable[None]],
     ) -> Exit:
-        """`overdue` says why the client must be ended now. Its children are ended once the mock has `settled`."""
+        """`overdue` says why the client must be ended now. `settle` learns whether it exited by itself, and is
+        awaited before its children are ended."""
         result = Exit()
         async with AsyncExitStack() as core:
             await core.enter_async_context(self._cores)
@@ -63,14 +68,16 @@ class Launcher:
                 async with anyio.create_task_group() as reading:
                     reading.start_soon(_read_output, process, result, word.encode())
                     await _supervise(process, result, clock, overdue, on_idle=core.aclose)
-                    grace = 0 if result.ended_because else _LAST_OUTPUT_SECONDS
-                    with anyio.move_on_after(_SETTLE_SECONDS if grace else 0):
-                        while not settled():
-                            await anyio.sleep(0.01)
-                    reading.cancel_scope.deadline = anyio.current_time() + grace  # a child may still hold the pipe
+                    await settle(not result.ended_because)
+                    grace = 0 if result.ended_because else _LAST_OUTPUT_SECONDS  # a child may still hold the pipe
+                    reading.cancel_scope.deadline = anyio.current_time() + grace
             finally:
                 await process.end()
         return result
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 async def _supervise(

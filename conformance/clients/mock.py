@@ -55,6 +55,7 @@ class Mock:
         self.answers: list[Object] = []  # the client's responses
         self.matched = defaultdict[int, list[int]](list)  # by a rule's position, those of the requests that it fits
         self.called = False  # a tool's result has been sent
+        self.mistakes: list[str] = []  # of the script
         self._counts = Counter[int]()
         self._agreed = ""
         self._capabilities: Object = {}
@@ -78,8 +79,8 @@ class Mock:
         revision, request = self._negotiate(data), self._note(data, headers)
         variables = {"request": request, "mock": self._facts(revision, request)}
         era = "stateless" if is_stateless(revision) else "handshake"
-        usual = [_resolved(rule, variables) for rule in _defaults()[era] if _applies(rule, request, variables)]
-        scripted = [_resolved(rule, variables) for rule in self._fitting(request, variables)]
+        usual = [self._resolved(rule, variables) for rule in _defaults()[era] if _applies(rule, request, variables)]
+        scripted = [self._resolved(rule, variables) for rule in self._fitting(request, variables)]
         if handled := self._handlers.get(request["method"], lambda _: None)(request):
             scripted.append(handled)
         changes = reduce(lambda below, above: _merge(below, above, add_lists=True), scripted, dict[str, Json]())
@@ -151,6 +152,20 @@ class Mock:
                     self.matched[position].append(len(self.requests) - 1)
                     yield rule
 
+    def _resolved(self, rule: Object, variables: Object) -> Object:
+        """A message in `before` is left out if it needs what the request lacks, such as a progress token."""
+        try:
+            reply = {
+                key: resolve(value, variables) for key, value in rule.items() if key not in (*CONDITIONS, "before")
+            }
+        except MissingValueError as error:
+            self.mistakes.append(str(error))
+            return {}
+        for message in rule.get("before", []):
+            with suppress(MissingValueError):
+                reply["before"] = [*reply.get("before", []), resolve(message, variables)]
+        return reply
+
     def _facts(self, revision: str, request: Object) -> Object:
         name, numbers = _TOOLS.get(self.task, "add_numbers"), {"a": {"type": "number"}, "b": {"type": "number"}}
         schema = {"type": "object", "properties": numbers} | ({} if self.task in _TOOLS else {"required": ["a", "b"]})
@@ -185,15 +200,6 @@ def _applies(rule: Object, request: Object, variables: Object) -> bool:
     with suppress(MissingValueError):
         return named and not mismatch(rule.get("when", {}), request, variables)
     return False
-
-
-def _resolved(rule: Object, variables: Object) -> Object:
-    """A message in `before` is left out if it needs what the request lacks, such as a progress token."""
-    reply = {key: resolve(value, variables) for key, value in rule.items() if key not in (*CONDITIONS, "before")}
-    for message in rule.get("before", []):
-        with suppress(MissingValueError):
-            reply["before"] = [*reply.get("before", []), resolve(message, variables)]
-    return reply
 
 
 def _merge(below: Json, above: Json, *, add_lists: bool) -> Json:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+import h11
+
 from mcp_conformance.clients import framing
 from mcp_conformance.clients.mock import Mock
 from mcp_conformance.clients.traffic import LaunchTraffic
@@ -47,7 +49,12 @@ class HttpMock:
             self._expired.add(session)
         if issued := dig(reply, "headers", "Mcp-Session-Id"):
             self._sessions[issued] = connection
-        return await self._deliver(exchange, message, reply)
+        with self._traffic.within_limits():
+            try:
+                await self._deliver(exchange, message, reply)
+            except (h11.LocalProtocolError, UnicodeEncodeError) as error:
+                self._mock.mistakes.append(f"the reply is not valid HTTP: {error}")
+        return None
 
     def _connection_for(self, data: Json, session: str) -> Connection:
         """Each session is a connection, and so is each era."""
@@ -85,8 +92,8 @@ class HttpMock:
     async def _stream(self, exchange: Exchange, message: Object, reply: Object) -> None:
         self._streams += 1
         events = framing.EventWriter(reply, f"stream:{self._streams}")
-        await exchange.start(200, _headers(EVENT_STREAM, reply))
         opening = events.opening() + b"".join(map(events.event, self._mock.interim(reply)))
+        await exchange.start(200, _headers(EVENT_STREAM, reply))
         await framing.send(exchange.write, opening, reply)
         end = reply.get("end", "never" if exchange.verb == "GET" else "")
         if not end:

@@ -46,6 +46,14 @@ class StdioMock:
         self.stdin_closed = self.unterminated = self.running = False
         self.ended_by = ""  # `itself`, or the client's signal
 
+    @property
+    def facts(self) -> Object:
+        return {
+            "stdin-closed": self.stdin_closed,
+            "ended-by": self.ended_by or "nobody",
+            "newlines": not self.unterminated,
+        }
+
     async def serve(self) -> None:
         frames = BufferedByteReceiveStream(self._socket)
         self.running = True
@@ -109,8 +117,9 @@ class StdioMock:
     async def _send(self, messages: list[Object], reply: Object) -> None:
         lines = [framing.encode(message, reply) + reply.get("newline", "\n").encode() for message in messages]
         async with self._writing:
-            for line in lines:
-                self._traffic.recording.add(Received(connection=self._connection.number, parts=(line,)))
+            with self._traffic.within_limits():
+                for line in lines:
+                    self._traffic.recording.add(Received(connection=self._connection.number, parts=(line,)))
             await framing.send(partial(self._frame, bridge.STDOUT), b"".join(lines), reply)
 
     async def _write(self, kind: bytes, data: bytes) -> None:

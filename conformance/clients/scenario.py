@@ -62,6 +62,8 @@ class ClientScenario(ClientCheck):
         async with anyio.create_task_group() as tasks:
             for case in cases:
                 tasks.start_soon(self._try, case, context)
+        if mistakes := [text for case in cases if case.launch for text in case.launch.mock.mistakes]:
+            return CheckResult(Outcome.ERROR, mistakes[0], step=source_of(self.entry, self.file, self.shown_as))
         if not any(case.relevant for case in cases):
             raise NotApplicableError(self.entry.get("if-not", "the client did not do what it is about"))
         misses = [self._failure(case) for case in cases if case.missed]

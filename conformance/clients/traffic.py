@@ -1,8 +1,12 @@
 """The part of a run's recording that one launch of the client makes, within the limits of a launch."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from mcp_conformance.clients.launcher import Clock
 from mcp_conformance.transports.listener import Exchange
 from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.decoding import LimitError
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import SIDE, Assigned, Closed, End, Note
 
@@ -54,6 +58,14 @@ class LaunchTraffic:
         if admitted := self.spend(len(exchange.body)):
             exchange.record(self.recording, connection.number, origin)
         return admitted
+
+    @contextmanager
+    def within_limits(self) -> Iterator[None]:
+        """For a reply, which repeats the id of the client's request, however large or deep."""
+        try:
+            yield
+        except LimitError as error:
+            self.overflow = str(error)
 
     def note_malformed(self, cause: str) -> None:
         if self.spend(0):

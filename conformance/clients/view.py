@@ -25,14 +25,7 @@ def view_of(launch: Launch, stimuli: list[int]) -> Object:
         "then": [request["method"] for request in mock.requests[stimuli[0] + 1 :]] if stimuli else [],
         "requests": dict(requests),
         "answers": mock.answers,
-        "processes": [
-            {
-                "stdin-closed": each.stdin_closed,
-                "ended-by": each.ended_by or "nobody",
-                "newlines": not each.unterminated,
-            }
-            for each in launch.processes
-        ],
+        "processes": launch.processes,
         "fetched": [call.http.url.removeprefix(launch.origin) for call in side if call.http],
     }
 

@@ -95,7 +95,7 @@ class ThreadLauncher(Launcher):
         super().__init__()
         self._plant = plant
 
-    async def run(self, command, clock, overdue, word, settled):
+    async def run(self, command, clock, overdue, word, settle):
         result, lines = Exit(), []
 
         def main():
@@ -114,9 +114,7 @@ class ThreadLauncher(Launcher):
             await anyio.sleep(_TICK_SECONDS)
             clock.total += _TICK_SECONDS
         ending = Exit(ended_because=reason) if thread.is_alive() else result
-        with anyio.move_on_after(0 if ending.ended_because else 1):
-            while not settled():
-                await anyio.sleep(_TICK_SECONDS)
+        await settle(not ending.ended_because)
         output = "\n".join(lines)
         return replace(ending, output=output.encode(), printed_word=word in output)
 

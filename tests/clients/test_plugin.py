@@ -1,0 +1,54 @@
+"""--mcp-client as users run it: the report, baselines, `diff` and secrets."""
+
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.clients.harness import NEW
+
+TOKEN = "tok-9f8e7d6c5b4a39281706"
+HOST = """
+import os, sys
+from mcp_conformance.reference.client import tasks, web
+headers, read = web.Http.headers, web.Http.is_stream
+web.Http.headers = lambda *given: headers(*given) | {"X-Api-Key": open("token").read()}
+if os.path.exists("broken"):
+    web.Http.is_stream = lambda self, response: print("using", open("token").read())
+sys.exit(tasks.main(sys.argv[1], os.environ))
+"""
+
+
+def test_a_fault_is_reported_masked_compared_and_excused(suite, folder):
+    (folder / "host.py").write_text(HOST, encoding="utf-8")
+    (folder / "token").write_text(TOKEN, encoding="utf-8")
+    options = [f"--mcp-client={shlex.quote(sys.executable)} host.py {{url}}", f"--mcp-revision={NEW}", "-k", "sse-resp"]
+    assert suite(*options).status == 0
+    (folder / "out").rename(folder / "before")
+
+    (folder / "broken").touch()
+    failed = suite(*options, "-v")
+    [entry], [result] = failed.report["servers"], failed.results("client/http/sse-response")
+    assert (failed.status, result["outcome"], result["level"]) == (1, "failed", "MUST")
+    assert (entry["name"], entry["role"], entry["transport"]) == ("host.py", "client", "http")
+    assert "{url}" in result["reproduce"]
+    assert "using ***" in failed.output
+    assert TOKEN not in failed.everything_written
+
+    diff = [sys.executable, "-m", "mcp_conformance.cli", "diff", "before", "out"]
+    compared = subprocess.run(diff, cwd=folder, capture_output=True, text=True, check=False)
+    assert (compared.returncode, "client/http/sse-response" in compared.stdout) == (1, True)
+
+    assert suite(*options, "--mcp-baseline=known.yaml", "--mcp-update-baseline").status == 0
+    assert "client/http/sse-response" in (folder / "known.yaml").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_the_reference_client_passes_beside_a_server(suite):
+    run = suite("--mcp-client=reference", "--mcp-server=reference", "--mcp-strict")
+    assert run.status == 0
+    assert [entry["role"] for entry in run.report["servers"]] == ["server", "client"]
+    ours = [result for result in run.report["results"] if result["server"] == "reference-client"]
+    assert all(result["id"].startswith("client/") for result in ours)
+    assert {result["outcome"] for result in ours} == {"passed", "skipped"}
