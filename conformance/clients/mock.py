@@ -155,9 +155,7 @@ class Mock:
     def _resolved(self, rule: Object, variables: Object) -> Object:
         """A message in `before` is left out if it needs what the request lacks, such as a progress token."""
         try:
-            reply = {
-                key: resolve(value, variables) for key, value in rule.items() if key not in (*CONDITIONS, "before")
-            }
+            reply = {key: resolve(rule[key], variables) for key in rule if key not in (*CONDITIONS, "before")}
         except MissingValueError as error:
             self.mistakes.append(str(error))
             return {}

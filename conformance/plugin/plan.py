@@ -27,6 +27,7 @@ from mcp_conformance.servers.hosts import host_check
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.settings import CALL_MODES, Settings
 from mcp_conformance.spec.revisions import REVISIONS
+from mcp_conformance.spec.shapes import methods
 from mcp_conformance.targets.resolve import targets
 from mcp_conformance.targets.secrets import Mask, printable
 from mcp_conformance.targets.target import Target
@@ -100,6 +101,7 @@ class Plan:
     @cached_property
     def command_lines(self) -> CommandLines:
         public = [*REVISIONS, *(f"{check.id} {check.title}" for check in self.checks)]
+        public += [*methods(REVISIONS[-1], "client"), "add_numbers"]  # a client's command may name these
         return CommandLines(self._config, self.targets, self.settings, self.clean, public)
 
     def _server_runs(self, servers: list[Target], users: loader.UserFiles) -> Iterator[PlannedRun]:

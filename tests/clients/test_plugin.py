@@ -15,7 +15,7 @@ from mcp_conformance.reference.client import tasks, web
 headers, read = web.Http.headers, web.Http.is_stream
 web.Http.headers = lambda *given: headers(*given) | {"X-Api-Key": open("token").read()}
 if os.path.exists("broken"):
-    web.Http.is_stream = lambda self, response: print("using", open("token").read())
+    web.Http.is_stream = lambda self, response: read(self, response) and sys.exit("using " + open("token").read())
 sys.exit(tasks.main(sys.argv[1], os.environ))
 """
 
@@ -23,7 +23,12 @@ sys.exit(tasks.main(sys.argv[1], os.environ))
 def test_a_fault_is_reported_masked_compared_and_excused(suite, folder):
     (folder / "host.py").write_text(HOST, encoding="utf-8")
     (folder / "token").write_text(TOKEN, encoding="utf-8")
-    options = [f"--mcp-client={shlex.quote(sys.executable)} host.py {{url}}", f"--mcp-revision={NEW}", "-k", "sse-resp"]
+    options = [
+        f"--mcp-client={shlex.quote(sys.executable)} host.py {{url}} server/discover",
+        f"--mcp-revision={NEW}",
+        "-k",
+        "sse-resp",
+    ]
     assert suite(*options).status == 0
     (folder / "out").rename(folder / "before")
 
@@ -33,6 +38,7 @@ def test_a_fault_is_reported_masked_compared_and_excused(suite, folder):
     assert (failed.status, result["outcome"], result["level"]) == (1, "failed", "MUST")
     assert (entry["name"], entry["role"], entry["transport"]) == ("host.py", "client", "http")
     assert "{url}" in result["reproduce"]
+    assert "server/discover" in result["message"]  # an argument of the command, but no secret
     assert "using ***" in failed.output
     assert TOKEN not in failed.everything_written
 

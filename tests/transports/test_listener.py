@@ -12,10 +12,10 @@ def talk(request, handler):
     malformed = []
 
     async def run():
-        async with listener.listen(handler, malformed=malformed.append) as port:
-            async with await anyio.connect_tcp(listener.HOST, port) as socket:
-                await socket.send(request)
-                return b"".join([chunk async for chunk in socket])
+        server = listener.listen(handler, malformed=malformed.append)
+        async with server as port, await anyio.connect_tcp(listener.HOST, port) as socket:
+            await socket.send(request)
+            return b"".join([chunk async for chunk in socket])
 
     return anyio.run(run), malformed
 
