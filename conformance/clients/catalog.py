@@ -13,15 +13,15 @@ def bundled() -> list[Check]:
 
 
 def official() -> list[Check]:
-    return [check for check in _all() if check.kind is CheckKind.OFFICIAL]
+    return [check for check in _in_python() if check.kind is CheckKind.OFFICIAL]
 
 
 def unscored() -> list[Check]:
-    return [check for check in _all() if check.kind is CheckKind.UNSCORED]
+    return [check for check in _in_python() if check.kind is CheckKind.UNSCORED]
 
 
 def drivers() -> list[Check]:
-    return [check for check in _all() if check.kind is CheckKind.DRIVER]
+    return [check for check in _in_python() if check.kind is CheckKind.DRIVER]
 
 
 def rules() -> list[Check]:

@@ -139,7 +139,8 @@ class ClientRun:
         """That of a job which was started, or of a rule."""
         check, revision = job
         for done in self._done.values() if isinstance(check, Rule) else [self._done[job]]:
-            await done.wait()
+            if not done.is_set():  # waiting would still cost a turn of the event loop
+                await done.wait()
         if isinstance(check, Rule) and job not in self.verdicts:
             async with self._concluding(job):
                 self.verdicts[job] = check.evaluate(self._traffic_in(revision))

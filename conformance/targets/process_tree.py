@@ -20,16 +20,21 @@ MARK = "MCP_CONFORMANCE_PROCESS"
 TERMINATE_SECONDS = 1.0
 
 
-def members(leaders: Collection[int], mark: str) -> set["psutil.Process"]:
-    """The processes in the leaders' groups, those whose mark starts with `mark`, and the descendants of both."""
+def members(leaders: Collection[int], mark: str, older: Collection[int] = ()) -> set["psutil.Process"]:
+    """The processes in the leaders' groups, those whose mark starts with `mark`, and the descendants of both.
+
+    Reading every environment is slow, so that of the `older` processes, which ran before the leaders, is not read.
+    """
     import psutil
 
     found = set()
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError):
+            in_group = (pid if sys.platform == "win32" else os.getpgid(pid)) in leaders
+            if pid in older and not in_group:
+                continue
             process = psutil.Process(pid)
-            group = pid if sys.platform == "win32" else os.getpgid(pid)
-            if process not in found and (group in leaders or process.environ().get(MARK, "").startswith(mark)):
+            if process not in found and (in_group or process.environ().get(MARK, "").startswith(mark)):
                 found.add(process)
                 found.update(process.children(recursive=True))
     return found

@@ -12,6 +12,7 @@ from functools import cache
 
 import anyio
 import anyio.abc
+import psutil
 
 from mcp_conformance.errors import SetupError
 from mcp_conformance.targets import process_tree
@@ -24,12 +25,12 @@ _running: set["Process"] = set()
 
 
 class Process:
-    def __init__(self, child: anyio.abc.Process, mark: str) -> None:
+    def __init__(self, child: anyio.abc.Process, mark: str, older: set[int]) -> None:
         assert child.stdin
         assert child.stdout
         self.stdin, self.stdout, self.stderr = child.stdin, child.stdout, child.stderr
         self.pid = child.pid
-        self._child, self._mark = child, mark
+        self._child, self._mark, self._older = child, mark, older
         _running.add(self)
         _update_watchdog()
 
@@ -42,6 +43,7 @@ class Process:
             program = shutil.which(program, path=environment.get("PATH")) or program
             check_batch_arguments(program, command.argv[1:])
         _watchdog()
+        older = set(psutil.pids())
         try:
             with anyio.CancelScope(shield=True):  # a process must never exist without its record
                 child = await anyio.open_process(
@@ -57,7 +59,7 @@ class Process:
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise SetupError(f"cannot run {program}: {cause}; a script needs its interpreter before it") from None
-        return cls(child, mark)
+        return cls(child, mark, older)
 
     @property
     def status(self) -> int | None:
@@ -65,14 +67,14 @@ class Process:
 
     def memory(self) -> int:
         """The resident bytes of the process and all that it started."""
-        return process_tree.memory(process_tree.members([self.pid], self._mark))
+        return process_tree.memory(self._members())
 
     def cpu_seconds(self) -> float:
-        return process_tree.cpu_seconds(process_tree.members([self.pid], self._mark))
+        return process_tree.cpu_seconds(self._members())
 
     def addresses_on(self, port: int) -> list[str]:
         """Where the process, and all that it started, listen on a port."""
-        return process_tree.addresses_on(port, process_tree.members([self.pid], self._mark))
+        return process_tree.addresses_on(port, self._members())
 
     async def exits_within(self, seconds: float) -> bool:
         # Polls, because `wait` also waits for the pipes, which a grandchild may hold open.
@@ -84,7 +86,7 @@ class Process:
     async def end(self) -> None:
         with anyio.CancelScope(shield=True):
             if self in _running:
-                found = process_tree.members([self.pid], self._mark)
+                found = self._members()
                 if found:
                     process_tree.stop([self.pid], found, force=False)
                     await self.exits_within(TERMINATE_SECONDS)
@@ -96,8 +98,11 @@ class Process:
 
     def kill(self) -> None:
         if self in _running:
-            process_tree.stop([self.pid], process_tree.members([self.pid], self._mark), force=True)
+            process_tree.stop([self.pid], self._members(), force=True)
             self._forget()
+
+    def _members(self) -> set[psutil.Process]:
+        return process_tree.members([self.pid], self._mark, self._older)
 
     def _forget(self) -> None:
         _running.discard(self)
