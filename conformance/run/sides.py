@@ -14,6 +14,7 @@ from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import End, Party
 
 _STATELESS_ERRORS = (-32020, -32021, -32022)
+_MAX_CLIENTS = 20  # with an entry of their own; the others share one
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ def sides_of(recorded: Recorded) -> Iterator[Side]:
         return
     connections = [each for each in connections if each.judged_in and any(call.sent for call in each.calls)]
     yield from _servers(recorded, connections)
-    clients = _grouped(connections, lambda each: (each.client_name or "client", each.transport))
+    names = list(dict.fromkeys(each.client_name for each in connections))
+    shown = {name: name or "client" for name in names[:_MAX_CLIENTS]}
+    clients = _grouped(connections, lambda each: (shown.get(each.client_name, "other clients"), each.transport))
     for (name, transport), own in clients.items():
         view = recorded.recording.narrowed(set(own).__contains__)
         yield Side(name, "client", transport, view, lacks_context=lambda each: each.joined, notes=_joined_note(own))

@@ -122,7 +122,10 @@ class Http:
 
     def sent_header(self, name: str) -> str | None:
         """By its name in lower case."""
-        return next((value for key, value in self.sent_headers.items() if key.lower() == name), None)
+        for key, value in self.sent_headers.items():
+            if key.lower() == name:
+                return value
+        return None
 
     @property
     def body(self) -> bytes:
@@ -162,6 +165,8 @@ class Call(_JsonRpc):
     resumes: Call | None = None  # for a GET: the request whose stream it continues
     received: list[Message] = field(default_factory=list)
     reply: Message | None = None
+    result: Object | None = None  # of its reply, if that is an object
+    error: Object | None = None  # likewise
     cancellation: Message | None = None  # the notification that cancelled it while it was open
     end: End | None = None
     end_detail: str = ""
@@ -202,16 +207,6 @@ class Call(_JsonRpc):
     @property
     def progress_token(self) -> Json:
         return dig(self.params, "_meta", "progressToken")
-
-    @property
-    def result(self) -> Object | None:
-        result = self.reply.data.get("result") if self.reply else None
-        return result if isinstance(result, dict) else None
-
-    @property
-    def error(self) -> Object | None:
-        error = self.reply.data.get("error") if self.reply else None
-        return error if isinstance(error, dict) else None
 
     @property
     def status(self) -> int:

@@ -76,6 +76,7 @@ class Pairing:
         self._shared_stream = opened.transport != "http"  # only ids and order tie responses to requests
         self._calls: dict[int, Call] = {}
         self._events: dict[Call, Events] = {}
+        self._resumptions: dict[Call, list[Call]] = {}
         self._open: dict[Party, _OpenRequests] = {"client": _OpenRequests(), "server": _OpenRequests()}
         self._strays: list[Message] = []
 
@@ -127,6 +128,8 @@ class Pairing:
         call.well_formed = is_well_formed(call)
         if http and (cursor := http.sent_header("last-event-id") if http.verb == "GET" else None):
             call.resumes = self._open["client"].latest(lambda other: not other.end and self._cursor(other) == cursor)
+        if call.resumes:
+            self._resumptions.setdefault(call.resumes, []).append(call)
         self._calls[record.call] = call
         connection.calls.append(call)
         members = as_object(data).keys()
@@ -142,8 +145,8 @@ class Pairing:
 
     def _cursor(self, request: Call) -> str:
         """The id of the last event on a request's stream, or on those that resumed it."""
-        streams = [request, *(other for other in self._events if other.resumes is request)]
-        return last_event_id(event for stream in streams if stream.http for event in stream.http.events)
+        streams = reversed([request, *self._resumptions.get(request, ())])
+        return next(filter(None, (last_event_id(stream.http.events) for stream in streams if stream.http)), "")
 
     def _body_part(self, call: Call, http: Http, record: Received) -> None:
         chunk = b"".join(record.parts)
@@ -167,7 +170,7 @@ class Pairing:
                 if content.data or dispatched:
                     self._from_server(content, None if self._shared_stream else call, record.time)
         check_size(parser.unfinished_size)
-        if record.last and not call.resumes:
+        if record.last:
             del self._events[call]
 
     def _whole_body(self, call: Call, http: Http, time: float) -> None:
@@ -231,8 +234,11 @@ class Pairing:
         self.connection.answered[response] = request
         self._open[request.sender].discard(request)
         if not request.reply:
+            result, error = response.data.get("result"), response.data.get("error")
             request.reply = response
-            if request.method == "initialize" and request.sender == "client" and response.data.get("error") is None:
+            request.result = result if isinstance(result, dict) else None
+            request.error = error if isinstance(error, dict) else None
+            if request.method == "initialize" and request.sender == "client" and error is None:
                 self._agree(request)
 
     def _agree(self, initialize: Call) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, objects
 from mcp_conformance.rules.common.shapes import in_revision, violation_at
 from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.wire.conversation import Message
@@ -36,7 +36,7 @@ _TRACE_FORMATS = {
 _TIMESTAMP = re.compile(r"\d{4}-?\d\d-?\d\d([Tt ]\d\d(:?\d\d){0,2}([.,]\d+)?([Zz]|[+-]\d\d(:?\d\d)?)?)?")
 
 
-@dataclass
+@dataclass(slots=True)
 class Member:
     message: Message
     path: Path
@@ -61,6 +61,7 @@ def _find(name: str, value: Json, path: Path) -> Iterator[tuple[Path, Json]]:
 
 
 def _members(name: str) -> Callable[[Traffic], list[Member]]:
+    @cached
     def select(traffic: Traffic) -> list[Member]:
         messages = (message for message in traffic.messages if f'"{name}"'.encode() in message.raw)
         return [Member(message, *found) for message in messages for found in _find(name, message.data, ())]

@@ -40,6 +40,7 @@ def _first_method(connection: Connection) -> str:
     return next(call.method for call in connection.calls if call.method)
 
 
+@cached
 def first_requests(traffic: Traffic) -> list[Call]:
     """Each answered `initialize` that nothing else came before, also where the client then fell back to another."""
     openings = opening_requests(traffic.recording, "initialize")
