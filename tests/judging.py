@@ -13,7 +13,7 @@ from mcp_conformance.servers import catalog, official
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.scheduler import stage_of
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Command, Target
 from tests.planted.harness import serve
 

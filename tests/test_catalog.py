@@ -32,7 +32,10 @@ def test_checks_name_only_what_exists():
 
 
 def test_every_check_rests_on_a_requirement():
-    assert [check.id for check in catalog.bundled() if not check.requirements] == ["messages/within-limits"]
+    assert [check.id for check in catalog.bundled() if not check.requirements] == [
+        "messages/within-limits",
+        "setup/testable",
+    ]
 
 
 @pytest.mark.parametrize("area", sorted({name.partition(".")[0] for name in ledger()}))

@@ -16,7 +16,7 @@ from mcp_conformance.clients.mock import DEFAULT_TASK, Mock
 from mcp_conformance.clients.over_http import Gate
 from mcp_conformance.clients.traffic import LaunchTraffic
 from mcp_conformance.jsondata import Object
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Command
 from mcp_conformance.wire.recording import Recording
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import pytest
 
 from mcp_conformance.plugin import options
-from mcp_conformance.servers.settings import CALL_MODES, Settings
+from mcp_conformance.settings import CALL_MODES, Settings
 from mcp_conformance.targets import publishing
 from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.sensitive import in_arguments

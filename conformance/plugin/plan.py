@@ -25,7 +25,7 @@ from mcp_conformance.run.tool_names import named_in, unknown_tools
 from mcp_conformance.servers import catalog, official
 from mcp_conformance.servers.hosts import host_check
 from mcp_conformance.servers.scenario import loader
-from mcp_conformance.servers.settings import CALL_MODES, Settings
+from mcp_conformance.settings import CALL_MODES, Settings
 from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.spec.shapes import methods
 from mcp_conformance.targets.resolve import targets

@@ -30,7 +30,7 @@ from mcp_conformance.run.learned_secrets import also_hiding_learned
 from mcp_conformance.run.official import Requested, score
 from mcp_conformance.run.protocol import Job, PlannedRun
 from mcp_conformance.run.results import Clean, result_of
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire.conversation import Call
 

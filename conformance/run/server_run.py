@@ -27,7 +27,7 @@ from mcp_conformance.servers.health import HealthMonitor
 from mcp_conformance.servers.hosts import findings_for
 from mcp_conformance.servers.probe import Probe
 from mcp_conformance.servers.scheduler import Job, Scheduler
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire.conversation import Call
 

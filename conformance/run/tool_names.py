@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Set
 
 from mcp_conformance.errors import nearest
-from mcp_conformance.servers.settings import CALL_MODES
+from mcp_conformance.settings import CALL_MODES
 
 
 def unknown_tools(source: str, names: Iterable[str], listed: Set[str], *, ignore_case: bool = False) -> list[str]:

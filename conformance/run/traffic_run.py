@@ -25,7 +25,7 @@ from mcp_conformance.run.sides import Side, sides_of
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.hosts import HostCheck, findings_in, host_check
 from mcp_conformance.servers.scheduler import guarded
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets.resolve import with_safe_names
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire import recorded

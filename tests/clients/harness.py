@@ -26,7 +26,7 @@ from mcp_conformance.reference.client.events import EventReader
 from mcp_conformance.reference.client.stdio import Stdio
 from mcp_conformance.reference.client.web import Http
 from mcp_conformance.run.client_run import SETUP, ClientRun
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Command, Target
 
 OLD, NEW = "2025-11-25", "2026-07-28"

@@ -10,7 +10,7 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.servers.driver.call_policy import ToolCallPolicy, ToolRisks
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.scenario import loader
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.transports.channel import Outgoing
 from tests.judging import TRIALS, checks_of, findings, judge, option_for, target_for
 from tests.planted.harness import Response, serve

@@ -9,7 +9,7 @@ from pathlib import Path
 import anyio
 
 from mcp_conformance.run import traffic_run
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 
 COMMAND = [str(Path(sys.executable).with_name("mcp-conformance"))]
 

@@ -42,7 +42,10 @@ def assert_same(done, rules):
 
 @pytest.mark.parametrize(
     ("transport", "options"),
-    [("sse", ["--mcp-revision=2025-11-25", "--mcp-call=add"]), *(pytest.param(each, [], marks=SLOW) for each in PLANTS)],
+    [
+        ("sse", ["--mcp-revision=2025-11-25", "--mcp-call=add"]),
+        *(pytest.param(each, [], marks=SLOW) for each in PLANTS),
+    ],
 )
 def test_a_run_of_a_server(suite, folder, transport, options):
     with serve(PLANTS[transport]) as address:

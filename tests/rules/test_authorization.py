@@ -12,7 +12,7 @@ import pytest
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.finders import documents
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.spec.revisions import REVISIONS
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import HANG, Response, serve

@@ -6,7 +6,7 @@ from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.run.server_run import ServerRun
 from mcp_conformance.servers.active import ActiveCheck
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from tests.judging import target_for
 from tests.planted.harness import serve
 

@@ -15,7 +15,7 @@ from mcp_conformance.commands.init.layout import scenario_file
 from mcp_conformance.errors import InputError
 from mcp_conformance.reports.text import plural, printable
 from mcp_conformance.run.server_run import ServerRun
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets import processes
 from mcp_conformance.targets.resolve import targets
 from mcp_conformance.targets.secrets import Mask

@@ -1,9 +1,8 @@
 """Completion requests that lack a part, or have one of the wrong form."""
 
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import OMIT, Object, overlay
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.requests import OMIT, overlay
 from mcp_conformance.servers.finders.completion import working_completion
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case

@@ -1,12 +1,11 @@
 """Retries whose answers are missing, repeated or malformed."""
 
-from mcp_conformance.jsondata import Json, Object, as_object
+from mcp_conformance.jsondata import OMIT, Json, Object, as_object, overlay
 from mcp_conformance.rules.server.client_features import FORM, URL, input_requests
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.checks.forms import require_other_result
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import MAX_ROUNDS
-from mcp_conformance.servers.driver.requests import OMIT, overlay
 from mcp_conformance.servers.finders import flows
 from mcp_conformance.servers.finders.flows import at_least_one, next_round, step
 from mcp_conformance.servers.finders.trials import Trial

@@ -1,11 +1,11 @@
 """Flows whose requests declare other capabilities than usual. In the stateless era, any mix is cheap."""
 
-from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
+from mcp_conformance.jsondata import OMIT, Json, Object, as_object, brief, dig, overlay
 from mcp_conformance.rules.server.client_features import FORM, URL
 from mcp_conformance.rules.server.input_required import MISSING_CAPABILITY
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.requests import OMIT, default_capabilities, overlay
+from mcp_conformance.servers.driver.requests import default_capabilities
 from mcp_conformance.servers.finders import flows
 from mcp_conformance.servers.finders.flows import at_least_one, next_round, step
 from mcp_conformance.servers.finders.trials import Trial, all_trials

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Json, Object, as_object, dig, type_of
+from mcp_conformance.jsondata import OMIT, Json, Object, as_object, dig, overlay, type_of
 from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.schemas.headers import header_parameters
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.checks.headers import ACCEPTED, REFUSED, WIDE_TEXT, Variant, with_header
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.requests import OMIT, Request, overlay
+from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.offered import named_requests
 from mcp_conformance.servers.finders.trials import listed
 from mcp_conformance.servers.scenario.cases import Cases

@@ -1,10 +1,10 @@
 """A request takes nothing from those before it: not a greeting, a version, a log level or an identity."""
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Json, Object, dig
+from mcp_conformance.jsondata import OMIT, Json, Object, dig
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.requests import CLIENT_INFO, OMIT
+from mcp_conformance.servers.driver.requests import CLIENT_INFO
 from mcp_conformance.servers.finders.flows import at_least_one, step
 from mcp_conformance.servers.finders.logging import logging_tools
 from mcp_conformance.servers.finders.marks import text_of

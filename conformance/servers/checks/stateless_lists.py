@@ -2,11 +2,11 @@
 
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.checks.matcher import mismatch
-from mcp_conformance.jsondata import Json
+from mcp_conformance.jsondata import OMIT, Json
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.listings import read_list
-from mcp_conformance.servers.driver.requests import OMIT, Request
+from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import flows
 from mcp_conformance.servers.finders.flows import at_least_one, step
 from mcp_conformance.servers.finders.offered import lists

@@ -4,11 +4,10 @@ import json
 from contextlib import suppress
 
 from mcp_conformance.checks.exceptions import NotApplicableError
-from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.jsondata import OMIT, Json, Object, as_object, dig, overlay
 from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.requests import OMIT, overlay
 from mcp_conformance.servers.finders.offered import may_write, tools
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case

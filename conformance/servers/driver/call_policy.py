@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Json, Object, dig, objects
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.settings import CALL_MODES, Settings
+from mcp_conformance.settings import CALL_MODES, Settings
 from mcp_conformance.spec.fixtures import carries_fixtures, fixtures, fixtures_among
 from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.spec.shapes import methods

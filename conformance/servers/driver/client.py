@@ -27,7 +27,7 @@ _BUSY_TIMEOUTS = 3  # how many reply timeouts a server gets to work off what the
 _identifiers = itertools.count(100)  # scenarios choose their own ids below this
 
 
-async def _never() -> bool:
+async def _never(request: Request | None) -> bool:
     return False
 
 
@@ -37,7 +37,7 @@ class ClientSetup:
 
     call_policy: ToolCallPolicy
     probe_method: str  # a request that costs nothing and always works
-    new_connection_works: Callable[[], Awaitable[bool]] = _never
+    new_connection_works: Callable[[Request | None], Awaitable[bool]] = _never
     dropped: list[Call] = field(default_factory=list)  # since the server was last seen to be up
 
 

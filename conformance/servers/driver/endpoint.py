@@ -11,7 +11,7 @@ from mcp_conformance.errors import SetupError
 from mcp_conformance.servers.driver.call_policy import ToolRisks
 from mcp_conformance.servers.driver.refusals import Refusals
 from mcp_conformance.servers.driver.timeouts import TimeoutPolicy
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from mcp_conformance.targets.processes import Process
 from mcp_conformance.targets.target import Target
 from mcp_conformance.transports.backoff import Backoff

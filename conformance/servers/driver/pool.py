@@ -215,7 +215,8 @@ class ConnectionPool:
         for earlier in self._clients:
             await earlier.close()
 
-    async def _new_connection_works(self) -> bool:
+    async def _new_connection_works(self, request: Request | None) -> bool:
+        """Whether it serves the request, or else a probe."""
         if self.endpoint.traits.single_instance:
             return False
         with suppress(NotTestableError):
@@ -224,7 +225,8 @@ class ConnectionPool:
                 if not client.stateless:
                     await client.finish(client.begin(Request("initialize")))
                     client.begin(Request("notifications/initialized", notification=True))
-                return (await client.probe()).result is not None
+                call = await (client.finish(client.begin(request)) if request else client.probe())
+                return call.result is not None and not call.refused
             finally:
                 self.endpoint.tasks.start_soon(client.close)
         return False

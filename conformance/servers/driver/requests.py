@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from mcp_conformance import __version__
-from mcp_conformance.jsondata import OMIT as OMIT
-from mcp_conformance.jsondata import Json, Object
-from mcp_conformance.jsondata import overlay as overlay
+from mcp_conformance.jsondata import OMIT, Json, Object, overlay
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
 from mcp_conformance.wire.conversation import Connection
 from mcp_conformance.wire.mirroring import mirrored_headers

@@ -89,7 +89,12 @@ class Retries:
         if call.was_dropped:
             return False
         if signature_of(await self._client.probe()) == signature_of(call):
-            return not await self._client.setup.new_connection_works()
+            return not await self._client.setup.new_connection_works(None)
+        attempt = current_attempt.get()
+        was_provoked = attempt and any(map(_is_unusual, attempt.calls))
+        if was_provoked and await self._client.setup.new_connection_works(control):
+            self._client.channel.mark_broken()  # the check's rerun, on a new connection, shows if it was the cause
+            return False
         if flows := [sent for sent in self._client.connection.calls if sent.asks and sent.label == call.label]:
             await self._send_once(replace(control, params=retry_params(flows[-1], control.answers)))
         return signature_of(await self._send_once(control)) == signature_of(call)
@@ -107,4 +112,8 @@ def _was_provoked(call: Call) -> bool:
     """Whether its check sent something unusual right before it. The check's rerun then shows if that is the cause."""
     attempt = current_attempt.get()
     before = [sent for sent in attempt.calls if sent.order < call.order and sent.origin] if attempt else []
-    return bool(before) and not (before[-1].is_request and before[-1].valid)
+    return bool(before) and _is_unusual(before[-1])
+
+
+def _is_unusual(call: Call) -> bool:
+    return bool(call.origin) and not (call.is_request and call.valid)

@@ -4,10 +4,10 @@ import base64
 from dataclasses import dataclass, field
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import OMIT, Object
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
-from mcp_conformance.servers.driver.requests import OMIT, Request, encode
+from mcp_conformance.servers.driver.requests import Request, encode
 from mcp_conformance.servers.finders.documents import Document, fetch
 from mcp_conformance.wire import oauth
 from mcp_conformance.wire.conversation import Call

@@ -14,7 +14,11 @@ NOT_CALLED = ("gzip", "toggle", "research", "task", "slow", "failing", "protocol
 def plain_values(schema):
     properties = schema.get("properties", {})
     return {
-        name: [*each.get("enum", ()), *(one["const"] for one in each.get("oneOf", ())), PLAIN_VALUES.get(each.get("type"))][0]
+        name: [
+            *each.get("enum", ()),
+            *(one["const"] for one in each.get("oneOf", ())),
+            PLAIN_VALUES.get(each.get("type")),
+        ][0]
         for name, each in properties.items()
         if name in schema.get("required", ())
     }

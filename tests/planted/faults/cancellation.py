@@ -99,8 +99,6 @@ def cancellation_aborts_other_calls(server):
     def _(reply, request):
         aborted = request.session_state.get("aborted")
         is_lost = request.name == "test_tool_with_progress" and aborted and aborted.wait(10)
-        if is_lost and "progressToken" not in request.meta:
-            del request.session_state["aborted"]
         return error(-32800, "Request cancelled") if is_lost else None
 
 
