@@ -8,7 +8,6 @@ from pathlib import Path
 
 from mcp_conformance import __version__
 from mcp_conformance.errors import InputError
-from mcp_conformance.reports.matrix import link_to_page, matrix
 from mcp_conformance.reports.text import printable
 from mcp_conformance.spec.revisions import REVISIONS
 
@@ -130,6 +129,7 @@ def _explain(options: argparse.Namespace) -> tuple[str, int]:
 
 def _matrix(options: argparse.Namespace) -> tuple[str, int]:
     from mcp_conformance.reports import files, storage
+    from mcp_conformance.reports.matrix import link_to_page, matrix
 
     links = [link_to_page(path, options.output) for path in options.reports]
     files.write_one(options.output, matrix([storage.load(path) for path in options.reports], links))

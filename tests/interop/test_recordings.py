@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -26,9 +27,9 @@ CASES = [
 ]
 
 
-def record(host, server, transport, era, file):
+def record(host, server, transport, era, file, *faults):
     words = ["env", f"PYTHONPATH={catalog.PROJECT}", "{python}", "-m", "tests.interop.hosts.recording"]
-    line = shlex.join([*words, str(isolated.installed_folder(host)), era, str(file), "{target}"])
+    line = shlex.join([*words, str(isolated.installed_folder(host)), era, str(file), "{target}", *faults])
     assert isolated.run(server, transport, command=line) == 0
 
 
@@ -52,3 +53,22 @@ def test_its_findings_are_the_confirmed_ones(host, server, transport, era, tmp_p
         found = {result.id: result.message for result in own if result.outcome in FINDINGS}
         assert {check: message for check, message in found.items() if check not in known} == {}
         assert sum(result.outcome == "passed" for result in own) >= 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("era", "server_fault", "client_fault", "check"),
+    [
+        ("handshake", "1i Listening", "", "stdio/only-messages"),
+        ("probing", 's/"ttlMs":[0-9]*,//', "", "caching/hints"),
+        ("handshake", "", "2p;3p", "client/messages/request-ids"),
+        ("probing", "", 's|"io.modelcontextprotocol/clientInfo"|"bad key"|', "client/messages/meta-keys"),
+    ],
+)
+def test_a_planted_fault_is_put_on_its_party(era, server_fault, client_fault, check, tmp_path):
+    file = tmp_path / "planted.jsonl"
+    with suppress(AssertionError):  # the host may well give up
+        record("inspector", "go-fixture", "stdio", era, file, server_fault, client_fault)
+    found = {result.id for result in judge_recording(file)[0] if result.outcome in FINDINGS}
+    assert check in found
+    assert {name.startswith("client/") for name in found} == {check.startswith("client/")}

@@ -29,11 +29,19 @@ def inspector_commands(folder, era, server):
     return [[*start, "--protocol-era", mode, "--method", *use] for use in uses]
 
 
-def main(folder, era, file, target):
+def planted(command, stream, edit):
+    """The command, with a sed script that edits the lines of its stdin or its stdout."""
+    parts = [shlex.join(command), f"sed -u {shlex.quote(edit)}"]
+    return ["sh", "-c", " | ".join(parts if stream == "stdout" else reversed(parts))] if edit else command
+
+
+def main(folder, era, file, target, server_fault="", client_fault=""):
     commands = inspector_commands if Path(folder).name == "inspector" else python_commands
     is_url = target.startswith("http://")
+    on_stdio = recording_command(file, planted(shlex.split(target), "stdout", server_fault))
+    on_stdio = planted(on_stdio, "stdin", client_fault)
     with proxy(file, target) if is_url else nullcontext() as url:
-        for command in commands(folder, era, [url] if is_url else recording_command(file, shlex.split(target))):
+        for command in commands(folder, era, [url] if is_url else on_stdio):
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL, timeout=120)
 
 
