@@ -25,9 +25,7 @@ class Finished:
 
     @property
     def outcomes(self):
-        """Without the set-up checks that passed, which every selection includes."""
-        found = {(each["id"], each["revision"]): each["outcome"] for each in self.report["results"]}
-        return {key: outcome for key, outcome in found.items() if (key[0], outcome) != ("setup/testable", "passed")}
+        return {(each["id"], each["revision"]): each["outcome"] for each in self.report["results"]}
 
     def results(self, check):
         return [each for each in self.report["results"] if each["id"] == check]

@@ -65,9 +65,9 @@ class SessionReporter:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if result := result_in(report):
-            if self._plan.report_folder and not self._report.results and not self._is_worker:
+            if self._plan.report_folder and not self._results and not self._is_worker:
                 pages.compile_report_page()  # the server is at work meanwhile
-            self._report.results.append(result)
+            self._report.results += [] if report.mcp_unreported else [result]
             self._results[report.nodeid] = result
         elif report.nodeid.startswith(PREFIX):
             self._narrowed |= report.when != "teardown" and not report.passed  # a marker or a hook stopped the check
@@ -76,6 +76,8 @@ class SessionReporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, object] | None:
+        if getattr(report, "mcp_unreported", False):
+            return "", "", ""
         if hasattr(report, "mcp_result") and not hasattr(report, "wasxfail"):
             return _STATUSES.get((report.outcome, report.mcp_result["outcome"]))
         return None
@@ -106,7 +108,7 @@ class SessionReporter:
         """Our summary comes after all of pytest's sections, so that the verdict is on the last screen."""
         with rearranged(terminalreporter, self._results, partial(published_result, hide=self._plan.publishable)):
             returned = yield
-        if self._report.results and not self._is_worker:
+        if self._results and not self._is_worker:
             summary = Summary(terminalreporter, self._report, strict=self._policy.strict)
             summary.write(self._notes, self._circumstances.complaints, passes=self._passes)
         return returned

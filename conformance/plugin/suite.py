@@ -167,6 +167,9 @@ class Suite:
         ours = [item for item in session.items if isinstance(item, CheckItem)]
         self._selected = [item for item in ours if not internals.is_marked_not_to_run(item)]
         self._narrowed = len(self._selected) < sum(len(self._jobs(target)) for target in self.plan.targets)
+        setup = [item for item in ours if item.check.kind is CheckKind.SETUP]
+        for item in setup:
+            item.unasked = self._narrowed and len(setup) < len(session.items)
         for name, run in self.runner.runs.items() if self.config.option.collectonly else ():
             if not run.revisions:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")

@@ -42,7 +42,8 @@ sdks:
       - '^tools/call -32603 \[\n  \{\n'
     faults:
       - {checks: [errors/invalid-params-code, pagination/invalid-cursor, tasks/undeclared-ignored], seen_in: filesystem}
-      - {checks: [resources/not-found-legacy], seen_in: everything}
+      - {checks: [resources/not-found-legacy, completion/incomplete], seen_in: everything}
+      - {checks: [logging/invalid-session-level, tasks/forbidden-tool], seen_in: everything}
       - {checks: [errors/invalid-request-code], transports: [http], seen_in: playwright}
       - checks: [http/origin]
         seen_in: playwright

@@ -29,7 +29,8 @@ def test_unannotated_tool(conformance_client):
 def test_it_serves_both_eras(suite, folder):
     (folder / "test_mine.py").write_text(TESTS)
     run = suite("--mcp-server=reference", "test_mine.py", "-k", "test_mine", "-v")
-    assert "10 passed" in run.output
+    assert "8 passed" in run.output
+    assert "What ran: 3 of " in run.output
     assert "test_calls[2025-11-25@mcp/reference]" in run.output
 
 

@@ -68,7 +68,7 @@ def test_last_failed_runs_only_those(suite, broken):
     suite(broken, *cache, "-k", f"{CHECK}[ or tools/list[")
     again = suite(broken, *cache, "--lf")
     assert again.outcomes == {(CHECK, revision): "failed" for revision in BOTH}
-    assert again.results("setup/testable")
+    assert "setup/testable" in suite(broken, *cache, "--lf", "--collect-only", "-q").output
 
 
 def test_x_stops_at_the_first_failure_and_the_badge_is_not_green(suite, broken, folder):

@@ -46,4 +46,4 @@ def test_its_scenarios_and_baseline_give_the_same_outcomes(release, suite):
     files = f"--mcp-scenarios={release / 'scenarios.yaml'}", f"--mcp-baseline={release / 'baseline.yaml'}"
     run = suite("--mcp-server=reference", *files, "-k", "user/ or tools/list[")
     assert run.status == 0, run.output
-    assert outcomes(run.report).items() >= outcomes(json.loads((release / "report.json").read_bytes())).items()
+    assert outcomes(run.report) == outcomes(json.loads((release / "report.json").read_bytes()))

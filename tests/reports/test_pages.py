@@ -88,7 +88,7 @@ def test_coverage_counts_only_what_binds_the_run(monkeypatch):
 
     entries = [requirement("broken"), requirement("idle"), requirement("inner", unseen="Internal")]
     entries += [requirement("old", revision=samples.OLD), requirement("web", transport="http")]
-    entries.append(requirement("client.polite"))
+    entries.append(Requirement("polite", "", "", entries[0].clauses, ("stdio",), "", "client"))
     monkeypatch.setattr(coverage, "ledger", lambda: {entry.id: entry for entry in entries})
     results = [samples.result(outcome=outcome, requirements=["broken"]) for outcome in ("passed", "failed")]
     states = {row.requirement.id: row.state for row in coverage.coverage(results)}
