@@ -141,3 +141,7 @@ def _diff(options: argparse.Namespace) -> tuple[str, int]:
 
     lines, regressed = compare.diff(storage.load(options.old), storage.load(options.new))
     return "\n".join(lines), int(regressed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
