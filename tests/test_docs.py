@@ -10,6 +10,7 @@ from mcp_conformance.plugin.options import OPTIONS
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.scenario import loader
+from mcp_conformance.spec.revisions import REVISIONS
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import serve
 
@@ -25,12 +26,19 @@ def blocks(language, start):
     return chosen
 
 
+def keeps_notes(server):
+    made = {"content": [{"type": "text", "text": '{"id": 1, "title": "Milk"}'}]}
+    server.add_tool("add_note", made, validate=False)
+    server.add_tool("delete_note", validate=False)
+    server.add_resource("note://1")
+
+
 @pytest.mark.parametrize("text", blocks("yaml", ("scenarios:", "tools:")))
 def test_a_scenario_file_passes_on_the_reference_server(text, tmp_path):
     (file := tmp_path / "example.yaml").write_text(text, encoding="utf-8")
     loaded = loader.users([file], CHECKS)
     checks = loaded.scenarios or ["input-required/retry-completes"]
-    with serve() as url:
+    with serve(keeps_notes, "http", speaks=REVISIONS) as url:
         results = judge(target_for(url), checks, samples=loaded.samples)
     assert findings(results) == []
     assert "passed" in {result.outcome for result in results}
@@ -51,7 +59,7 @@ def test_the_python_test_passes_with_the_ini_keys(suite, folder):
 
 
 def test_the_planted_fault_is_caught():
-    namespace = {"fault": lambda check: lambda plant: plant}
+    namespace = {"fault": lambda check, **expected: lambda plant: plant}
     exec(blocks("python", "@fault")[0], namespace)
     with serve(namespace["unknown_method_gets_invalid_params"], "http", speaks=("2026-07-28",)) as url:
         assert len(findings(judge(target_for(url), ["errors/unknown-method"]))) == 1

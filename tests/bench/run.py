@@ -70,6 +70,17 @@ def on_the_reference_server(rounds, folder):
     compare(rounds * 2, folder, jobs)
 
 
+def where_users_wait(folder):
+    """One run each, since these are mostly waiting."""
+    for plant in (servers.small_behind_400_ms, servers.behind_200_ms):
+        with serve(plant) as url:
+            print(f"{plant.name:<48}{once([*PYTEST, option_for(url)], folder)[0]:7.1f} s", flush=True)
+    for name, transport in (("firecrawl", "http"), ("basic-memory", "stdio")):
+        started = time.perf_counter()
+        status = isolated.run(name, transport, ["-q"], output=subprocess.DEVNULL)
+        print(f"{f'{name} over {transport} (exit {status})':<48}{time.perf_counter() - started:7.1f} s", flush=True)
+
+
 def main(rounds="5", *inside_the_namespace):
     with tempfile.TemporaryDirectory() as folder:
         if inside_the_namespace:
@@ -80,6 +91,7 @@ def main(rounds="5", *inside_the_namespace):
         if isolated.run("python-fixture", "http", command=again):
             sys.exit("The comparison with the official suite failed")
         on_the_reference_server(int(rounds), folder)
+        where_users_wait(folder)
 
 
 if __name__ == "__main__":

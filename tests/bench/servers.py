@@ -50,3 +50,21 @@ def takes_four_seconds_to_start(server):
     with Path("starts").open("a") as log:
         log.write(".")
     time.sleep(4)
+
+
+@valid_variant()
+def behind_200_ms(server):
+    server.on_http_request()(lambda: time.sleep(0.2))
+
+
+@valid_variant(speaks=("2025-11-25",))
+def small_behind_400_ms(server):
+    """Three tools, a prompt and a resource, in one era."""
+    for listed in (server.tools, server.prompts, server.resources, server.templates):
+        listed.clear()
+    for name in set(server.capabilities) - {"tools", "prompts", "resources", "logging"}:
+        del server.capabilities[name]
+    add_tools(server, 3)
+    server.add_prompt("greeting")
+    server.add_resource("test://page")
+    server.on_http_request()(lambda: time.sleep(0.4))
