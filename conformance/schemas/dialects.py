@@ -19,7 +19,7 @@ _FIRST_REVISION_WITH_DEFAULT = "2025-11-25"
 _DOCUMENT_URI = "https://schema.invalid/root"
 _PATTERN_LIMITS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_ESCAPE_OR_CLASS = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
+_ESCAPE_OR_CLASS = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]?")
 _BOUNDARY = "(?:(?<![0-9A-Za-z_])(?=[0-9A-Za-z_])|(?<=[0-9A-Za-z_])(?![0-9A-Za-z_]))"
 _PRIVATE_PLANE = 0xF0000
 

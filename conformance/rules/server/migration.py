@@ -57,7 +57,7 @@ def migration_note(recording: Recording) -> str:
     if not recording.revisions or not opening_requests(recording, "server/discover"):
         return ""
     profile = profile_of(recording, recording.revisions[0])
-    if any(map(is_stateless, profile.spoken)):
+    if not profile.introduction or any(map(is_stateless, profile.spoken)):
         return ""
     connections = [each for each in recording.connections if each.judged_in]
     messages = [message for each in connections for message in each.from_server]

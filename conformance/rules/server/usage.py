@@ -148,9 +148,7 @@ for identifier, list_method, requirement, served in (
 
 @rule("tools/calls-finish", "Each tool answers", checks="tools.calls-finish", over=partial(_tried, "tools/list"))
 def calls_finish(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
-    """errors/requests-answered reports the calls that a clause obliges to end."""
-    for call in filter(has_timed_out, usage.calls):
-        at_work = any(message.method == "notifications/progress" for message in call.received)
-        if call.end is End.ABANDONED and not at_work:
-            yield Violation(f"it got no response: {call.end_detail}, so it was cancelled and not called again", call)
-            return
+    """A tool that reports progress is at work. errors/requests-answered reports the calls that have to end."""
+    call = next((call for call in usage.calls if call.end is End.ABANDONED and has_timed_out(call)), None)
+    if call and not any(sent.method == "notifications/progress" for each in usage.calls for sent in each.received):
+        yield Violation(f"it got no response: {call.end_detail}, so it was cancelled and not called again", call)

@@ -53,13 +53,13 @@ async def read_suggested(context: ServerContext, cases: Cases) -> None:
 
 @check(
     "resources/not-found",
-    "A resource that does not exist draws -32602",
+    "A resource that does not exist gets -32602",
     checks="resources.not-found",
     implied_by=("resources/read", "resources/list"),
 )
 @check(
     "resources/not-found-legacy",
-    "A resource that does not exist draws -32002",
+    "A resource that does not exist gets -32002",
     checks="resources.not-found-legacy",
     implied_by=("resources/read", "resources/list"),
 )
@@ -79,7 +79,7 @@ async def not_found(context: ServerContext, cases: Cases) -> None:
 
 @check(
     "resources/not-found-in-template",
-    "What fits a template but does not exist draws the error for a missing resource",
+    "What fits a template but does not exist gets the error for a missing resource",
     checks="resources.not-found-in-template",
     implied_by=("resources/not-found", "resources/not-found-legacy", "errors/retired-codes"),
 )

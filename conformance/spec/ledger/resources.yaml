@@ -86,19 +86,19 @@ resources.size:
     2025-03-26..: ADVICE server/resources#resource
 
 resources.not-found-legacy:
-  says: Reading a resource that does not exist draws error -32002.
+  says: Reading a resource that does not exist gets error -32002.
   fix: Answer an unknown URI with error code -32002 in the handshake era.
   binds:
     2024-11-05..2025-11-25: SHOULD server/resources#error-handling
 
 resources.not-found:
-  says: Reading a resource that does not exist draws error -32602, and never an empty contents array.
+  says: Reading a resource that does not exist gets error -32602, and never an empty contents array.
   fix: Answer an unknown URI with error code -32602.
   binds:
     2026-07-28..: MUST server/resources#error-handling
 
 resources.not-found-in-template:
-  says: A URI that fits a template but names nothing draws the error for a missing resource, not empty contents.
+  says: A URI that fits a template but names nothing gets the error for a missing resource, not empty contents.
   fix: When the template's handler finds nothing, answer with error code -32602, or -32002 in the handshake era.
   binds:
     # The two entries above, where the suite can only suspect that the resource is missing.

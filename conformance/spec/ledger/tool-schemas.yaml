@@ -58,7 +58,7 @@ tool-schemas.dialect-applied:
     2025-11-25..: MUST basic#implementation-requirements
 
 tool-schemas.dialect-support:
-  says: A schema in a dialect that the server lacks draws an error that says so.
+  says: A schema in a dialect that the server lacks gets an error that says so.
   binds:
     2025-11-25..: MUST basic#implementation-requirements
   unseen: No core request hands a schema to a server.

@@ -52,7 +52,7 @@ tools.unknown-tool:
     2025-06-18..: SHOULD schema#calltoolresult
 
 tools.unknown-tool-code:
-  says: Where an unknown tool draws a JSON-RPC error, its code is -32602.
+  says: Where an unknown tool gets a JSON-RPC error, its code is -32602.
   fix: Keep -32601 for unknown methods, and answer an unknown name with -32602.
   binds:
     2024-11-05..2025-11-25: ADVICE server/tools#error-handling
@@ -83,7 +83,7 @@ tools.unknown-arguments:
     2024-11-05..: ADVICE server/tools#tool
 
 tools.refusal-form:
-  says: Invalid arguments draw no internal error, and in 2025-11-25 no JSON-RPC error at all.
+  says: Invalid arguments get no internal error, and in 2025-11-25 no JSON-RPC error at all.
   fix: Validate arguments before the tool runs, and say what is wrong in a result with isError true.
   binds:
     2024-11-05..: ADVICE server/tools#error-handling
