@@ -29,6 +29,6 @@ def test_arguments_survive_the_round_trip(text):
 )
 def test_a_pattern_shows_the_flaw_and_no_more(schema, wrong, right):
     pattern = paste.showing(violations(schema, wrong, "2026-07-28")[0], wrong)
-    assert not mismatch(pattern, wrong)
-    assert mismatch(pattern, right)
+    assert not mismatch(pattern, wrong, {})
+    assert mismatch(pattern, right, {})
     assert "private" not in str(pattern)

@@ -35,3 +35,5 @@ known:
   - check: stdio/exits-on-eof
     flaky: true
     reason: Stays alive if stdin closes before its delayed roots/list is answered
+  - check: tools/misspelt-argument
+    reason: Drops an unknown argument without a word

@@ -6,3 +6,5 @@ known:
     reason: Answers a made-up cursor with a result
   - check: tasks/undeclared-ignored
     reason: Declares no tasks, and fails a call that has a task member with -32603
+  - check: tools/listed-usable
+    reason: Its folder is empty, so the tools that read a file never succeed

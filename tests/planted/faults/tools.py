@@ -115,8 +115,8 @@ def optional_argument_is_called_invalid(server):
     when_count(server, lambda arguments: "note" in arguments, lambda: error(-32602))
 
 
-@fault("tools/any-arguments-answered", outcome="failed", names=('"note"', "exited"), transport="stdio")
 @fault("tools/any-arguments-answered", outcome="failed", names='"note"', launched=True)
+@fault("tools/any-arguments-answered", outcome="failed", names=('"note"', "exited"), transport="stdio")
 def dies_of_non_ascii_text(server):
     when_count(server, lambda arguments: not arguments.get("note", "").isascii(), server.crash)
 
@@ -357,8 +357,8 @@ def runtime_exception_becomes_is_error(server):
     server.add_tool("tally", lambda call: crash if call.arguments["count"] > 5 else DONE, inputSchema=COUNT)
 
 
-@fault("tools/no-crash", outcome="warned", names=('{"count": 0}', "ZeroDivisionError"), transport="stdio")
 @fault("tools/no-crash", outcome="warned", names=('{"count": 0}', "ZeroDivisionError"), launched=True)
+@fault("tools/no-crash", outcome="warned", names=('{"count": 0}', "ZeroDivisionError"), transport="stdio")
 def only_the_log_shows_the_crash(server):
     def run(call):
         return DONE if call.arguments["count"] else crash_in_silence("ZeroDivisionError: division by zero")
