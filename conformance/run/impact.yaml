@@ -31,5 +31,6 @@ invalid-clients: >
 
 # Warnings that servers on most SDKs get. The summary gives them one line.
 common: >
+  http.localhost-binding sse.localhost-binding
   pagination.invalid-cursor resources.not-found-legacy jsonrpc.invalid-params-code jsonrpc.invalid-request-code
   tools.unknown-arguments

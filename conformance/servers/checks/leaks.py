@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from statistics import median_low
 
 import anyio
 
@@ -23,10 +22,12 @@ from mcp_conformance.wire.conversation import label_of
 
 Work = Callable[[], Awaitable[object]]
 
-# A leak grows with every batch, unless one fills memory that was freed before. A heap that only warms up does not.
-_BATCHES = 6
-_SESSIONS, _CALLS = 20, 50  # in a batch
-_SESSION_BYTES, _CALL_BYTES = 400_000, 100_000  # for each
+_SESSIONS, _CALLS = 10, 50  # in a batch
+_SESSION_BYTES, _CALL_BYTES = 300_000, 100_000  # the least growth for each that is followed up
+# A garbage-collected heap grows steadily too, but was seen to stop before this.
+_LEAK_BYTES = 150_000_000
+_FEWEST_BATCHES, _MOST_BYTES = 4, 1_000_000_000
+_LARGE_REPLY_BYTES = 50_000
 _TOOLS = 3
 _UNDER_WAY_SECONDS = 0.02
 
@@ -64,6 +65,8 @@ async def call_memory(context: ServerContext, cases: Cases) -> None:
             growth = await _growth(context, memory, work, _CALLS, _CALL_BYTES)
             async with cases.case(label) as case:
                 case.require(not growth, f"memory grows by {growth // 1000:,} kB with each {label}")
+            if growth:
+                return
 
 
 @check(
@@ -84,12 +87,12 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
         await DEPARTURES[departure](client, Request())
         abandoned.append(client)
 
-    async with cases.case("ended sessions") as case:
+    async with cases.case("ended session") as case:
         growth = await _growth(context, memory, partial(visit, "ends its session"), _SESSIONS, _SESSION_BYTES)
         was_ended = not context.facts["session"] or abandoned[-1].connection.calls[-1].status < 300
         case.require(not (growth and was_ended), f"memory grows by {growth // 1000:,} kB with each ended session")
     if context.facts["session"] and not (growth and was_ended):
-        async with cases.case("abandoned sessions") as case:
+        async with cases.case("abandoned session") as case:
             abandoned.clear()
             growth = await _growth(context, memory, partial(visit, "closes its connections"), _SESSIONS, _SESSION_BYTES)
             is_kept = growth and await _outlasts_soak(context, abandoned[0])
@@ -106,15 +109,15 @@ async def _outlasts_soak(context: ServerContext, gone: Client) -> bool:
 
 
 async def _growth(context: ServerContext, memory: Callable[[], int], work: Work, count: int, limit: int) -> int:
-    """The bytes that each piece of work adds, if all batches but one add more than the limit; or else 0."""
-    growths: list[int] = []
-    while len(growths) < _BATCHES:
-        before = memory()
+    """The bytes that each piece of work adds, if that goes on batch after batch; or else 0."""
+    readings, slow_batches = [memory()], 0
+    while (total := readings[-1] - readings[0]) < (_LEAK_BYTES if len(readings) > _FEWEST_BATCHES else _MOST_BYTES):
         await context.each(range(count), lambda _: work())
-        growths.append((memory() - before) // count)
-        if sum(growth < limit for growth in growths) > 1:
+        readings.append(memory())
+        slow_batches += readings[-1] - readings[-2] < count * limit
+        if slow_batches > 2:  # the first batches may fill memory that was freed before
             return 0
-    return median_low(growths)
+    return total // (count * (len(readings) - 1))
 
 
 def _gauge(process: Process | None) -> Callable[[], int]:
@@ -135,6 +138,7 @@ async def _harmless_requests(context: ServerContext) -> list[Request]:
     await context.once(all_trials)
     calls = [call for call in repeatable_calls(context.pool) if not call.note.may_write]
     calls = [call for call in calls if not any(message.is_request for message in call.received)]
+    calls = [call for call in calls if call.reply and len(call.reply.raw) < _LARGE_REPLY_BYTES]
     calls.sort(key=other_clients.seconds_of, reverse=True)
     if len(calls) > _TOOLS:
         context.notes.append(f"The soak repeated the {_TOOLS} slowest of {len(calls):,} working requests.")

@@ -1,4 +1,3 @@
-import os
 import time
 
 from tests.planted.harness import HANG, Response, fault
@@ -102,7 +101,7 @@ def cancelled_calls_keep_their_pool_connection(server):
 )
 def every_result_is_kept(server):
     kept = []
-    only_tool(server, lambda call: kept.append(os.urandom(200_000)) or text("Done."))
+    only_tool(server, lambda call: kept.append(b"x" * 800_000) or text("Done."))
 
 
 @fault(
@@ -122,7 +121,7 @@ def abandoned_sessions_never_expire(server):
     @server.on_http_response()
     def _(response):
         if HEADER in response.headers:
-            engines[response.headers[HEADER]] = os.urandom(700_000)
+            engines[response.headers[HEADER]] = b"x" * 4_000_000
 
 
 @fault(
@@ -130,4 +129,4 @@ def abandoned_sessions_never_expire(server):
 )
 def ended_sessions_are_kept(server):
     engines = []
-    server.on_request("initialize")(lambda request: engines.append(os.urandom(700_000)))
+    server.on_request("initialize")(lambda request: engines.append(b"x" * 4_000_000))
