@@ -85,7 +85,7 @@ async def _supervise(
 ) -> None:
     cpu = 0.0
     while not await process.exits_within(_TICK_SECONDS):
-        before, (cpu, runnable, count) = cpu, _activity(process.pid)
+        before, (cpu, runnable, count) = cpu, _activity(process)
         if runnable or cpu - before > _IDLE_CPU_SHARE * _TICK_SECONDS:
             clock.total += min(max(cpu - before, _IDLE_CPU_SHARE * _TICK_SECONDS), _TICK_SECONDS)
         else:
@@ -99,12 +99,9 @@ async def _supervise(
     result.status = process.status
 
 
-def _activity(pid: int) -> tuple[float, bool, int]:
-    """Of a process and its descendants: their CPU seconds, whether one could run now, and their number."""
-    cpu, runnable, tree = 0.0, False, list[psutil.Process]()
-    with suppress(psutil.Error):
-        leader = psutil.Process(pid)
-        tree = [leader, *leader.children(recursive=True)]
+def _activity(client: Process) -> tuple[float, bool, int]:
+    """Of a client and all that it started: their CPU seconds, whether one could run now, and their number."""
+    cpu, runnable, tree = 0.0, False, client.members()
     for process in tree:
         with suppress(psutil.Error), process.oneshot():
             cpu += sum(process.cpu_times()[:4])

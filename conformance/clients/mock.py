@@ -167,14 +167,14 @@ class Mock:
     def _facts(self, revision: str, request: Object) -> Object:
         name, numbers = _TOOLS.get(self.task, "add_numbers"), {"a": {"type": "number"}, "b": {"type": "number"}}
         schema = {"type": "object", "properties": numbers} | ({} if self.task in _TOOLS else {"required": ["a", "b"]})
-        terms = [dig(request, "params", "arguments", key) for key in numbers]
-        total = sum(term for term in terms if type(term) in (int, float) and abs(term) < 1e300)
+        given = (dig(request, "params", "arguments", key) for key in numbers)
+        terms = [term if type(term) in (int, float) and abs(term) < 1e300 else 0 for term in given]
         return {
             "revision": revision,
             "url": self.url,
             "session": secrets.token_hex(16),
             "tool": {"name": name, "description": "Adds two numbers", "inputSchema": schema},
-            "text": {"type": "text", "text": f"The sum is {total} ({self.word})"},
+            "text": {"type": "text", "text": f"The sum of {terms[0]} and {terms[1]} is {sum(terms)} ({self.word})"},
             "word": self.word,
             "padding": _PADDING,
         }

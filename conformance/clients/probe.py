@@ -35,7 +35,7 @@ async def probe(client: ClientUnderTest) -> dict[str, ClientContext]:
             tasks.start_soon(try_it, context)
     if errors:
         raise errors[0]
-    if not any(launch.calls or launch.traffic.malformed for launch in launches.values()):
+    if not any(any(call.sent for call in launch.calls) or launch.traffic.malformed for launch in launches.values()):
         raise SetupError(_silence(client, launches[contexts[0]]))
     spoken = {}
     for context in contexts:
@@ -84,6 +84,7 @@ def _silence(client: ClientUnderTest, launch: Launch) -> str:
         if client.contract
         else "it must connect to " + ("{url}" if client.transport == "http" else "the program {command}")
     )
+    got = "only requests without a body, and it does not serve HTTP+SSE" if launch.calls else "nothing"
     lines = launch.exit.output.decode(errors="replace").strip().splitlines()[-_LINES_SHOWN:]
     output = "\nThe end of its output:\n" + "\n".join(f"  {line[:300]}" for line in lines) if lines else ""
-    return f"the client {launch.ending}, and the mock got nothing; {how}{output}"
+    return f"the client {launch.ending}, and the mock got {got}; {how}{output}"

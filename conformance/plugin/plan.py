@@ -76,6 +76,8 @@ class Plan:
         servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
         planned = [*self._server_runs(servers, users), *self._client_runs(clients, paths)]
         planned += self._traffic_runs(named)
+        if paths and not (users.samples or any(check.from_user for run in planned for check in run.checks)):
+            self._refuse_unused_scenarios(servers, clients)
         self.runs = {run.target.name: run for run in planned}
         self.targets = [run.target for run in planned]
         self.checks: list[Check] = list(dict.fromkeys(check for run in planned for check in run.checks))
@@ -117,6 +119,11 @@ class Plan:
         users = client_loader.users(paths, known) if paths else []
         for target in clients:
             yield client_run.planned(target, self.settings, self.clean, users, self._requested)
+
+    def _refuse_unused_scenarios(self, servers: list[Target], clients: list[Target]) -> None:
+        if servers or clients:
+            held, option = ("client-scenarios", "client") if servers else ("scenarios", "server")
+            raise InputError(f"the files of --mcp-scenarios hold only '{held}', which need --mcp-{option}")
 
     def _traffic_runs(self, named: list[Target]) -> Iterator[PlannedRun]:
         files = dict(zip(options.paths(self._config, "traffic"), self._list("traffic"), strict=True))

@@ -67,14 +67,14 @@ class Process:
 
     def memory(self) -> int:
         """The resident bytes of the process and all that it started."""
-        return process_tree.memory(self._members())
+        return process_tree.memory(self.members())
 
     def cpu_seconds(self) -> float:
-        return process_tree.cpu_seconds(self._members())
+        return process_tree.cpu_seconds(self.members())
 
     def addresses_on(self, port: int) -> list[str]:
         """Where the process, and all that it started, listen on a port."""
-        return process_tree.addresses_on(port, self._members())
+        return process_tree.addresses_on(port, self.members())
 
     async def exits_within(self, seconds: float) -> bool:
         # Polls, because `wait` also waits for the pipes, which a grandchild may hold open.
@@ -86,7 +86,7 @@ class Process:
     async def end(self) -> None:
         with anyio.CancelScope(shield=True):
             if self in _running:
-                found = self._members()
+                found = self.members()
                 if found:
                     process_tree.stop([self.pid], found, force=False)
                     await self.exits_within(TERMINATE_SECONDS)
@@ -98,10 +98,10 @@ class Process:
 
     def kill(self) -> None:
         if self in _running:
-            process_tree.stop([self.pid], self._members(), force=True)
+            process_tree.stop([self.pid], self.members(), force=True)
             self._forget()
 
-    def _members(self) -> set[psutil.Process]:
+    def members(self) -> set[psutil.Process]:
         return process_tree.members([self.pid], self._mark, self._older)
 
     def _forget(self) -> None:

@@ -13,7 +13,7 @@ from mcp_conformance.clients.command import client_targets
 from mcp_conformance.clients.context import ClientContext, ClientUnderTest
 from mcp_conformance.errors import InputError
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.servers.settings import Settings
+from mcp_conformance.settings import Settings
 from tests.clients.harness import NEW, OLD, judge_client
 
 PYTHON = f"{shlex.quote(sys.executable)} -S"
@@ -145,8 +145,8 @@ def test_no_more_clients_compute_at_once_than_there_are_cores(launch, tmp_path, 
 def test_waiting_for_a_core_does_not_count_as_the_clients_time(launch, monkeypatch):
     ticks = []
 
-    def starved(pid):
-        ticks.append(pid)
+    def starved(client):
+        ticks.append(client)
         return 0.0, True, 1
 
     monkeypatch.setattr(launcher, "_activity", starved)

@@ -1,11 +1,11 @@
 """--mcp-client as users run it: the report, baselines, `diff` and secrets."""
 
 import shlex
-import subprocess
 import sys
 
 import pytest
 
+from mcp_conformance import cli
 from tests.clients.harness import NEW
 
 TOKEN = "tok-9f8e7d6c5b4a39281706"
@@ -20,7 +20,7 @@ sys.exit(tasks.main(sys.argv[1], os.environ))
 """
 
 
-def test_a_fault_is_reported_masked_compared_and_excused(suite, folder):
+def test_a_fault_is_reported_masked_compared_and_excused(suite, folder, capsys):
     (folder / "host.py").write_text(HOST, encoding="utf-8")
     (folder / "token").write_text(TOKEN, encoding="utf-8")
     options = [
@@ -42,9 +42,8 @@ def test_a_fault_is_reported_masked_compared_and_excused(suite, folder):
     assert "using ***" in failed.output
     assert TOKEN not in failed.everything_written
 
-    diff = [sys.executable, "-m", "mcp_conformance.cli", "diff", "before", "out"]
-    compared = subprocess.run(diff, cwd=folder, capture_output=True, text=True, check=False)
-    assert (compared.returncode, "client/http/sse-response" in compared.stdout) == (1, True)
+    assert cli.main(["diff", str(folder / "before"), str(folder / "out")]) == 1
+    assert "client/http/sse-response" in capsys.readouterr().out
 
     assert suite(*options, "--mcp-baseline=known.yaml", "--mcp-update-baseline").status == 0
     assert "client/http/sse-response" in (folder / "known.yaml").read_text(encoding="utf-8")
@@ -58,3 +57,9 @@ def test_the_reference_client_passes_beside_a_server(suite):
     ours = [result for result in run.report["results"] if result["server"] == "reference-client"]
     assert all(result["id"].startswith("client/") for result in ours)
     assert {result["outcome"] for result in ours} == {"passed", "skipped"}
+
+
+def test_scenarios_for_clients_need_a_client(suite, folder):
+    (folder / "mine.yaml").write_text("client-scenarios: [{id: one, expect: {called: true}}]", encoding="utf-8")
+    run = suite("--mcp-server=reference", "--mcp-scenarios=mine.yaml", report=False)
+    assert (run.status, "need --mcp-client" in run.output) == (4, True)

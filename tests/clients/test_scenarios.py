@@ -121,7 +121,7 @@ def test_scenarios_share_a_launch_until_it_fails():
     judge_plant(Plant(changes={Client.connect: counted}), names)
     assert len(starts) == 3  # the ordinary launch, the shared one, and one with an error for comparison
     results = judge_plant(Plant(changes={Client.checked: refuses_audio}), names)
-    assert [result.outcome for result in results] == [Outcome.FAILED, Outcome.PASSED, Outcome.PASSED]
+    assert [result.outcome for result in results] == [Outcome.WARNED, Outcome.PASSED, Outcome.PASSED]
 
 
 def test_a_client_that_shows_no_outcome_is_untested_on_what_it_reads_last():

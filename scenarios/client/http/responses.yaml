@@ -48,6 +48,10 @@ client-scenarios:
       case: [lower, upper]
     mock:
       - header-case: $case
+    assume:
+      $$anyOf:
+        - methods: {$$contains: {$$anyOf: [initialize, server/discover]}}
+        - requests: {$$every: {$$every: {headers: {mcp-protocol-version: "2026-07-28"}}}}
     expect:
       outcome: succeeded
       requests:

@@ -61,8 +61,8 @@ client-scenarios:
     otherwise: the client did not read a result with structuredContent
 
   - id: structured-array
-    title: Structured content may be any JSON value, and its schema is JSON Schema 2020-12
-    checks: [client.reading.content, client.tools.default-dialect]
+    title: Structured content may be any JSON value
+    checks: client.reading.content
     implied-by: [client/tools/structured]
     needs: {revisions: stateless}
     mock:
@@ -71,29 +71,34 @@ client-scenarios:
       - on: tools/list
         result:
           tools:
-            - $$merge: [$mock.tool, {outputSchema: {type: array, prefixItems: [{type: number}], items: {type: string}}}]
+            - $$merge: [$mock.tool, {outputSchema: {type: array}}]
     expect: {outcome: succeeded}
-    otherwise: the client did not accept structuredContent that is an array and fits prefixItems
+    otherwise: the client did not accept structuredContent that is an array
 
   - id: default-dialect
     title: An outputSchema without $schema is JSON Schema 2020-12
     checks: client.tools.default-dialect
-    implied-by: [client/tools/structured]
-    needs: {revisions: "2025-11-25"}
+    each:
+      output:
+        - label: a plain schema
+          value: {sum: 8, word: $mock.word}
+          schema: {type: object, properties: {sum: {type: number}}, required: [sum]}
+        - label: prefixItems
+          value: {pair: [8, $mock.word]}
+          schema:
+            type: object
+            properties: {pair: {type: array, prefixItems: [{type: number}], items: {type: string}}}
     mock:
       - on: tools/call
-        result: {structuredContent: {pair: [8, $mock.word]}}
+        result: {structuredContent: $output.value}
       - on: tools/list
         result:
           tools:
-            - $$merge:
-                - $mock.tool
-                - outputSchema:
-                    type: object
-                    properties:
-                      pair: {type: array, prefixItems: [{type: number}], items: {type: string}}
+            - $$merge: [$mock.tool, {outputSchema: $output.schema}]
+    only-if: {outcome: succeeded}
+    if-not: the client reads no structured result
     expect: {outcome: succeeded}
-    otherwise: the client did not accept structuredContent that fits prefixItems
+    otherwise: the client did not accept structuredContent that fits this outputSchema
 
   - id: validates-output
     title: A structured result that breaks the outputSchema is rejected

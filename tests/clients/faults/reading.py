@@ -28,13 +28,13 @@ def refusing(text):
 
 fault("reading/open-members", "failed", "futureCapability", Client.checked)(refusing("futureCapability"))
 fault("reading/unknown-members", "warned", "futureMember", Client.checked)(refusing("futureHint"))
-fault("reading/optional-members", "failed", "icons", Client.checked)(refusing('"icons"'))
-fault("tools/content", "failed", "binary resource", Client.checked)(refusing('"blob"'))
+fault("reading/optional-members", "warned", "icons", Client.checked)(refusing('"icons"'))
+fault("tools/content", "warned", "binary resource", Client.checked)(refusing('"blob"'))
 fault("tools/no-content", "warned", "no content block", Client.checked)(refusing('"content": []'))
-fault("tools/audio", "failed", "audio", Client.checked)(refusing('"audio"'))
-fault("tools/resource-link", "failed", "resource_link", Client.checked)(refusing("resource_link"))
-fault("tools/structured", "failed", "structuredContent", Client.checked)(refusing("structuredContent"))
-fault("tools/structured-array", "failed", "array", Client.checked, revision=NEW)(refusing('"structuredContent": ['))
+fault("tools/audio", "warned", "audio", Client.checked)(refusing('"audio"'))
+fault("tools/resource-link", "warned", "resource_link", Client.checked)(refusing("resource_link"))
+fault("tools/structured", "warned", "structuredContent", Client.checked)(refusing("structuredContent"))
+fault("tools/structured-array", "warned", "array", Client.checked, revision=NEW)(refusing('"structuredContent": ['))
 fault("tools/default-dialect", "failed", "prefixItems", Client.checked)(refusing("prefixItems"))
 
 
@@ -44,7 +44,7 @@ def knows_only_three_members(original, request, message):
     return original(request, message)
 
 
-@fault("reading/bare-tool", "failed", "description", Client.list_tools)
+@fault("reading/bare-tool", "warned", "description", Client.list_tools)
 def requires_a_description(original):
     return [tool | {"description": tool["description"].strip()} for tool in original()]
 

@@ -22,13 +22,13 @@ client.reading.optional-members:
   says: The client accepts each optional member of the schema, and its absence.
   fix: Model optional members as optional.
   binds:
-    2024-11-05..: MUST server/tools#tool
+    2024-11-05..: ADVICE server/tools#tool
 
 client.reading.content:
   says: The client accepts every kind of content block in a tool's result.
   fix: Read text, image, audio, resource and resource_link blocks, and pass on those that you do not use.
   binds:
-    2024-11-05..: MUST server/tools#tool-result
+    2024-11-05..: ADVICE server/tools#tool-result
 
 client.reading.large:
   says: The client reads a message of a few hundred kilobytes.
