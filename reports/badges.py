@@ -75,6 +75,7 @@ def _of_results(report: Report) -> Badge:
             return Badge(label, f"{counts[Outcome.PASSED]} passed{warned}", GREEN)
         case Status.FAILED:
             share = "partial run" if report.partial else f"{100 * counts[Outcome.PASSED] // counts.judged}% passed"
+            share = "recording only" if any(server.recorded for server in report.servers) else share
             color = AMBER if hurts_only_invalid_clients(report) and not report.partial else RED
             return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", color)
         case Status.ERROR:

@@ -38,8 +38,11 @@ def test_only_what_cannot_write_is_switched_on_and_text_stays_text(folder, capsy
         server.add_tool(
             "weather", TEXT, inputSchema={"type": "object", "properties": {"city": city}, "required": ["city"]}
         )
-        server.add_tool("wipe", TEXT, annotations=None, description=HOSTILE)
-        server.add_tool("search", TEXT, annotations={"readOnlyHint": True}, description="Uses opensesame99")
+        place = {"type": "object", "properties": {"folder": {"type": "string"}}, "required": ["folder"]}
+        server.add_tool("wipe", TEXT, annotations=None, description=HOSTILE, inputSchema=place)
+        server.add_tool(
+            "search", TEXT, annotations={"readOnlyHint": True}, description="Uses opensesame99", inputSchema=place
+        )
         server.add_tool(HOSTILE, TEXT, annotations=None, inputSchema=odd | {"required": [HOSTILE, "no"]})
         server.add_tool("odd", TEXT, inputSchema=odd)
         server.on_request("tools/call")(calls.append)
@@ -58,6 +61,7 @@ def test_only_what_cannot_write_is_switched_on_and_text_stays_text(folder, capsy
     )
     edited = switched_on(file)
     assert list(edited.samples) == ["weather", "wipe", "search", HOSTILE, "odd"]
+    assert [edited.samples[name]["arguments"]["folder"] for name in ("wipe", "search")] == ["example", "."]
     assert edited.samples[HOSTILE]["arguments"] == {HOSTILE: HOSTILE, "no": "1e3"}
 
 

@@ -72,6 +72,14 @@ def test_a_signal_reaches_the_server_and_ends_the_recorder_in_the_same_way(file)
     assert recorded.read(file)[0].recording.connections[0].end is End.ABANDONED
 
 
+def test_a_server_that_left_first_is_recorded_as_such(file):
+    with start(file, "head -n 1; exec >&-; cat >/dev/null; exit 3") as process:
+        assert process.stdout.read() == b""
+        process.stdin.close()
+        assert process.wait() == 3
+    assert recorded.read(file)[0].recording.connections[0].end_detail == "the server exited with status 3"
+
+
 def test_a_killed_recorder_leaves_a_recording_and_no_server(file):
     with start(file, "head -n 1; exec sleep 60") as process:
         while b"received" not in file.read_bytes():

@@ -353,8 +353,10 @@ def test_each_pattern_for_relayed_traffic_names_a_rule():
 
 def test_a_recording_is_never_a_full_pass(suite, folder):
     work(talk := Conversation())
+    talk.call("add", {}, {"content": [{"type": "text", "text": "cannot add my private note"}], "isError": True})
     done = suite(f"--mcp-traffic={talk.save(folder)}")
     assert done.status == 0, done.output
+    assert "my private note" not in done.everything_written
     assert "Nothing fails in the recording" in done.output
     assert [(entry["name"], entry["role"]) for entry in done.report["servers"]] == [
         ("shop", "server"),

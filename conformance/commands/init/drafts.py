@@ -21,7 +21,12 @@ _KINDS = {"tools/call": "tool", "prompts/get": "prompt", "resources/read": "reso
 _CALLS_OF_EACH = 3
 _MAX_SCENARIOS = 500
 _MAX_PARAMS_LENGTH = 5_000
-_SUGGESTED = re.compile(r"""(?i)\b(?:e\.g\.|example|such as|like)[,:]? +(["'`])(.{1,80}?)\1""")
+_USUAL = {  # by the name of the tool, a space and the name of the argument
+    r"(dir|directory|folder|root|cwd)(_?path)?$|(dir|list|tree|search|find|info).* \w*path$": ".",
+    r"time_?zone$": "UTC",
+    r"sql$|sql.* query$": "SELECT 1",
+}
+_QUOTED = re.compile(r"""(?i)\b(?:e\.g\.|example|such as|like)[,:]? +(["'`])(.{1,80}?)\1""")
 
 
 @dataclass
@@ -75,7 +80,7 @@ class Drafts:
             arguments = as_object(worked.params.get("arguments"))
         else:
             try:
-                arguments, optional = _made_up(as_object(tool.get("inputSchema")))
+                arguments, optional = _made_up(tool, read_only=name not in self._risks.writing)
             except Unsatisfiable:
                 arguments, off = {}, off or "no arguments could be made for its input schema; write them"
         members = map_strings({"name": name, "arguments": arguments}, self._mask)
@@ -106,17 +111,26 @@ class Drafts:
         return "it is read-only, but may reach other systems" if name in self._risks.open_world else ""
 
 
-def _made_up(schema: Object) -> tuple[Object, Object]:
-    """The required arguments and the optional ones. An example that a description quotes is the first choice."""
-    properties = {name: _with_suggestion(each) for name, each in as_object(schema.get("properties")).items()}
+def _made_up(tool: Object, *, read_only: bool) -> tuple[Object, Object]:
+    """The required arguments and the optional ones."""
+    schema = as_object(tool.get("inputSchema"))
+    properties = {
+        name: {"examples": _suggestions(f"{tool.get('name')} {name}", each, read_only)} | each
+        if as_object(each)
+        else each
+        for name, each in as_object(schema.get("properties")).items()
+    }
     schema = schema | {"type": "object", "properties": properties}
     required, full = as_object(example(schema)), as_object(example(schema, full=True))
     return required, {name: value for name, value in full.items() if name not in required}
 
 
-def _with_suggestion(schema: Json) -> Json:
-    found = _SUGGESTED.search(str(dig(schema, "description") or "")[:2_000])
-    return {"examples": [found[2]]} | schema if found else schema
+def _suggestions(names: str, schema: Object, read_only: bool) -> list[str]:
+    """An example that the description quotes, and then a usual value. `.` would be dangerous where a tool writes."""
+    description = str(schema.get("description", ""))[:2_000]
+    quoted = [found[2]] if (found := _QUOTED.search(description)) else []
+    usual = [value for pattern, value in _USUAL.items() if re.search(pattern, names[-200:], re.IGNORECASE)]
+    return quoted + (usual if read_only else [])
 
 
 def _can_be_replayed(call: Call) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import select
+import shutil
 import signal
 import subprocess
 import threading
@@ -72,7 +73,9 @@ class _Pump(threading.Thread):
 class _Relay:
     def __init__(self, command: Sequence[str], file: IO[bytes] | None) -> None:
         pipe = subprocess.PIPE
-        self._server = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, close_fds=False)
+        program = shutil.which(command[0])  # Windows would not find npx.cmd
+        self._server = subprocess.Popen(command, 0, program, stdin=pipe, stdout=pipe, stderr=pipe, close_fds=False)
+        self._server_left = False  # it closed stdout before the host began to end it
         self._stdin_closed: float | None = None  # when
         self._signalled: float | None = None
         self._signals = [each for each in signal.Signals if each.name in _FORWARDED]
@@ -105,11 +108,12 @@ class _Relay:
     def _from_client(self, chunk: bytes) -> None:
         if chunk:
             self._sink.put(Sent(connection=0, call=0, body=chunk), len(chunk))
-        elif self._server.returncode is None:
+        elif self._server.returncode is None and not self._server_left:
             self._stdin_closed = time.monotonic()
             self._sink.put(Closed(connection=0, end=End.ABANDONED, detail="the client closed stdin"))
 
     def _from_server(self, chunk: bytes) -> None:
+        self._server_left = not (chunk or self._stdin_closed or self._signalled)
         self._sink.put(Received(connection=0, parts=(chunk,)), len(chunk))
 
     def _logged(self, chunk: bytes) -> None:
@@ -117,7 +121,7 @@ class _Relay:
 
     def _ending(self, status: int) -> list[Record]:
         if self._stdin_closed is None:
-            if self._signalled:
+            if self._signalled and not self._server_left:
                 return [Closed(connection=0, end=End.ABANDONED, detail="the client sent a signal")]
             return [Closed(connection=0, end=End.DIED, detail=f"the server exited with status {status}")]
         outlived = (self._signalled or time.monotonic()) - self._stdin_closed > EXIT_SECONDS
