@@ -36,7 +36,7 @@ class Requested:
     baseline: Baseline | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.keywords or self._entries)
+        return bool(self.keywords or self.baseline)
 
     def among(self, checks: Iterable[Check]) -> list[Check]:
         words = re.findall(r"[^\s()]+", self.keywords.lower())

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import subprocess
 import sys
 
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from mcp_conformance import yamlfile
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.servers import official
-from tests.interop import catalog, isolated, supervisor
+from tests.interop import catalog, isolated, sdk_clients
 from tests.planted.harness import FAULTS
 
 pytestmark = pytest.mark.slow
@@ -47,10 +46,7 @@ def rows_of(output):
 
 def score_our_servers(names, modules, folder):
     command = [*SCORING, str(modules / ".bin" / "conformance"), "scores.jsonl", *names]
-    plan = json.dumps({"command": command, "server": None, "port": None})
-    environment = {"PATH": os.environ["PATH"], "HOME": str(folder)}
-    words = [*isolated.unshare_command(), sys.executable, supervisor.__file__, plan]
-    subprocess.run(words, cwd=folder, env=environment, check=True)
+    assert sdk_clients.run_isolated(command, folder) == 0
     return rows_of(folder / "scores.jsonl")
 
 
