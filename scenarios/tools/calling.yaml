@@ -36,6 +36,21 @@ scenarios:
           $$anyOf: [{error: {code: -32602}}, {result: {}}]
         otherwise: an unknown tool calls for error -32602
 
+  # Clients pass on the JSON text that a model wrote. No tool has this name, so nothing can run.
+  - id: arguments-as-text
+    title: A call whose arguments are a string is answered
+    checks: jsonrpc.survives-bad-input
+    needs: {capabilities: {tools: {}}, alone: true}
+    steps:
+      - send: tools/call
+        params: {name: mcp_conformance_no_such_tool, arguments: '{"text": "a"}'}
+        expect:
+          $$anyOf:
+            - answered: true
+            - status: {$$min: 400, $$max: 499}
+            - {answered: false, status: {$$exists: false}}  # on stdio, malformed input may be dropped
+        otherwise: its arguments are a string in place of an object, which calls for an error
+
   - id: failure-is-flagged
     title: The result of a tool that fails has isError
     checks: tools.execution-error

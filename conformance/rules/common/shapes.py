@@ -27,7 +27,8 @@ def in_revision(messages: list[Message]) -> list[Message]:
 
 
 def schema_problems(message: Message, traffic: Traffic) -> list[Problem]:
-    answers = message.answers.method if message.answers else None
+    # A notification has no result to compare with. That it was answered is a finding of its own.
+    answers = message.answers.method if message.answers and not message.answers.is_notification else None
     found = problems(message.data, traffic.revision, sender=traffic.party, answers=answers)
     return [problem for problem in found if not _is_requested_uri(message, problem, traffic)]
 

@@ -103,6 +103,8 @@ def _shapes(path: Path, schema: Object) -> Iterator[str]:
         yield "root-not-object"
     if not path and "properties" not in schema:
         yield "root-without-properties"
+    if len(path) == 2 and path[0] == "properties" and schema.keys().isdisjoint(("type", "anyOf", "oneOf")):
+        yield "parameter-without-type"
     if isinstance(kind, list):
         yield "type-list"
     if kind == "array" and schema.get("items") in (None, False):

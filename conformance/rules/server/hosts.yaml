@@ -324,6 +324,16 @@ rules:
     source: https://github.com/taylorwilsdon/google_workspace_mcp/issues/1099
     date: 2026-09
 
+  - id: gemini.parameter-type
+    check: shape
+    shape: parameter-without-type
+    effect: depends
+    message: '{found} has no `type`, which the API is reported to refuse where a client uses its `parameters` field'
+    fix: Give the parameter a `type` or an `anyOf` of types, and inline a `$ref`.
+    evidence: issue
+    source: https://github.com/awslabs/mcp/issues/661
+    date: 2025-06
+
   - id: gemini.ref-siblings
     check: shape
     shape: ref-with-siblings

@@ -15,6 +15,8 @@ from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.schemas.validity import Flaw, violations
 from mcp_conformance.wire.conversation import Call
 
+_WORDS_OF_A_STATUS, _WORDS_OF_A_SUMMARY = 5, 40  # different ones
+
 
 def is_final(call: Call) -> bool:
     """Whether a valid call got the tool's result, and not a request for input or the handle of a task."""
@@ -89,6 +91,25 @@ def structured_as_text(call: Call, traffic: Traffic) -> Iterator[str]:
         yield "/content holds /structuredContent as Python prints it, which is not JSON"
     elif (words := _words(structured)) and words.isdisjoint(_words([content, documents])):
         yield "/content shows nothing of /structuredContent, so a client that reads only text loses the result"
+
+
+@rule(
+    "tools/structured-complete",
+    "Structured content does not leave out the result that the text has",
+    checks="tools.structured-complete",
+    over=lambda traffic: [call for call in successes(traffic) if dig(call.result, "structuredContent") is not None],
+    absent="no tool returned structured content",
+    implied_by=("tools/results-fit-schema", "tools/structured-as-text"),
+)
+def structured_complete(call: Call, traffic: Traffic) -> Iterator[str]:
+    """Text may word the data differently, so only an empty object or a far longer text counts."""
+    structured = dig(call.result, "structuredContent")
+    text = " ".join(str(block.get("text", "")) for block in objects(dig(call.result, "content")))
+    missing, size = _words(text) - _words(json.dumps(structured, ensure_ascii=False)), len(json.dumps(structured))
+    if structured == {} and len(missing) > _WORDS_OF_A_STATUS:
+        yield f"/structuredContent is empty, so a host that prefers it loses the text {brief(text)}"
+    elif len(missing) > _WORDS_OF_A_SUMMARY and len(text) > 4 * size:
+        yield f"/structuredContent is only {brief(structured)}, so a host that prefers it loses the text {brief(text)}"
 
 
 def json_in(content: Json) -> Iterator[Json]:

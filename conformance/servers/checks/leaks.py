@@ -87,11 +87,13 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
         await DEPARTURES[departure](client, Request())
         abandoned.append(client)
 
+    is_freed = False
     async with cases.case("ended session") as case:
         growth = await _growth(context, memory, partial(visit, "ends its session"), _SESSIONS, _SESSION_BYTES)
         was_ended = not context.facts["session"] or abandoned[-1].connection.calls[-1].status < 300
         case.require(not (growth and was_ended), f"memory grows by {growth // 1000:,} kB with each ended session")
-    if context.facts["session"] and not (growth and was_ended):
+        is_freed = True
+    if context.facts["session"] and is_freed:
         async with cases.case("abandoned session") as case:
             abandoned.clear()
             growth = await _growth(context, memory, partial(visit, "closes its connections"), _SESSIONS, _SESSION_BYTES)

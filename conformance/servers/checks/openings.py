@@ -53,7 +53,7 @@ async def _open(case: Case, opening: Object) -> None:
 async def _initialize(case: Case, opening: Object) -> Object:
     # Only a version that the server speaks must be accepted, and only as the first request.
     is_required = opening["params"]["protocolVersion"] in case.context.profile.spoken
-    cause = "the host cannot connect"
+    cause = opening.get("cause", "the host cannot connect")
     if opening.get("discovers-first") and _falls_back_on_one_process(case.context):
         discover = Request("server/discover", meta=default_meta(STATELESS[-1]))
         case.calls.append(case.client.begin(discover, response_required=False))

@@ -53,6 +53,15 @@
     clientInfo: {name: claude-ai, version: 0.1.0}
     capabilities: {extensions: *apps}
 
+- host: Hermes Agent
+  source: https://github.com/xpzouying/xiaohongshu-mcp/issues/697
+  headers: {MCP-Protocol-Version: "2025-11-25"}  # before any version is agreed
+  params:
+    protocolVersion: "2025-11-25"
+    clientInfo: {name: mcp, version: 0.1.0}
+    capabilities: {}
+  cause: its initialize has the header MCP-Protocol-Version 2025-11-25, and the host cannot connect
+
 - host: ChatGPT
   source: *profiles
   params:

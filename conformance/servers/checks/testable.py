@@ -108,7 +108,11 @@ def _unexplained_exits(context: ServerContext) -> Iterator[CheckResult]:
         else:
             continue
         last = ", ".join(call.label for call in calls[-_LAST_CALLS_SHOWN:])
-        yield _error(f"{each.end_detail} during the run; the last that it was sent: {last}{end_of_log(each)}")
+        cause = f"the last that it was sent: {last}"
+        sent = (call for other in recording.connections for call in other.calls if call.is_request and call.http)
+        if dropped := [call for call in sent if call.end is End.DIED and not call.reply]:
+            cause = f"the first request that it dropped: {min(dropped, key=lambda call: call.order).label}"
+        yield _error(f"{each.end_detail} during the run; {cause}{end_of_log(each)}")
 
 
 def _note_retries(context: ServerContext, calls: list[Call]) -> None:

@@ -27,6 +27,20 @@ soak.abandoned-calls:
     2024-11-05..2025-11-25: ADVICE basic/utilities/cancellation#behavior-requirements
     2026-07-28..: ADVICE basic/patterns/cancellation
 
+soak.abandoned-streams:
+  says: A stream whose client has gone gives back its worker and its socket.
+  fix: End a stream when its connection closes or a keep-alive cannot be written, and hold no worker thread for it.
+  binds:
+    2024-11-05: ADVICE basic/lifecycle#shutdown
+    2025-03-26..2025-11-25: ADVICE basic/transports#listening-for-messages-from-the-server
+  transports: [http, sse]
+
+soak.unanswered-roots:
+  says: A request that can do without roots does not wait long for them. Some clients declare roots and never answer.
+  fix: Ask for roots in the background or with a timeout of a few seconds, and hold no lock meanwhile.
+  binds:
+    2024-11-05..2025-11-25: ADVICE client/roots#implementation-guidelines
+
 soak.call-memory:
   says: Memory does not grow with each request.
   fix: Drop what a request created when it ends or is cancelled, such as listeners, timers and a per-request server instance.

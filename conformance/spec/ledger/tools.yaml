@@ -82,6 +82,12 @@ tools.unknown-arguments:
   binds:
     2024-11-05..: ADVICE server/tools#tool
 
+tools.filters-apply:
+  says: A filter or a limit that a tool declares narrows its result, since the model takes the result for a filtered one.
+  fix: Pass the argument on to the code that does the work, or remove it from the inputSchema.
+  binds:
+    2024-11-05..: ADVICE server/tools#tool
+
 tools.refusal-form:
   says: Invalid arguments get no internal error, and in 2025-11-25 no JSON-RPC error at all.
   fix: Validate arguments before the tool runs, and say what is wrong in a result with isError true.
@@ -131,6 +137,12 @@ tools.structured-as-text:
   fix: Add a text block that holds the serialized structuredContent.
   binds:
     2025-06-18..: SHOULD server/tools#structured-content
+
+tools.structured-complete:
+  says: structuredContent holds the result itself, since some hosts give the model nothing else.
+  fix: Put the text's data into structuredContent too, or leave out structuredContent and the outputSchema.
+  binds:
+    2025-06-18..: ADVICE server/tools#structured-content
 
 tools.embedded-needs-resources:
   says: A server whose tools embed resources also offers the resources capability.

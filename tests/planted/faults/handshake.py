@@ -367,3 +367,16 @@ def lists_need_an_open_get_stream(server):
     server.on_request("tools/list")(
         lambda request: None if request.http.headers.get("mcp-session-id") in listening else error(-32600)
     )
+
+
+@fault(
+    "handshake/host-openings",
+    speaks=("2025-06-18",),
+    revision="2025-06-18",
+    outcome="warned",
+    names=("Hermes Agent", "MCP-Protocol-Version"),
+)
+def version_header_is_checked_before_negotiation(server):
+    server.on_http_request()(
+        lambda http: Response(400) if http.headers.get("mcp-protocol-version") == "2025-11-25" else None
+    )

@@ -1,3 +1,5 @@
+import os
+
 from tests.planted.harness import Response, error, fault
 
 
@@ -26,3 +28,8 @@ def the_second_page_of_a_list_fails(server):
     def _(request):
         if request.params.get("cursor") == "second":
             return error(-32603)
+
+
+@fault("setup/testable", outcome="error", names=("status 139", "dropped: ping"), revision="2025-11-25", launched=True)
+def the_first_ping_ends_the_process(server):
+    server.on_request("ping")(lambda: os._exit(139))

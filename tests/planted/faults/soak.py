@@ -1,5 +1,6 @@
 import time
 
+from mcp_conformance.reference.asking import ask
 from tests.planted.harness import HANG, Response, fault
 
 SESSIONS = "2025-11-25"
@@ -130,3 +131,23 @@ def abandoned_sessions_never_expire(server):
 def ended_sessions_are_kept(server):
     engines = []
     server.on_request("initialize")(lambda request: engines.append(b"x" * 4_000_000))
+
+
+@fault("soak/abandoned-streams", outcome="warned", names="closed their GET streams", revision=SESSIONS, settings=SOAK)
+def each_stream_keeps_its_worker(server):
+    streams = []
+
+    @server.on_http_request()
+    def _(http):
+        streams.extend([None] * (http.method == "GET"))
+        return HANG if len(streams) >= 20 and http.method == "POST" else None
+
+
+@fault("soak/unanswered-roots", outcome="warned", names=("query", "roots/list"), revision=SESSIONS, settings=SOAK)
+def tool_waits_for_roots_that_it_does_not_need(server):
+    def run(call):
+        if "roots" in call.capabilities:
+            ask(call, {"roots": {"method": "roots/list", "params": {}}})
+        return text("Done.")
+
+    only_tool(server, run)

@@ -399,3 +399,31 @@ def unknown_filter_is_dropped(server):
 @fault("tools/result-size", outcome="warned", names=("dump", "150,000 characters"))
 def result_is_past_the_limit_of_hosts(server):
     server.add_tool("dump", says("row\n" * 37_500))
+
+
+NOTES = {"notes": [{"owner": "ann"}, {"owner": "bob"}]}
+NARROWING = shape(owner={"type": "string", "description": "Filter by owner."}, limit={"type": "integer"})
+
+
+@fault("tools/filter-ignored", outcome="warned", names=("list_notes", "same 2 records", "owner"))
+def declared_filter_is_not_applied(server):
+    def run(call):
+        return structured({"notes": NOTES["notes"][: call.arguments.get("limit")]})
+
+    server.add_tool("list_notes", run, inputSchema=NARROWING | {"additionalProperties": False})
+
+
+@fault("tools/structured-complete", outcome="warned", names=("search", "is empty"))
+def structured_content_is_empty(server):
+    server.add_tool("search", says("main in src/main.c, line 10; parse in src/parse.c, line 44", structuredContent={}))
+
+
+@fault("tools/structured-complete", outcome="warned", names=("read_page", "is only"))
+def structured_content_has_only_metadata(server):
+    page = " ".join(f"word{number}" for number in range(60))
+    server.add_tool("read_page", says(f"Page 1: {page}", structuredContent={"page": 1}))
+
+
+@fault("tools/arguments-as-text", outcome="warned", names="arguments are a string", revision="2025-11-25")
+def string_arguments_end_the_request_unanswered(server):
+    server.on_request("tools/call")(lambda request: DROP if isinstance(request.params.get("arguments"), str) else None)

@@ -1,4 +1,5 @@
 import itertools
+import json
 import sys
 import time
 
@@ -170,3 +171,19 @@ def a_result_repeats_the_level_that_was_asked_for(server):
 def a_tool_that_writes_works_only_once(server):
     outcomes = [says("Created.")]
     only_tool(server, lambda call: outcomes.pop() if outcomes else says("It exists.", isError=True), annotations=None)
+
+
+@valid_variant()
+def filter_and_limit_narrow_a_list(server):
+    def run(call):
+        owners = [owner for owner in ("ann", "bob") if call.arguments.get("owner", owner) == owner]
+        notes = {"notes": [{"owner": owner} for owner in owners[: call.arguments.get("limit")]]}
+        return {"content": [{"type": "text", "text": json.dumps(notes)}]}
+
+    properties = {
+        "owner": {"type": "string", "description": "Filter by owner."},
+        "limit": {"type": "integer"},
+        "locale": {"type": "string", "description": "The language of dates."},
+    }
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    server.add_tool("list_notes", run, inputSchema=schema)
