@@ -58,6 +58,7 @@ class Explorer:
         self.obstacles: dict[str, str] = {}  # why each tool got fewer calls than planned
         self._doubtful: set[str] = set()  # the calls to send again alone
         self._confirmed: set[str] = set()  # the tools whose first refusal was confirmed
+        self._dropped: list[Call] = []  # while calls overlapped
         self._overlapping = False
         self._deaths = 0
 
@@ -70,7 +71,8 @@ class Explorer:
         for tool, breaches, values in await plan_calls(self.context, tools):
             invalid += [Step(tool["name"], partial(self._break, tool, breach)) for breach in breaches]
             valid += [Step(tool["name"], partial(self._call, tool, arguments)) for arguments in values]
-        dropped = [] if self.context.pool.one_stream else await self._overlap(invalid + valid)
+        if not self.context.pool.one_stream:
+            await self._overlap(invalid + valid)
         # A tool whose trial failed gets its invalid arguments last, if other valid ones have worked.
         for step in invalid + valid + invalid:
             await self._take(step)
@@ -78,7 +80,7 @@ class Explorer:
         to_shrink = [tool for tool in tools if tool["name"] in faulty and tool["name"] in self.working]
         for tool in to_shrink if self.context.settings.examples else to_shrink[:_TOOLS_TO_SHRINK]:
             await self._take(Step(tool["name"], partial(self._shrink, tool)))
-        for call in dropped if self._deaths else ():  # the cause was found
+        for call in self._dropped if self._deaths else ():  # the cause was found
             self.context.endpoint.refusals.disregard(call, "the server went down while several requests were open")
         for name in [tool["name"] for tool in tools if tool["name"] not in self.working]:
             self.obstacles.setdefault(name, "no call worked; give it arguments in a scenario file's `tools:`")
@@ -94,15 +96,12 @@ class Explorer:
         answered = {call.item["name"] for call in self.calls.values() if call.last.reply}
         return [tool for tool in tools if tool["name"] in answered - self.obstacles.keys()]
 
-    async def _overlap(self, steps: list[Step]) -> list[Call]:
-        """Takes the steps that can be repeated, until a call is dropped. Returns the calls that were."""
+    async def _overlap(self, steps: list[Step]) -> None:
+        """Takes the steps that can be repeated, until a call is dropped."""
         writing = {call.item["name"] for call in self.calls.values() if call.first.note.may_write}
 
-        def dropped() -> list[Call]:
-            return [call.last for call in self.calls.values() if call.last.was_dropped and call.first.origin != "trial"]
-
         async def take(step: Step) -> None:
-            if step.tool not in writing and not dropped():
+            if step.tool not in writing and not self._dropped:
                 await self._take(step)
 
         self._overlapping, obstacles = True, dict(self.obstacles)
@@ -112,9 +111,8 @@ class Explorer:
             if not call.succeeded and call.item["name"] not in writing:
                 crash = crash_of(call.last, call.item, log_during(call.last, self.context.endpoint.recording))
                 self._doubtful |= {key} if crash or call.last.disregarded or self._is_faulty(call) else set()
-        if dropped():
+        if self._dropped:
             await self.context.recover()
-        return dropped()
 
     async def _take(self, step: Step) -> None:
         try:
@@ -169,7 +167,9 @@ class Explorer:
         if last.refused and (name not in self._confirmed or (not self._overlapping and self._is_faulty(call))):
             self._confirmed.add(name)
             await (await context.pool.main()).retries.confirm(last)  # it may come from a rate limit
-        if not last.reply and last.end is not End.COMPLETE and not self._overlapping:
+        if self._overlapping:
+            self._dropped += [last] if last.was_dropped else []
+        elif not last.reply and last.end is not End.COMPLETE:
             self._deaths += last.end in (End.DIED, End.TIMEOUT)
             await context.recover()
         if last.disregarded or (not last.reply and last.end in (End.UNREACHABLE, End.LIMIT, End.ABANDONED)):
