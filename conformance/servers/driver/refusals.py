@@ -152,7 +152,8 @@ class Refusals:
             if (longer := await self.wait(again, waited)) is None:
                 return True
             waited = longer
-        return False if tries and not signature_of(again) else None
+        is_served = (again.reply or again.status) and not signature_of(again)  # a server that is down refuses nothing
+        return False if tries and is_served else None
 
     def _disregard_temporary(self, call: Call) -> None:
         said = f" {brief(call.error_text)}" if call.error_text else ""
