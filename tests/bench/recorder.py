@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -122,9 +123,11 @@ def judging(folder):
     for name in LONG_RECORDINGS:
         # In a process of its own, since a child's peak memory starts at its parent's.
         subprocess.run([sys.executable, "-m", __spec__.name, "write", name, folder], check=True)
+        before = os.times()
         seconds, megabytes = once([*COMMAND, "run", "--mcp-traffic=traffic.jsonl", "--mcp-report=out"], folder)
+        cpu = sum(os.times()[2:4]) - sum(before[2:4])
         size = (folder / "traffic.jsonl").stat().st_size / 1e6
-        print(f"{MESSAGES:,} messages, {name} ({size:.0f} MB): {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+        print(f"{MESSAGES:,} messages, {name} ({size:.0f} MB): {seconds:.1f} s, {cpu:.1f} s of CPU, {megabytes:.0f} MB")
 
 
 def main(rounds="5", name="", folder=""):
