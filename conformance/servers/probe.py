@@ -11,11 +11,12 @@ from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint, Traits
 from mcp_conformance.servers.driver.requests import Request, default_capabilities
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
+from mcp_conformance.transports.channel import annotate
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.decoding import Defect
 from mcp_conformance.wire.logs import end_of_log
 from mcp_conformance.wire.oauth import challenges
-from mcp_conformance.wire.profile import versions_in
+from mcp_conformance.wire.profile import opening_requests, versions_in
 from mcp_conformance.wire.records import End
 
 _RELEASE_SECONDS = 0.5
@@ -79,6 +80,30 @@ class Probe:
             await self._stateless(first)
         if client not in self.found.clients.values():
             self._drop(client)
+        elif first.http:
+            await self._recover_from_discover(client)
+
+    async def _recover_from_discover(self, client: Client) -> None:
+        """An unknown method stops some HTTP servers for good. Every later request would be blamed for it."""
+        endpoint, revision = self.endpoint, client.connection.revision
+        dropped = [call for call in opening_requests(endpoint.recording, "server/discover") if call.was_dropped]
+        if not dropped or await client.responsive():
+            return
+        newcomer = await self._connect(revision)
+        control = await newcomer.send(Request("initialize"))
+        await newcomer.close()
+        if not control.was_dropped:
+            return
+        reason = f"the server served nothing after it, and initialize got {control.outcome}"
+        if not endpoint.launches:
+            advice = "Answer unknown methods with an error. With --mcp-launch, the suite restarts it and goes on."
+            raise SetupError(f"server/discover, which newer clients send first, broke it: {reason}\n{advice}")
+        annotate(endpoint.recording, dropped[0], crash_reason=reason)
+        for call in (control, client.connection.calls[-1]):
+            endpoint.refusals.disregard(call, "server/discover had stopped the server")
+        await endpoint.launch()
+        self.found.clients.clear()
+        await self._handshake(revision)
 
     async def _handshake(self, revision: str, *, or_older: bool = True) -> Client:
         client = await self._connect(revision)

@@ -134,10 +134,12 @@ def quiet_before_initialized(session: Connection, traffic: Traffic) -> Iterator[
     "A server of the handshake era stays up when server/discover comes first",
     checks="handshake.survives-discover",
     over=lambda traffic: opening_requests(traffic.recording, "server/discover")[:1],
-    transports=("stdio",),
+    transports=("stdio", "http"),
 )
 def survives_discover(discover: Call, traffic: Traffic) -> Iterator[Violation]:
-    if discover.end is End.DIED and not discover.reply:
+    if discover.crash_reason:
+        yield Violation(discover.crash_reason, discover)
+    elif discover.end is End.DIED and not discover.reply and not discover.http:
         yield Violation(discover.end_detail, discover)
 
 

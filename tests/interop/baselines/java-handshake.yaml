@@ -30,3 +30,6 @@ known:
     transport: sse
     flaky: true
     reason: Overlapping requests sometimes garble the event stream; one response repeats and another is lost
+  - check: tools/arguments-as-text
+    transport: http
+    reason: Answers a call whose arguments are a string with HTTP 200 and no response

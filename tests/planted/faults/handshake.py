@@ -102,6 +102,16 @@ def exits_on_discover(server):
     server.on_request("server/discover")(lambda request: None if request.session.revision else server.crash(0))
 
 
+@fault("handshake/survives-discover", speaks=HANDSHAKE, launched=True, outcome="warned", names="served nothing after")
+def discover_stops_the_http_server_for_good(server):
+    broken = []
+
+    @server.on_http_request()
+    def _(http):
+        broken.extend([None] * (dig(http.message, "method") == "server/discover"))
+        return Response(500) if broken else None
+
+
 @fault("handshake/discover", outcome="failed", names="-32601")
 @fault("handshake/discover", transport="stdio", speaks=(STATELESS,), outcome="failed", names="-32601")
 def discover_is_unknown(server):
