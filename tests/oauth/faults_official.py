@@ -75,6 +75,7 @@ class SendsNoVersionHeader(without("MCP-Protocol-Version")):
     pass
 
 
+@official_fault("auth/scope-step-up:scope-step-up-initial", revision=OLD)
 @official_fault("request-metadata:sep-2575-client-declares-roots-capability")
 class DeclaresRootsAsTrue(Client):
     def connect(self, revision):

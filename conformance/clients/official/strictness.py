@@ -3,6 +3,7 @@
 import json
 
 from mcp_conformance.jsondata import Object, dig
+from mcp_conformance.spec import shapes
 from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, is_stateless
 from mcp_conformance.transports.listener import Exchange
 from mcp_conformance.wire.events import EVENT_STREAM
@@ -51,11 +52,13 @@ def _handshake_refusal(
     headers: dict[str, str], message: Object, session: str, versions: tuple[str, ...]
 ) -> tuple[int, Object] | None:
     opens, accepted = message.get("method") == "initialize", headers.get("accept", "")
+    problems = shapes.problems(message, HANDSHAKE[-1], sender="client") if opens else []
     refusals = [
         (session and not opens and headers.get("mcp-session-id") != session, 400, "The session id is missing or wrong"),
         (EVENT_STREAM not in accepted or "application/json" not in accepted, 406, "Accept must name both types"),
         ("application/json" not in headers.get("content-type", ""), 415, "Content-Type must be application/json"),
         (message.get("jsonrpc") != "2.0" or message.get("id", 0) is None, 400, "This is not a JSON-RPC message"),
         (not opens and headers.get("mcp-protocol-version", versions[0]) not in versions, 400, "Unsupported version"),
+        (not all(problem.prose for problem in problems), 400, "The params of initialize are not valid"),
     ]
     return next(((status, {"code": -32000, "message": text}) for holds, status, text in refusals if holds), None)
