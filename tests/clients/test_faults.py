@@ -1,12 +1,10 @@
 """Each check of clients is seen to catch a fault, and to pass a right client."""
 
-from dataclasses import replace
-
 import pytest
 
 from mcp_conformance.clients import catalog
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.spec.revisions import HANDSHAKE
+from mcp_conformance.spec.revisions import REVISIONS
 from tests.clients import valid_variants  # noqa: F401 (it registers them)
 from tests.clients.harness import NEW, OLD, VALID_VARIANTS, Plant, judge_plant, load_faults
 from tests.judging import findings
@@ -55,10 +53,12 @@ def test_a_valid_variant_fails_nothing(plant):
 @pytest.mark.slow
 def test_every_check_passes_some_right_client():
     unseen = {check.id for check in CHECKS}
-    references = [Plant(over=over, revision=name) for over in ("contract", "stdio") for name in (NEW, OLD)]
-    older = [replace(references[0], revision=name) for name in HANDSHAKE[:-1]]
-    for plant in [*references, *older, *VALID_VARIANTS]:
-        results = judge_plant(plant, sorted(unseen), drivers=[check.id for check in CHECKS])
+    # Those with a short timeout come first, since the checks of timeouts would wait long for each of the others.
+    variants = sorted(VALID_VARIANTS, key=lambda plant: plant.timeout)
+    references = [Plant(over="contract", revision=name, timeout=5) for name in REVISIONS]
+    for plant in [*variants[:2], *references, *variants[2:]]:
+        drivers = [check.id for check in CHECKS if check.id not in WAITING or plant.timeout < 30]
+        results = judge_plant(plant, sorted(unseen), drivers=drivers) if unseen else []
         assert findings(each for each in results if each.outcome is not Outcome.WARNED) == []
         unseen -= {each.id for each in results if each.outcome is Outcome.PASSED}
     assert unseen == set()

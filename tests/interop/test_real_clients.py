@@ -21,5 +21,5 @@ def test_its_findings_are_the_known_ones(name, transport, tmp_path):
     """MCP_INTEROP_REPORTS names a folder in which to keep the reports, for `mcp-conformance matrix`."""
     command = catalog.fill(CLIENTS[name][transport], dir=isolated.installed_folder(CLIENTS[name]["package"]))
     reports = Path(os.environ.get("MCP_INTEROP_REPORTS", tmp_path)).resolve() / f"client-{name}-{transport}"
-    options = [f"--mcp-baseline={BASELINES / name}-{transport}.yaml", "--mcp-strict", f"--mcp-report={reports}", "-q"]
+    options = [f"--mcp-baseline={BASELINES / name}.yaml", "--mcp-strict", f"--mcp-report={reports}", "-q"]
     assert run_isolated([sys.executable, "-m", "pytest", f"--mcp-client={command}", *options], tmp_path) == 0
