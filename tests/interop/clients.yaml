@@ -9,13 +9,13 @@ fastmcp:
   stdio: FASTMCP_CHECK_FOR_UPDATES=off {dir}/bin/fastmcp call --command {command} --target add_numbers --input-json '{"a":5,"b":3}'
 vercel:
   package: vercel
-  http: node {dir}/client.mjs {url}
-  stdio: node {dir}/client.mjs {command}
+  http: node {dir}/vercel-ai.mjs {url}
+  stdio: node {dir}/vercel-ai.mjs {command}
 openai-agents:
   package: openai-agents
-  http: OPENAI_AGENTS_DISABLE_TRACING=1 {dir}/bin/python {dir}/client.py {url}
-  stdio: OPENAI_AGENTS_DISABLE_TRACING=1 {dir}/bin/python {dir}/client.py {command}
+  http: OPENAI_AGENTS_DISABLE_TRACING=1 {dir}/bin/python {dir}/openai-agents.py {url}
+  stdio: OPENAI_AGENTS_DISABLE_TRACING=1 {dir}/bin/python {dir}/openai-agents.py {command}
 langchain:
   package: langchain
-  http: LANGSMITH_TRACING=false {dir}/bin/python {dir}/client.py {url}
-  stdio: LANGSMITH_TRACING=false {dir}/bin/python {dir}/client.py {command}
+  http: LANGSMITH_TRACING=false {dir}/bin/python {dir}/langchain-adapters.py {url}
+  stdio: LANGSMITH_TRACING=false {dir}/bin/python {dir}/langchain-adapters.py {command}

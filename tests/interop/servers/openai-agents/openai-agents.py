@@ -1,4 +1,4 @@
-"""client.py URL_OR_PROGRAM"""
+"""openai-agents.py URL_OR_PROGRAM"""
 
 import asyncio
 import sys

@@ -1,4 +1,4 @@
-// node client.mjs URL_OR_PROGRAM
+// node vercel-ai.mjs URL_OR_PROGRAM
 import { createMCPClient } from "@ai-sdk/mcp";
 import { Experimental_StdioMCPTransport as Stdio } from "@ai-sdk/mcp/mcp-stdio";
 

@@ -1,4 +1,4 @@
-"""client.py URL_OR_PROGRAM"""
+"""langchain-adapters.py URL_OR_PROGRAM"""
 
 import asyncio
 import sys
