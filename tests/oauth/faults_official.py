@@ -139,7 +139,7 @@ class FetchesReferences(Client):
     def list_tools(self):
         for tool in (tools := super().list_tools()):
             for member in tool["inputSchema"].get("properties", {}).values():
-                if member.get("$ref", "").startswith(self.transport.url.geturl()):
+                if member.get("$ref", "").startswith(f"http://{self.transport.url.netloc}/"):
                     self.transport.authorizer.fetch("GET", member["$ref"])
         return tools
 
