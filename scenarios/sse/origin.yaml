@@ -15,15 +15,15 @@ scenarios:
     checks: sse.origin
     implied-by: sse/origin
     # Some servers of this transport drop their client when another connects.
-    needs: {transport: sse, alone: true}
+    needs: {transport: sse, connection: own, alone: true}
     each: {origin: foreign-origin}
     steps:
-      - http: GET
-        url: $server.url
-        headers: {Accept: text/event-stream}
-        assume: {status: 200}
       - http: GET
         url: $server.url
         headers: {Accept: text/event-stream, Origin: $origin}
         expect: {status: {$$min: 400}}
         otherwise: its Origin is foreign
+      - http: GET
+        url: $server.url
+        headers: {Accept: text/event-stream}
+        assume: {status: 200}

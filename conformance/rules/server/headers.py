@@ -16,7 +16,7 @@ _HEADER_MISMATCH = -32020
 def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
     if dig(call.error, "code") == _HEADER_MISMATCH:
         return True
-    if call.result is not None or not (call.is_request and call.well_formed) or call.status == 401:
+    if call.result is not None or not (call.refused and call.is_request and call.well_formed) or call.status == 401:
         return False
     flaws = header_flaws(call, traffic.profile.tools)
     # Another version may be refused as unsupported, and no version may be taken for an older one.
@@ -35,7 +35,7 @@ def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
 def mismatch_error(call: Call, traffic: Traffic) -> Iterator[str | Violation]:
     flaws = " and ".join(f"a {flaw} {name}" for name, flaw in header_flaws(call, traffic.profile.tools).items())
     text = f"with {flaws or 'a flawed'} header it got {call.outcome}"
-    if call.reply or call.status < 400:
+    if call.reply:
         yield from [text] if (call.status, dig(call.error, "code")) != (400, _HEADER_MISMATCH) else []
         return
     # An intermediary may refuse with a bare status, and so may the HTTP parser where a header is not ASCII.

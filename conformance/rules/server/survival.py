@@ -27,7 +27,13 @@ def requiring_response(traffic: Traffic) -> list[Call]:
 
 def still_connected(traffic: Traffic) -> list[Call]:
     closed = hung_up(traffic)
-    return [sent for sent in requiring_response(traffic) if sent not in closed]
+    # What a request gets after its session was deleted is for sessions/ended to judge.
+    deletions = [sent for sent in reversed(traffic.calls) if sent.label == "DELETE" and 0 < sent.status < 300]
+    deleted = {sent.connection: sent.order for sent in deletions}
+    in_session = [
+        sent for sent in requiring_response(traffic) if sent.order <= deleted.get(sent.connection, sent.order)
+    ]
+    return [sent for sent in in_session if sent not in closed]
 
 
 def streamed_answers(traffic: Traffic) -> list[tuple[Call, bool]]:

@@ -40,12 +40,14 @@ class Miss:
     text: str
     calls: list[Call]  # the last is the one that missed
     is_refusal: bool = False
+    by_marker: bool = False
 
 
 @check(
     "isolation/own-answers",
     "Clients that use the same id at the same time each get their own answer",
     checks="isolation.own-answers",
+    alone=True,  # other traffic would disturb the controls
 )
 async def own_answers(context: ServerContext, cases: Cases) -> None:
     await context.once(all_trials)
@@ -62,9 +64,9 @@ async def own_answers(context: ServerContext, cases: Cases) -> None:
             attempt = partial(_attempt, context, clients, requests, cancels=cancels)
             if not (miss := await attempt(shared_id=next(ids))):
                 continue
-            if await attempt(in_turn=True):
+            if await attempt(in_turn=True, must_echo=miss.by_marker):
                 continue  # the cause is not the other clients
-            without_shared_id = await attempt()
+            without_shared_id = await attempt() or await attempt()  # a race may be missed once
             if miss.is_refusal and (without_shared_id or not await attempt(shared_id=next(ids))):
                 continue  # a server may shed load
             did = "cancelled a request with the same id" if cancels else "had a request with the same id open"
@@ -82,6 +84,7 @@ async def _attempt(
     cancels: bool,
     shared_id: int | None = None,
     in_turn: bool = False,
+    must_echo: bool = False,
 ) -> Miss | None:
     """Each client sends one request. With `cancels`, the last client cancels its own."""
     markers: dict[Call, str] = {}
@@ -90,6 +93,8 @@ async def _attempt(
         markers[call] = marker
         if in_turn:
             await outcome_of(client, call)
+            if must_echo and marker.encode() in call.sent and marker not in json.dumps(call.result):
+                return Miss(f"{call.label} does not repeat its own argument, so a marker proves nothing", [call])
     open_calls = list(zip(clients, markers, strict=False))
     if cancels:
         client, call = open_calls.pop()
@@ -111,7 +116,10 @@ async def _attempt(
 def _miss(calls: list[Call], markers: dict[Call, str]) -> Miss | None:
     for call in calls:
         if other := _answer_of_another(call, markers):
-            return Miss(f"{call.label} got the answer to another client's {other.label}", [other, call])
+            by_marker = other.method == call.method
+            return Miss(
+                f"{call.label} got the answer to another client's {other.label}", [other, call], by_marker=by_marker
+            )
     if throttled := next((call for call in calls if call.disregarded), None):
         raise NotTestableError(f"{throttled.label}: {throttled.disregarded}")
     for call in (call for call in calls if call.result is None):

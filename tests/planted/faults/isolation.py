@@ -83,10 +83,10 @@ def cancellation_reaches_every_session(server):
     )
 
 
-def goes_to_the_latest_session(method, outcome):
+def goes_to_other_sessions(method, outcome):
     @fault(
         "isolation/own-messages",
-        name=f"{method}_to_the_latest".replace("/", "_"),
+        name=f"{method}_to_others".replace("/", "_"),
         revision=SESSIONS,
         outcome=outcome,
         names=method,
@@ -97,13 +97,13 @@ def goes_to_the_latest_session(method, outcome):
 
         @server.on_send(method)
         def _(message, request):
-            for session in sessions[-3:]:
+            for session in [each for each in sessions if each in server.sessions]:
                 if session is not request.session:
                     session.push(message)
 
 
-goes_to_the_latest_session("notifications/progress", "failed")
-goes_to_the_latest_session("sampling/createMessage", "warned")
+goes_to_other_sessions("notifications/progress", "failed")
+goes_to_other_sessions("sampling/createMessage", "warned")
 
 
 @fault("isolation/own-state", outcome="warned", names="notifications/message", revision=SESSIONS)

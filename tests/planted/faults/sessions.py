@@ -342,4 +342,4 @@ def get_stream_is_closed_without_retry(server):
     @server.on_http_response()
     def _(response, http):
         if response.events and http.method == "GET" and "last-event-id" not in http.headers:
-            response.events = (event for event in [b"id: listening\ndata: \n\n"])
+            response.events = (event for event in [next(response.events).replace(b"retry: 20\n", b"")])

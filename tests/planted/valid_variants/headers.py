@@ -74,8 +74,6 @@ def mirrored_arguments_allow_few_values(server):
 
 
 @valid_variant(revision=NEWEST)
-def names_need_base64_or_have_no_letters(server):
+def prompt_name_needs_base64_and_has_no_case(server):
     server.prompts.clear()
-    server.resources.clear()
-    server.add_prompt("2048")
-    server.add_resource("notes://host/résumé")
+    server.add_prompt("履歴 2048")

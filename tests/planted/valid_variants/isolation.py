@@ -13,7 +13,7 @@ def tool_reports_the_previous_query_of_any_client(server):
     only_search(server, lambda call: queries.append(call.arguments["query"]) or text(f"Before: {queries[-2]}"))
 
 
-@valid_variant(revision=NEWEST)
+@valid_variant(revision="2025-11-25")
 def overlapping_calls_are_refused(server):
     only_search(server, lambda call: time.sleep(0.05) or text("Nothing."))
     turn = threading.Lock()

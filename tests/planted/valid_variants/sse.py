@@ -10,13 +10,12 @@ def response_copied_into_the_body(server):
 
     @server.on_reply()
     def _(reply, request):
-        replies[dig(reply, "id")] = json.dumps(reply).encode()
+        replies[request.http.query, repr(dig(reply, "id"))] = json.dumps(reply).encode()
 
     @server.on_http_response()
     def _(response, http):
         if response.status == 202:
-            identifier = dig(http.message, "id")
-            response.body = replies.pop(identifier, b"Accepted") if isinstance(identifier, int) else b"Accepted"
+            response.body = replies.pop((http.query, repr(dig(http.message, "id"))), b"Accepted")
 
 
 @valid_variant(transport="sse")
