@@ -127,6 +127,8 @@ class Client:
 
     async def cancel(self, call: Call) -> None:
         """Cancels a request as its transport and era prescribe, or closes a stream."""
+        if call.http and call.is_request and self.channel.one_stream:  # or the notice could overtake its POST
+            await self.channel.until(lambda: call.status or call.end, self.endpoint.timeouts.short, call)
         pending = call.is_request and not call.reply and call.end is None
         if pending and self.channel.is_open and (self.channel.one_stream or not self.stateless):
             params = {"requestId": call.id, "reason": "The check has seen enough."}
