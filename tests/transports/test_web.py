@@ -64,7 +64,7 @@ def coded(coding, body):
         b"HTTP/1.1 103 Early Hints\r\n\r\n" + OK,
         b"HTTP/1.0 200 OK\r\n\r\nhi",
         b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nh\r\n1\r\ni\r\n0\r\nTrailer: x\r\n\r\n",
-        coded(b"gzip", gzip.compress(b"hi")),
+        coded(b"gzip", gzip.compress(b"hi", mtime=0)),
         coded(b"deflate", zlib.compress(b"hi")),
     ],
 )
