@@ -20,6 +20,7 @@ from mcp_conformance.targets.process_tree import MARK, TERMINATE_SECONDS
 from mcp_conformance.targets.target import Command
 
 _POLL_SECONDS = 0.005
+_WORK_SECONDS, _IDLE_CPU_SECONDS = 0.5, 0.015  # a process that uses less CPU in that time is only waiting
 _RUN_MARK = secrets.token_hex(8)  # the mark of each server starts with this
 _running: set["Process"] = set()
 
@@ -81,6 +82,16 @@ class Process:
         with anyio.move_on_after(seconds):
             while self.status is None:
                 await anyio.sleep(_POLL_SECONDS)
+        return self.status is not None
+
+    async def exits_after_work(self, cpu_seconds: float) -> bool:
+        """Waits while it uses the CPU, up to that much. On a busy machine, a large runtime is slow to shut down."""
+        start = before = self.cpu_seconds()
+        while not await self.exits_within(_WORK_SECONDS):
+            used = self.cpu_seconds()
+            if used - before < _IDLE_CPU_SECONDS or used - start > cpu_seconds:
+                break
+            before = used
         return self.status is not None
 
     async def end(self) -> None:

@@ -61,6 +61,7 @@ class Stdio(Channel):
             self._outbox.close()
             if healthy:
                 exited = await self.process.exits_within(EXIT_SECONDS)
+                exited = exited or await self.process.exits_after_work(EXIT_SECONDS)
                 # A server may finish its work first, and one that never spoke may still be starting.
                 unfinished = [sent for sent in self.connection.calls if sent.end_detail and not sent.reply]
                 busy = any(sent.method == "tools/call" and sent.end is not End.COMPLETE for sent in unfinished)

@@ -35,3 +35,14 @@ def test_a_batch_file_is_not_given_what_cmd_would_split():
     check_batch_arguments("npx.CMD", ("R & D",))  # quoted, for its spaces
     with pytest.raises(SetupError, match="split the command at the '&'"):
         check_batch_arguments("npx.CMD", ("http://a.invalid/?x=1&y=2",))
+
+
+@pytest.mark.parametrize("forever", ["pass", "time.sleep(9)"])
+def test_the_wait_for_a_busy_process_ends_when_it_idles_or_has_had_its_cpu_time(forever):
+    async def scenario():
+        process = await Process.start(Command((sys.executable, "-c", f"import time\nwhile True: {forever}"), Path()))
+        exited = await process.exits_after_work(0.1)
+        await process.end()
+        return exited
+
+    assert anyio.run(scenario) is False

@@ -42,3 +42,14 @@ def answers_the_first_of_two_lines_last(server):
 @valid_variant(transport="stdio", revision=SESSION)
 def takes_a_moment_to_exit(server):
     server.on_eof()(lambda: time.sleep(0.2))
+
+
+@valid_variant(transport="stdio", revision=STATELESS)
+def is_slow_to_shut_down_on_a_busy_machine(server):
+    @server.on_eof()
+    def _():
+        for _ in range(40):
+            start = time.process_time()
+            while time.process_time() < start + 0.01:
+                pass
+            time.sleep(0.09)
