@@ -8,10 +8,12 @@ from mcp_conformance.reference.protocol import STATELESS, VERSION, RpcError
 from mcp_conformance.servers.driver.polling import PollSchedule
 from tests.judging import judge_plant
 from tests.planted.faults.extensions import one_task_tool
-from tests.planted.faults.input_required import QUESTION
+from tests.planted.faults.input_required import QUESTION, asks, is_answered, only_tool, says
+from tests.planted.faults.statelessness import capabilities_pile_up_on_a_connection
 from tests.planted.harness import fault, result
 
 META_NOT_CARRIED = "statelessness/meta-not-carried"
+CAPABILITIES_NOT_CARRIED = "statelessness/capabilities-not-carried"
 
 
 @fault(META_NOT_CARRIED, transport="stdio")
@@ -34,6 +36,28 @@ def test_a_kept_version_is_untested_while_no_tool_may_be_called(calls, outcome):
     [found] = judge_plant(only_a_tool_shows_the_version_that_was_kept, [META_NOT_CARRIED], calls=(calls,))
     assert found.outcome == outcome
     assert ("--mcp-call" if calls == "none" else "tools/call export") in found.message
+
+
+@fault(CAPABILITIES_NOT_CARRIED)
+def one_flow_ignores_capabilities(server):
+    def careless(call):
+        return says("Done.") if is_answered(call) else asks(confirm=QUESTION)
+
+    only_tool(server, careless)
+    server.add_tool("careless", careless)
+    server.tools["quote"] = server.tools.pop("quote")  # so that the careless one is tried first
+
+
+@fault(CAPABILITIES_NOT_CARRIED)
+def and_capabilities_pile_up(server):
+    one_flow_ignores_capabilities(server)
+    capabilities_pile_up_on_a_connection(server)
+
+
+def test_a_flow_that_ignores_capabilities_neither_shows_nor_hides_that_they_are_carried():
+    [alone] = judge_plant(one_flow_ignores_capabilities, [CAPABILITIES_NOT_CARRIED])
+    [both] = judge_plant(and_capabilities_pile_up, [CAPABILITIES_NOT_CARRIED])
+    assert (alone.outcome, both.outcome, both.offenders) == ("passed", "failed", ["tools/call quote"])
 
 
 @fault("statelessness/log-level-not-carried", revision=STATELESS)

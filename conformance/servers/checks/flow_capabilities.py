@@ -1,7 +1,10 @@
 """Flows whose requests declare other capabilities than usual. In the stateless era, any mix is cheap."""
 
+from dataclasses import replace
+
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import OMIT, Json, Object, as_object, brief, dig, overlay
-from mcp_conformance.rules.server.client_features import FORM, URL
+from mcp_conformance.rules.server.client_features import FORM, URL, input_requests
 from mcp_conformance.rules.server.input_required import MISSING_CAPABILITY
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
@@ -100,7 +103,7 @@ async def sampling_with_tools(context: ServerContext, cases: Cases) -> None:
 )
 async def capabilities_not_carried(context: ServerContext, cases: Cases) -> None:
     asks_nothing = {"$$not": {"result": {"inputRequests": {"$$size": {"$$min": 1}}}}}
-    for trial in await flows.self_contained_flows(context):
+    for trial in await _flows_that_respect_capabilities(context):
         async with cases.case(trial.first.label) as case:
             await case.run(_declaring(trial, {}))
             cause = "it is held to the capabilities of an earlier request"
@@ -124,6 +127,21 @@ async def retry_meta_checked(context: ServerContext, cases: Cases) -> None:
             async with cases.case(trial.first.label, brief(meta)) as case:
                 # The state may be bound to what the first round declared, and neither error is said to win.
                 await case.run(step(trial, params=await next_round(case, trial), meta=meta, expect={"error": {}}))
+
+
+async def _flows_that_respect_capabilities(context: ServerContext) -> list[Trial]:
+    """A flow that asks even a new client without capabilities has another fault, and would hide this one."""
+    sampled = await flows.self_contained_flows(context)
+    others = [trial for trial in await context.once(flows.working_flows) if flows.is_self_contained(trial)]
+    found: list[Trial] = []
+    async with context.pool.client("fresh") as client:
+        for trial in sampled + [each for each in others if each not in sampled]:
+            if trial in sampled or not found:
+                bare = replace(trial.request, meta={"clientCapabilities": {}})
+                found += [] if input_requests(await client.send(bare)) else [trial]
+    if not found:
+        raise NotTestableError("each flow asks for input even if no request has declared a capability")
+    return found
 
 
 def _declaring(trial: Trial, capabilities: Object, **keys: Json) -> Object:
