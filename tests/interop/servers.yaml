@@ -307,6 +307,7 @@ servers:
     options: [--mcp-call=none]
     commands:
       stdio: "{dir}/node_modules/.bin/nu --mcp"
+      http: "{dir}/node_modules/.bin/nu --mcp --mcp-transport http --mcp-port {port}"
   codegraph:
     package: codegraph
     env: {DO_NOT_TRACK: "1", CODEGRAPH_TELEMETRY: "0"}
