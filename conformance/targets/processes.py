@@ -20,7 +20,8 @@ from mcp_conformance.targets.process_tree import MARK, TERMINATE_SECONDS
 from mcp_conformance.targets.target import Command
 
 _POLL_SECONDS = 0.005
-_WORK_SECONDS, _IDLE_CPU_SECONDS = 0.5, 0.015  # a process that uses less CPU in that time is only waiting
+_IDLE_CPU_SECONDS = 0.015  # a process that uses less in a second is only waiting
+_MOST_BUSY_SECONDS = 15
 _RUN_MARK = secrets.token_hex(8)  # the mark of each server starts with this
 _running: set["Process"] = set()
 
@@ -87,7 +88,9 @@ class Process:
     async def exits_after_work(self, cpu_seconds: float) -> bool:
         """Waits while it uses the CPU, up to that much. On a busy machine, a large runtime is slow to shut down."""
         start = before = self.cpu_seconds()
-        while not await self.exits_within(_WORK_SECONDS):
+        for _ in range(_MOST_BUSY_SECONDS):
+            if await self.exits_within(1):
+                break
             used = self.cpu_seconds()
             if used - before < _IDLE_CPU_SECONDS or used - start > cpu_seconds:
                 break
