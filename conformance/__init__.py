@@ -1,3 +1,3 @@
 """The conformance suite for Model Context Protocol servers."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
