@@ -4,11 +4,11 @@ import pytest
 
 from mcp_conformance.reports.model import Outcome
 from tests.judging import TRIALS, checks_of, findings, judge_plant
-from tests.planted.harness import FAULTS, VALID_VARIANTS
+from tests.planted.harness import FAULTS, VALID_VARIANTS, Response, fault
 
 
 def planted(name):
-    return next(fault for fault in FAULTS if fault.name == name)
+    return next(each for each in FAULTS if each.name == name)
 
 
 @pytest.mark.parametrize("name", ["splits_at_any_line_separator", "each_read_is_taken_for_whole_lines"])
@@ -25,3 +25,14 @@ def test_a_log_is_compared_with_the_secrets_in_the_servers_environment(variable,
     [result] = judge_plant(variant, ["logging/no-credentials"], drivers=checks_of("logging"))
     assert result.outcome is outcome
     assert "plain-words" not in result.message
+
+
+@fault("errors/unknown-method", revision="2025-03-26")
+def refuses_any_body_with_an_unknown_method(server):
+    server.on_http_request()(lambda http: Response(400, {}, b"Unsupported") if b"no/such-method" in http.body else None)
+
+
+def test_batches_are_not_blamed_for_an_unknown_method_that_is_refused_alone_too():
+    [result] = judge_plant(refuses_any_body_with_an_unknown_method, ["messages/batch"])
+    assert result.outcome is Outcome.UNTESTED
+    assert "valid requests in a batch are answered" in result.message
