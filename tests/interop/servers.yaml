@@ -130,7 +130,8 @@ packages:
       - javac -cp lib/* Handshake.java Stateless.java Serving.java
 
 # `commands` has one for each transport. Over HTTP a server listens on {port}, at /mcp or /sse. {home} is an empty
-# folder. `env` is added to PATH and HOME, `options` go to pytest, and `headers` go on HTTP requests.
+# folder. `env` is added to PATH and HOME, `options` go to pytest, and `headers` go on HTTP requests. `errors` are the
+# checks that must end in an error, which no baseline can excuse.
 servers:
   python-fixture:
     package: python-fixture
@@ -290,6 +291,7 @@ servers:
   supabase:
     package: supabase
     env: {SUPABASE_ACCESS_TOKEN: dummy-interop-token}
+    errors: [setup/testable]  # its tools/list needs the network
     options: [--mcp-call=none]
     commands:
       stdio: "{dir}/node_modules/.bin/mcp-server-supabase"

@@ -6,6 +6,14 @@ known:
     reason: Answers JSON that is not a request with -32700
   - check: http/origin
     reason: Serves a request from a foreign Origin
+  - check: http/origin-in-session
+    reason: Serves initialize from a foreign Origin
+  - check: http/origin-lookalikes
+    reason: Serves a foreign Origin that resembles a local one
+  - check: http/origin-null
+    reason: Serves a request whose Origin is null
+  - check: network/large-body
+    reason: Answers a body of 250 kB with 413
   - check: pagination/invalid-cursor
     reason: Answers a made-up cursor with a result
   - check: resources/not-found-legacy

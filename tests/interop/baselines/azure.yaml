@@ -4,6 +4,8 @@ known:
     reason: Answers a request without a proper name or URI with -32603
   - check: errors/invalid-request-code
     reason: Answers JSON that is not a request with -32700 or -32603
+  - check: errors/mistyped-capabilities
+    reason: Serves a request whose protocolVersion is a number
   - check: errors/strict-envelope
     revision: 2025-11-25
     transport: stdio
@@ -18,3 +20,5 @@ known:
     reason: Answers a made-up cursor with a result
   - check: statelessness/meta-not-carried
     reason: After one good request, gives a 2026-07-28 result to a request without a version
+  - check: statelessness/version-not-carried
+    reason: After one good request, refuses an unsupported version with -32600

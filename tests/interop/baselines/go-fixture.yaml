@@ -1,9 +1,14 @@
 format: 1
 known:
+  - check: cancellation/own-requests
+    flaky: true
+    reason: Sometimes cancels a request for input that it had not yet sent
   - check: cancellation/stopped
     reason: A tool that ignores its context runs on after the cancellation, and its result is sent
   - check: client-features/declared-capability
     reason: The fixture tools ask for sampling, elicitation or roots whatever the client declared
+  - check: client-features/elicitation-mode
+    reason: The fixture tools send forms to a client that did not declare that mode
   - check: client-features/elicitation-request
     revision: 2025-06-18
     transport: stdio
@@ -24,6 +29,9 @@ known:
   - check: errors/invalid-params
     revision: 2025-11-25
     reason: Accepts resources/subscribe without a URI
+  - check: errors/requests-answered
+    transport: http
+    reason: Answers an unknown method with a plain-text 400 and no JSON-RPC error
   - check: errors/survives-bad-input
     transport: stdio
     reason: Exits on a malformed message
@@ -43,6 +51,8 @@ known:
     revision: 2025-11-25
     transport: http
     reason: Answers an unknown method with a plain-text 400 and no JSON-RPC error
+  - check: handshake/malformed-version
+    reason: Takes the version 2026-07 for one of the handshake era, and sends no -32022
   - check: handshake/unsupported-version
     reason: Takes an unknown version older than 2026-07-28 for the handshake era, and sends no -32022
   - check: headers/name-decoded
@@ -53,6 +63,16 @@ known:
     reason: Its streams have no X-Accel-Buffering header
   - check: http/origin
     reason: Serves a request from a foreign Origin
+  - check: http/origin-in-session
+    reason: Serves initialize from a foreign Origin
+  - check: http/origin-lookalikes
+    reason: Serves a foreign Origin that resembles a local one
+  - check: http/origin-null
+    reason: Serves a request whose Origin is null
+  - check: http/origin-on-listen
+    reason: Opens a subscription for a foreign Origin
+  - check: http/stream-has-response
+    reason: test_reconnection ends its stream with no response and no event id
   - check: input-required/declared-capability
     reason: The fixture tools ask for input of kinds that the request does not declare
   - check: logging/invalid-request-level
@@ -80,6 +100,6 @@ known:
   - check: subscriptions/list-changed
     transport: stdio
     reason: With several subscriptions open and one cancelled, the first gets no notification
-  - check: cancellation/own-requests
-    flaky: true
-    reason: Sometimes cancels a request for input that it had not yet sent
+  - check: subscriptions/second-change
+    transport: stdio
+    reason: With two subscriptions open, the older one misses a change

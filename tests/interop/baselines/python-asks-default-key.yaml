@@ -2,12 +2,17 @@ format: 1
 known:
   - check: headers/version-matches
     reason: Routes by the version header alone, so 2025-11-25 over a 2026-07-28 body gets -32600
+  - check: http/content-type-forms
+    reason: In the handshake era, answers Application/JSON with 415
   - check: pagination/invalid-cursor
     reason: Answers a made-up cursor with a result
   - check: resources/not-found-legacy
     reason: Answers an unknown resource with -32602 in the handshake era too
+  - check: statelessness/retry-after-restart
+    reason: The SDK seals requestState with a key that no other process has
   - check: statelessness/retry-on-any-instance
     transport: stdio
     reason: The SDK seals requestState with a key that no other process has
-  - check: http/content-type-forms
-    reason: In the handshake era, answers Application/JSON with 415
+  - check: statelessness/round-robin
+    transport: stdio
+    reason: The SDK seals requestState with a key that no other process has
