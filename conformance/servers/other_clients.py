@@ -81,14 +81,14 @@ def seconds_of(call: Call) -> float:
     return call.reply.time - call.started if call.reply else 0
 
 
-def repeatable_calls(pool: ConnectionPool) -> list[Call]:
+def repeatable_calls(pool: ConnectionPool, longest: float = LONGEST_SECONDS) -> list[Call]:
     """The trials that worked at once. Tools that may write count only if no other works, and destructive ones never."""
     destructive = pool.endpoint.tool_risks.destructive
     calls = [
         call
         for connection in pool.connections
         for call in connection.calls
-        if call.origin == "trial" and call.succeeded and seconds_of(call) < LONGEST_SECONDS
+        if call.origin == "trial" and call.succeeded and seconds_of(call) < longest
         if call.params.keys() <= {"name", "uri", "arguments", "_meta"} and call.params.get("name") not in destructive
     ]
     harmless = [call for call in calls if not call.note.may_write]

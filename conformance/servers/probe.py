@@ -12,6 +12,7 @@ from mcp_conformance.servers.driver.endpoint import Endpoint, Traits
 from mcp_conformance.servers.driver.requests import Request, default_capabilities
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from mcp_conformance.transports.channel import annotate
+from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.decoding import Defect
 from mcp_conformance.wire.logs import end_of_log
@@ -78,7 +79,13 @@ class Probe:
             self._start_seconds = time.monotonic() - started
         if first.end not in (End.UNREACHABLE, End.LIMIT) and not first.disregarded:
             await self._stateless(first)
-        if client not in self.found.clients.values():
+        has_exited = isinstance(client.channel, Stdio) and client.channel.stdout_ended.is_set()
+        if first.reply and has_exited and await self._ends_earlier(first):
+            self._learn(single_instance=True, second_client="starting a second process ended the first")
+            await self.endpoint.close_channels()
+            self.found.clients.clear()
+            await self._both_eras(handshake)
+        elif client not in self.found.clients.values():
             self._drop(client)
         elif first.http:
             await self._recover_from_discover(client)
@@ -105,12 +112,28 @@ class Probe:
         self.found.clients.clear()
         await self._handshake(revision)
 
+    async def _ends_earlier(self, first: Call) -> bool:
+        """Whether a process that has served two requests exits once another starts."""
+        if self.found.traits.single_instance:
+            return False
+        earlier = await self._connect(first.connection.revision)
+        await earlier.greet()
+        if not await earlier.responsive() or not await earlier.responsive():
+            self._drop(earlier)
+            return False
+        later = await self._connect(first.connection.revision)
+        await later.greet()
+        has_ended = await earlier.channel.until(lambda: earlier.connection.end, _RELEASE_SECONDS)
+        self._drop(earlier)
+        self._drop(later)
+        return has_ended
+
     async def _handshake(self, revision: str, *, or_older: bool = True) -> Client:
         client = await self._connect(revision)
         opening = await self._initialize(client)
         # Some servers refuse a version instead of offering their own, and some of those then exit.
         for older in reversed(HANDSHAKE[: HANDSHAKE.index(revision)] if or_older else ()):
-            if opening.error is None:
+            if opening.error is None and opening.status != 500:
                 break
             opening = await self._initialize(
                 client, {"protocolVersion": older, "capabilities": default_capabilities(older)}
@@ -165,7 +188,10 @@ class Probe:
         if opening.http or not first.reply or self.found.traits.single_instance:
             await _responds(client, 0 if first.end is End.TIMEOUT else self._longest_start)
         elif not _has_answered(client) and await self._is_blocked(client, first):
-            self._learn(single_instance=True)
+            said = f"got {opening.outcome}" if opening.end else "got no response"
+            problem = f"while one process ran, the first request to a second {said}{end_of_log(client.connection)}"
+            self._learn(single_instance=True, second_client=problem)
+            self.endpoint.refusals.disregard(opening, "another process of the server was running")
             return await self._stateless(first)
         if (_has_answered(client) or (opening.http and opening.end)) and await self._is_stateless(client, opening):
             await client.finish(opening)

@@ -94,6 +94,8 @@ class StreamableHttp(Channel):
                 await self._fetch(call, outgoing)
             except WebError as error:
                 end, detail = error.end, str(error)
+                if call.is_request and call.status == 200 and (size := sum(map(len, call.http.parts))):
+                    detail += f" after {size:,} bytes of the response"
             except LimitError as error:
                 end, detail = End.LIMIT, str(error)
             if end in (End.COMPLETE, End.DIED) and call.is_request and not (call.reply or call.end):

@@ -44,7 +44,7 @@ class Stdio(Channel):
         super().__init__(connection, shared)
         self.process = process
         self._outbox, self._to_write = anyio.create_memory_object_stream[list[bytes]](math.inf)
-        self._stdout_ended, self._stderr_ended = anyio.Event(), anyio.Event()
+        self.stdout_ended, self._stderr_ended = anyio.Event(), anyio.Event()
         self._closing = anyio.Lock()
         for pump in (self._write, self._read, self._read_stderr):
             self.tasks.start_soon(pump)
@@ -68,7 +68,7 @@ class Stdio(Channel):
                 if self.connection.from_server and (exited or not busy):
                     self.recording.add(Shutdown(connection=self.connection.number, outlived_stdin=not exited))
                 with anyio.move_on_after(_LAST_OUTPUT_SECONDS):
-                    await self._stdout_ended.wait()
+                    await self.stdout_ended.wait()
             await self.process.end()
 
     async def _write(self) -> None:
@@ -90,7 +90,7 @@ class Stdio(Channel):
     async def _read(self) -> None:
         try:
             await self._read_lines()
-            self._stdout_ended.set()
+            self.stdout_ended.set()
             exited = await self.process.exits_within(_STATUS_SECONDS)
             with anyio.move_on_after(_LAST_OUTPUT_SECONDS):
                 await self._stderr_ended.wait()

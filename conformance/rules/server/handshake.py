@@ -44,7 +44,8 @@ def _first_method(connection: Connection) -> str:
 def first_requests(traffic: Traffic) -> list[Call]:
     """Each answered `initialize` that nothing else came before, also where the client then fell back to another."""
     openings = opening_requests(traffic.recording, "initialize")
-    return [call for call in openings if call.reply and _first_method(call.connection) == "initialize"]
+    answered = [call for call in openings if call.reply or call.status == 500]
+    return [call for call in answered if _first_method(call.connection) == "initialize"]
 
 
 @rule(
@@ -56,13 +57,14 @@ def first_requests(traffic: Traffic) -> list[Call]:
 )
 def any_client(initialize: Call, traffic: Traffic) -> Iterator[Violation]:
     asked, supported = _asked(initialize), _supported(traffic)
-    if initialize.error is None or asked not in HANDSHAKE or _has_other_transport(asked, traffic):
+    is_refused = initialize.error is not None or (not initialize.reply and asked not in supported)
+    if not is_refused or asked not in HANDSHAKE or _has_other_transport(asked, traffic):
         return
     served = [call for call in first_requests(traffic) if call.result is not None]
     had_room = dig(initialize.error, "code") == -32602 or any(call.order > initialize.order for call in served)
     if not had_room or any(call.params == initialize.params for call in served):
         return  # the server may have had no room for another client
-    got = f"{initialize.outcome} {brief(initialize.error_text, 200)}"
+    got = initialize.outcome + (f" {brief(initialize.error_text, 200)}" if initialize.error_text else "")
     is_newer = all(asked > version for version in supported)
     # A server that answers a made-up version with its own did not refuse this request for its version.
     if asked in supported or (is_newer and any(_asked(call) not in PUBLISHED for call in served)):

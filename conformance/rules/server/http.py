@@ -1,5 +1,6 @@
 """Streamable HTTP: statuses, content types, and the form of streams."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from mcp_conformance.jsondata import brief, dig, objects
@@ -84,6 +85,27 @@ def is_one_way(call: Call) -> bool:
 def accepted_status(call: Call, traffic: Traffic) -> Iterator[str]:
     if call.status < 400 and (call.status != 202 or http_of(call).body):
         yield f"got {call.outcome}" + (" and a body" if http_of(call).body else "")
+
+
+def _session_notifications(traffic: Traffic) -> list[list[Call]]:
+    """The valid notifications of open sessions, by method."""
+    by_method = defaultdict(list)
+    for call in filter(is_one_way, traffic.calls):
+        if call.method and call.connection.handshake and not (call.disregarded or call.note.headers_altered):
+            by_method[call.method].append(call)
+    return list(by_method.values())
+
+
+@rule(
+    "http/valid-notifications",
+    "notifications/initialized is accepted, and no valid notification causes a server error",
+    checks="http.valid-notifications",
+    over=_session_notifications,
+)
+def valid_notifications(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    is_required = calls[0].method == "notifications/initialized"
+    if all(call.status == 500 or (is_required and call.status >= 400) for call in calls):
+        yield Violation(f"it is valid, yet always got {calls[0].outcome}", calls[0])
 
 
 def error_status_rule(
@@ -182,9 +204,10 @@ def stream_ends(call: Call, traffic: Traffic) -> Iterator[str]:
     absent=NO_STREAM,
     implied_by=("sessions/no-broadcast",),
 )
-def stream_related(call: Call, traffic: Traffic) -> Iterator[str]:
-    if any(message.answers not in (None, call) for message in call.received):
-        yield "its stream carried the response to another request"
+def stream_related(call: Call, traffic: Traffic) -> Iterator[str | Violation]:
+    if stray := next((message for message in call.received if message.answers not in (None, call)), None):
+        # About the response, or the finding would be shown as a symptom of the missing one.
+        yield Violation("its stream carried the response to another request", stray, call.label)
     # A token that no request gave is for the checks of progress to report.
     if (set(map(progress_token, call.received)) & _given_tokens(traffic)) - {_token_of(call)}:
         yield "its stream carried the progress of another request"

@@ -53,7 +53,10 @@ def requests_answered(call: Call, traffic: Traffic) -> Iterator[str]:
     # HTTP may refuse a request before JSON-RPC sees it, and a session may end at any time.
     refused = call.http and call.http.status in (401, 403, 404, 413)
     if not call.reply and call.end in (End.COMPLETE, End.TIMEOUT, End.DIED) and not refused:
-        yield f"got {call.outcome}" + (end_of_log(call.connection) if call.end is End.DIED else "")
+        asked = f" for the version {brief(call.params.get('protocolVersion'))}" if call.method == "initialize" else ""
+        yield f"got {call.outcome}{asked if call.status else ''}" + (
+            end_of_log(call.connection) if call.end is End.DIED else ""
+        )
 
 
 @rule(
@@ -74,6 +77,7 @@ def stream_has_response(answer: tuple[Call, bool], traffic: Traffic) -> Iterator
     "errors/survives-bad-input",
     "The server keeps serving after bad input",
     checks="jsonrpc.survives-bad-input",
+    implied_by=("http/valid-notifications",),
     explains=(Cause.CRASH,),
     over=lambda traffic: [sent for sent in traffic.calls if not sent.valid or sent.crash_reason],
 )

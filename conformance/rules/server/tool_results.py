@@ -14,9 +14,11 @@ from mcp_conformance.wire.conversation import Call
 # How the first line of a failure starts: "Error: ...", "Database error: ...", "# Search Failed", "Failed to ...".
 _FAILURE = re.compile(
     r"[^\w\"\[{]{0,5}((\w+ )?(?<!no )\w*(error|exception) ?:|error( \w+ing\b|$)|(an )?(unexpected )?error occurred"
-    r"|(failed|unable) to |(\w+ ){0,2}failed( ?[:-]|$)|traceback \(most)",
+    r"|(failed|unable) to |(\w+ ){0,2}failed( ?[:-]|$)|traceback \(most"
+    r"|(missing( required)?|invalid|unknown) (param(eter)?|arg(ument)?|tool)s? ?:)",
     re.IGNORECASE,
 )
+_ERROR_MEMBERS = {"message", "code", "status", "type", "reason", "details", "detail", "hint", "suggestion"}
 # Claude Code passes on 25,000 tokens of a result, unless the tool's `_meta` raises that limit.
 _MAX_CHARACTERS = 4 * 25_000
 _OWN_LIMIT = "anthropic/maxResultSizeChars"
@@ -57,7 +59,7 @@ def reported_failure(call: Call) -> str:
 def _is_failure(document: Object) -> bool:
     """A record of something else that failed, such as a job, has more members."""
     flagged = document.get("success") is False or document.get("ok") is False or document.get("isError") is True
-    if document.keys() <= {"error", "message", "code", "status", "details", "detail", "hint"}:
+    if all(key in _ERROR_MEMBERS or key.startswith("error") for key in document):
         flagged |= bool(document.get("error")) or document.get("status") == "error"
     return flagged and bool(document.get("error") or document.get("message"))
 

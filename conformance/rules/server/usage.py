@@ -151,4 +151,7 @@ def calls_finish(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
     """A tool that reports progress is at work. errors/requests-answered reports the calls that have to end."""
     call = next((call for call in usage.calls if call.end is End.ABANDONED and has_timed_out(call)), None)
     if call and not any(sent.method == "notifications/progress" for each in usage.calls for sent in each.received):
-        yield Violation(f"it got no response: {call.end_detail}, so it was cancelled and not called again", call)
+        text = f"it got no response: {call.end_detail}, so it was cancelled and not called again"
+        if asked := [message.method for message in call.received if message.is_request]:
+            text += f". It had sent {asked[-1]}; the answer may not reach the handler, as on a server without sessions"
+        yield Violation(text, call)

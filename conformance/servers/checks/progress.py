@@ -66,8 +66,18 @@ async def running_request(context: ServerContext, cases: Cases) -> None:
             await case.step(send=probe, expect={"result": {}}, otherwise="it followed the cancellation of a call")
         # By the end of this call, the cancelled one would have ended too.
         expected = {"result": {"isError": {"$$not": True}}} if was_running else {"answered": True}
+        if was_running and await case.step(wait="other") and other.refused and case.client.channel.is_open:
+            await _require_overlap_works(case, tool)
         await case.step(wait="other", expect=expected, otherwise="it ran beside a cancelled call, and was lost with it")
         await case.step(send=probe, expect={"result": {}})
+
+
+async def _require_overlap_works(case: Case, tool: Object) -> None:
+    """Otherwise the overlap is the cause, and not the cancellation."""
+    for name in ("first", "second"):
+        await case.run(step_for(tool, start=name))
+    for name in ("first", "second"):
+        await case.step(wait=name, assume={"result": {"isError": {"$$not": True}}})
 
 
 async def _longest_running(context: ServerContext) -> Object:

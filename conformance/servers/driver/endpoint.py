@@ -42,7 +42,7 @@ class Traits:
     transport: str
     single_instance: bool = False  # it allows only one process or session at a time
     single_socket: bool = False  # it serves only one HTTP connection at a time
-    second_client: str = ""  # what happened when a second client connected over HTTP, unless both were served
+    second_client: str = ""  # what happened when a second client connected, unless both were served
     exits_when_left: bool = False  # so clients stay connected until the run ends
     credentials_problem: str = ""  # why the server does not let the suite in
 

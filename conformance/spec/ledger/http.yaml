@@ -69,6 +69,13 @@ http.notification-accepted:
     2026-07-28..: MUST basic/transports/streamable-http#sending-messages
   transports: [http]
 
+http.valid-notifications:
+  says: A valid notification is accepted. SDK clients give up connecting when notifications/initialized gets an error status.
+  fix: Answer with 202 and an empty body, and check that the framework or proxy in front can send a response without one.
+  binds:
+    2025-03-26..2025-11-25: ADVICE basic/transports#sending-messages-to-the-server
+  transports: [http]
+
 http.response-accepted:
   says: An accepted response from the client gets status 202 and no body.
   fix: Answer a POSTed response with 202 and an empty body.

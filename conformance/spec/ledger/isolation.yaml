@@ -29,11 +29,15 @@ isolation.next-client:
 
 isolation.several-clients:
   says: Several clients can be connected at once. Hosts open more than one connection, and reconnect before the old one is gone.
-  fix: Keep a transport and a server instance for each session, and serve connections concurrently.
+  fix: Over HTTP, keep a transport and a server instance for each session. On stdio, let processes share or do without a fixed port or lock.
   binds:
-    2024-11-05..2025-11-25: ADVICE basic/transports
-    2026-07-28..: ADVICE basic/transports/streamable-http
-  transports: [http, sse]
+    2024-11-05..: ADVICE basic/transports
+
+isolation.overlapping-calls:
+  says: A call that works alone also works while the same client has another open. Hosts run a model's calls in parallel.
+  fix: Keep what belongs to a call by its request id and not by session, and queue calls that cannot run together.
+  binds:
+    2024-11-05..: ADVICE https://www.jsonrpc.org/specification#request_object
 
 isolation.leaving:
   says: A client that ends its session or disconnects leaves the requests and sessions of others alone.

@@ -55,3 +55,19 @@ soak.session-memory:
     2024-11-05: ADVICE basic/lifecycle#shutdown
     2025-03-26..2025-11-25: ADVICE basic/transports#session-management
   transports: [http, sse]
+
+soak.second-process:
+  says: A call that works in one process of the server also works in a second. A host starts one for each window or session.
+  fix: Let the backend accept several connections, and hold a lock only for the length of a call.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/transports#stdio
+    2026-07-28..: ADVICE basic/transports/stdio
+  transports: [stdio]
+
+soak.slow-call:
+  says: Other clients are served while a slow call runs.
+  fix: Run handlers outside the loop that reads requests, and move blocking work to a thread.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/transports
+    2026-07-28..: ADVICE basic/transports/streamable-http
+  transports: [http, sse]

@@ -390,3 +390,11 @@ def version_header_is_checked_before_negotiation(server):
     server.on_http_request()(
         lambda http: Response(400) if http.headers.get("mcp-protocol-version") == "2025-11-25" else None
     )
+
+
+@fault("handshake/any-client", outcome="warned", names=("2025-11-25", "HTTP 500"), speaks=["2025-06-18"])
+def newer_version_causes_a_server_error(server):
+    @server.on_http_request()
+    def _(http):
+        is_known = b'"initialize"' not in http.body or b"2025-06-18" in http.body
+        return None if is_known else Response(500)

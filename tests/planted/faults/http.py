@@ -475,3 +475,8 @@ def message_is_cut_short(server):
     @server.on_bytes()
     def _(data):
         return data.replace(b"}\n\n", b"\n\n") if b"notifications/progress" in data else data
+
+
+@fault("http/valid-notifications", outcome="warned", names=("initialized", "HTTP 500"), revision="2025-11-25")
+def empty_responses_break_the_framework(server):
+    server.on_http_response()(lambda response: Response(500) if response.status == 202 else None)

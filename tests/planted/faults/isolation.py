@@ -199,3 +199,47 @@ def a_disconnect_aborts_every_running_call(server):
     @server.on_reply("tools/call")
     def _(reply, request):
         return error(-32603, "Aborted") if vars(request).get("was_aborted") else None
+
+
+@fault("isolation/overlapping-calls", outcome="warned", names=("search", "two at once", "no resolver"))
+def pending_calls_are_kept_by_session(server):
+    pending = []
+
+    def run(call):
+        pending[:] = [call]
+        time.sleep(0.1)
+        return text("Found.") if pending == [call] else text("There is no resolver") | {"isError": True}
+
+    only_search(server, run)
+
+
+ON_STDIO = {"outcome": "warned", "transport": "stdio", "revision": SESSIONS, "speaks": [SESSIONS]}
+
+
+@fault("isolation/several-clients", names=("a second", "exited with status"), **ON_STDIO)
+def second_process_finds_its_port_taken(server):
+    import fcntl
+
+    server.lock = server.mistakes.with_name("lock").open("w")
+    try:
+        fcntl.flock(server.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        server.crash()
+
+
+@fault("isolation/several-clients", names="ended the first", **ON_STDIO)
+def second_process_replaces_the_first(server):
+    import fcntl
+
+    request = server.mistakes.with_name("make-way")
+    request.touch()
+    server.lock = server.mistakes.with_name("lock").open("w")
+    fcntl.flock(server.lock, fcntl.LOCK_EX)
+    request.unlink(missing_ok=True)
+
+    def exit_when_asked():
+        while not request.exists():
+            time.sleep(0.01)
+        server.crash()
+
+    threading.Thread(target=exit_when_asked, daemon=True).start()

@@ -1,3 +1,5 @@
+import os
+import threading
 import time
 
 from mcp_conformance.reference.asking import ask
@@ -151,3 +153,33 @@ def tool_waits_for_roots_that_it_does_not_need(server):
         return text("Done.")
 
     only_tool(server, run)
+
+
+@fault(
+    "soak/second-process",
+    outcome="warned",
+    names=("query", "a second", "backend is taken"),
+    transport="stdio",
+    revision=SESSIONS,
+    speaks=[SESSIONS],
+    settings=SOAK,
+)
+def backend_serves_one_process(server):
+    def run(call):
+        owner = server.mistakes.with_name("owner")
+        if not owner.exists():
+            owner.write_text(str(os.getpid()))
+        return text("Done.") if owner.read_text() == str(os.getpid()) else text("The backend is taken", isError=True)
+
+    only_tool(server, run)
+
+
+@fault("soak/slow-call", outcome="warned", names=("waited", "tools/call query"), settings=SOAK | {"reply_timeout": 10})
+def handlers_run_in_the_read_loop(server):
+    only_tool(server, lambda call: text("Done."))
+    loop = threading.Lock()
+
+    @server.on_request()
+    def _(request):
+        with loop:
+            time.sleep(1.5 if request.name == "query" else 0)

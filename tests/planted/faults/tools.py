@@ -383,6 +383,8 @@ for name, text in {
     "error_prefix": "Error: there is no active session",
     "heading": "# Search Failed - Access Error\n\nCheck your permissions.",
     "json_flag": '{"success": false, "database": "main", "error": "Database not found"}',
+    "missing_parameter": "missing required parameter: owner",
+    "json_with_type": '{"error": "No such workflow", "type": "not_found"}',
     "json_error": '{"error": {"message": "Note not found"}}',
 }.items():
 
@@ -427,3 +429,15 @@ def structured_content_has_only_metadata(server):
 @fault("tools/arguments-as-text", outcome="warned", names="arguments are a string", revision="2025-11-25")
 def string_arguments_end_the_request_unanswered(server):
     server.on_request("tools/call")(lambda request: DROP if isinstance(request.params.get("arguments"), str) else None)
+
+
+@fault("tools/calls-finish", outcome="warned", names=("analyze", "roots/list"), revision="2025-11-25")
+def answer_never_reaches_the_handler(server):
+    server.add_tool("analyze")
+
+    @server.on_request("tools/call")
+    def _(request):
+        if request.name != "analyze":
+            return None
+        request.emit({"jsonrpc": "2.0", "id": "lost", "method": "roots/list"})
+        return HANG
