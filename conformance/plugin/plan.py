@@ -147,7 +147,7 @@ class Plan:
 
     def _calls(self) -> tuple[str, ...]:
         calls = tuple(word.lower() if word.lower() in CALL_MODES else word for word in self._words("call"))
-        if "none" in calls and len(calls) > 1:
+        if "none" in calls and set(calls) != {"none"}:
             raise InputError("--mcp-call=none cannot go with other values")
         if not calls and options.given(self._config, "call"):
             raise InputError("--mcp-call is empty; give none, safe, read-only, all, or tool names")
