@@ -19,6 +19,7 @@ class Settings:
     seed: int = 0
     tier: int | None = None
     hosts: tuple[str, ...] = ()
+    client_oauth: bool = False  # a plain client may be asked to sign in
     show_bodies: bool = False
     soak: float = 0.0  # seconds for the checks that need time; without any, they are skipped
     follow_links: bool = False  # those of a loopback server's authorization metadata, beyond loopback

@@ -26,6 +26,7 @@ class EventWriter:
     def __init__(self, reply: Object, name: str) -> None:
         self._reply, self._style, self._name = reply, reply["stream"], name
         self._count = 0
+        self.interruptions = 0
 
     @property
     def last_id(self) -> str:

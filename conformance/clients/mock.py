@@ -101,6 +101,12 @@ class Mock:
         self._asked += sum("id" in message and "method" in message for message in messages)
         return messages
 
+    def withdraw(self, messages: list[Object]) -> None:
+        """Stops waiting for the answers to these, since the client has closed the stream that carried them."""
+        answered = [answer.get("id") for answer in self.answers]
+        self._asked -= sum("id" in each and "method" in each and each["id"] not in answered for each in messages)
+        self._answered.set()
+
     async def response(self, data: Object, reply: Object) -> Json:
         """Comes once the client has answered all that the mock has asked."""
         if "id" not in data or not (member := next((key for key in ("error", "result") if key in reply), None)):

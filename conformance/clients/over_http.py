@@ -68,9 +68,7 @@ class HttpMock:
 
     async def _deliver(self, exchange: Exchange, message: Object, reply: Object) -> None:
         if self._unfinished and exchange.verb == "GET" and "last-event-id" in exchange.headers:
-            message, reply, events = self._unfinished.pop()
-            await exchange.start(200, {"Content-Type": EVENT_STREAM})
-            return await self._finish_stream(exchange, message, reply, events)
+            return await self._resume(exchange, *self._unfinished.pop())
         streamable = exchange.verb == "GET" or ("id" in message and "method" in message)
         wants_stream = isinstance(reply.get("stream"), dict) or reply.get("before")
         if streamable and wants_stream and reply.get("status", 200) == 200 and "body" not in reply:
@@ -92,17 +90,29 @@ class HttpMock:
     async def _stream(self, exchange: Exchange, message: Object, reply: Object) -> None:
         self._streams += 1
         events = framing.EventWriter(reply, f"stream:{self._streams}")
-        opening = events.opening() + b"".join(map(events.event, self._mock.interim(reply)))
+        interim = self._mock.interim(reply)
         await exchange.start(200, _headers(EVENT_STREAM, reply))
-        await framing.send(exchange.write, opening, reply)
+        await framing.send(exchange.write, events.opening() + b"".join(map(events.event, interim)), reply)
         end = reply.get("end", "never" if exchange.verb == "GET" else "")
         if not end:
             return await self._finish_stream(exchange, message, reply, events)
         if end == "never":
-            return await exchange.wait_gone()
+            await exchange.wait_gone()
+            return self._mock.withdraw(interim)
+        return await self._interrupt(exchange, message, reply, events)
+
+    async def _resume(self, exchange: Exchange, message: Object, reply: Object, events: framing.EventWriter) -> None:
+        await exchange.start(200, {"Content-Type": EVENT_STREAM})
+        if events.interruptions >= reply["stream"].get("interruptions", 1):
+            return await self._finish_stream(exchange, message, reply, events)
+        await framing.send(exchange.write, events.opening(), reply)
+        return await self._interrupt(exchange, message, reply, events)
+
+    async def _interrupt(self, exchange: Exchange, message: Object, reply: Object, events: framing.EventWriter) -> None:
+        events.interruptions += 1
         if reply["stream"].get("prime") or reply["stream"].get("ids"):
             self._unfinished.append((message, reply, events))
-        return await (exchange.abort() if end == "abort" else exchange.finish())
+        await (exchange.abort() if reply["end"] == "abort" else exchange.finish())
 
     async def _finish_stream(
         self, exchange: Exchange, message: Object, reply: Object, events: framing.EventWriter

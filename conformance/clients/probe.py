@@ -11,8 +11,10 @@ from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Object
 from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS, is_stateless
 
-# A client that cannot read plain JSON responses is still judged in all else, with these rules before each script.
-_ONLY_STREAMS: list[Object] = [{"stream": {}}]
+# A client that needs SSE responses, a GET stream or both is still judged in all else, with rules before each script.
+_ONLY_STREAMS: Object = {"stream": {}}
+_GET_STREAM: Object = {"on": "GET", "stream": {}}
+_PRELUDES = ([_ONLY_STREAMS], [_GET_STREAM], [_ONLY_STREAMS, _GET_STREAM])
 _SECONDS_AFTER_CALL = 1.0
 _LINES_SHOWN = 15
 
@@ -70,9 +72,15 @@ def _requests(launch: Launch) -> list[Object]:
 async def _adapted(context: ClientContext) -> ClientContext:
     launch = await context.scripted()
     if not launch.mock.called and context.client.transport == "http" and not launch.traffic.overflow:
-        streamed = await context.scripted(_ONLY_STREAMS)
-        if streamed.mock.called:
-            launch, context.prelude = streamed, _ONLY_STREAMS
+        sent_get = False
+        for prelude in _PRELUDES:
+            if _GET_STREAM in prelude and not sent_get:
+                break
+            adapted = await context.scripted(prelude)
+            if adapted.mock.called:
+                launch, context.prelude = adapted, prelude
+                break
+            sent_get |= any(request["method"] == "GET" for request in adapted.mock.requests)
     if launch.mock.called and launch.exit.ended_because:
         context.timeouts = replace(context.timeouts, after_call=_SECONDS_AFTER_CALL)
     return context

@@ -9,7 +9,7 @@ from mcp_conformance.jsondata import Object
 SUCCEEDED, FAILED, HUNG = "succeeded", "failed", "hung"
 EMPTY = "empty"  # it exited as after a success, unlike after an error, but without the result
 # A client that logs all that it receives shows the word here too, so its output proves nothing.
-_REFUSED_CALL: Object = {"on": "tools/call", "error": {"code": -32603, "message": "Failed", "data": "$mock.word"}}
+REFUSED_CALL: Object = {"on": "tools/call", "error": {"code": -32603, "message": "Failed", "data": "$mock.word"}}
 
 
 def view_of(launch: Launch, stimuli: list[int]) -> Object:
@@ -41,7 +41,7 @@ async def possible_outcomes(launch: Launch, stimuli: list[int], context: ClientC
     has_result = mock.called and _ends_alike(launch, ordinary)
     if has_result and stimuli and "tools/call" in methods[stimuli[0] + 1 :]:
         return [SUCCEEDED]
-    refused = await context.scripted([_REFUSED_CALL], task=mock.task)
+    refused = await context.scripted([REFUSED_CALL], task=mock.task)
     if has_result:
         return [SUCCEEDED, FAILED] if _ends_alike(refused, ordinary) else [SUCCEEDED]
     return [FAILED if refused.exit.status in (ordinary.exit.status, None) else EMPTY]

@@ -17,7 +17,7 @@ _REPEATED = (
     *("scenarios", "tier", "host"),
     *("start-timeout", "reply-timeout", "examples", "seed", "soak"),
 )
-_REPEATED_SWITCHES = ("strict", "follow-links", "show-bodies")
+_REPEATED_SWITCHES = ("strict", "follow-links", "show-bodies", "client-oauth")
 _NEW_BASELINE = "mcp-baseline.yaml"
 _OUTLINED = ("server", "client", "launch", "replica", "header")
 

@@ -37,6 +37,7 @@ OPTIONS = {
     "report": Option("string", "DIR", "write report.json, report.html, report.md and badges there"),
     "save-traffic": Option("string", "FILE", "save all that passes in the run as a recording"),
     "show-bodies": Option("bool", "", "show the bodies of results in full; secrets stay masked"),
+    "client-oauth": Option("bool", "", "judge the OAuth of a client with {url} too; it must sign in without a browser"),
     "start-timeout": Option("string", "SECONDS", "for a process's first answer (default 60)"),
     "reply-timeout": Option("string", "SECONDS", "for each later answer (default 10)"),
     "examples": Option("string", "N", "generated cases for each tool"),

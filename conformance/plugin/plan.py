@@ -62,6 +62,7 @@ class Plan:
             calls=self._calls(),
             never_call=self._never_call(),
             show_bodies=bool(options.value(config, "show-bodies")),
+            client_oauth=bool(options.value(config, "client-oauth")),
             soak=self._number("soak") or Settings.soak,
             samples=users.samples,
             start_timeout=self._number("start-timeout") or Settings.start_timeout,

@@ -3,6 +3,7 @@
 import pytest
 
 from mcp_conformance.clients import catalog
+from mcp_conformance.reference.client import tasks
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.spec.revisions import REVISIONS
 from tests.clients import valid_variants  # noqa: F401 (it registers them)
@@ -33,6 +34,18 @@ def test_a_fault_is_caught_and_named(plant):
     [result] = judge_plant(plant, [plant.check])
     assert result.outcome == plant.outcome, result.message
     assert plant.names in result.message
+
+
+def test_a_status_that_is_always_1_does_not_pass_for_reporting_an_error():
+    plant = Plant(changes={tasks.run: lambda original, *arguments: original(*arguments) or 1})
+    [result] = judge_plant(plant, ["client/basics/exit-on-error"])
+    assert (result.outcome, result.message) == (Outcome.UNTESTED, "the client exited with status 1 after a result too")
+
+
+def test_a_client_that_closes_its_get_stream_need_not_answer_on_it():
+    plant = next(each for each in VALID_VARIANTS if each.name == "closes_its_get_stream_at_once")
+    [result] = judge_plant(plant, ["client/requests/listening-stream"])
+    assert result.outcome is Outcome.SKIPPED
 
 
 @pytest.mark.parametrize("over", ["http", "contract", "stdio"])

@@ -61,6 +61,12 @@ def opens_no_get_stream(original):
     pass
 
 
+@valid_variant(Http.listen)
+def closes_its_get_stream_at_once(original):
+    with original.__self__.open("GET"):
+        pass
+
+
 @valid_variant(Client.initialize)
 def pings_at_once(original, revision):
     original(revision)

@@ -36,6 +36,14 @@ def judge(plant, checks, drivers=(), revision=None):
     }
 
 
+def judge_plain(plant, checks, drivers=(), **settings):
+    """As a client with {url} in its command."""
+    target = Target("planted", command=Command(("planted", "{url}"), Path.cwd()), role="client")
+    launcher = partial(ThreadLauncher, plant)
+    results = judge_client(target, checks, drivers, launcher, revisions=(plant.revision,), **settings)
+    return {result.id: result for result in results}
+
+
 def findings(results):
     problems = (Outcome.FAILED, Outcome.WARNED, Outcome.ERROR)
     return {name: result.message for name, result in results.items() if result.outcome in problems}

@@ -4,6 +4,7 @@ from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.clients.context import ClientContext
 from mcp_conformance.clients.define import check
+from mcp_conformance.clients.view import REFUSED_CALL
 from mcp_conformance.reports.model import Outcome
 
 _CALLS_SHOWN = 4
@@ -33,3 +34,23 @@ async def exit_status(context: ClientContext) -> CheckResult:
         return CheckResult(Outcome.PASSED)
     text = f"add_numbers had its result, and the client {launch.ending}"
     return CheckResult(Outcome.FAILED, text, [*launch.calls[-2:]])
+
+
+@check(
+    "client/basics/exit-on-error",
+    "The client exits with another status than 0 when its call gets an error",
+    checks=("client.basics.exit",),
+)
+async def exit_on_error(context: ClientContext) -> CheckResult:
+    ordinary = await context.scripted()
+    if not ordinary.mock.called:
+        raise NotTestableError("the client does not call add_numbers even on an ordinary server")
+    refused = await context.scripted([REFUSED_CALL])
+    if refused.exit.status == 0:
+        text = "tools/call got error -32603, and the client exited with status 0"
+        return CheckResult(Outcome.FAILED, text, [*refused.calls[-_CALLS_SHOWN:]])
+    if refused.exit.status is None:
+        raise NotTestableError(f"after the error, the client {refused.ending}")
+    if refused.exit.status == ordinary.exit.status:
+        raise NotTestableError(f"the client {ordinary.ending} after a result too")
+    return CheckResult(Outcome.PASSED)

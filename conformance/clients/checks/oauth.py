@@ -19,11 +19,13 @@ from mcp_conformance.wire.oauth_flow import Flow, Kind
 _AREA = "client/authorization/"
 _STEPS_SHOWN = 3
 _PASSED = CheckResult(Outcome.PASSED)
-oauth_check = partial(check, contract_only=True, transports=("http",))
+oauth_check = partial(check, transports=("http",))
 
 
 async def _plain(context: ClientContext) -> Attempt:
     """The client in the most ordinary deployment of its revision."""
+    if not (context.client.contract or context.client.settings.client_oauth):
+        raise NotApplicableError("a 401 could make this client open a browser; --mcp-client-oauth judges its OAuth")
     name = "auth/2025-03-26-oauth-metadata-backcompat" if context.revision == "2025-03-26" else "plain"
     plain = await attempt(context, name)
     if not plain.flow.of(Kind.MCP):
@@ -110,6 +112,8 @@ def _judge(entry: Object, name: str, tried: Attempt) -> CheckResult | None:
 
 
 async def _for_the_rules(name: str, context: ClientContext) -> CheckResult:
+    if context.client.contract and deployments()[name].task == name:
+        return _PASSED  # the official scenario of that name starts it
     if (await _plain(context)).flow.of(Kind.AUTHORIZATION):
         await attempt(context, name)
     return _PASSED
@@ -119,11 +123,13 @@ def _register() -> None:
     entries = yamlfile.load(Path(oauth.__file__).with_name("checks.yaml"))
     for name, entry in entries.items():
         implied_by = (_AREA + entry["implied-by"],) if "implied-by" in entry else ()
-        add = oauth_check(_AREA + name, entry["title"], checks=(f"client.authorization.{name}",), implied_by=implied_by)
+        needs_credentials = any(deployments()[each].pre_registered for each in entry["deployments"])
+        fields: Object = {"implied_by": implied_by, "contract_only": needs_credentials}
+        add = oauth_check(_AREA + name, entry["title"], checks=(f"client.authorization.{name}",), **fields)
         add(partial(_in_deployments, entry))
     named = {"plain", *(name for entry in entries.values() for name in entry["deployments"])}
     for name, deployment in deployments().items():
-        if name not in named and name != deployment.task:
+        if name not in named and not (deployment.extension or deployment.same_origin):
             add = oauth_check(f"{_AREA}in/{name}", name, revisions=deployment.revisions, kind=CheckKind.DRIVER)
             add(partial(_for_the_rules, name))
 

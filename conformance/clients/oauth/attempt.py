@@ -8,7 +8,7 @@ import anyio
 
 from mcp_conformance.clients.context import ClientContext
 from mcp_conformance.clients.launch import Launch
-from mcp_conformance.clients.mock import Mock
+from mcp_conformance.clients.mock import DEFAULT_TASK, Mock
 from mcp_conformance.clients.oauth.deployment import Deployment, Response, deployments
 from mcp_conformance.clients.oauth.resource import ProtectedResource
 from mcp_conformance.clients.oauth.server import AuthorizationServer
@@ -36,8 +36,9 @@ async def attempt(context: ClientContext, name: str) -> Attempt:
 
 async def _start(context: ClientContext, name: str) -> Attempt:
     deployment, revision = deployments()[name], context.revision
-    is_official = deployment.task == name
-    script = [*(strictness.script(revision) if is_official else context.prelude), *_SCRIPT]
+    task, tools = (deployment.task, _SCRIPT) if context.client.contract else (DEFAULT_TASK, [])
+    is_official = task == name
+    script = [*(strictness.script(revision) if is_official else context.prelude), *tools]
     server_class, resource_class = _classes(deployment)
     servers: list[AuthorizationServer] = []
 
@@ -53,7 +54,7 @@ async def _start(context: ClientContext, name: str) -> Attempt:
     async def serve(index: int, exchange: Exchange) -> None:
         await _respond(exchange, servers[index](_request(exchange, servers[index].origin)))
 
-    async with context.stage(Mock(revision, script, task=deployment.task), gate=guard) as launch:
+    async with context.stage(Mock(revision, script, task=task), gate=guard) as launch:
         for index in range(2 if deployment.moves or deployment.redirects_calls else 1):
             origin = launch.origin if deployment.same_origin else await launch.listen(partial(serve, index))
             servers.append(server_class(deployment, origin))

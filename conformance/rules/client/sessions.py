@@ -62,11 +62,13 @@ def fresh_start(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @cached
 def _resumed(traffic: Traffic) -> dict[Call, Call | None]:
-    """For each GET with Last-Event-ID, the latest stream of its connection that had that event."""
+    """For each GET with Last-Event-ID, the latest stream of its connection that had that event or resumed from it."""
     found, streams = {}, dict[object, Call]()
     for call in http_calls(traffic):
         if not call.sent and (wanted := http_of(call).sent_header(_LAST_EVENT)):
             found[call] = streams.get((call.connection, wanted))
+            if found[call] and last_event_id(http_of(call).events):  # the stream goes on in this response
+                streams[call.connection, wanted] = call
         streams |= {(call.connection, event.id): call for event in http_of(call).events}
     return found
 

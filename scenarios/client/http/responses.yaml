@@ -74,3 +74,14 @@ client-scenarios:
         headers: {Content-Type: $type}
     expect: {outcome: succeeded}
     otherwise: notifications/initialized got an empty 202 with this Content-Type, and the client's task did not succeed
+
+  - id: no-get-stream
+    title: A server may offer no GET stream
+    checks: client.basics.call
+    needs: {revisions: handshake, transport: http, launch: shared}
+    mock:
+      - {on: GET, status: 405}
+    only-if: {methods: {$$contains: GET}}
+    if-not: the client opens no GET stream
+    expect: {outcome: succeeded}
+    otherwise: GET got HTTP 405, which only says that the server offers no stream there, and the client's task did not succeed

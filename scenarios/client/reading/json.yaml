@@ -32,6 +32,27 @@ client-scenarios:
     expect: {outcome: succeeded}
     otherwise: the client did not read a string with U+2028, an emoji and braces
 
+  - id: utf-8
+    title: Text is decoded as UTF-8, even where the network cuts a character
+    checks: client.reading.any-json
+    implied-by: [client/http/json-response, client/http/sse-response]
+    each:
+      type: [{label: JSON, stream: false}, {label: SSE, stream: {}}]
+    # A cursor is text that the client sends back.
+    mock:
+      - on: tools/list
+        when: {params: {cursor: {$$exists: false}}}
+        stream: $type.stream
+        split: true
+        result: {nextCursor: é世界}
+      - on: tools/list
+        when: {params: {cursor: {$$exists: true}}}
+        result: {tools: []}
+    only-if: {requests: {tools/list: {$$contains: {params: {cursor: {$$type: string}}}}}}
+    if-not: the client asks for no second page
+    expect: {requests: {tools/list: {$$every: {params: {cursor: {$$anyOf: [é世界, {$$exists: false}]}}}}}}
+    otherwise: the cursor é世界 came as UTF-8 in pieces that end inside a character, and the client sent back other text
+
   - id: large
     title: A message may have 300 kB
     checks: client.reading.large

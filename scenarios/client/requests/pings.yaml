@@ -43,9 +43,11 @@ client-scenarios:
         before:
           - {id: on-get, method: ping}
       - {on: tools/list, delay: 0.2}
-    only-if: {methods: {$$contains: GET}}
-    if-not: the client opens no GET stream
-    assume: {$$anyOf: [{then: {$$contains: tools/call}}, {called: false}]}
+    # The tool gives its result without an answer only if the stream was opened too late, or has been closed.
+    only-if:
+      methods: {$$contains: GET}
+      $$anyOf: [{answers: {$$contains: {id: on-get}}}, {called: false}]
+    if-not: the client keeps no GET stream open during its requests
     expect: {answers: {$$contains: {id: on-get, result: {}}}}
     otherwise: the ping on the GET stream got no result
 

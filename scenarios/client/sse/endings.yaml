@@ -16,7 +16,7 @@ client-scenarios:
     mock:
       - on: tools/call
         nth: 1
-        stream: {prime: true, retry: 1200}
+        stream: {prime: true, retry: 1200, interruptions: 2, lines: [": an event without an id"]}
         before:
           - {method: notifications/tools/list_changed}
         end: close
@@ -26,7 +26,7 @@ client-scenarios:
       requests: {GET: {$$contains: {headers: {last-event-id: {$$exists: true}}}}}
       outcome: {$$not: hung}
       called: true
-    otherwise: the connection closed after two events with ids, and the client did not fetch the rest with Last-Event-ID
+    otherwise: the connection closed twice after events with ids, and the client did not fetch the rest with Last-Event-ID
 
   - id: reissues
     title: The client sends a request again, under a new id, when its stream breaks

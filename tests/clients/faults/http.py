@@ -167,6 +167,36 @@ def resumes_from_the_first_event(original, events, message):
     return original(events, message)
 
 
+@fault("sse/resumes", "warned", "twice", Http.resume)
+def resumes_only_once(original, events, message):
+    events.retry_seconds = 0
+    found = original(events, message)
+    events.last_id = ""
+    return found
+
+
+@fault("sse/last-event-id", "warned", "went on to", Http.resume, by="sse/resumes")
+def keeps_the_id_of_the_first_connection(original, events, message):
+    events.retry_seconds, events.last_id = 0, vars(events).setdefault("first_id", events.last_id)
+    return original(events, message)
+
+
+@fault("http/no-get-stream", "failed", "GET got HTTP 405", Http.listen)
+def needs_a_get_stream(original):
+    with original.__self__.open("GET") as response:
+        refuse_if(response.status != 200)
+
+
+@fault("reading/utf-8", "failed", "SSE: the cursor", EventReader.lines)
+def decodes_each_piece_alone(original, chunks):
+    return original(chunk.decode(errors="replace").encode() for chunk in chunks)
+
+
+@fault("reading/utf-8", "failed", "SSE: the cursor", EventReader.lines)
+def decodes_streams_as_latin_1(original, chunks):
+    return original(chunk.decode("latin-1").encode() for chunk in chunks)
+
+
 @fault("headers/standard", "failed", "Mcp-Name", Http.headers, revision=NEW)
 def omits_the_name(original, verb, message):
     return without(original(verb, message), "Mcp-Name")

@@ -234,12 +234,12 @@ def waits_for_the_server_for_ever(original, process):
 
 
 @fault("stdio/restarts", "warned", "start it again", Client.request, over="stdio", revision=NEW)
-@fault("sse/reissues", "failed", "tools/list", Client.request, revision=NEW)
+@fault("sse/reissues", "warned", "tools/list", Client.request, revision=NEW)
 def never_sends_again(original, method, params=None):
     return original.__self__.exchange(method, params or {})
 
 
-@fault("sse/reissues", "failed", "new id", Http.request, revision=NEW)
+@fault("sse/reissues", "warned", "new id", Http.request, revision=NEW)
 def sends_again_with_the_same_id(original, message):
     with suppress(ResponseLostError):
         return original(message)

@@ -52,7 +52,8 @@ client.sse.retry:
 
 client.sse.reissues:
   says: A request whose stream broke is sent again as a new request, with a new id.
-  fix: When a stream ends without its response, send the request again under a new id.
+  fix: When a stream ends without its response, send the request again under a new id, if it is safe to repeat.
   transports: [http]
   binds:
-    2026-07-28..: MUST changelog#major-changes
+    # Only the changelog says MUST. No transport page does, and to repeat a call that may have written is not always safe.
+    2026-07-28..: ADVICE changelog#major-changes
