@@ -55,10 +55,10 @@ def names_sent(checks=None, **settings):
     ("calls", "expected"),
     [
         (("safe",), {"look"}),
-        (("none",), set()),
-        (("plain",), {"plain"}),
+        pytest.param(("none",), set(), marks=pytest.mark.slow),
+        pytest.param(("plain",), {"plain"}, marks=pytest.mark.slow),
         (("safe", "writes"), {"look", "writes"}),
-        (("all",), set(ANNOTATIONS)),
+        pytest.param(("all",), set(ANNOTATIONS), marks=pytest.mark.slow),
     ],
 )
 def test_a_whole_run_names_only_the_tools_that_it_may(calls, expected):

@@ -54,6 +54,7 @@ def protected_reference():
         process.terminate()
 
 
+@pytest.mark.slow
 def test_the_protected_reference_server_passes_everything(protected_reference):
     results = judge(target_for(protected_reference, headers=BEARER), revisions=("2025-06-18", "2026-07-28"))
     assert findings(results) == []
