@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.rules.server.crashes import crash_of
 from mcp_conformance.rules.server.usage import error_of
 from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks.define import check
@@ -33,10 +34,16 @@ def _has_failed(call: Call) -> bool:
     return not call.succeeded
 
 
-async def _failure_in_pair(client: Client, request: Request) -> Call | None:
+def _was_lost(call: Call) -> bool:
+    return not (call.reply or call.disregarded) and (call.status < 400 or call.status == 500)
+
+
+async def _failure_in_pair(context: ServerContext, client: Client, request: Request) -> Call | None:
+    """A server may refuse a call because it is busy, so only a crash or a missing response counts."""
     calls = [client.begin(request), client.begin(request)]
     await other_clients.together([partial(outcome_of, client, call) for call in calls])
-    return next(filter(_has_failed, calls), None)
+    tool = context.profile.tools.get(request.params["name"], {})
+    return next((call for call in calls if _was_lost(call) or (call.refused and crash_of(call, tool, ""))), None)
 
 
 @check(
@@ -49,12 +56,12 @@ async def _failure_in_pair(client: Client, request: Request) -> Call | None:
 async def overlapping_calls(context: ServerContext, cases: Cases) -> None:
     request = request_like(await _slowest_call(context))
     async with cases.case() as case:
-        if failed := await _failure_in_pair(case.client, request):
+        if failed := await _failure_in_pair(context, case.client, request):
             for _ in range(2):
                 if _has_failed(alone := await ask(case.client, request)):
                     raise NotTestableError(f"even alone, {alone.label} got {error_of(alone)}")
-            if await _failure_in_pair(case.client, request):
-                case.calls.append(failed)
+            if await _failure_in_pair(context, case.client, request):
+                # The crash is only quoted: the driver may take it for a rate limit, which would void the finding.
                 case.require(False, f"{failed.label} works alone, but of two at once one got {error_of(failed)}")
         case.judged = True
 

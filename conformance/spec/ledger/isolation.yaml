@@ -34,7 +34,7 @@ isolation.several-clients:
     2024-11-05..: ADVICE basic/transports
 
 isolation.overlapping-calls:
-  says: A call that works alone also works while the same client has another open. Hosts run a model's calls in parallel.
+  says: A call that works alone neither crashes nor is lost while the same client has another open. Hosts run a model's calls in parallel.
   fix: Keep what belongs to a call by its request id and not by session, and queue calls that cannot run together.
   binds:
     2024-11-05..: ADVICE https://www.jsonrpc.org/specification#request_object

@@ -201,14 +201,20 @@ def a_disconnect_aborts_every_running_call(server):
         return error(-32603, "Aborted") if vars(request).get("was_aborted") else None
 
 
-@fault("isolation/overlapping-calls", outcome="warned", names=("search", "two at once", "no resolver"))
+@fault(
+    "isolation/overlapping-calls",
+    outcome="warned",
+    names=("search", "two at once", "not a function"),
+    revision=SESSIONS,
+)
 def pending_calls_are_kept_by_session(server):
-    pending = []
+    pending = {}
 
     def run(call):
-        pending[:] = [call]
+        pending[id(call.session)] = call
         time.sleep(0.1)
-        return text("Found.") if pending == [call] else text("There is no resolver") | {"isError": True}
+        crash = text("TypeError: resolve is not a function") | {"isError": True}
+        return text("Found.") if pending[id(call.session)] is call else crash
 
     only_search(server, run)
 
