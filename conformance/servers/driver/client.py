@@ -205,6 +205,10 @@ class Client:
         detail = f"none came within {seconds:g} s (--mcp-{option}-timeout)"
         if call.reply or call.end:
             return
+        if self._answer_is_held_up(call):
+            self.endpoint.refusals.disregard(call, "a limit kept the suite's answer to its question from the server")
+            self.channel.end(call, End.ABANDONED, detail)
+            return
         if starting or not self._may_be_working(call):
             timeouts.timed_out(call)
             self.channel.end(call, End.TIMEOUT, detail)
@@ -215,6 +219,11 @@ class Client:
         if self.channel.one_stream or not self.stateless:
             self.begin(cancellation)
         self.channel.end(call, End.ABANDONED, detail)
+
+    def _answer_is_held_up(self, call: Call) -> bool:
+        """As when the open calls have taken all the connections that the server allows."""
+        answers = (sent for sent in self.channel.paused if sent.order > call.order and sent.sent and not sent.method)
+        return any(message.is_request for message in call.received) and any(answers)
 
     def _may_be_working(self, call: Call) -> bool:
         request, policy, name = self.requests[call], self.setup.call_policy, call.params.get("name")

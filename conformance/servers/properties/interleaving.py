@@ -20,6 +20,7 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.offered import cheapest_first, may_write
 from mcp_conformance.servers.finders.trials import all_trials
@@ -150,6 +151,9 @@ class Machine:
             for call in calls if _waits(history, index) else ():
                 if not call.reply and not (await self._client.finish(call)).reply and not call.http:
                     raise NotTestableError(f"{call.label} got {call.outcome}", call)
+        self._client.endpoint.refusals.review(calls)
+        for call in [call for call in calls if call.error is not None and not is_specific(call)]:
+            await self._client.retries.confirm(call)  # it may have met a rate limit
         return calls
 
 
