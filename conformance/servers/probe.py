@@ -131,6 +131,9 @@ class Probe:
     async def _handshake(self, revision: str, *, or_older: bool = True) -> Client:
         client = await self._connect(revision)
         opening = await self._initialize(client)
+        if opening.end is End.TIMEOUT and not opening.http and await _answers_only_a_repeat(client):
+            advice = "Hosts write at once, so keep what arrives on stdin until the server is ready."
+            raise SetupError(f"the server lost the initialize sent at its start, and answered a later one\n{advice}")
         # Some servers refuse a version instead of offering their own, and some of those then exit.
         for older in reversed(HANDSHAKE[: HANDSHAKE.index(revision)] if or_older else ()):
             if opening.error is None and opening.status != 500:
@@ -297,6 +300,12 @@ async def _ask_briefly(client: Client, method: str) -> Call:
     call = client.begin(Request(method), response_required=False)
     await client.waiter.until(lambda: call.reply or call.end, client.endpoint.timeouts.short, call)
     return call
+
+
+async def _answers_only_a_repeat(client: Client) -> bool:
+    """A server that is merely slow to start answers the first request too."""
+    repeat = await _ask_briefly(client, "initialize")
+    return [message for message in client.connection.from_server if message.is_response] == [repeat.reply]
 
 
 def _speaks_unknown_revision(client: Client) -> bool:

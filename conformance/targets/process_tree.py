@@ -50,6 +50,19 @@ def memory(processes: Collection["psutil.Process"]) -> int:
     return total
 
 
+def descriptors(processes: Collection["psutil.Process"]) -> int:
+    import psutil
+
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            if sys.platform == "win32":
+                total += process.num_handles()
+            else:
+                total += process.num_fds()
+    return total
+
+
 def cpu_seconds(processes: Collection["psutil.Process"]) -> float:
     import psutil
 

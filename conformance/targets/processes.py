@@ -71,6 +71,10 @@ class Process:
         """The resident bytes of the process and all that it started."""
         return process_tree.memory(self.members())
 
+    def descriptors(self) -> int:
+        """The open files and sockets of the process and all that it started."""
+        return process_tree.descriptors(self.members())
+
     def cpu_seconds(self) -> float:
         return process_tree.cpu_seconds(self.members())
 

@@ -12,6 +12,20 @@ scenarios:
           $$not: {error: {code: -32601}}
         otherwise: the server declares completions, so it must serve this method
 
+  - id: no-placeholder
+    title: A completion request gets a completion or an error, also where the server lists nothing to complete
+    checks: completion.complete
+    implied-by: [completion/complete, completion/result-shape]
+    needs: {capabilities: {completions: {}}}
+    steps:
+      - send: completion/complete
+        params:
+          ref: {type: ref/prompt, name: mcp-conformance-no-such-prompt}
+          argument: {name: topic, value: a}
+        expect:
+          $$anyOf: [{error: {}}, {result: {completion: {}}}]
+        otherwise: the server declares completions, so a result must have the member `completion`
+
   - id: context
     title: A completion request may carry a context
     checks: completion.complete

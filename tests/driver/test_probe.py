@@ -258,6 +258,12 @@ def test_an_exit_shows_the_end_of_stderr():
     assert failure.endswith("API_KEY is not set")
 
 
+def test_input_lost_during_the_start_is_named():
+    answer = "print(json.dumps({'jsonrpc': '2.0', 'id': json.loads(input())['id'], 'result': {}}), flush=True)"
+    found = probe(python(f"import json; input(); {answer}; input()"), start_timeout=1)
+    assert "lost the initialize sent at its start" in found.failure
+
+
 def test_silence_shows_what_stdout_held():
     failure = probe(python("import sys; print('Listening on :80', flush=True); sys.stdin.read()"), start_timeout=1)
     assert "did not answer initialize" in failure.failure

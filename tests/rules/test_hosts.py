@@ -70,6 +70,7 @@ CASES = {
     "gemini.parameter-name": (taking({}, "a-b"), taking({}, "a_b")),
     "gemini.keywords": (taking({"const": 1}), taking({"default": {"const": 1}}, name="const")),
     "gemini.type-list": (taking({"type": ["string", "null"]}), taking({"type": "string"})),
+    "gemini.object-properties": (taking({"type": "object"}), taking({"type": "object", "properties": {"a": {}}})),
     "gemini.parameter-type": (taking({"$ref": "#"}), taking({"anyOf": [{"type": "string"}, {"type": "null"}]})),
     "gemini.ref-siblings": (taking({"$ref": "#", "title": "Q"}), taking({"$ref": "#", "description": "Q"})),
     "gemini.array-items": ARRAYS,

@@ -113,6 +113,8 @@ def _shapes(path: Path, schema: Object) -> Iterator[str]:
             yield "inline-array-without-items"
     if kind == "object" and path and schema.get("additionalProperties") is not False:
         yield "open-nested-object"
+    if kind == "object" and path and not schema.get("properties"):
+        yield "nested-object-without-properties"
     if "$ref" in schema and schema.keys() - {"$ref", "description", "default"}:
         yield "ref-with-siblings"
     if kind == "object" and isinstance(properties := schema.get("properties"), dict):

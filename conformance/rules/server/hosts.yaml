@@ -324,6 +324,16 @@ rules:
     source: https://github.com/taylorwilsdon/google_workspace_mcp/issues/1099
     date: 2026-09
 
+  - id: gemini.object-properties
+    check: shape
+    shape: nested-object-without-properties
+    effect: depends
+    message: '{found} is an object without `properties`, which the API is reported to refuse through some clients'
+    fix: List its properties, or take the value as a string of JSON.
+    evidence: issue
+    source: https://github.com/MarkusPfundstein/mcp-obsidian/issues/21
+    date: 2025-03
+
   - id: gemini.parameter-type
     check: shape
     shape: parameter-without-type

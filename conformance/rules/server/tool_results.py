@@ -13,12 +13,14 @@ from mcp_conformance.wire.conversation import Call
 
 # How the first line of a failure starts: "Error: ...", "Database error: ...", "# Search Failed", "Failed to ...".
 _FAILURE = re.compile(
-    r"[^\w\"\[{]{0,5}((\w+ )?(?<!no )\w*(error|exception) ?:|error( \w+ing\b|$)|(an )?(unexpected )?error occurred"
+    r"[^\w\"\[{]{0,5}((?!no )(\w+ ){0,3}(?<!no )\w*(error|exception)( \(?\d{3}\)?)? ?:"
+    r"|error( \w+ing\b|$)|(an )?(unexpected )?error occurred"
     r"|(failed|unable) to |(\w+ ){0,2}failed( ?[:-]|$)|traceback \(most"
     r"|(missing( required)?|invalid|unknown) (param(eter)?|arg(ument)?|tool)s? ?:)",
     re.IGNORECASE,
 )
 _ERROR_MEMBERS = {"message", "code", "status", "type", "reason", "details", "detail", "hint", "suggestion"}
+_ESCAPES = re.compile(r"(?<!\\)\\u([0-9a-fA-F]{4})")
 # Claude Code passes on 25,000 tokens of a result, unless the tool's `_meta` raises that limit.
 _MAX_CHARACTERS = 4 * 25_000
 _OWN_LIMIT = "anthropic/maxResultSizeChars"
@@ -48,7 +50,8 @@ def reported_failure(call: Call) -> str:
     content = objects(dig(call.result, "content"))[:1]
     for document in map(as_object, [dig(call.result, "structuredContent"), *json_in(content)]):
         if _is_failure(document):
-            return str(dig(document, "error", "message") or document.get("error") or document["message"])
+            texts = [dig(document, "error", "message"), *map(document.get, ("error", "message", "detail", "reason"))]
+            return next((text for text in texts if text and isinstance(text, str)), json.dumps(document))
     first, *others = str(dig(content, 0, "text") or "").strip().split("\n")
     is_log = any(_FAILURE.match(line) for line in others[:1])
     given = json.dumps(call.params.get("arguments"), ensure_ascii=False).casefold()
@@ -80,3 +83,19 @@ def result_size(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
 def _characters(call: Call) -> int:
     texts = [block.get("text") or dig(block, "resource", "text") for block in objects(dig(call.result, "content"))]
     return sum(len(text) for text in texts if isinstance(text, str))
+
+
+@rule(
+    "tools/escaped-text",
+    "JSON in a result's text has its letters unescaped",
+    checks="tools.readable-text",
+    over=_successes_by_tool,
+)
+def escaped_text(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+    for call in calls:
+        for block in objects(dig(call.result, "content")):
+            letters = (chr(int(code, 16)) for code in _ESCAPES.findall(str(block.get("text"))))
+            letter = next((each for each in letters if each.isalpha() and not each.isascii()), None)
+            if letter and any(isinstance(document, dict | list) for document in json_in([block])):
+                yield Violation(f"the JSON in its text has \\u{ord(letter):04x} for {letter}", call)
+                return

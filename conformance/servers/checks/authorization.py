@@ -12,6 +12,7 @@ from mcp_conformance.servers.finders.protection import (
     bearer_token,
     challenges,
     credentials,
+    opening_method,
 )
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
@@ -118,3 +119,12 @@ def insufficient_scope(found: Protection) -> Flaws:
             yield call, f"insufficient_scope came with HTTP {call.status}"
         if missing := [name for name in ("scope", "resource_metadata") if not _bearer(call).get(name)]:
             yield call, f"its challenge lacks {' and '.join(missing)}"
+
+
+@protection_rule("challenge-at-opening", "A server that needs a token says so when a client connects")
+def challenge_at_opening(found: Protection) -> Flaws:
+    context = found.context
+    is_open = not (context.endpoint.needs_credentials or credentials(context))
+    calls = [call for call in _calls(found) if call.valid and call.method == "tools/call"]
+    if is_open and calls and all(call.status == 401 for call in calls):
+        yield calls[0], f"got HTTP 401 like every tool call, but {opening_method(context)} is served without a token"

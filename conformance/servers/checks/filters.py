@@ -16,6 +16,8 @@ from mcp_conformance.wire.conversation import Call
 
 _FILTER = re.compile(r"\bfilter|^only\b|\b(limit|restrict|scope)\w* (\w+ )?to\b", re.IGNORECASE)
 _LIMIT = re.compile(r"limit|max_?(results|items)|page_?size|per_?page", re.IGNORECASE)
+_START = re.compile(r"since|(created|updated|modified)_?(after|since)", re.IGNORECASE)
+_ONLY = re.compile(r"^only_?|_?only$", re.IGNORECASE)
 _MAX_REQUESTS = 20
 
 
@@ -43,15 +45,19 @@ async def filter_ignored(context: ServerContext, cases: Cases) -> None:
 def _narrowing_arguments(trial: Trial, revision: str) -> Iterator[tuple[str, Json]]:
     schema, given = as_object(trial.item.get("inputSchema")), trial.request.params["arguments"]
     for name, parameter in as_object(schema.get("properties")).items():
-        value = _narrowing(name, as_object(parameter))
+        value = _narrowing(name, as_object(parameter), _records(trial.last))
         if value and name not in given and not violations(schema, given | {name: value}, revision):
             yield name, value
 
 
-def _narrowing(name: str, schema: Object) -> Json:
-    """A value that leaves at most one record, if the parameter looks like a limit or a filter."""
+def _narrowing(name: str, schema: Object, records: list[Object]) -> Json:
+    """A value that leaves out some of the records, if the parameter looks like a limit or a filter."""
     if _LIMIT.fullmatch(name):
         return 1
+    if _START.fullmatch(name):
+        return "2099-01-01" if schema.get("format") == "date" else "2099-01-01T00:00:00Z"
+    if _ONLY.search(name) and any(record.get(_ONLY.sub("", name).lower()) is False for record in records):
+        return True
     return "no-such-value" if _FILTER.search(name) or _FILTER.search(str(schema.get("description", ""))) else None
 
 

@@ -102,6 +102,33 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
             case.require(not is_kept, f"each abandoned session holds {growth // 1000:,} kB, {kept}")
 
 
+@check(
+    "soak/session-descriptors",
+    "Sessions that have ended leave no files or sockets open",
+    checks="soak.session-descriptors",
+    implied_by=("soak/session-memory",),
+    exclusive=True,
+)
+async def session_descriptors(context: ServerContext, cases: Cases) -> None:
+    require_soak(context)
+    if not (process := context.endpoint.process):
+        raise NotApplicableError("descriptors are counted only on a server that the suite started; use --mcp-launch")
+    if context.health.fatal_departure:
+        raise NotTestableError("the server exits when a client leaves")
+    async with cases.case() as case:
+        readings = [process.descriptors()]
+        for _ in range(_FEWEST_BATCHES):
+            for _ in range(_SESSIONS):  # in turn, so that a pool of backend connections need not grow
+                await (await other_clients.connect(context.pool)).close()
+            readings.append(process.descriptors())
+            if readings[-1] - readings[-2] < _SESSIONS / 2:
+                return
+        await anyio.sleep(context.settings.soak)  # they may be closed in the background
+        more, count = process.descriptors() - readings[0], _FEWEST_BATCHES * _SESSIONS
+        when = f"{context.settings.soak:g} s after {count} clients had ended their sessions"
+        case.require(more < count / 2, f"{more:,} more files or sockets were open {when}")
+
+
 async def _outlasts_soak(context: ServerContext, gone: Client) -> bool:
     await anyio.sleep(context.settings.soak)
     version = {"MCP-Protocol-Version": context.revision} if context.revision >= "2025-06-18" else {}

@@ -5,6 +5,13 @@ authorization.oauth:
     2025-03-26..: SHOULD basic/authorization#protocol-requirements
   transports: [http]
 
+authorization.challenge-at-opening:
+  says: A server whose tools all need a token refuses a client's first request, from which some hosts learn whether to sign in.
+  fix: Answer the first request without a token with 401 and the same challenge.
+  binds:
+    2025-03-26..: ADVICE https://github.com/koala73/worldmonitor/pull/8321
+  transports: [http]
+
 authorization.own-scheme:
   says: A server with a scheme of its own checks the credentials of every request.
   fix: Verify the key on each request, before you serve it.

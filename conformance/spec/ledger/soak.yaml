@@ -71,3 +71,11 @@ soak.slow-call:
     2024-11-05..2025-11-25: ADVICE basic/transports
     2026-07-28..: ADVICE basic/transports/streamable-http
   transports: [http, sse]
+
+soak.session-descriptors:
+  says: The files and sockets of a session are closed when it ends.
+  fix: Close a session's backend connections and child processes with it, or share one pool between sessions.
+  binds:
+    2024-11-05: ADVICE basic/lifecycle#shutdown
+    2025-03-26..2025-11-25: ADVICE basic/transports#session-management
+  transports: [http, sse]

@@ -114,6 +114,12 @@ tools.failure-flagged:
     # tools.execution-error, where the suite can only suspect a failure.
     2024-11-05..: ADVICE server/tools#error-handling
 
+tools.readable-text:
+  says: JSON in a text block does not escape letters, since hosts show the text and pass it to the model as it is.
+  fix: Serialize without ASCII escapes, as with ensure_ascii=False in Python.
+  binds:
+    2024-11-05..: ADVICE server/tools#tool-result
+
 tools.result-size:
   says: A result's text is within what hosts pass on to the model.
   fix: Page or cut the result and say so in it, or return a link to a resource.

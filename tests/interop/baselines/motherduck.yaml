@@ -6,3 +6,5 @@ known:
     reason: Answers an unknown resource with -32602 in the handshake era too
   - check: tools/error-as-success
     reason: Reports a missing database or table without isError
+  - check: tools/escaped-text
+    reason: Escapes letters outside ASCII in the JSON of its text

@@ -305,3 +305,14 @@ def missing_scope_gets_401(server):
     def _(http):
         if method_of(http) == "prompts/get":
             return Response(401, {"www-authenticate": 'Bearer error="insufficient_scope"'})
+
+
+plant(
+    "challenge-at-opening",
+    "only_tool_calls_are_challenged",
+    NOVEMBER,
+    headers={},
+    admits=lambda http: method_of(http) != "tools/call" and not http.path.startswith("/.well-known"),
+    outcome="warned",
+    names="initialize is served without a token",
+)

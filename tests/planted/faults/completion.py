@@ -81,3 +81,10 @@ def unknown_reference_type_has_no_values(server):
         if dig(request.params, "ref", "type") not in (None, "ref/prompt", "ref/resource"):
             return result({"completion": {"values": []}, "resultType": "complete"})
         return None
+
+
+@fault("completion/no-placeholder", outcome="failed", names="`completion`", revision="2025-11-25")
+def handler_is_a_placeholder(server):
+    server.prompts.clear()
+    server.templates.clear()
+    server.on_request(COMPLETE)(lambda request: result({}))

@@ -1,4 +1,5 @@
 import os
+import socket
 import threading
 import time
 
@@ -183,3 +184,16 @@ def handlers_run_in_the_read_loop(server):
     def _(request):
         with loop:
             time.sleep(1.5 if request.name == "query" else 0)
+
+
+@fault(
+    "soak/session-descriptors",
+    outcome="warned",
+    names="files or sockets",
+    revision=SESSIONS,
+    launched=True,
+    settings=SOAK,
+)
+def backend_connections_are_never_closed(server):
+    connections = []
+    server.on_request("initialize")(lambda request: connections.append(socket.socket()))

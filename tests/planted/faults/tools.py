@@ -383,6 +383,8 @@ for name, text in {
     "error_prefix": "Error: there is no active session",
     "heading": "# Search Failed - Access Error\n\nCheck your permissions.",
     "json_flag": '{"success": false, "database": "main", "error": "Database not found"}',
+    "error_of_a_named_api": "Billing API Error: Not Found",
+    "error_with_status": "HTTP error 404: Not Found",
     "missing_parameter": "missing required parameter: owner",
     "json_with_type": '{"error": "No such workflow", "type": "not_found"}',
     "json_error": '{"error": {"message": "Note not found"}}',
@@ -441,3 +443,21 @@ def answer_never_reaches_the_handler(server):
             return None
         request.emit({"jsonrpc": "2.0", "id": "lost", "method": "roots/list"})
         return HANG
+
+
+@fault("tools/error-as-success", outcome="warned", names="No such service")
+def failure_as_a_flag_with_detail(server):
+    server.add_tool("search", says('{"error": true, "detail": "No such service"}'))
+
+
+@fault("tools/escaped-text", outcome="warned", names=("search", "u8a9e"))
+def json_text_is_escaped_to_ascii(server):
+    server.add_tool("search", says('{"title": "\\u8a9e"}'))
+
+
+for name, parameter in {"active_only": {"type": "boolean"}, "since": {"type": "string"}}.items():
+
+    @fault("tools/filter-ignored", outcome="warned", names=("list_peers", name), name=f"{name}_is_not_applied")
+    def _(server, name=name, parameter=parameter):
+        schema = shape(**{name: parameter}) | {"additionalProperties": False}
+        server.add_tool("list_peers", structured({"peers": [{"active": True}, {"active": False}]}), inputSchema=schema)
