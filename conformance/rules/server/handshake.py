@@ -212,16 +212,3 @@ def initialize_names_versions(initialize: Call, traffic: Traffic) -> Iterator[st
     said = initialize.reply.raw if initialize.reply else initialize.http.body if initialize.http else b""
     if not any(revision.encode() in said for revision in STATELESS):
         yield f"got {initialize.outcome}, in which no supported version is named"
-
-
-@rule(
-    "handshake/older-clients",
-    "A client of an older revision is not answered with a newer one",
-    checks="handshake.older-clients",
-    over=lambda traffic: traffic.results("initialize"),
-)
-def older_clients(call: Call, traffic: Traffic) -> Iterator[str]:
-    asked, agreed = call.params.get("protocolVersion"), dig(call.result, "protocolVersion")
-    # No current host asks for the oldest revision.
-    if asked in HANDSHAKE[1:] and agreed in HANDSHAKE and str(agreed) > str(asked):
-        yield f"a client that asked for {asked} got {agreed}, which it cannot know, so it disconnects"

@@ -4,14 +4,14 @@ from functools import cache
 from pathlib import Path
 
 from mcp_conformance import yamlfile
-from mcp_conformance.jsondata import Object, as_object, dig
+from mcp_conformance.jsondata import Json, Object, as_object
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import Request, default_meta
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case, MissError
-from mcp_conformance.spec.revisions import STATELESS
+from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
 from mcp_conformance.wire.profile import opening_requests
 from mcp_conformance.wire.records import End
 
@@ -37,7 +37,9 @@ async def host_openings(context: ServerContext, cases: Cases) -> None:
 
 async def _open(case: Case, opening: Object) -> None:
     profile = case.context.profile
-    declared = as_object(dig(await _initialize(case, opening), "capabilities"))
+    result = await _initialize(case, opening)
+    _note_newer_version(case.context, opening["params"]["protocolVersion"], result.get("protocolVersion"))
+    declared = as_object(result.get("capabilities"))
     if opening.get("sets-log-level") and "logging" in declared:
         # The host neither waits for the response nor minds a refusal.
         case.calls.append(case.client.begin(Request("logging/setLevel", {"level": "info"}), response_required=False))
@@ -65,6 +67,12 @@ async def _initialize(case: Case, opening: Object) -> Object:
         miss.outcome = Outcome.FAILED if is_required else Outcome.WARNED
         raise
     return as_object(reply["result"])
+
+
+def _note_newer_version(context: ServerContext, asked: str, agreed: Json) -> None:
+    """No finding, since a server may support a single revision."""
+    if agreed in HANDSHAKE and str(agreed) > asked:
+        context.notes.append(f"A client that asks for {asked} is offered {agreed}, and may disconnect.")
 
 
 def _falls_back_on_one_process(context: ServerContext) -> bool:

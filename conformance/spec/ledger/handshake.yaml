@@ -16,12 +16,6 @@ handshake.version-fallback:
   binds:
     2024-11-05..2025-11-25: MUST basic/lifecycle#version-negotiation
 
-handshake.older-clients:
-  says: A client that asks for an older revision that hosts still use gets it, since it cannot use a newer one.
-  fix: Do not answer with a constant. Keep a list of the revisions that you can serve, and return the client's if it is among them.
-  binds:
-    2024-11-05..2025-11-25: ADVICE basic/lifecycle#version-negotiation
-
 handshake.version-latest:
   says: The version offered in place of an unsupported one is the server's newest.
   fix: Fall back to the newest handshake revision that you implement.

@@ -398,8 +398,3 @@ def newer_version_causes_a_server_error(server):
     def _(http):
         is_known = b'"initialize"' not in http.body or b"2025-06-18" in http.body
         return None if is_known else Response(500)
-
-
-@fault("handshake/older-clients", revision=OLD, outcome="warned", names=("asked for 2025-06-18", "got 2025-11-25"))
-def version_is_a_constant(server):
-    server.on_request("initialize")(lambda request: request.params.update(protocolVersion=OLD))
