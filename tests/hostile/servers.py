@@ -143,7 +143,7 @@ def sends_a_body_that_explodes(server):
     on_prompts(server, lambda http: Response(200, JSON | {"content-encoding": "gzip"}, bomb))
 
 
-@hostile("http", "connection")
+@hostile("http", "went away")
 def resets_connections(server):
     late = after(25)
     server.on_http_request()(lambda: DROP if late() else None)

@@ -27,7 +27,8 @@ def processes_with(word):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory and reads /proc")
 @pytest.mark.parametrize(("plant", "words"), SERVERS, ids=[plant.id for plant, _ in SERVERS])
-def test_the_run_ends_plainly(suite, plant, words):
+def test_the_run_ends_plainly(suite, plant, words, monkeypatch):
+    monkeypatch.setenv("MALLOC_ARENA_MAX", "2")  # or each thread reserves 64 MB of the capped address space
     with serve(plant) as address:
         run = suite(option_for(address), "--mcp-start-timeout=4", "--mcp-reply-timeout=2", preexec_fn=cap_memory)
         if plant.transport == "stdio":

@@ -69,6 +69,8 @@ class Retries:
         if _may_mean_lost_session(call) and await self.has_lost_session():
             return call
         if not (control := self._refusals.control_for(call, request)):
+            if "inputResponses" in call.params and call.error is not None and not is_specific(call):
+                await self.confirm(call)  # a later round of a flow has no twin that was served
             return call
         for _ in range(1 if call.result is not None else TRIES):
             outlasts = await self._refusals.outlasts(call, control, self._send_once)
