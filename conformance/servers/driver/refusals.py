@@ -27,6 +27,7 @@ Send = Callable[[Request], Awaitable[Call]]
 _SPECIFIC_CODES = (-32700, -32601, -32602, -32002, -32020, -32021, -32022, -32042)
 _SPECIFIC_STATUSES = (400, 401, 404, 405, 406, 413, 415)
 _TRIES_FOR_SPECIFIC = 3
+_SPECIFIC_PAUSE_SECONDS = 0.02
 _TEXT_BYTES = 500
 # A server that has served one of these should serve it again, unless it has a member that can be used up.
 _REPEATABLE_METHODS = (*LISTS, "ping", "server/discover", "tools/call", "prompts/get", "resources/read")
@@ -149,6 +150,9 @@ class Refusals:
                 return False
             if is_specific(call) and tries == _TRIES_FOR_SPECIFIC:
                 return None
+            if is_specific(call):  # probably no limit, so the rest of the run is not slowed down
+                await self._backoff.sleep(_SPECIFIC_PAUSE_SECONDS)
+                continue
             if (longer := await self.wait(again, waited)) is None:
                 return True
             waited = longer
