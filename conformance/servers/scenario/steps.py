@@ -297,7 +297,7 @@ class Case:
 
 
 def _matches_by_silence(step: Object, call: Call) -> bool:
-    """A pattern that only rules things out also fits a server that hung or died, though a response was owed."""
+    """A pattern that only rules things out also fits a server that hung or died, though a response was required."""
     response_required = "send" in step and call.valid and call.is_request and "answered" not in step["expect"]
     heard = call.received or (call.http and call.http.status)
     return response_required and not heard and call.end in (End.TIMEOUT, End.DIED)
