@@ -7,12 +7,12 @@ from pathlib import Path
 import anyio
 
 from mcp_conformance.checks.check import CheckResult
+from mcp_conformance.checks.stages import stage_of
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.servers import catalog, official
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.scheduler import stage_of
 from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Command, Target
 from tests.planted.harness import serve

@@ -12,7 +12,7 @@ from mcp_conformance.plugin.terminal import describe
 from mcp_conformance.reports.model import Outcome, Result
 from mcp_conformance.reports.publishing import published_result
 from mcp_conformance.reports.storage import from_data, without_defaults
-from mcp_conformance.servers.scheduler import Job
+from mcp_conformance.run.protocol import Job
 from mcp_conformance.targets.target import Target
 
 PREFIX = "mcp/"

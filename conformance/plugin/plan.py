@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -12,19 +12,16 @@ from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.clients import loader as client_loader
 from mcp_conformance.clients.command import client_targets
 from mcp_conformance.errors import InputError, nearest
+from mcp_conformance.jsondata import Object
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
-from mcp_conformance.run import client_run, traffic_run
+from mcp_conformance.run import client_run
 from mcp_conformance.run.official import Requested
 from mcp_conformance.run.protocol import PlannedRun
-from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.run.tool_names import named_in, unknown_tools
-from mcp_conformance.servers import catalog, official
-from mcp_conformance.servers.hosts import host_check
-from mcp_conformance.servers.scenario import loader
 from mcp_conformance.settings import CALL_MODES, Settings
 from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.spec.shapes import methods
@@ -54,7 +51,7 @@ class Plan:
         self.baseline = self._baseline()
 
         paths = options.paths(config, "scenarios")
-        users = loader.users(paths, {check.id for check in catalog.bundled()}) if paths else loader.UserFiles()
+        users, samples = _server_scenarios(paths)
         revisions = self._words("revision", (*REVISIONS, "all"))
         self.names_revisions = bool(revisions) and "all" not in revisions
         self.settings = Settings(
@@ -64,7 +61,7 @@ class Plan:
             show_bodies=bool(options.value(config, "show-bodies")),
             client_oauth=bool(options.value(config, "client-oauth")),
             soak=self._number("soak") or Settings.soak,
-            samples=users.samples,
+            samples=samples,
             start_timeout=self._number("start-timeout") or Settings.start_timeout,
             reply_timeout=self._number("reply-timeout") or Settings.reply_timeout,
             examples=self._integer("examples", least=1),
@@ -77,7 +74,7 @@ class Plan:
         servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
         planned = [*self._server_runs(servers, users), *self._client_runs(clients, paths)]
         planned += self._traffic_runs(named)
-        if paths and not (users.samples or any(check.from_user for run in planned for check in run.checks)):
+        if paths and not (samples or any(check.from_user for run in planned for check in run.checks)):
             self._refuse_unused_scenarios(servers, clients)
         self.runs = {run.target.name: run for run in planned}
         self.targets = [run.target for run in planned]
@@ -107,13 +104,11 @@ class Plan:
         public += [*methods(REVISIONS[-1], "client"), "add_numbers"]  # a client's command may name these
         return CommandLines(self._config, self.targets, self.settings, self.clean, public)
 
-    def _server_runs(self, servers: list[Target], users: loader.UserFiles) -> Iterator[PlannedRun]:
-        for target in servers:
-            ours = [*official.checks(), *catalog.rules()] if self.settings.tier else catalog.bundled()
-            named = self._requested.among(official.unscored()) if self._requested else []
-            checks = [*ours, *named, *users.scenarios, *map(host_check, self.settings.hosts)]
-            opener = partial(ServerRun.open, target, self.settings, self.clean)
-            yield PlannedRun(target, opener, SETUP, checks, drivers=[*official.checks(), *ours])
+    def _server_runs(self, servers: list[Target], users: list[Check]) -> Iterator[PlannedRun]:
+        if servers:
+            from mcp_conformance.run import server_plan
+
+            yield from server_plan.planned(servers, self.settings, self.clean, users, self._requested)
 
     def _client_runs(self, clients: list[Target], paths: list[Path]) -> Iterator[PlannedRun]:
         known = {check.id for check in client_catalog.bundled()} if paths else set()
@@ -132,7 +127,10 @@ class Plan:
             raise InputError("--mcp-tier needs a live run, so it cannot go with --mcp-traffic")
         if files and options.paths(self._config, "save-traffic"):
             raise InputError("--mcp-save-traffic saves a live run, so it cannot go with --mcp-traffic")
-        return traffic_run.planned(files, self.settings, self.clean, named)
+        if files:
+            from mcp_conformance.run import traffic_run
+
+            yield from traffic_run.planned(files, self.settings, self.clean, named)
 
     def _list(self, name: str) -> list[str]:
         return options.listed(options.value(self._config, name))
@@ -187,6 +185,16 @@ class Plan:
         if self.updates_baseline:
             raise InputError("--mcp-update-baseline needs --mcp-baseline=FILE")
         return None
+
+
+def _server_scenarios(paths: list[Path]) -> tuple[list[Check], dict[str, Object]]:
+    """The user's scenarios for servers, and the sample arguments of tools."""
+    if not paths:
+        return [], {}
+    from mcp_conformance.run import server_plan
+
+    users = server_plan.user_files(paths)
+    return [*users.scenarios], users.samples
 
 
 def _comma_separated(values: Iterable[str]) -> list[str]:

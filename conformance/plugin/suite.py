@@ -4,15 +4,16 @@ import io
 import sys
 from collections.abc import Generator
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import pytest
 
 from mcp_conformance import internals
-from mcp_conformance.checks.check import CheckKind
+from mcp_conformance.checks.check import Check, CheckKind
+from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin import options
-from mcp_conformance.plugin.fixture import ConformanceClient
 from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_name
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.reporter import SessionReporter, writes_reports
@@ -20,16 +21,14 @@ from mcp_conformance.plugin.runner import Runner
 from mcp_conformance.plugin.workers import Workers
 from mcp_conformance.reports import files
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
-from mcp_conformance.rules.server.hosts import HOSTS
 from mcp_conformance.run.exit_policy import ExitPolicy
-from mcp_conformance.run.protocol import Run
-from mcp_conformance.run.server_run import SETUP, ServerRun
-from mcp_conformance.servers import catalog, official
-from mcp_conformance.servers.hosts import host_check
-from mcp_conformance.servers.scheduler import Job, Stage, stage_of
+from mcp_conformance.run.protocol import Job, Run
 from mcp_conformance.targets.secrets import printable
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire.recording import Recording
+
+if TYPE_CHECKING:
+    from mcp_conformance.plugin.fixture import ConformanceClient
 
 NAME = "mcp-conformance-suite"
 
@@ -59,8 +58,13 @@ def install(config: pytest.Config) -> None:
 
 def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:
     # A baseline may also name checks that this run lacks, which otherwise need not be loaded.
-    others = [*catalog.bundled(), *official.checks(), *map(host_check, HOSTS)] if plan.baseline else []
-    if plan.baseline and any(entry.check.startswith("client/") for entry in plan.baseline.entries):
+    named = [entry.check for entry in plan.baseline.entries] if plan.baseline else []
+    others: list[Check] = []
+    if plan.baseline:
+        from mcp_conformance.run import server_plan
+
+        others += server_plan.all_checks()
+    if any(name.startswith("client/") for name in named):
         others += [*client_catalog.bundled(), *client_catalog.official()]
     return ExitPolicy(
         checks={check.id: check for check in [*others, *plan.checks]},
@@ -144,6 +148,8 @@ class Suite:
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "conformance_client" in metafunc.fixturenames:
+            from mcp_conformance.run.server_run import SETUP
+
             clients = [
                 pytest.param(partial(self._client, target, revision), id=f"{revision}@{PREFIX}{target.name}")
                 for target in self.plan.targets
@@ -195,7 +201,10 @@ class Suite:
             session.shouldfail = "stopped before any tool was called"
             raise session.Failed(session.shouldfail)
 
-    def _client(self, target: Target, revision: str) -> ConformanceClient:
+    def _client(self, target: Target, revision: str) -> "ConformanceClient":
+        from mcp_conformance.plugin.fixture import ConformanceClient
+        from mcp_conformance.run.server_run import ServerRun
+
         run = self.started(target)
         assert isinstance(run, ServerRun)
         return ConformanceClient(self.runner, run, revision)
@@ -204,7 +213,7 @@ class Suite:
         if target.name not in self._revisions:
             run = self.runner.run_for(target)
             self._revisions[target.name] = [*([""] if run.failure else []), *run.revisions]
-            if isinstance(run, ServerRun) and (tools := run.tool_names()) is not None:
+            if (tools := run.tool_names()) is not None:
                 self._tools[target.name] = tools
         return self._revisions[target.name]
 
@@ -232,8 +241,7 @@ class Suite:
             sender = self.policy.checks.get(origin)
             names = dict.fromkeys([*([origin] if sender and sender.kind is CheckKind.USER else []), item.check.id])
             items = [item_name(name, item.revision) for name in names]
-            run = self.started(item.target)
-            tools = run.tool_names(item.revision) if isinstance(run, ServerRun) else None
+            tools = self.started(item.target).tool_names(item.revision)
             result.reproduce = self.plan.command_lines.reproduction(item.target, item.revision, items, tools)
             result.known = self.policy.excuse(result, lambda: self._official_results, whole_run=not self._narrowed)
         return result

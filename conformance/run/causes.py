@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mcp_conformance.checks.check import Cause, Check, CheckKind, CheckResult
+from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
 from mcp_conformance.run.results import outcome_of
-from mcp_conformance.servers.scheduler import Job, Scheduler, Stage, stage_of
+from mcp_conformance.servers.scheduler import Job, Scheduler
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.records import End
 

@@ -104,6 +104,9 @@ class ClientRun:
     def own_name(self) -> str:
         return str(self._identity().get("name", ""))
 
+    def tool_names(self, revision: str = "") -> None:
+        return None
+
     async def start(self, reported: list[Job], drivers: list[Check]) -> None:
         """Where a rule is among the reported jobs, `drivers` run too, to give it traffic to judge."""
         jobs = [job for job in reported if job[1] in self.contexts and not self._inapplicable(*job)]

@@ -28,6 +28,9 @@ class Run(Protocol):
     def own_name(self) -> str:
         """The name that the target gives itself, or an empty one."""
 
+    def tool_names(self, revision: str = "") -> set[str] | None:
+        """Of a live server that has listed its tools."""
+
     async def start(self, reported: list[Job], drivers: list[Check]) -> None:
         """Starts on the jobs whose results will be asked for."""
 

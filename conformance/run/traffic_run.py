@@ -79,6 +79,9 @@ class TrafficRun:
     def own_name(self) -> str:
         return self._identity().get("name", "")
 
+    def tool_names(self, revision: str = "") -> None:
+        return None
+
     async def start(self, reported: list[Job], drivers: list[Check]) -> None:
         self._reported = {(check.id, revision): (check, revision) for check, revision in reported}
 

@@ -9,13 +9,13 @@ import time
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext
-from enum import IntEnum
 from typing import TypeVar
 
 import anyio
 
 from mcp_conformance.checks.check import Check, CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError, PostponedError
+from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
@@ -32,19 +32,6 @@ from mcp_conformance.wire.records import End
 Value = TypeVar("Value")
 Job = tuple[Check, str]  # and its revision
 _MAX_RERUNS = 3  # for a check that a rate limit or the end of a session keeps interrupting
-
-
-class Stage(IntEnum):
-    SHARED = 0
-    USER = 1
-    ALONE = 2
-    RULES = 3
-
-
-def stage_of(check: Check) -> Stage:
-    if check.reads_traffic:
-        return Stage.RULES
-    return Stage.USER if check.from_user else Stage.ALONE if check.alone else Stage.SHARED
 
 
 class Scheduler:
