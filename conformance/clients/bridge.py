@@ -8,10 +8,13 @@ import signal
 import socket
 import sys
 import threading
+import time
+from contextlib import suppress
 
 STDIN, EOF, SIGNAL, LEAVING = b"i", b"e", b"s", b"l"  # to the mock
 STDOUT, STDERR, EXIT = b"o", b"r", b"x"  # from the mock
 _UNREAD_EOF_SECONDS = 0.5
+_SIGNAL_SECONDS = 0.05
 
 
 def frame(kind: bytes, data: bytes = b"") -> bytes:
@@ -39,6 +42,16 @@ def main(port: int, linger: float) -> None:
         stdin_closed.set()
         threading.Timer(linger, leave).start()
 
+    def write_output() -> None:
+        with suppress(OSError), mock.makefile("rb") as frames:
+            while (kind := frames.read(1)) in (STDOUT, STDERR):
+                data = frames.read(int.from_bytes(frames.read(4)))
+                stream = (sys.stdout if kind == STDOUT else sys.stderr).buffer
+                with suppress(OSError):  # the client has closed its end
+                    stream.write(data)
+                    stream.flush()
+        os._exit(1)
+
     def on_signal(number: int, _: object) -> None:
         stdin_closed.wait(_UNREAD_EOF_SECONDS)  # it may have been closed first, and not read yet
         tell(SIGNAL, signal.Signals(number).name.encode())
@@ -47,16 +60,9 @@ def main(port: int, linger: float) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, on_signal)
     threading.Thread(target=read_stdin, daemon=True).start()
-    with mock.makefile("rb") as frames:
-        while (kind := frames.read(1)) in (STDOUT, STDERR):
-            data = frames.read(int.from_bytes(frames.read(4)))
-            stream = (sys.stdout if kind == STDOUT else sys.stderr).buffer
-            try:
-                stream.write(data)
-                stream.flush()
-            except OSError:  # the client has closed its end
-                continue
-    os._exit(1)
+    threading.Thread(target=write_output, daemon=True).start()
+    while True:  # Python handles a signal that comes just before a blocking call only after it
+        time.sleep(_SIGNAL_SECONDS)
 
 
 if __name__ == "__main__":

@@ -65,10 +65,13 @@ def test_the_same_bytes_and_status_pass_and_the_file_is_private_masked_and_valid
         validator.validate(json.loads(line))
 
 
-def test_a_signal_reaches_the_server_and_ends_the_recorder_in_the_same_way(file):
+@pytest.mark.parametrize("thread", [0, -1], ids=["main thread", "other thread"])
+def test_a_signal_reaches_the_server_and_ends_the_recorder_in_the_same_way(file, thread):
     with start(file, "exec cat") as process:
-        process.terminate()
-        assert process.wait() == -signal.SIGTERM
+        # Linux prefers the thread that is named. One that another thread takes interrupts no call of the main one.
+        threads = [each.id for each in psutil.Process(process.pid).threads()] if sys.platform == "linux" else []
+        os.kill([process.pid, *sorted(set(threads) - {process.pid})][thread], signal.SIGTERM)
+        assert process.wait(60) == -signal.SIGTERM
     assert recorded.read(file)[0].recording.connections[0].end is End.ABANDONED
 
 

@@ -15,6 +15,7 @@ from mcp_conformance.transports.relay.sink import CHUNK_BYTES, Sink, Subject
 from mcp_conformance.wire.records import EXIT_SECONDS, Closed, End, Logged, Opened, Received, Record, Sent, Shutdown
 
 _FORWARDED = {"SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"}
+_SIGNAL_SECONDS = 0.2
 _LAST_OUTPUT_SECONDS = 0.2  # a process that the server left behind may hold its streams open
 
 
@@ -90,7 +91,7 @@ class _Relay:
         outputs = [_Pump(server.stdout.fileno(), 1, self._from_server), _Pump(server.stderr.fileno(), 2, self._logged)]
         for pump in [_Pump(0, server.stdin.fileno(), self._from_client), *outputs]:
             pump.start()
-        status = server.wait()
+        status = self._wait()
         ending = self._ending(status)
         for each in self._signals:
             signal.signal(each, signal.SIG_DFL)
@@ -100,6 +101,14 @@ class _Relay:
             self._sink.put(record)
         self._sink.close()
         return status
+
+    def _wait(self) -> int:
+        """Python handles a signal that comes just before a blocking call only after it, so none blocks for long."""
+        waiter = threading.Thread(target=self._server.wait)
+        waiter.start()
+        while waiter.is_alive():
+            waiter.join(_SIGNAL_SECONDS)
+        return self._server.wait()
 
     def _forward(self, number: int, frame: object) -> None:
         self._signalled = self._signalled or time.monotonic()
