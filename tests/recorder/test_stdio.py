@@ -68,6 +68,7 @@ def test_the_same_bytes_and_status_pass_and_the_file_is_private_masked_and_valid
 @pytest.mark.parametrize("thread", [0, -1], ids=["main thread", "other thread"])
 def test_a_signal_reaches_the_server_and_ends_the_recorder_in_the_same_way(file, thread):
     with start(file, "exec cat") as process:
+        time.sleep(0.2)  # so that it is most likely waiting by now
         # Linux prefers the thread that is named. One that another thread takes interrupts no call of the main one.
         threads = [each.id for each in psutil.Process(process.pid).threads()] if sys.platform == "linux" else []
         os.kill([process.pid, *sorted(set(threads) - {process.pid})][thread], signal.SIGTERM)
