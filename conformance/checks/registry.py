@@ -13,7 +13,7 @@ def register(check: Check) -> None:
 
 
 def import_checks(*packages: str) -> None:
-    """Imports every module of these packages, which are named without `mcp_conformance.`."""
+    """Imports every module in and below these packages, which are named without `mcp_conformance.`."""
     for package in (importlib.import_module(f"mcp_conformance.{name}") for name in packages):
-        for module in pkgutil.iter_modules(package.__path__):
-            importlib.import_module(f"{package.__name__}.{module.name}")
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)

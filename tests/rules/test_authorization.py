@@ -11,7 +11,7 @@ import pytest
 
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers import catalog
-from mcp_conformance.servers.finders import documents
+from mcp_conformance.servers.checks.authorization import documents
 from mcp_conformance.settings import Settings
 from mcp_conformance.spec.revisions import REVISIONS
 from tests.judging import findings, judge, target_for

@@ -9,7 +9,7 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.server.migration import migration_note
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.finders import trials
-from mcp_conformance.servers.finders.offered import named_requests
+from mcp_conformance.servers.finders.working import named_requests
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from tests.judging import TRIALS, judge, target_for
 from tests.planted.harness import serve

@@ -4,7 +4,7 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Json
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.finders import subject
-from mcp_conformance.servers.finders.offered import lists
+from mcp_conformance.servers.finders.working import lists
 
 
 @subject

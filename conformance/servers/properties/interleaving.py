@@ -22,8 +22,8 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.finders.offered import cheapest_first, may_write
 from mcp_conformance.servers.finders.trials import all_trials
+from mcp_conformance.servers.finders.working import cheapest_first, may_write
 from mcp_conformance.servers.properties import paste
 from mcp_conformance.servers.properties.plan import EnoughError
 from mcp_conformance.wire.conversation import Call

@@ -1,0 +1,1 @@
+"""Checks of a server that requires credentials."""

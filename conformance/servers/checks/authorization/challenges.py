@@ -1,0 +1,130 @@
+"""How a protected server refuses: the status, and the challenge."""
+
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import dig
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.checks.authorization.discovery import (
+    INVALID_TOKENS,
+    NO_OAUTH,
+    Protection,
+    anywhere,
+    bearer_token,
+    challenges,
+    credentials,
+    opening_method,
+)
+from mcp_conformance.servers.checks.authorization.rule import Flaws, protection_rule, require_read, resource_metadata
+from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.wire.conversation import Call
+
+_INVALID = {None, *(f"Bearer {token}".strip() for token in INVALID_TOKENS.values())}
+
+
+def _calls(found: Protection) -> list[Call]:
+    calls = [call for connection in found.context.pool.connections for call in connection.calls]
+    return [call for call in calls if call.status and not call.disregarded]
+
+
+def _authorization(call: Call) -> str | None:
+    return call.http.sent_header("authorization") if call.http else None
+
+
+def _without_valid_token(found: Protection) -> list[Call]:
+    """The first refusal, and each call that was sent with an invalid token or with the user's left out."""
+    invalid = _INVALID if bearer_token(found.context) else _INVALID - {None}
+    return [found.refusal, *(call for call in _calls(found) if not call.valid and _authorization(call) in invalid)]
+
+
+def _unauthorized(found: Protection) -> list[Call]:
+    if refused := [call for call in _without_valid_token(found) if call.status == 401]:
+        return refused
+    raise NotTestableError("no request got HTTP 401")
+
+
+def _short_of_scope(found: Protection) -> list[Call]:
+    return [call for call in _calls(found) if call.valid and _bearer(call).get("error") == "insufficient_scope"]
+
+
+def _bearer(call: Call) -> dict[str, str]:
+    return challenges(call).get("bearer", {})
+
+
+@protection_rule("oauth", "A server that asks for a bearer token says where to get one", find=anywhere)
+def oauth(found: Protection) -> Flaws:
+    if found.uses_oauth:
+        return
+    schemes = challenges(found.refusal)
+    may_want_token = not schemes and (bearer_token(found.context) or not credentials(found.context))
+    if "bearer" not in schemes and not (may_want_token and found.refusal.status == 401):
+        raise NotApplicableError(NO_OAUTH)
+    require_read(found.resource)
+    yield found.refusal, f"got {found.refusal.outcome}, and no OAuth metadata is published, so no client can sign in"
+
+
+@protection_rule("status", "A missing or invalid token gets status 401", checks="authorization.unauthorized-status")
+def status(found: Protection) -> Flaws:
+    for call in _without_valid_token(found):
+        # An empty token is malformed, which may get 400. A subscription has no result even when it is served.
+        malformed = _authorization(call) == "Bearer" and call.status == 400
+        if call.is_request and call.result is None and call.method != LISTEN and call.status != 401 and not malformed:
+            yield call, f"without a valid token it got {call.outcome}"
+    for call in _short_of_scope(found) if found.context.revision < "2025-11-25" else []:  # later, it is a SHOULD
+        if call.status != 403:
+            yield call, f"insufficient_scope came with HTTP {call.status}"
+
+
+@protection_rule("challenge", "Each 401 has a Bearer challenge")
+def challenge(found: Protection) -> Flaws:
+    for call in _unauthorized(found):
+        if not challenges(call):
+            yield call, "its 401 has no WWW-Authenticate header"
+        elif not challenges(call).keys() & {"bearer", "dpop"}:
+            yield call, "the WWW-Authenticate header of its 401 has no Bearer challenge", Outcome.WARNED
+
+
+@protection_rule(
+    "challenge-link", "Each challenge links to the resource metadata", implied_by=("authorization/challenge",)
+)
+def challenge_link(found: Protection) -> Flaws:
+    for call in _unauthorized(found):
+        if not any("resource_metadata" in parameters for parameters in challenges(call).values()):
+            yield call, "its 401 has no resource_metadata"
+
+
+@protection_rule("challenge-scope", "The challenge names the scopes needed", implied_by=("authorization/challenge",))
+def challenge_scope(found: Protection) -> Flaws:
+    refusal = _unauthorized(found)[0]
+    if _bearer(refusal).get("scope"):
+        return
+    if not resource_metadata(found).members.get("scopes_supported"):
+        raise NotApplicableError("the server names no scopes anywhere")
+    yield refusal, "its 401 names no scope, so clients ask for all of scopes_supported"
+
+
+@protection_rule("no-offline-access", "The server does not ask for the scope offline_access")
+def no_offline_access(found: Protection) -> Flaws:
+    if "offline_access" in _bearer(found.refusal).get("scope", "").split():
+        yield found.refusal, "its challenge asks for offline_access"
+    document = resource_metadata(found)
+    if isinstance(scopes := dig(document.members, "scopes_supported"), list) and "offline_access" in scopes:
+        yield document, "scopes_supported lists offline_access"
+
+
+@protection_rule("insufficient-scope", "A refusal for lack of a scope says which, and where to get it")
+def insufficient_scope(found: Protection) -> Flaws:
+    if not (refused := _short_of_scope(found)):
+        raise NotApplicableError("no request was refused for lack of a scope")
+    for call in refused:
+        if call.status != 403:
+            yield call, f"insufficient_scope came with HTTP {call.status}"
+        if missing := [name for name in ("scope", "resource_metadata") if not _bearer(call).get(name)]:
+            yield call, f"its challenge lacks {' and '.join(missing)}"
+
+
+@protection_rule("challenge-at-opening", "A server that needs a token says so when a client connects")
+def challenge_at_opening(found: Protection) -> Flaws:
+    context = found.context
+    is_open = not (context.endpoint.needs_credentials or credentials(context))
+    calls = [call for call in _calls(found) if call.valid and call.method == "tools/call"]
+    if is_open and calls and all(call.status == 401 for call in calls):
+        yield calls[0], f"got HTTP 401 like every tool call, but {opening_method(context)} is served without a token"

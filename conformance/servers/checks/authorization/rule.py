@@ -1,0 +1,98 @@
+"""The kind of rule that judges what was found out about a protected server, whose revision may be unknown."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+
+from mcp_conformance.checks.check import CheckResult, summarize
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.registry import register
+from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.active import ActiveCheck
+from mcp_conformance.servers.checks.authorization.discovery import NO_OAUTH, Protection, Search, anywhere
+from mcp_conformance.servers.checks.authorization.documents import Document
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.spec.requirements import Level, ledger
+from mcp_conformance.spec.revisions import span
+from mcp_conformance.wire.conversation import Call
+
+Flaws = Iterable[tuple[Call | Document, str] | tuple[Call, str, Outcome]]
+Judge = Callable[[Protection], Flaws]
+
+
+async def with_oauth(context: ServerContext) -> Protection:
+    found = await anywhere(context)
+    if not found.uses_oauth:
+        raise NotApplicableError(NO_OAUTH)
+    return found
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ProtectionRule(ActiveCheck):
+    find: Callable[[ServerContext], Awaitable[Protection]]
+    judge: Judge
+
+    reads_traffic: bool = True
+    without_credentials: bool = True
+
+    async def run(self, context: ServerContext) -> CheckResult:
+        found = await self.find(context)
+        outcome = Outcome.FAILED if self._is_certain(found) else Outcome.WARNED
+        misses = []
+        try:
+            for about, text, *own in self.judge(found):
+                evidence = about.call if isinstance(about, Document) else about
+                message = f"{about.label}: {text}"
+                misses.append(CheckResult(own[0] if own else outcome, message, [evidence], [about.label]))
+        except NotTestableError:
+            if not misses:
+                raise
+        misses.sort(key=lambda miss: miss.outcome is Outcome.WARNED)  # the first gives the outcome
+        return summarize(misses, len(misses)) if misses else CheckResult(Outcome.PASSED)
+
+    def _is_certain(self, found: Protection) -> bool:
+        """Without a token the revision is unknown, so only a MUST of every possible revision fails."""
+        if not found.context.endpoint.needs_credentials:
+            return True
+        clauses = ledger()[self.requirements[0]].clauses
+        possible = span("2025-06-18.." if found.claims_resource_metadata else "2025-03-26..")
+        return all(revision in clauses and clauses[revision].level is Level.MUST for revision in possible)
+
+
+def protection_rule(
+    name: str,
+    title: str,
+    *,
+    checks: str = "",
+    implied_by: tuple[str, ...] = (),
+    find: Callable[[ServerContext], Awaitable[Protection]] = with_oauth,
+) -> Callable[[Judge], Judge]:
+    """Registers `authorization/NAME`, which by default checks the requirement of the same name."""
+
+    def add(judge: Judge) -> Judge:
+        register(
+            ProtectionRule(
+                id=f"authorization/{name}",
+                title=title,
+                requirements=(checks or f"authorization.{name}",),
+                implied_by=implied_by,
+                find=find,
+                judge=judge,
+            )
+        )
+        return judge
+
+    return add
+
+
+def require_read(search: Search) -> None:
+    """A document is missing only if every place for it could be read."""
+    for document in search.tried:
+        if document.problem and not search.found:
+            raise NotTestableError(document.problem)
+
+
+def resource_metadata(found: Protection) -> Document:
+    require_read(found.resource)
+    if not found.resource.found:
+        raise NotTestableError("no resource metadata was found")
+    return found.resource.found

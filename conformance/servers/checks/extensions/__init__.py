@@ -1,0 +1,1 @@
+"""Checks of MCP Apps and of tasks."""

@@ -1,0 +1,1 @@
+"""Checks of tools, prompts, resources and the other features of a server."""

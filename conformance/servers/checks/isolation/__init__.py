@@ -1,0 +1,1 @@
+"""Checks that clients, and calls that overlap, do not affect each other."""

@@ -1,0 +1,1 @@
+"""Checks of the base protocol: the handshake, JSON-RPC messages and stdio."""

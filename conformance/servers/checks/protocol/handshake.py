@@ -1,0 +1,169 @@
+"""Versions that the server must refuse, features that it must declare, and pings while it waits."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.jsondata import Object
+from mcp_conformance.servers.checks.define import check, step_for
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.client_features import asking_requests
+from mcp_conformance.servers.finders.completion import completable
+from mcp_conformance.servers.finders.working import requests
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.spec.revisions import HANDSHAKE, PUBLISHED
+from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.listings import LISTS
+from mcp_conformance.wire.profile import versions_in
+from mcp_conformance.wire.records import End
+
+_FUTURE = "2099-01-01"
+_UNSUPPORTED = {"error": {"code": -32022}}
+_MAX_VERSIONS = 20
+_MAX_QUESTIONS = 3  # a server may remember an answer, and not ask again
+
+
+def _advertised(context: ServerContext) -> set[str]:
+    return versions_in(context.profile.opening) if context.profile.opening else set()
+
+
+@check(
+    "handshake/advertised-versions",
+    "No version in supportedVersions is refused as unsupported",
+    checks="handshake.discover-versions",
+)
+async def advertised_versions(context: ServerContext, cases: Cases) -> None:
+    if not (versions := sorted(_advertised(context) - set(PUBLISHED))[:_MAX_VERSIONS]):
+        raise NotApplicableError("supportedVersions has only revisions that other checks cover")
+    step = {
+        "send": "server/discover",
+        "expect": {"$$not": _UNSUPPORTED, "answered": True},
+        "otherwise": "a version from supportedVersions was not served",
+    }
+    steps = [(version, step | {"meta": {"protocolVersion": version}}) for version in versions]
+    await cases.each(steps, Case.run)
+
+
+@check(
+    "handshake/unsupported-version",
+    "Each method refuses an unsupported version with -32022, also after good requests",
+    checks="handshake.unsupported-version",
+)
+async def unsupported_version(context: ServerContext, cases: Cases) -> None:
+    probe, *others = await context.once(requests)
+    versions = [_FUTURE, "1999-01-01", "2026-07-29", *(() if context.profile.has_handshake else HANDSHAKE)]
+    pairs = [(probe, version) for version in versions] + [(request, _FUTURE) for request in others]
+    steps = [
+        (f"{request['method']} in {version}", step_for(request, meta={"protocolVersion": version}, expect=_UNSUPPORTED))
+        for request, version in pairs
+        if version not in _advertised(context)
+    ]
+    await cases.each(steps, Case.run)
+
+
+@check(
+    "handshake/unsupported-version-first",
+    "An unsupported version is refused as the first request, and the retry in a supported one is served",
+    checks="handshake.unsupported-version",
+    connection="fresh",
+    implied_by=("handshake/unsupported-version",),
+    processes=lambda context: {"a list in an unsupported version"},
+)
+async def unsupported_version_first(context: ServerContext, cases: Cases) -> None:
+    async def retry(case: Case, request: Object) -> None:
+        await case.run(step_for(request, meta={"protocolVersion": _FUTURE}, expect=_UNSUPPORTED))
+        await case.run(step_for(request, expect={"result": {}}, otherwise="it was the retry in a supported version"))
+
+    # A client starts with server/discover, or with any other method.
+    await cases.each([(request["label"], request) for request in (await context.once(requests))[:2]], retry)
+
+
+@check(
+    "handshake/undeclared-list",
+    "A server that lists tools, prompts or resources declares them",
+    checks=("tools.capability", "prompts.capability", "resources.capability"),
+)
+async def undeclared_list(context: ServerContext, cases: Cases) -> None:
+    if not isinstance(context.profile.introduction.get("capabilities"), dict):
+        raise NotTestableError("the server gave no capabilities to compare with", context.profile.opening)
+    undeclared = {method: kind for method, kind in LISTS.items() if kind.capability not in context.profile.capabilities}
+    if not undeclared:
+        raise NotApplicableError("the server declares tools, prompts and resources")
+    # Many SDKs answer with an empty list for a feature that the server lacks.
+    step = {
+        "expect": {"$$not": {"result": {"$$contains": {"$$type": "array", "$$size": {"$$min": 1}}}}},
+        "otherwise": "it lists something, although the server does not declare the capability",
+    }
+    steps = [(f"no {kind.capability} capability", step | {"send": method}) for method, kind in undeclared.items()]
+    await cases.each(steps, Case.run)
+
+
+@check(
+    "handshake/undeclared-completions",
+    "A server that suggests completions declares them",
+    checks="completion.capability",
+)
+async def undeclared_completions(context: ServerContext, cases: Cases) -> None:
+    if "completions" in context.profile.capabilities:
+        raise NotApplicableError("the server declares completions")
+    step = {
+        "send": "completion/complete",
+        "expect": {"$$not": {"result": {"completion": {"values": {"$$size": {"$$min": 1}}}}}},
+        "otherwise": "it suggests values, although the server does not declare the capability",
+    }
+    steps = [(each["label"], step | {"params": each["params"]}) for each in completable(context)]
+    await cases.each(steps, Case.run)
+
+
+@check(
+    "handshake/ping-while-asking",
+    "ping is answered while the server waits for the client's answer to a question",
+    checks="handshake.ping-while-asking",
+    implied_by=("handshake/ping",),
+)
+async def ping_while_asking(context: ServerContext, cases: Cases) -> None:
+    for request in (await context.once(asking_requests))[:_MAX_QUESTIONS]:
+        async with cases.case(request["label"]) as case:
+            await _ping_during_question(case, request)
+        if case.judged:
+            return
+
+
+async def _ping_during_question(case: Case, request: Object) -> None:
+    client, timeouts = case.client, case.context.endpoint.timeouts
+    call = client.begin(Request(request["method"], request["params"], answers=request["answers"]))
+    with _holding_questions(client, call) as held:
+        await client.channel.until(lambda: held or call.reply or call.end, timeouts.reply)
+        ping = client.begin(Request("ping")) if held else None
+        in_time = ping and await client.channel.until(lambda: ping.reply or ping.end, timeouts.short, ping)
+    if not await client.channel.until(lambda: call.reply or call.end, timeouts.reply, call):
+        await client.cancel(call)
+    if not ping:
+        raise NotTestableError("no request led to a question on its own stream")
+    # A ping that is lost, and not only late, is for the rule that every request is answered.
+    if not await client.waiter.until(lambda: ping.reply or ping.end, timeouts.reply, ping):
+        client.channel.end(ping, End.TIMEOUT)
+    if in_time and not ping.reply:
+        raise NotTestableError(f"ping got {ping.outcome}", ping)
+    case.calls += [ping, call]
+    case.require(in_time, "ping got no response while the client had yet to answer the server's question")
+
+
+@contextmanager
+def _holding_questions(client: Client, call: Call) -> Iterator[list[Message]]:
+    answer = client.on_request
+    held: list[Message] = []
+
+    def hold(question: Message) -> None:
+        (held.append if question.call is call and question.method != "ping" else answer)(question)
+
+    client.on_request = hold
+    try:
+        yield held
+    finally:
+        client.on_request = answer
+        for question in held:
+            answer(question)

@@ -1,0 +1,1 @@
+"""Checks that need time, and run only with --mcp-soak."""

@@ -1,0 +1,76 @@
+"""With --mcp-soak: a client that leaves its stream or does not answer must not hold the server up."""
+
+import anyio
+
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.rules.server.client_features import ROOTS
+from mcp_conformance.servers import other_clients
+from mcp_conformance.servers.checks.define import check
+from mcp_conformance.servers.checks.soak.idle import require_soak
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.trials import all_trials
+from mcp_conformance.servers.other_clients import ask, repeatable_calls, request_like
+from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.wire.conversation import Call, Message
+
+_STREAMS = 210  # Tomcat and Jetty have 200 workers by default
+
+
+@check(
+    "soak/abandoned-streams",
+    "The server still answers after many clients have dropped their streams",
+    checks="soak.abandoned-streams",
+    exclusive=True,
+)
+async def abandoned_streams(context: ServerContext, cases: Cases) -> None:
+    require_soak(context)
+    if context.health.fatal_departure:
+        raise NotTestableError("the server exits when a client leaves")
+    probe, dropped = Request(context.probe_method), 0
+    async with other_clients.clients(context.pool, 1) as [staying], cases.case() as case:
+        if context.transport == "http" and (not staying.stream or staying.stream.end):
+            raise NotApplicableError("the server holds no GET stream open")
+        while (call := await ask(staying, probe)).result is not None and dropped < _STREAMS:
+            await (await other_clients.connect(context.pool)).channel.close()
+            dropped += 1
+        if not call.reply and not call.status:
+            await anyio.sleep(context.settings.soak)  # a keep-alive may yet show the server that they are gone
+            call = await ask(staying, probe)
+        case.calls.append(call)
+        text = f"after {dropped} clients had closed their GET streams, another's {call.label} got {call.outcome}"
+        case.require(call.reply or call.status, text)
+    if not (call.reply or call.status) and context.endpoint.launches:
+        await context.pool.restart()
+
+
+@check(
+    "soak/unanswered-roots",
+    "A request that can do without roots does not wait for a client that never sends them",
+    checks="soak.unanswered-roots",
+    exclusive=True,
+)
+async def unanswered_roots(context: ServerContext, cases: Cases) -> None:
+    require_soak(context)
+    await context.once(all_trials)
+    working = [call for call in repeatable_calls(context.pool) if not call.note.may_write]
+    if not working or not any(each.method == ROOTS for used in context.pool.connections for each in used.from_server):
+        raise NotApplicableError("the server never asked for roots, or no read-only request works")
+    request = request_like(min(working, key=_questions))
+    ignored: list[Message] = []
+    async with other_clients.clients(context.pool, 1) as [silent], cases.case() as case:
+        respond = silent.on_request
+        silent.on_request = lambda question: ignored.append(question) if question.method == ROOTS else respond(question)
+        case.calls.append(call := await ask(silent, request))
+        is_held = bool(ignored) and not call.reply
+        if is_held:
+            rootless = await other_clients.connect(context.pool, {"capabilities": {}})
+            is_held = (await ask(rootless, request)).succeeded
+            await rootless.close()
+        text = f"{call.label} works for a client without roots, but while {ROOTS} was unanswered it got {call.outcome}"
+        case.require(not is_held, text)
+
+
+def _questions(call: Call) -> tuple[bool, int]:
+    """Tools first, and of those one that asked the client for nothing."""
+    return call.method != "tools/call", sum(message.is_request for message in call.received)

@@ -1,0 +1,1 @@
+"""Checks that a stateless server keeps nothing from one request to the next."""
