@@ -20,30 +20,14 @@ scenarios:
         otherwise: a valid client was refused
       - notify: notifications/initialized
 
-  - id: unknown-version
-    title: initialize does not agree to a made-up version
-    checks: handshake.version-fallback
-    needs: {connection: fresh}
-    each:
-      version: [2099-01-01, 1999-01-01, 2025-08-15, "1.0.0"]
-    steps:
-      # The handshake is left unfinished, which shows a server that asks for something too early.
-      - send: initialize
-        params: {protocolVersion: $version}
-        envelope: {id: opening}  # every other initialize has a number
-        expect: {$$not: {result: {protocolVersion: $version}}, answered: true}
-        otherwise: a version that does not exist must get one that the server supports, or an error
-
   - id: ping-before-initialized
-    title: A ping that comes before notifications/initialized is answered, in whichever revision is agreed
+    title: A ping that comes before notifications/initialized is answered
     checks: handshake.ping
     implied-by: handshake/ping
     needs: {connection: fresh}
-    each:
-      version: [2025-06-18, 2024-11-05]
     steps:
       - send: initialize
-        params: {protocolVersion: $version}
+        params: {protocolVersion: 2024-11-05}
         assume: {result: {}}
       # A server may hold the answer back until the handshake is over, but not refuse.
       - send: ping

@@ -137,7 +137,8 @@ class ConnectionPool:
             await main.listen()
 
     async def start_ahead(self, processes: int) -> None:
-        """Starts processes that checks will ask for, so that their start-up overlaps other work."""
+        """Starts processes that checks will ask for, so that their start-up overlaps other work. Only a few wait
+        at a time, and each call starts those that there is room for by then."""
         if self.endpoint.transport == "stdio" and not self.endpoint.traits.single_instance:
             self._spares_wanted += processes
             while self._spares_wanted and len(self._spares) < self._spare_limit:
@@ -177,10 +178,8 @@ class ConnectionPool:
         endpoint.timeouts.admit(self.revision)
         if endpoint.traits.single_instance and endpoint.transport != "stdio":
             await self._make_room(for_main=is_main)
-        # Checks could not foresee every need, and with a slow start each one that follows would cost its time.
-        unforeseen = 2 if spare and not self._spares and self._spare_limit > _FEWEST_SPARES else 0
         channel = self._spares.pop(0) if self._spares and spare else await endpoint.open(self.revision, url)
-        await self.start_ahead(unforeseen)
+        await self.start_ahead(0)
         endpoint.assign(channel.connection, self.revision)
         self._clients.append(client := Client(channel, endpoint, self.setup))
         if greeted and not client.stateless:

@@ -9,6 +9,7 @@ from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.servers.context import Item, ServerContext
 from mcp_conformance.servers.driver.attempt import current_attempt
+from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.scenario.steps import Case, MissError, Script
 
 
@@ -27,11 +28,13 @@ class Cases:
         self._judged = False
 
     @asynccontextmanager
-    async def case(self, *labels: str, variables: Object | None = None) -> AsyncIterator[Case]:
+    async def case(
+        self, *labels: str, variables: Object | None = None, client: Client | None = None
+    ) -> AsyncIterator[Case]:
         """A miss or an untestable step ends the block, and the next case goes on. `labels` name it in findings."""
         self._count = number = self._count + 1
         async with AsyncExitStack() as stack:
-            client = await stack.enter_async_context(self.context.pool.client(self._script.connection))
+            client = client or await stack.enter_async_context(self.context.pool.client(self._script.connection))
             case = Case(self._script, self.context, client, variables)
             try:
                 yield case

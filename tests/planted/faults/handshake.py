@@ -86,7 +86,7 @@ def ping_with_params_is_refused(server):
     revision=OLD,
     transport="stdio",
     outcome="failed",
-    names=("2025-06-18", "before notifications/initialized"),
+    names=("ping", "before notifications/initialized"),
 )
 def ping_waits_for_initialized(server):
     server.on_request("ping")(lambda request: None if request.session.ready else error(-32600))
@@ -398,3 +398,27 @@ def newer_version_causes_a_server_error(server):
     def _(http):
         is_known = b'"initialize"' not in http.body or b"2025-06-18" in http.body
         return None if is_known else Response(500)
+
+
+@fault(
+    "handshake/unknown-version", revision=OLD, transport="stdio", outcome="failed", names=("1999-01-01", "initialize")
+)
+def an_older_date_is_agreed_to_and_the_first_version_is_kept(server):
+    server.on_request("initialize")(lambda request: request.connection_state.get("answer"))
+
+    @server.on_result("initialize")
+    def _(found, request):
+        found["protocolVersion"] = min(request.params["protocolVersion"], OLD)
+        request.connection_state.setdefault("answer", result(found))
+
+
+@fault(
+    "handshake/unknown-version", revision=OLD, transport="stdio", outcome="failed", names=("2025-08-15", "initialize")
+)
+def any_date_in_its_range_is_agreed_to_whenever_it_is_asked(server):
+    server.on_request("initialize")(lambda request: setattr(request.session, "revision", ""))
+
+    @server.on_result("initialize")
+    def _(found, request):
+        if HANDSHAKE[0] <= (asked := request.params["protocolVersion"]) <= OLD:
+            found["protocolVersion"] = asked

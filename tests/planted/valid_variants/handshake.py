@@ -1,3 +1,5 @@
+import os
+
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reference.protocol import HANDSHAKE, SERVER_INFO, STATELESS
 from tests.planted.harness import error, notification, valid_variant
@@ -67,3 +69,13 @@ def refuses_a_version_that_is_no_date_as_invalid_params(server):
 @valid_variant(speaks=(STATELESS,))
 def names_its_versions_only_in_the_data_of_its_refusal(server):
     server.on_request("initialize")(lambda request: error(-32601, "No handshake", {"versions": [STATELESS]}))
+
+
+@valid_variant(transport="stdio", revision=SESSION)
+def version_is_negotiated_anew_by_each_initialize(server):
+    server.on_request("initialize")(lambda request: setattr(request.session, "revision", ""))
+
+
+@valid_variant(transport="stdio", revision=SESSION)
+def second_initialize_ends_the_process(server):
+    server.on_request("initialize")(lambda request: os._exit(1) if request.session.revision else None)

@@ -56,6 +56,7 @@ async def other_client(context: ServerContext, cases: Cases) -> None:
             kind, clients = "form", ["pages"]
         for client in clients:
             groups[kind, client].append(trial)
+    await context.pool.start_ahead(len({client for _, client in groups} - {"main"}))
     for (_, client), trials in groups.items():
         cause = f"the client declared {brief(dig(LIMITED_CLIENTS, client, 'capabilities') or 'the usual capabilities')}"
         steps = [(trial.first.label, step(trial, via=client, expect=_ANSWERED, otherwise=cause)) for trial in trials]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.servers.checks.define import check, step_for
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
@@ -21,6 +21,8 @@ from mcp_conformance.wire.profile import versions_in
 from mcp_conformance.wire.records import End
 
 _FUTURE = "2099-01-01"
+_MADE_UP = (_FUTURE, "1999-01-01", "2025-08-15", "1.0.0")
+_TEXT_ID = {"id": "opening"}  # every other initialize has a number
 _UNSUPPORTED = {"error": {"code": -32022}}
 _MAX_VERSIONS = 20
 _MAX_QUESTIONS = 3  # a server may remember an answer, and not ask again
@@ -28,6 +30,49 @@ _MAX_QUESTIONS = 3  # a server may remember an answer, and not ask again
 
 def _advertised(context: ServerContext) -> set[str]:
     return versions_in(context.profile.opening) if context.profile.opening else set()
+
+
+@check(
+    "handshake/unknown-version",
+    "initialize does not agree to a made-up version",
+    checks="handshake.version-fallback",
+    connection="fresh",
+)
+async def unknown_version(context: ServerContext, cases: Cases) -> None:
+    """Each handshake is left unfinished, which shows a server that asks for something too early."""
+    if context.transport == "stdio":  # where each start may take seconds
+        async with context.pool.client("fresh") as client:
+            if await _declines_each_in_turn(client):
+                async with cases.case(client=client) as case:
+                    case.judged = True
+                return
+            context.endpoint.assign(client.connection, "")  # no rule may blame it for a repeated initialize
+        await context.pool.start_ahead(len(_MADE_UP))
+
+    async def offer(case: Case, version: str) -> None:
+        await case.step(
+            send="initialize",
+            params={"protocolVersion": version},
+            envelope=_TEXT_ID,
+            expect={"$$not": {"result": {"protocolVersion": version}}, "answered": True},
+            otherwise="a version that does not exist must get one that the server supports, or an error",
+        )
+
+    await cases.each([(version, version) for version in _MADE_UP], offer)
+
+
+async def _declines_each_in_turn(client: Client) -> bool:
+    """Whether one process answers each made-up version with a real one, and is seen to negotiate anew each time."""
+    agreed: list[object] = []
+    timeouts = client.endpoint.timeouts
+    for version in (*_MADE_UP, HANDSHAKE[0]):
+        request = Request("initialize", {"protocolVersion": version}, envelope={} if agreed else _TEXT_ID)
+        call = client.begin(request, response_required=False)
+        await client.waiter.for_reply(call, timeouts.short if agreed else timeouts.start)
+        agreed.append(dig(call.result, "protocolVersion"))
+        if agreed[-1] not in HANDSHAKE:
+            return False
+    return agreed[-1] != agreed[0]
 
 
 @check(

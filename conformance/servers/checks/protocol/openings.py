@@ -17,10 +17,17 @@ from mcp_conformance.wire.records import End
 
 
 @cache
-def openings(transport: str) -> dict[str, Object]:
+def _all_openings() -> dict[str, Object]:
+    return {entry["host"]: entry for entry in yamlfile.load(Path(__file__).with_suffix(".yaml"))}
+
+
+def _openings(context: ServerContext) -> dict[str, Object]:
     """By host. On stdio each costs a process, so only those that differ most are used."""
-    entries = yamlfile.load(Path(__file__).with_suffix(".yaml"))
-    return {entry["host"]: entry for entry in entries if transport != "stdio" or entry.get("stdio")}
+    if context.transport != "stdio":
+        return _all_openings()
+    chosen = {host: entry for host, entry in _all_openings().items() if entry.get("stdio")}
+    falls_back = _falls_back_on_one_process(context)
+    return {host: entry for host, entry in chosen.items() if falls_back or not entry.get("discovers-first")}
 
 
 @check(
@@ -29,10 +36,10 @@ def openings(transport: str) -> dict[str, Object]:
     checks="handshake.initialize",
     connection="fresh",
     implied_by=("handshake/initialize", "handshake/any-client"),
-    processes=lambda context: set(list(openings("stdio"))[1:]),
+    processes=lambda context: set(list(_openings(context))[1:]),
 )
 async def host_openings(context: ServerContext, cases: Cases) -> None:
-    await cases.each(openings(context.transport).items(), _open)
+    await cases.each(_openings(context).items(), _open)
 
 
 async def _open(case: Case, opening: Object) -> None:

@@ -18,9 +18,9 @@ _LOG = "notifications/message"
 
 
 def _first_request_processes(context: ServerContext) -> set[str]:
-    """One for a list, and one for each kind of thing that can be used. The check's `connection` adds the first."""
+    """The check's `connection` adds the one for a list."""
     usable = [context.call_policy.allowed, *map(context.profile.items, ("prompts/list", "resources/list"))]
-    return {f"first request {index}" for index, items in enumerate(usable) if items}
+    return {"first named request"} if any(usable) else set()
 
 
 @check(
@@ -34,10 +34,16 @@ async def any_request_first(context: ServerContext, cases: Cases) -> None:
     working = await context.once(requests)
     # The first request of the run was server/discover.
     chosen = [request for request in working if request["method"] != "server/discover"] or working
-    if context.transport == "stdio":  # where each costs a process
-        first_list = [request for request in chosen if request["method"] in LISTS][:1]
-        chosen = [request for request in chosen if "name" in request] + first_list or chosen[:1]
     keys = {"expect": {"result": {}}, "otherwise": "it was the first request on its connection"}
+    if context.transport == "stdio":
+        # Each start may take seconds. So one process gets a tool, a prompt and a resource before it has listed any.
+        if named := [request for request in chosen if "name" in request]:
+            unlisted = keys | {"otherwise": "it was the first request of its kind on its connection"}
+            async with context.pool.client("fresh") as client:
+                for request in named:
+                    async with cases.case(request["label"], client=client) as case:
+                        await case.run(_step(request, **unlisted))
+        chosen = [request for request in chosen if request["method"] in LISTS][:1] or chosen[:1]
     await cases.each([(request["label"], _step(request, **keys)) for request in chosen], Case.run)
 
 
