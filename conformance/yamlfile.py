@@ -15,7 +15,8 @@ from mcp_conformance.jsondata import Json
 MAX_BYTES = 5_000_000
 MAX_DEPTH = 100
 MAX_VALUES = 1_000_000  # with aliases expanded
-_ALWAYS_SHALLOW_ENOUGH = 10_000  # characters
+_ALWAYS_SHALLOW_ENOUGH = 10_000  # of the characters below, one of which each level of nesting needs
+_INDICATORS = "[{-?:"
 _TAG = "tag:yaml.org,2002:"
 
 
@@ -63,7 +64,7 @@ def load(path: Path) -> Json:
 
 def parse(text: str, source: str) -> Json:
     try:
-        if len(text) > _ALWAYS_SHALLOW_ENOUGH:
+        if sum(map(text.count, _INDICATORS)) > _ALWAYS_SHALLOW_ENOUGH:
             _refuse_deep_nesting(text, source)
         node = yaml.compose(text, Loader=_Loader)
     except yaml.MarkedYAMLError as error:

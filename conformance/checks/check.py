@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from mcp_conformance.reports.model import Outcome, Source
-from mcp_conformance.spec.requirements import TRANSPORTS, Requirement, ledger
+from mcp_conformance.spec.requirements import TRANSPORTS, Requirement, requirement
 from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.records import Party
@@ -82,11 +82,11 @@ class Check:
         return self.kind in (CheckKind.OFFICIAL, CheckKind.UNSCORED)
 
     def binding(self, revision: str, transport: str) -> list[Requirement]:
-        return [ledger()[name] for name in self.requirements if ledger()[name].binds(revision, transport)]
+        return [each for each in map(requirement, self.requirements) if each.binds(revision, transport)]
 
     def inapplicable(self, revision: str, transport: str) -> str:
         """Why it is skipped without a look at the server; empty where it applies."""
-        named = [ledger()[name] for name in self.requirements]
+        named = [requirement(name) for name in self.requirements]
         if revision not in self.revisions or (named and not any(revision in each.clauses for each in named)):
             return f"not part of revision {revision}"
         if transport not in self.transports or (named and not self.binding(revision, transport)):

@@ -46,7 +46,8 @@ class Exit:
 class Launcher:
     def __init__(self) -> None:
         cores = _cores()
-        self._cores = anyio.Semaphore(cores)  # a client that only waits gives its core to the next
+        # One more than the cores, since a client also waits for the mock. One that only waits gives up its turn.
+        self._turns = anyio.Semaphore(cores + 1)
         self.slots = anyio.Semaphore(cores * (1 + _IDLE_CLIENTS_PER_CORE))  # for a whole launch, with its ports
 
     async def run(
@@ -60,14 +61,14 @@ class Launcher:
         """`overdue` says why the client must be ended now. `settle` learns whether it exited by itself, and is
         awaited before its children are ended."""
         result = Exit()
-        async with AsyncExitStack() as core:
-            await core.enter_async_context(self._cores)
+        async with AsyncExitStack() as turn:
+            await turn.enter_async_context(self._turns)
             process = await Process.start(command, merge_output=True)
             try:
                 await process.stdin.aclose()
                 async with anyio.create_task_group() as reading:
                     reading.start_soon(_read_output, process, result, word.encode())
-                    await _supervise(process, result, clock, overdue, on_idle=core.aclose)
+                    await _supervise(process, result, clock, overdue, on_idle=turn.aclose)
                     await settle(not result.ended_because)
                     grace = 0 if result.ended_because else _LAST_OUTPUT_SECONDS  # a child may still hold the pipe
                     reading.cancel_scope.deadline = anyio.current_time() + grace

@@ -44,7 +44,17 @@ class Requirement:
 
 @cache
 def ledger() -> dict[str, Requirement]:
-    files = sorted((Path(__file__).parent / "ledger").rglob("*.yaml"))
+    return _entries("ledger") | _entries("ledger/client")
+
+
+def requirement(name: str) -> Requirement:
+    """Reads only the files of the party that it binds."""
+    return _entries("ledger/client" if name.startswith("client.") else "ledger")[name]
+
+
+@cache
+def _entries(folder: str) -> dict[str, Requirement]:
+    files = sorted((Path(__file__).parent / folder).glob("*.yaml"))
     return {name: _requirement(name, entry) for file in files for name, entry in yamlfile.load(file).items()}
 
 

@@ -19,7 +19,7 @@ from mcp_conformance.targets import process_tree
 from mcp_conformance.targets.process_tree import MARK, TERMINATE_SECONDS
 from mcp_conformance.targets.target import Command
 
-_POLL_SECONDS = 0.005
+_POLL_SECONDS = 0.05
 _IDLE_CPU_SECONDS = 0.015  # a process that uses less in a second is only waiting
 _MOST_BUSY_SECONDS = 15
 _RUN_MARK = secrets.token_hex(8)  # the mark of each server starts with this
@@ -83,10 +83,11 @@ class Process:
         return process_tree.addresses_on(port, self.members())
 
     async def exits_within(self, seconds: float) -> bool:
-        # Polls, because `wait` also waits for the pipes, which a grandchild may hold open.
+        # Also polls, because `wait` waits for the pipes, which a grandchild may hold open.
         with anyio.move_on_after(seconds):
             while self.status is None:
-                await anyio.sleep(_POLL_SECONDS)
+                with anyio.move_on_after(_POLL_SECONDS):
+                    await self._child.wait()
         return self.status is not None
 
     async def exits_after_work(self, cpu_seconds: float) -> bool:

@@ -39,25 +39,17 @@ class Exchange:
         self._add(Sent, body=self.body, verb=self.verb, url=origin + self.target, headers=self.headers)
 
     async def respond(self, status: int, headers: Mapping[str, str] | None = None, body: bytes = b"") -> None:
-        await self.start(status, {**(headers or {}), "Content-Length": str(len(body))})
-        await self.write(body)
-        await self.finish()
+        head = self._head(status, {**(headers or {}), "Content-Length": str(len(body))})
+        await self._send(head + self._body(body) + self._tail())
 
     async def start(self, status: int, headers: Mapping[str, str]) -> None:
-        self.started = True
-        self._add(Responded, status=status, headers={name.lower(): value for name, value in headers.items()})
-        encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers.items()]
-        await self._send(h11.Response(status_code=status, headers=encoded, reason=responses.get(status, "")))
+        await self._send(self._head(status, headers))
 
     async def write(self, data: bytes) -> None:
-        if data and self.verb != "HEAD":
-            self._add(Received, parts=(data,))
-            await self._send(h11.Data(data=data))
+        await self._send(self._body(data))
 
     async def finish(self) -> None:
-        self._add(Received, parts=(), last=True)
-        self._end(End.COMPLETE)
-        await self._send(h11.EndOfMessage())
+        await self._send(self._tail())
 
     async def abort(self) -> None:
         """Drops the connection without ending the response."""
@@ -69,15 +61,36 @@ class Exchange:
         await self._gone.wait()
 
     async def watch(self) -> None:
-        """Notices that the client closes the connection."""
+        """Returns when the client sends its next request, or closes the connection."""
         try:
-            self._parser.receive_data(await self._socket.receive())
+            if not self._parser.trailing_data[0]:
+                self._parser.receive_data(await self._socket.receive())
         except CLOSED:
             self._end(End.ABANDONED)
             self._gone.set()
 
-    async def _send(self, event: h11.Response | h11.Data | h11.EndOfMessage) -> None:
-        if not self._gone.is_set() and (data := self._parser.send(event)):
+    def _head(self, status: int, headers: Mapping[str, str]) -> bytes:
+        self.started = True
+        self._add(Responded, status=status, headers={name.lower(): value for name, value in headers.items()})
+        encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers.items()]
+        return self._encoded(h11.Response(status_code=status, headers=encoded, reason=responses.get(status, "")))
+
+    def _body(self, data: bytes) -> bytes:
+        if not data or self.verb == "HEAD":
+            return b""
+        self._add(Received, parts=(data,))
+        return self._encoded(h11.Data(data=data))
+
+    def _tail(self) -> bytes:
+        self._add(Received, parts=(), last=True)
+        self._end(End.COMPLETE)
+        return self._encoded(h11.EndOfMessage())
+
+    def _encoded(self, event: h11.Response | h11.Data | h11.EndOfMessage) -> bytes:
+        return b"" if self._gone.is_set() else self._parser.send(event) or b""
+
+    async def _send(self, data: bytes) -> None:
+        if data:
             with suppress(*CLOSED):
                 await self._socket.send(data)
 
@@ -105,7 +118,7 @@ async def accept(serve: Callable[[SocketStream], Awaitable[None]], port: int = 0
     listener = await anyio.create_tcp_listener(local_host=HOST, local_port=port)
     failure: Exception | None = None
     async with listener, anyio.create_task_group() as tasks:
-        tasks.start_soon(listener.serve, serve_and_close)
+        tasks.start_soon(listener.serve, serve_and_close, tasks)
         try:
             yield listener.extra(SocketAttribute.local_port)
         except Exception as error:  # raised below, or the task group would wrap it
@@ -125,21 +138,38 @@ async def listen(
 
 
 async def _serve(handler: Handler, malformed: Callable[[str], object], socket: SocketStream) -> None:
+    """Keeps reading while a handler runs, so that the handler learns when the client has gone."""
     parser = h11.Connection(h11.SERVER)
-    while True:
+
+    def is_reusable() -> bool:
+        return parser.states == {h11.CLIENT: h11.DONE, h11.SERVER: h11.DONE}
+
+    async def handle(exchange: Exchange, handled: anyio.Event) -> None:
+        await handler(exchange)
+        if not is_reusable():
+            await socket.aclose()
+        handled.set()
+
+    async with anyio.create_task_group() as tasks:
+        while exchange := await _next_exchange(socket, parser, malformed):
+            tasks.start_soon(handle, exchange, handled := anyio.Event())
+            await exchange.watch()
+            await handled.wait()
+            if not is_reusable():
+                return
+            parser.start_next_cycle()
+
+
+async def _next_exchange(
+    socket: SocketStream, parser: h11.Connection, malformed: Callable[[str], object]
+) -> Exchange | None:
+    with suppress(*CLOSED):
         try:
-            exchange = await _read_request(socket, parser)
+            return await _read_request(socket, parser)
         except (h11.RemoteProtocolError, LimitError) as error:
             malformed(str(error))
             await socket.send(b"HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
-            return
-        async with anyio.create_task_group() as watching:
-            watching.start_soon(exchange.watch)
-            await handler(exchange)
-            watching.cancel_scope.cancel()
-        if parser.states != {h11.CLIENT: h11.DONE, h11.SERVER: h11.DONE}:
-            return
-        parser.start_next_cycle()
+    return None
 
 
 async def _read_request(socket: SocketStream, parser: h11.Connection) -> Exchange:

@@ -60,7 +60,8 @@ def digest(text: str) -> str:
 
 def query_of(url: str) -> dict[str, str]:
     """A parameter without a value counts as absent in OAuth."""
-    return dict(parse_qsl(url.partition("#")[0].partition("?")[2]))
+    query = url.partition("#")[0].partition("?")[2]
+    return dict(parse_qsl(query)) if query else {}
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,36 +1,50 @@
-"""The client half beside the official suite's: python -m tests.bench.clients [ROUNDS [CLIENT ...]]. Linux only.
+"""The client half beside the official suite's: python -m tests.bench.clients [ROUNDS [go|python ...]]. Linux only.
 
-With Python's client the official suite takes minutes and over 2 GB, so that client has one round.
+A first, untimed round gives each suite's score and memory, since reading the memory of many processes slows them down.
+With Python's client a round takes about 90 s on two cores, and the official suite needs over 2 GB.
 """
 
-import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import ExitStack, suppress
-from pathlib import Path
+from functools import partial
+from statistics import median
 
 import psutil
 
 from mcp_conformance.reports.verdict import CLIENT_SCENARIOS
-from tests.bench.run import PYTEST, compare
-from tests.interop import sdk_clients, supervisor
+from tests.interop import client_scoring, sdk_clients, supervisor
 
 _INSIDE = "--inside-the-namespace"
-_SAMPLE_SECONDS = 0.5
+_SAMPLE_SECONDS = 0.1
+_SCENARIOS = sum(CLIENT_SCENARIOS.values())
+_SILENT = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
-def with_memory(command, folder):
-    """Seconds, and the peak megabytes of the whole process tree, in which shared pages count once."""
-    started, peak = time.perf_counter(), 0
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as leader:
-        while True:
-            with suppress(psutil.TimeoutExpired):
-                leader.wait(_SAMPLE_SECONDS)
-                return time.perf_counter() - started, peak / 2**20
-            peak = max(peak, sum(map(proportional_size, [leader, *leader.children(recursive=True)])))
+def timed(commands):
+    """The seconds that they take one after another, and the CPU seconds of all their processes."""
+    started, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    for command in commands:
+        subprocess.run(command, check=True, **_SILENT)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.perf_counter() - started, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def score_and_memory(missed_by):
+    """The memory is the peak megabytes of the whole process tree, in which shared pages count once."""
+    sizes = []
+
+    def run(command):
+        with psutil.Popen(command, **_SILENT) as leader:
+            while leader.poll() is None:
+                sizes.append(sum(map(proportional_size, [leader, *leader.children(recursive=True)])))
+                time.sleep(_SAMPLE_SECONDS)
+
+    return _SCENARIOS - len(missed_by(run=run)), max(sizes) / 2**20
 
 
 def proportional_size(process):
@@ -39,44 +53,47 @@ def proportional_size(process):
     return 0
 
 
-def jobs_for(name):
-    command, official = sdk_clients.command_of(name), sdk_clients.official_suite()
-    sets = [[official, "client", "--command", command, "--requirements", revision] for revision in CLIENT_SCENARIOS]
-    ours = [*PYTEST, f"--mcp-client={command}", "--mcp-tier=1"]
-    return {f"{name}: the official suite, both required sets": sets, f"{name}: --mcp-tier=1": [ours]}
-
-
-def score_with_busy_cores(command, folder):
+def score_with_busy_cores(client):
     with ExitStack() as stack:
         for _ in os.sched_getaffinity(0):
             stack.enter_context(supervisor.process_group([sys.executable, "-c", "while True: pass"]))
-        seconds, _ = with_memory([*command, "--mcp-report=busy"], folder)
-    scores = json.loads(Path(folder, "busy", "report.json").read_bytes())["servers"][0]["official"]
-    return seconds, sum(score["passed"] for score in scores.values())
+        return _SCENARIOS - len(client_scoring.missed_by_ours(client))
 
 
-def measure(rounds, names):
-    folder = Path.cwd()
-    if "go" in names:
-        compare(rounds, folder, jobs_for("go"))
-    if "python" in names:
-        jobs = jobs_for("python")
-        for label, commands in jobs.items():
-            seconds, megabytes = zip(*(with_memory(command, folder) for command in commands), strict=True)
-            print(f"{label:<48}{sum(seconds):7.2f} s  {max(megabytes):6.0f} MB in all its processes", flush=True)
-        seconds, score = score_with_busy_cores(jobs["python: --mcp-tier=1"][0], folder)
-        print(f"{'python: --mcp-tier=1, with every core busy':<48}{seconds:7.2f} s  {score} of 50")
+def measure(rounds, name):
+    client, official = sdk_clients.command_of(name), sdk_clients.official_suite()
+    scorers = partial(client_scoring.missed_by_official, official), client_scoring.missed_by_ours
+    scores, megabytes = zip(*(score_and_memory(partial(each, client)) for each in scorers), strict=True)
+    suites = {
+        "the official suite, both required sets": client_scoring.official_commands(official, client).values(),
+        "--mcp-tier=1": [client_scoring.our_command(client)],
+    }
+    # The suites take turns, so that a busy moment costs both.
+    samples = zip(*([timed(commands) for commands in suites.values()] for _ in range(rounds)), strict=True)
+    medians = []
+    for label, timings, score, memory in zip(suites, samples, scores, megabytes, strict=True):
+        seconds, cpu = zip(*timings, strict=True)
+        medians.append(median(seconds))
+        print(
+            f"{f'{name}: {label}':<48}{median(seconds):7.2f} s  ({min(seconds):.2f} to {max(seconds):.2f})"
+            f"{median(cpu):7.2f} s of CPU{memory:6.0f} MB  {score} of {_SCENARIOS}"
+        )
+    print(f"{name}: {medians[0] / medians[1]:.2f} times as fast, in {megabytes[1] / megabytes[0]:.0%} of the memory")
+    print(f"{name}: {score_with_busy_cores(client)} of {_SCENARIOS} with every core busy", flush=True)
 
 
 def main(rounds="5", *names):
+    if not rounds.isdecimal() or not int(rounds) or not set(names) <= sdk_clients.COMMANDS.keys():
+        sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        again = [sys.executable, "-m", "tests.bench.clients", _INSIDE, rounds, *(names or ("go", "python"))]
+        again = [sys.executable, "-m", "tests.bench.clients", _INSIDE, rounds, *(names or sdk_clients.COMMANDS)]
         if sdk_clients.run_isolated(again, folder):
             sys.exit("The comparison of the client halves failed")
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == [_INSIDE]:
-        measure(int(sys.argv[2]), sys.argv[3:])
+        for each in sys.argv[3:]:
+            measure(int(sys.argv[2]), each)
     else:
         main(*sys.argv[1:])

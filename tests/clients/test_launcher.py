@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from itertools import accumulate
 
 import anyio
 import psutil
@@ -135,11 +136,14 @@ def test_an_id_that_is_nested_too_deeply_ends_the_launch_plainly(launch):
     assert "levels deep" in launch(f"{POST}post({body!r})").traffic.overflow
 
 
-def test_no_more_clients_compute_at_once_than_there_are_cores(launch, tmp_path, monkeypatch):
+def test_the_cores_bound_how_many_clients_compute_at_once(launch, tmp_path, monkeypatch):
     monkeypatch.setattr(launcher, "_cores", lambda: 1)
-    script = "import os, time\nos.mkdir('busy')\nwhile time.process_time() < 0.05: pass\nos.rmdir('busy')\n"
-    launch(script + "open('done', 'a').write('x')", count=3)
-    assert (tmp_path / "done").read_text() == "xxx"
+    monkeypatch.setattr(launcher, "_activity", lambda client: (0.0, True, 1))
+    note = "open('log', 'a').write({!r})\n".format
+    launch(f"import time\n{note('+')}time.sleep(0.1)\n{note('-')}", count=4)
+    log = (tmp_path / "log").read_text()
+    assert len(log) == 8
+    assert max(accumulate(1 if sign == "+" else -1 for sign in log)) <= 2
 
 
 def test_waiting_for_a_core_does_not_count_as_the_clients_time(launch, monkeypatch):

@@ -23,14 +23,27 @@ def required(official, revision):
     return yamlfile.load(package / "requirements" / f"{revision}.yaml")["client"]
 
 
-def missed_by_official(official, command):
+def official_commands(official, client):
+    """By revision. It starts every client at once, so a slow one needs more than its 30 s."""
+    common = [official, "client", "--command", client, "--timeout", "120000"]
+    return {revision: [*common, "--requirements", revision] for revision in CLIENT_SCENARIOS}
+
+
+def our_command(client):
+    return [sys.executable, "-m", "pytest", f"--mcp-client={client}", "--mcp-tier=1", "-q", "-p", "no:cacheprovider"]
+
+
+def _run(command):
+    subprocess.run(command, capture_output=True, check=False)
+
+
+def missed_by_official(official, client, run=_run):
     """As its tier-check decides: a scenario passes with a success and no failure."""
     missed = []
-    for revision in CLIENT_SCENARIOS:
+    for revision, command in official_commands(official, client).items():
         passed = set()
         with tempfile.TemporaryDirectory() as folder:
-            options = ["--command", command, "--requirements", revision, "--timeout", "120000", "-o", folder]
-            subprocess.run([official, "client", *options], capture_output=True, check=False)
+            run([*command, "-o", folder])
             for file in Path(folder).rglob("checks.json"):
                 statuses = {check["status"] for check in json.loads(file.read_bytes())}
                 if "SUCCESS" in statuses and "FAILURE" not in statuses:
@@ -39,10 +52,9 @@ def missed_by_official(official, command):
     return sorted(missed)
 
 
-def missed_by_ours(command):
+def missed_by_ours(client, run=_run):
     with tempfile.TemporaryDirectory() as folder:
-        options = [f"--mcp-client={command}", "--mcp-tier=1", f"--mcp-report={folder}", "-p", "no:cacheprovider"]
-        subprocess.run([sys.executable, "-m", "pytest", *options], capture_output=True, check=False)
+        run([*our_command(client), f"--mcp-report={folder}"])
         scores = json.loads(Path(folder, "report.json").read_bytes())["servers"][0]["official"]
     return sorted(f"{name}[{revision}]" for revision in CLIENT_SCENARIOS for name in scores[revision]["missed"])
 

@@ -7,14 +7,14 @@ import sys
 
 from tests.interop import catalog, isolated, supervisor
 
-_COMMANDS = {
-    "python": ("python-fixture", "{dir}/bin/python {dir}/conformance/client.py"),
+COMMANDS = {
     "go": ("go-client", "{dir}/everything-client"),
+    "python": ("python-fixture", "{dir}/bin/python {dir}/conformance/client.py"),
 }
 
 
 def command_of(name):
-    package, command = _COMMANDS[name]
+    package, command = COMMANDS[name]
     return catalog.fill(command, dir=isolated.installed_folder(package))
 
 
