@@ -8,7 +8,7 @@ The folder `unscored` has those that no tier counts.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -22,6 +22,8 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.scenario.needs import require
 from mcp_conformance.servers.scenario.scenario import Scenario
+from mcp_conformance.servers.skills.scenarios import SCENARIOS, Exploration
+from mcp_conformance.spec.revisions import STATELESS
 
 _WARNINGS = "warnings.yaml"
 _FIXTURE_KINDS = ("tool", "prompt", "resource")
@@ -43,7 +45,11 @@ def checks() -> list[Check]:
 
 @cache
 def unscored() -> list[Check]:
-    return _load("official/unscored/*.yaml", CheckKind.UNSCORED)
+    skills = [
+        Skills(id=f"official/{name}", kind=CheckKind.UNSCORED, title=title, revisions=STATELESS, parts=[], body=body)
+        for name, (title, body) in SCENARIOS.items()
+    ]
+    return [*_load("official/unscored/*.yaml", CheckKind.UNSCORED), *skills]
 
 
 def _load(files: str, kind: CheckKind) -> list[Check]:
@@ -92,7 +98,7 @@ class Official(ActiveCheck):
         return verdict
 
     def _schema_misses(self, context: ServerContext) -> Iterator[CheckResult]:
-        origins = {part.id for part in self.parts}
+        origins = {self.id, *(part.id for part in self.parts)}
         calls = [sent for connection in context.pool.connections for sent in connection.calls if sent.origin in origins]
         # Each official scenario of the handshake era has a handshake of its own.
         calls += [context.profile.opening] if context.profile.opening and not context.stateless else []
@@ -100,6 +106,15 @@ class Official(ActiveCheck):
             for message in call.received:
                 if flaw := schema_flaw(message, context.revision):
                     yield CheckResult(Outcome.FAILED, f"{message.label}: {flaw}", [call], [SCHEMA_CHECK])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Skills(Official):
+    body: Callable[[Exploration], Awaitable[None]]
+
+    async def run(self, context: ServerContext) -> CheckResult:
+        await self.body(exploration := Exploration(context, self.id))
+        return _combine([*exploration.misses.values(), *self._schema_misses(context)])
 
 
 async def _run_part(part: Scenario, context: ServerContext) -> CheckResult:

@@ -9,7 +9,7 @@ from tests.judging import judge, target_for
 from tests.planted.harness import Plant, error, serve
 
 STATELESS, HANDSHAKE = TIER_SCENARIOS
-CHECKS = {check.id.removeprefix("official/"): check for check in official.unscored()}
+CHECKS = {check.id.removeprefix("official/"): check for check in official.unscored() if "skills" not in check.id}
 
 
 def changing(method, change):
@@ -45,6 +45,10 @@ def flattens_schemas(server):
     del server.tool("json_schema_2020_12_tool")["inputSchema"]["allOf"]
 
 
+def notifies_without_status(server):
+    server.on_send("notifications/tasks")(lambda message: message["params"].pop("status") and None)
+
+
 def region_of(message):
     return dig(message, "params", "arguments", "region")
 
@@ -69,6 +73,7 @@ FAULTS = {
     "tasks-required-task-error:sep-2663-server-returns-missing-capability-when-required": refusing(
         "tools/call", -32602
     ),
+    "tasks-status-notifications:tasks-status-notifications": notifies_without_status,
     "tasks-mrtr-composition:sep-2663-mrtr-synchronous-before-task-creation": changing_tasks(requestState="left over"),
 }
 

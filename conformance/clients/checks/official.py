@@ -10,6 +10,7 @@ import anyio
 
 from mcp_conformance import yamlfile
 from mcp_conformance.checks.check import CheckKind, CheckResult
+from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.checks.matcher import mismatch
 from mcp_conformance.checks.registry import register
 from mcp_conformance.checks.values import MissingValueError
@@ -44,7 +45,10 @@ class Official(ClientCheck):
             tried = await attempt(context, self.name)
             return _verdict(checks, tried.launch, oauth_view(tried.flow), tried, judges.OF_OAUTH)
         launch = await self._launch(context)
-        return _verdict(checks, launch, protocol_view(launch), launch, judges.OF_PROTOCOL)
+        view = protocol_view(launch)
+        if launch.calls and mismatch(self.entry.get("only-if", {}), view):
+            raise NotApplicableError(self.entry["if-not"])
+        return _verdict(checks, launch, view, launch, judges.OF_PROTOCOL)
 
     async def _launch(self, context: ClientContext) -> Launch:
         entry, revision, called = self.entry, context.revision, anyio.Event()
@@ -101,6 +105,7 @@ def _unmet(check: Object, view: Object) -> Iterator[tuple[str, str]]:
 
 
 def _register(file: str) -> None:
+    """The `checks` and `mock` at the top of a file are part of each of its scenarios."""
     content = yamlfile.load(Path(official.__file__).with_name(file))
     for name, entry in content["scenarios"].items():
         check = Official(
@@ -111,10 +116,11 @@ def _register(file: str) -> None:
             transports=("http",),
             slow=entry.get("slow", False),
             name=name,
-            entry=entry | {"checks": [*entry["checks"], *content.get("common", [])]},
+            entry=entry | {key: [*entry.get(key, []), *content.get(key, [])] for key in ("checks", "mock")},
         )
         register(check)
 
 
 _register("protocol.yaml")
 _register("oauth.yaml")
+_register("skills.yaml")

@@ -2,7 +2,7 @@
 # `expect` is matched against the flow, as `oauth_view` in views.py shows it. `judge` names a function in judges.py.
 
 # These hold in every scenario.
-common:
+checks:
   - id: pkce-code-challenge-sent
     expect: {authorizations: {$$every: {params: {code_challenge: {$$exists: true}}}}}
     otherwise: an authorization request has no code_challenge

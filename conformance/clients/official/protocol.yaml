@@ -2,6 +2,7 @@
 # `expect` is matched against the launch, as `protocol_view` in views.py shows it. `judge` names a function in judges.py.
 #
 # path: of the mock's URL, if not /mcp. strict: the mock refuses what the official one does; see strictness.py.
+# both-eras: the mock serves either era. only-if, if-not: what the client must do to be judged, and why it is skipped.
 
 scenarios:
   initialize:

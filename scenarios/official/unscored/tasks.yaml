@@ -244,3 +244,32 @@ scenarios:
         answers: {content: {name: Alice}}
         expect: {result: {resultType: task, requestState: *absent, inputRequests: *absent}}
       - {<<: *await, expect: {result: {result: {content: {$$first: {text: {$$contains: Alice}}}}}}}
+
+  # The official suite always skips this one. Notifications are optional, so a server that sends none is untested.
+  - id: tasks-status-notifications
+    title: A notification about a task has its id and its status
+    needs: *computes
+    steps:
+      - send: tools/call
+        params: {name: slow_compute, arguments: {seconds: 60, label: conformance}}
+        meta: *declaring
+        save: made
+        assume: *task
+      - send: subscriptions/listen
+        params: {notifications: {taskIds: [$made.result.taskId]}}
+        meta: *declaring
+        start: stream
+        assume: {messages: *some}
+        save: opened
+      - {send: tasks/cancel, params: *made, meta: *declaring}
+      - check: $opened.notifications
+        assume: {$$contains: {params: {notifications: {taskIds: *some}}}}
+        otherwise: the server acknowledged no taskIds, so it sends no task notifications
+      - wait: stream
+        assume: {notifications: {$$contains: {method: notifications/tasks}}}
+        otherwise: no notifications/tasks followed the cancellation
+      - wait: stream
+        expect:
+          notifications:
+            $$every: {$$anyOf: [{method: {$$not: notifications/tasks}}, {params: {<<: *made, status: *some}}]}
+        otherwise: a notifications/tasks lacks the task's id or its status
