@@ -7,7 +7,7 @@ from html import escape
 from mcp_conformance.reports.model import Outcome, Report
 from mcp_conformance.reports.text import SIGNATURE, one_line
 from mcp_conformance.reports.usage import tools_called
-from mcp_conformance.reports.verdict import Status, hurts_only_invalid_clients, tier_verdicts, verdict
+from mcp_conformance.reports.verdict import Status, hurts_only_invalid_peers, tier_verdicts, verdict
 
 LABEL_COLOR = "#3b4453"
 GREEN, AMBER, RED, GREY = "green", "orange", "red", "lightgrey"  # as shields.io names them
@@ -76,7 +76,7 @@ def _of_results(report: Report) -> Badge:
         case Status.FAILED:
             share = "partial run" if report.partial else f"{100 * counts[Outcome.PASSED] // counts.judged}% passed"
             share = "recording only" if any(server.recorded for server in report.servers) else share
-            color = AMBER if hurts_only_invalid_clients(report) and not report.partial else RED
+            color = AMBER if hurts_only_invalid_peers(report) and not report.partial else RED
             return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", color)
         case Status.ERROR:
             return Badge(label, "error", RED)

@@ -27,8 +27,10 @@ class Hurts(StrEnum):
     """Whom a finding hurts, the most urgent first."""
 
     VALID_CLIENTS = "valid clients"
+    VALID_SERVERS = "users of valid servers"
     SECURITY = "security"
     INVALID_CLIENTS = "only clients that send invalid requests"
+    INVALID_SERVERS = "only users of servers that send invalid messages"
 
 
 @dataclass

@@ -134,9 +134,9 @@ def remarks(report: Report) -> list[str]:
     return said
 
 
-def hurts_only_invalid_clients(report: Report) -> bool:
+def hurts_only_invalid_peers(report: Report) -> bool:
     serious = [result for result in report.results if result.outcome in (Outcome.FAILED, Outcome.ERROR)]
-    return all(result.hurts is Hurts.INVALID_CLIENTS for result in serious)
+    return all(result.hurts in (Hurts.INVALID_CLIENTS, Hurts.INVALID_SERVERS) for result in serious)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
-# Whom it hurts when a requirement is broken. One that is not listed here hurts valid clients.
+# Whom it hurts when a requirement is broken. One that is not listed here hurts valid clients if it binds servers,
+# and the users of valid servers if it binds clients.
 # Each list is split at white space.
 
 security: >
@@ -12,6 +13,13 @@ security: >
   isolation.own-answers isolation.own-messages
   input-required.state-untrusted input-required.state-verified input-required.state-bound-to-request
   logging.no-secrets sessions.id-secure tool-schemas.header-not-sensitive
+  client.authorization.resource-matches client.authorization.issuer-matches client.authorization.credentials-bound
+  client.authorization.credentials-confined client.authorization.redirect-uri-secure
+  client.authorization.secrets-not-in-urls client.authorization.pkce-support client.authorization.pkce-challenge
+  client.authorization.pkce-unique client.authorization.state-sent client.authorization.state-unique
+  client.authorization.state-verified client.authorization.iss-verified client.authorization.resource-parameter
+  client.authorization.token-not-in-url client.authorization.token-issued client.authorization.token-confined
+  client.authorization.token-not-returned client.tools.no-remote-refs client.input-required.own-request
 
 # A client that follows the specification never sends what these are about.
 invalid-clients: >
@@ -28,6 +36,12 @@ invalid-clients: >
   prompts.missing-argument prompts.validates-arguments resources.validates-uri
   sessions.id-required statelessness.meta-required
   tasks.invalid-cursor tasks.forbidden-tool tasks.required-tool tasks.undeclared-ignored
+
+# A server that follows the specification never sends what these are about.
+invalid-servers: >
+  client.failures.stray-cancellation client.headers.invalid-tools client.reading.result-type
+  client.reading.absent-result-type client.requests.undeclared-roots client.requests.undeclared-mode
+  client.requests.undeclared-tools client.tools.validates-output
 
 # Warnings that servers on most SDKs get. The summary gives them one line.
 common: >

@@ -65,7 +65,7 @@ def result_of(
         as_strong = [
             each for each in check.binding(revision, transport) if each.clauses[revision].level == result.level
         ]
-        result.hurts = impact.hurts(each.id for each in as_strong if each.party == "server")
+        result.hurts = impact.hurts(as_strong)
         result.common = outcome is Outcome.WARNED and not check.from_user and impact.is_common(requirement.id)
     return result
 

@@ -37,6 +37,7 @@ def test_a_fault_is_reported_masked_compared_and_excused(suite, folder, capsys):
     [entry], [result] = failed.report["servers"], failed.results("client/http/sse-response")
     assert (failed.status, result["outcome"], result["level"]) == (1, "failed", "MUST")
     assert (entry["name"], entry["role"], entry["transport"]) == ("host.py", "client", "http")
+    assert "hurts users of valid servers" in failed.output
     assert "{url}" in result["reproduce"]
     assert "server/discover" in result["message"]  # an argument of the command, but no secret
     assert "using ***" in failed.output

@@ -53,6 +53,12 @@ def test_a_fault_is_caught(plant):
     assert plant.names in result.message
 
 
+@pytest.mark.parametrize(("name", "hurts"), [("iss-verified", "security"), ("step-up", "users of valid servers")])
+def test_a_finding_says_whom_it_hurts(name, hurts):
+    plant = next(plant for plant in FAULTS if plant.check.endswith(f"/{name}"))
+    assert judge(plant, [CHECKS[plant.check]], map(in_deployment, plant.deployments))[plant.check].hurts == hurts
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("no_waits")
 @each(FAULTS)

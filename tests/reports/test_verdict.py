@@ -62,6 +62,7 @@ def test_without_a_tier_each_server_has_its_own_score():
         (report(PASS, result(known="Excused")), "1 failed, 50% passed", badges.RED),
         (report(PASS, result("setup/start", "error", revision="")), "error", badges.RED),
         (report(PASS, result(hurts=Hurts.INVALID_CLIENTS)), "1 failed, 50% passed", badges.AMBER),
+        (report(PASS, result(hurts=Hurts.INVALID_SERVERS)), "1 failed, 50% passed", badges.AMBER),
         (report(result(hurts=Hurts.INVALID_CLIENTS), result(hurts=Hurts.SECURITY)), "2 failed, 0% passed", badges.RED),
         (report(result(hurts=Hurts.INVALID_CLIENTS), result(outcome="error")), "1 failed, 0% passed", badges.RED),
         (report(PASS, servers=[used(Usage("tool", "a"))]), "1 passed, 0 of 1 tool called", badges.GREEN),
