@@ -8,7 +8,7 @@ from mcp_conformance.clients import loader
 
 
 def bundled() -> list[Check]:
-    """But for the official scenarios, which are scored apart."""
+    """Our own checks, without the official scenarios."""
     return [check for check in _all() if not check.is_official and check.kind is not CheckKind.DRIVER]
 
 

@@ -15,8 +15,10 @@ from mcp_conformance.transports.listener import CLOSED
 MAX_PROCESSES = 200
 _TICK_SECONDS = 0.25
 _IDLE_CPU_SHARE = 0.05
-_IDLE_CLIENTS_PER_CORE = 3
+_LAUNCHES_PER_CORE = 4
+_MAX_LAUNCHES = 32  # each holds about five file descriptors, of which macOS allows 256
 _OUTPUT_BYTES = 8_000
+_LINES_SHOWN = 15
 _MAX_OUTPUT_BYTES = 200_000_000
 _LAST_OUTPUT_SECONDS = 0.5
 
@@ -42,13 +44,20 @@ class Exit:
     output: bytes = b""  # the end of its stdout and stderr
     printed_word: bool = False
 
+    @property
+    def last_lines(self) -> str:
+        text = self.output.decode(errors="replace")
+        if len(self.output) == _OUTPUT_BYTES:  # its first word is cut, so it would not be recognized as a secret
+            text = "".join(text.split(maxsplit=1)[1:])
+        return "\n".join(text.strip().splitlines()[-_LINES_SHOWN:])
+
 
 class Launcher:
     def __init__(self) -> None:
         cores = _cores()
         # One more than the cores, since a client also waits for the mock. One that only waits gives up its turn.
         self._turns = anyio.Semaphore(cores + 1)
-        self.slots = anyio.Semaphore(cores * (1 + _IDLE_CLIENTS_PER_CORE))  # for a whole launch, with its ports
+        self.slots = anyio.Semaphore(min(cores * _LAUNCHES_PER_CORE, _MAX_LAUNCHES))  # held while a mock listens
 
     async def run(
         self,
@@ -58,8 +67,10 @@ class Launcher:
         word: str,
         settle: Callable[[bool], Awaitable[None]],
     ) -> Exit:
-        """`overdue` says why the client must be ended now. `settle` learns whether it exited by itself, and is
-        awaited before its children are ended."""
+        """Runs the client until it exits or `overdue` gives a reason to end it, and looks for `word` in its output.
+
+        `settle` is awaited before its children are ended, and is told whether it exited by itself.
+        """
         result = Exit()
         async with AsyncExitStack() as turn:
             await turn.enter_async_context(self._turns)

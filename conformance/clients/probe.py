@@ -16,7 +16,6 @@ _ONLY_STREAMS: Object = {"stream": {}}
 _GET_STREAM: Object = {"on": "GET", "stream": {}}
 _PRELUDES = ([_ONLY_STREAMS], [_GET_STREAM], [_ONLY_STREAMS, _GET_STREAM])
 _SECONDS_AFTER_CALL = 1.0
-_LINES_SHOWN = 15
 
 
 async def probe(client: ClientUnderTest) -> dict[str, ClientContext]:
@@ -93,6 +92,6 @@ def _silence(client: ClientUnderTest, launch: Launch) -> str:
         else "it must connect to " + ("{url}" if client.transport == "http" else "the program {command}")
     )
     got = "only requests without a body, and it does not serve HTTP+SSE" if launch.calls else "nothing"
-    lines = launch.exit.output.decode(errors="replace").strip().splitlines()[-_LINES_SHOWN:]
-    output = "\nThe end of its output:\n" + "\n".join(f"  {line[:300]}" for line in lines) if lines else ""
+    lines = launch.exit.last_lines.splitlines()
+    output = "\nThe end of its output:\n" + "\n".join(f"  {line}" for line in lines) if lines else ""
     return f"the client {launch.ending}, and the mock got {got}; {how}{output}"

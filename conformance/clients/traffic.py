@@ -30,10 +30,13 @@ class LaunchTraffic:
         return self.connections[-1] if self.connections else None
 
     @property
+    def all_connections(self) -> list[Connection]:
+        return [*self.connections, *filter(None, [self.side])]
+
+    @property
     def calls(self) -> list[Call]:
         """All that the client sent, to any port, in order."""
-        connections = [*self.connections, *filter(None, [self.side])]
-        return sorted((call for each in connections for call in each.calls), key=lambda call: call.order)
+        return sorted((call for each in self.all_connections for call in each.calls), key=lambda call: call.order)
 
     def open(self, transport: str, revision: str) -> Connection:
         self.connections.append(self.recording.open(transport, revision, self._launch))

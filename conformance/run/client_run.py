@@ -2,17 +2,15 @@
 
 import shlex
 import time
-import traceback
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import replace
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup
 
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.exceptions import NotTestableError, result_after
 from mcp_conformance.clients import catalog
 from mcp_conformance.clients.command import follows_contract
 from mcp_conformance.clients.context import ClientContext, ClientUnderTest, current_check
@@ -32,7 +30,7 @@ from mcp_conformance.run.protocol import Job, PlannedRun
 from mcp_conformance.run.results import Clean, result_of
 from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Target
-from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.conversation import Call, Connection
 
 SETUP = Check(
     id="client/setup/start",
@@ -63,7 +61,7 @@ class ClientRun:
         self.contexts: dict[str, ClientContext] = {}
         self.failure = ""
         self.verdicts: dict[Job, CheckResult] = {}
-        self._unspoken: set[str] = set()  # revisions that are there for the official scenarios alone
+        self._scored_only: list[str] = []  # revisions that the client does not speak, but is scored in
         self._reported: dict[tuple[str, str], Job] = {}
         self._done: dict[Job, anyio.Event] = {}
         self._durations: dict[Job, float] = {}
@@ -88,10 +86,11 @@ class ClientRun:
     async def _prepare(self) -> None:
         client, asked = self.client, self.client.settings.revisions
         scored = [name for name in TIER_SCENARIOS if client.contract and (name in asked or not asked)]
-        only_scores = bool(client.settings.tier and scored)  # each start costs time, and the score needs no probe
-        contexts = {} if only_scores else await probe(client)
-        self._unspoken = set() if only_scores else set(scored) - set(contexts)
-        contexts = {name: ClientContext(client, name) for name in scored} | contexts
+        contexts = {name: ClientContext(client, name) for name in scored}
+        if not (client.settings.tier and scored):  # each start costs time, and the score needs no probe
+            spoken = await probe(client)
+            self._scored_only = [name for name in scored if name not in spoken]
+            contexts |= spoken
         self.contexts = dict(sorted(contexts.items(), reverse=True))
         if not self.contexts:
             raise SetupError(f"the client speaks none of the revisions {', '.join(asked or TIER_SCENARIOS)}")
@@ -111,14 +110,14 @@ class ClientRun:
         """Where a rule is among the reported jobs, `drivers` run too, to give it traffic to judge."""
         jobs = [job for job in reported if job[1] in self.contexts and not self._inapplicable(*job)]
         self._reported = {(check.id, revision): (check, revision) for check, revision in jobs}
-        ruled = dict.fromkeys(revision for check, revision in jobs if check.reads_traffic)
-        jobs += [(check, name) for name in ruled for check in drivers if not self._inapplicable(check, name)]
+        with_rules = dict.fromkeys(revision for check, revision in jobs if check.reads_traffic)
+        jobs += [(check, name) for name in with_rules for check in drivers if not self._inapplicable(check, name)]
+        launching = [(check, revision) for check, revision in dict.fromkeys(jobs) if isinstance(check, ClientCheck)]
         # The slow ones first, so that the others run meanwhile.
-        for check, revision in sorted(dict.fromkeys(jobs), key=lambda job: not getattr(job[0], "slow", False)):
-            if isinstance(check, ClientCheck):
-                self._done[check, revision] = anyio.Event()
-                self.contexts[revision].selected.append(check)
-                self._tasks.start_soon(self._run, check, revision)
+        for check, revision in sorted(launching, key=lambda job: not job[0].slow):
+            self._done[check, revision] = anyio.Event()
+            self.contexts[revision].selected.append(check)
+            self._tasks.start_soon(self._run, check, revision)
 
     def known_result(self, check: Check, revision: str) -> Result | None:
         if revision not in self.contexts:
@@ -139,46 +138,41 @@ class ClientRun:
         return result, next((call.origin for call in calls if call), "")
 
     async def verdict(self, job: Job) -> CheckResult:
-        """That of a job which was started, or of a rule."""
+        """Waits for a job that was started. A rule waits for all of them, and then judges their traffic."""
         check, revision = job
         for done in self._done.values() if isinstance(check, Rule) else [self._done[job]]:
             if not done.is_set():  # waiting would still cost a turn of the event loop
                 await done.wait()
         if isinstance(check, Rule) and job not in self.verdicts:
-            async with self._concluding(job):
+            with self._judging(job):
                 self.verdicts[job] = check.evaluate(self._traffic_in(revision))
         return self.verdicts[job]
 
     async def server(self) -> Server:
-        spoken = [name for name in self.contexts if name not in self._unspoken]
+        spoken = [name for name in self.contexts if name not in self._scored_only]
         command = self.clean(shlex.join(self.client.command.argv))
         entry = Server(self.target.name, self.client.transport, self.revisions, command, role="client")
         identity = self._identity()
         entry.identity = {key: self.clean(str(identity[key]))[:200] for key in ("name", "version") if key in identity}
-        entry.notes = [f"{_unspoken(name)}; it speaks {', '.join(spoken) or 'no other'}" for name in self._unspoken]
+        entry.notes = [f"{_unspoken(name)}; it speaks {', '.join(spoken) or 'no other'}" for name in self._scored_only]
         scores = {name: score(catalog.official(), name, self.verdicts, self.clean) for name in self.contexts}
         entry.official = {name: found for name, (found, ran) in scores.items() if ran} or None
         return entry
 
     async def _run(self, check: ClientCheck, revision: str) -> None:
         current_check.set(check.id)
-        async with self._concluding((check, revision)):
+        with self._judging((check, revision)):
             self.verdicts[check, revision] = await check.run(self.contexts[revision])
         self._done[check, revision].set()
 
-    @asynccontextmanager
-    async def _concluding(self, job: Job) -> AsyncIterator[None]:
+    @contextmanager
+    def _judging(self, job: Job) -> Iterator[None]:
+        """Times a job, and turns an exception into its verdict."""
         started = time.monotonic()
         try:
             yield
-        except NotApplicableError as reason:
-            self.verdicts[job] = CheckResult(Outcome.SKIPPED, str(reason))
-        except NotTestableError as reason:
-            self.verdicts[job] = CheckResult(Outcome.UNTESTED, str(reason))
-        except SetupError as error:
-            self.verdicts[job] = CheckResult(Outcome.ERROR, str(error))
-        except Exception:
-            self.verdicts[job] = CheckResult(Outcome.ERROR, f"a fault in the suite:\n{traceback.format_exc()}")
+        except Exception as error:
+            self.verdicts[job] = result_after(error)
         self._durations[job] = time.monotonic() - started
 
     def _traffic_in(self, revision: str) -> Traffic:
@@ -189,10 +183,9 @@ class ClientRun:
         return self._traffic[revision]
 
     def _inapplicable(self, check: Check, revision: str) -> str:
-        is_official = check.is_official
-        if not self.client.contract and (is_official or getattr(check, "contract_only", False)):
+        if not self.client.contract and isinstance(check, ClientCheck) and check.contract_only:
             return "it needs a client that follows the official contract"
-        if revision in self._unspoken and not is_official:
+        if revision in self._scored_only and not check.is_official:
             return _unspoken(revision)
         return check.inapplicable(revision, self.client.transport)
 
@@ -214,12 +207,15 @@ class ClientRun:
         result = result_of(
             check, verdict, server=name, revision=revision, transport=transport, clean=self.clean, bodies=bodies
         )
-        connections = [record.connection for record in verdict.evidence] if result.outcome in PROBLEMS else []
-        for launch in self.client.launches if connections and not check.reads_traffic else ():
-            if connections[0] in (*launch.traffic.connections, launch.traffic.side):
-                lines = launch.exit.output.decode(errors="replace").strip().splitlines()[-15:]
-                result.stderr = self.clean("\n".join(lines)) or None
-        return replace(result, duration=round(self._durations.get((check, revision), 0.0), 4))
+        if result.outcome in PROBLEMS and verdict.evidence and not check.reads_traffic:
+            result.stderr = self.clean(self._output_with(verdict.evidence[0].connection)) or None
+        result.duration = round(self._durations.get((check, revision), 0.0), 4)
+        return result
+
+    def _output_with(self, connection: Connection) -> str:
+        """The end of what the client printed in the launch that had this connection."""
+        launches = (each for each in self.client.launches if connection in each.traffic.all_connections)
+        return next((launch.exit.last_lines for launch in launches), "")
 
 
 def _unspoken(revision: str) -> str:

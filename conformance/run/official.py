@@ -11,14 +11,14 @@ from mcp_conformance.run.protocol import Job
 
 
 def name_of(check: Check) -> str:
-    """As the official suite has it."""
+    """The scenario's name in the official suite."""
     return check.id.partition("official/")[2]
 
 
 def score(
     checks: Iterable[Check], revision: str, verdicts: Mapping[Job, CheckResult], clean: Callable[[str], str]
 ) -> tuple[Score, bool]:
-    """Also says whether any of them ran."""
+    """The score of the checks in a revision, and whether any of them ran."""
     found = {check: verdicts.get((check, revision)) for check in checks if revision in check.revisions}
     missed = {
         name_of(check): clean(verdict.message) if verdict else "it did not run"
@@ -55,6 +55,8 @@ class Requested:
 def _names(word: str, check: Check) -> bool:
     """A common word, such as `tasks`, selects our own checks and adds nothing."""
     name = name_of(check)
+    if word.startswith("sep-") and word in name:
+        return True
     if check.kind is CheckKind.UNSCORED:
         return name.rpartition("/")[2] in word
     return word in check.id and (word == name or "official" in word or word.startswith("auth/"))

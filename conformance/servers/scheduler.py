@@ -6,7 +6,6 @@ that judge the traffic. Only the first runs ahead. Each later one starts when on
 
 import os
 import time
-import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext
 from typing import TypeVar
@@ -14,10 +13,8 @@ from typing import TypeVar
 import anyio
 
 from mcp_conformance.checks.check import Check, CheckResult
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError, PostponedError
+from mcp_conformance.checks.exceptions import NotTestableError, PostponedError, result_after
 from mcp_conformance.checks.stages import Stage, stage_of
-from mcp_conformance.errors import SetupError
-from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Rule
 from mcp_conformance.rules.traffic import Traffic
@@ -27,7 +24,6 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.attempt import Attempt, current_attempt
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.health import Health, HealthMonitor
-from mcp_conformance.wire.records import End
 
 Value = TypeVar("Value")
 Job = tuple[Check, str]  # and its revision
@@ -228,15 +224,5 @@ async def guarded(work: Awaitable[Value]) -> Value | CheckResult:
         return await work
     except PostponedError:
         raise
-    except NotApplicableError as reason:
-        return CheckResult(Outcome.SKIPPED, str(reason))
-    except NotTestableError as error:
-        call = error.call
-        if call and call.end is End.UNREACHABLE:
-            return CheckResult(Outcome.ERROR, f"the server went away: {call.end_detail}", unanswered=call)
-        return CheckResult(Outcome.UNTESTED, str(error), unanswered=call)
-    except SetupError as error:
-        return CheckResult(Outcome.ERROR, str(error))
-    except Exception as error:  # a fault of ours must not pass for one of the server's, nor end the run
-        place, cause = traceback.extract_tb(error.__traceback__)[-1], brief(repr(error), 300)
-        return CheckResult(Outcome.ERROR, f"the suite itself failed in {place.name}, line {place.lineno}: {cause}")
+    except Exception as error:
+        return result_after(error)

@@ -1,5 +1,6 @@
 """A small HTTP/1.1 server that listens on loopback only, and hands each request to a handler."""
 
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -14,6 +15,8 @@ from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import End, Ended, Received, Record, Responded, Sent
 
 HOST = "127.0.0.1"
+MAX_CONNECTIONS = 64  # open at once; more are closed, so that one client cannot use up our file descriptors
+_ORIGIN = re.compile(rb"^https?://[^/?]*/?", re.IGNORECASE)
 CLOSED = (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
@@ -22,7 +25,10 @@ class Exchange:
 
     def __init__(self, socket: SocketStream, parser: h11.Connection, head: h11.Request, body: bytes) -> None:
         self._socket, self._parser = socket, parser
-        self.verb, self.target, self.body = head.method.decode(), head.target.decode("latin-1"), body
+        self.verb, self.body = head.method.decode(), body
+        self.target = _ORIGIN.sub(b"/", head.target).decode("latin-1")  # a request may name the whole URL
+        if not self.target.startswith("/"):
+            raise h11.RemoteProtocolError("the request's target does not start with /")
         self.path, _, self.query = self.target.partition("?")
         self.headers: dict[str, str] = {}  # by their names in lower case; repeated ones are joined
         for raw_name, raw_value in head.headers:
@@ -110,10 +116,16 @@ Handler = Callable[[Exchange], Awaitable[None]]
 async def accept(serve: Callable[[SocketStream], Awaitable[None]], port: int = 0) -> AsyncIterator[int]:
     """Serves each TCP connection, and yields the port. Leaving the block closes them all."""
 
+    serving = anyio.CapacityLimiter(MAX_CONNECTIONS)
+
     async def serve_and_close(socket: SocketStream) -> None:
         async with socket:
-            with suppress(*CLOSED):
-                await serve(socket)
+            with suppress(anyio.WouldBlock, *CLOSED):
+                serving.acquire_nowait()
+                try:
+                    await serve(socket)
+                finally:
+                    serving.release()
 
     listener = await anyio.create_tcp_listener(local_host=HOST, local_port=port)
     failure: Exception | None = None

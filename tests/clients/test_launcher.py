@@ -125,6 +125,10 @@ def test_a_client_that_floods_its_output_is_ended(launch, monkeypatch):
     assert len(done.exit.output) < 10_000
 
 
+def test_the_end_of_long_output_does_not_start_inside_a_word(launch):
+    assert launch("print('secret' * 2000, 'is the token')").exit.last_lines == "is the token"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
 def test_a_client_that_starts_too_many_processes_is_ended(launch, monkeypatch):
     monkeypatch.setattr(launcher, "MAX_PROCESSES", 3)

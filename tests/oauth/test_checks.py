@@ -157,5 +157,6 @@ def test_a_client_that_sends_nothing_passes_nothing(revision):
 
     official = [check for check in [*catalog.official(), *catalog.unscored()] if revision in check.revisions]
     results = judge(Silent(Authorizer), [*OURS, *official], revision=revision)
-    assert {results[check.id].outcome for check in official} == {"failed"}
+    assert {results[check.id].outcome for check in official if "sep-2640" not in check.id} == {"failed"}
+    assert {result.outcome for result in results.values()} <= {"failed", "untested", "skipped"}
     assert {results[check.id].outcome for check in OURS} <= {"untested", "skipped"}

@@ -55,6 +55,7 @@ def test_an_expected_failures_file_runs_and_excuses_what_it_lists(suite, folder,
     [
         ("auth/dpop-nonce", {"auth/dpop-nonce"}),
         ("official/auth/basic-cimd", {"auth/basic-cimd"}),
+        ("sep-2640-client-no", {"sep-2640-client-no-prefetch"}),
         ("cimd or initialize-first", set()),
     ],
 )

@@ -42,13 +42,55 @@ def test_a_connection_serves_several_requests():
 
 
 @pytest.mark.parametrize(
-    "request_", [b"not HTTP\r\n\r\n", b"POST / HTTP/1.1\r\nHost: h\r\nContent-Length: 9\r\n\r\n123456789"]
+    "request_",
+    [
+        b"not HTTP\r\n\r\n",
+        b"GET [a HTTP/1.1\r\nHost: h\r\n\r\n",
+        b"POST / HTTP/1.1\r\nHost: h\r\nContent-Length: 9\r\n\r\n123456789",
+    ],
 )
 def test_a_malformed_or_large_request_gets_400(request_, monkeypatch):
     monkeypatch.setattr(listener, "MAX_MESSAGE_BYTES", 8)
     response, malformed = talk(request_, echo)
     assert response.startswith(b"HTTP/1.1 400")
     assert len(malformed) == 1
+
+
+def test_a_request_may_name_the_whole_url():
+    response, _ = talk(b"GET http://h:1/a?b HTTP/1.1\r\nHost: h\r\nConnection: close\r\n\r\n", echo)
+    assert b"X-Seen: /a b" in response
+
+
+def test_connections_past_the_limit_are_closed(monkeypatch):
+    monkeypatch.setattr(listener, "MAX_CONNECTIONS", 1)
+
+    async def second_connection():
+        async with listener.listen(echo) as port, await anyio.connect_tcp(listener.HOST, port) as first:
+            with anyio.fail_after(30):
+                await first.send(b"GET / HTTP/1.1\r\nHost: h\r\n\r\n")
+                await first.receive()
+                async with await anyio.connect_tcp(listener.HOST, port) as second:
+                    return [chunk async for chunk in second]
+
+    assert anyio.run(second_connection) == []
+
+
+def test_a_handler_learns_that_the_client_has_gone():
+    async def leave():
+        noticed = anyio.Event()
+
+        async def wait(exchange):
+            await exchange.wait_gone()
+            noticed.set()
+
+        async with listener.listen(wait) as port:
+            async with await anyio.connect_tcp(listener.HOST, port) as socket:
+                await socket.send(b"GET / HTTP/1.1\r\nHost: h\r\n\r\n")
+            with anyio.move_on_after(30):
+                await noticed.wait()
+        return noticed.is_set()
+
+    assert anyio.run(leave)
 
 
 def test_a_stream_is_recorded_as_it_is_written():

@@ -46,7 +46,7 @@ class Official(ClientCheck):
             return _verdict(checks, tried.launch, oauth_view(tried.flow), tried, judges.OF_OAUTH)
         launch = await self._launch(context)
         view = protocol_view(launch)
-        if launch.calls and mismatch(self.entry.get("only-if", {}), view):
+        if mismatch(self.entry.get("only-if", {}), view):
             raise NotApplicableError(self.entry["if-not"])
         return _verdict(checks, launch, view, launch, judges.OF_PROTOCOL)
 
@@ -83,15 +83,18 @@ async def _ask_on_get_stream(exchange: Exchange, mock: Mock, request: Object, ca
 def _verdict(
     checks: list[Object], launch: Launch, view: Object, seen: Seen, named: Mapping[str, Callable[[Seen], judges.Misses]]
 ) -> CheckResult:
-    found: dict[bool, dict[str, str]] = {False: {}, True: {}}  # by whether it only warns
+    failures: dict[str, str] = {}  # the first text of each official check id
+    warnings: dict[str, str] = {}
     for check in checks:
         for name, text in named[check["judge"]](seen) if "judge" in check else _unmet(check, view):
-            found[check.get("warns", False)].setdefault(name or check["id"], text)
-    if not (misses := found[False] | {name: text for name, text in found[True].items() if name not in found[False]}):
+            (warnings if check.get("warns") else failures).setdefault(name or check["id"], text)
+    misses = failures | {name: text for name, text in warnings.items() if name not in failures}
+    if not misses:
         return CheckResult(Outcome.PASSED)
     lines = [f"{name}: {text}" for name, text in misses.items()] if launch.calls else ["the client sent nothing"]
-    lines += [f"The client {launch.ending}."] if found[False] and launch.exit.status != 0 else []
-    outcome = Outcome.FAILED if found[False] else Outcome.WARNED
+    if failures and launch.exit.status != 0:
+        lines.append(f"The client {launch.ending}.")
+    outcome = Outcome.FAILED if failures else Outcome.WARNED
     return CheckResult(outcome, "\n".join(lines), list(launch.calls[-_CALLS_SHOWN:]), sorted(misses))
 
 
@@ -114,6 +117,7 @@ def _register(file: str) -> None:
             kind=CheckKind.OFFICIAL if entry.get("scored", True) else CheckKind.UNSCORED,
             revisions=span(entry.get("revisions") or deployments()[name].revisions),
             transports=("http",),
+            contract_only=True,
             slow=entry.get("slow", False),
             name=name,
             entry=entry | {key: [*entry.get(key, []), *content.get(key, [])] for key in ("checks", "mock")},

@@ -60,8 +60,7 @@ async def _start(context: ClientContext, name: str) -> Attempt:
             servers.append(server_class(deployment, origin))
         resource = resource_class(deployment, launch.origin, servers)
         await context.start(launch, servers[0].context())
-    flow = Flow([*launch.traffic.connections, *filter(None, [launch.traffic.side])])
-    return Attempt(launch, flow, servers[0])
+    return Attempt(launch, Flow(launch.traffic.all_connections), servers[0])
 
 
 def _classes(deployment: Deployment) -> tuple[type[AuthorizationServer], type[ProtectedResource]]:

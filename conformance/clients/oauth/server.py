@@ -110,7 +110,7 @@ class AuthorizationServer:
             raise OAuthError("invalid_request", "The request has no absolute redirect_uri")
         self._scope = asked.get("scope", "")
         answer = {"code": self._random("test-code"), "state": asked.get("state"), "iss": self.issuer}
-        uri = quote(uri.partition("#")[0], safe="!$%&'()*+,/:;=?@[]")  # it goes into a header
+        uri = quote(uri.partition("#")[0], safe="!$%&'()*+,/:;=?@[]", errors="replace")  # for a header
         query = urlencode(self._changed(answer, self.deployment.redirect))
         return Response(302, headers={"Location": f"{uri}{'&' if '?' in uri else '?'}{query}"})
 

@@ -1,11 +1,11 @@
-"""The official checks that a pattern cannot say. Each function yields its misses as (check id, text)."""
+"""The official checks that a pattern cannot express. Each function yields its misses as (check id, text)."""
 
 from collections.abc import Callable, Iterator
 
 from mcp_conformance.clients.launch import Launch
 from mcp_conformance.clients.oauth.attempt import Attempt
 from mcp_conformance.clients.oauth.server import TOKEN_PREFIX
-from mcp_conformance.jsondata import brief, dig
+from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.rules.client.oauth_rule import is_exchange
 from mcp_conformance.rules.wire_schema import SCHEMA_CHECK, schema_flaw
 from mcp_conformance.spec.revisions import META_PREFIX, REVISIONS, is_stateless
@@ -20,9 +20,8 @@ _EARLIEST_RECONNECTION = 0.45  # seconds, for `retry: 500`
 
 def pkce_verifier(tried: Attempt) -> Misses:
     for step in filter(is_exchange, tried.flow.of(Kind.TOKEN)):
-        challenge = next(
-            (each.parameters.get("code_challenge") for each in step.earlier(Kind.AUTHORIZATION)[-1:]), None
-        )
+        authorizations = step.earlier(Kind.AUTHORIZATION)
+        challenge = authorizations[-1].parameters.get("code_challenge") if authorizations else None
         if not (verifier := step.parameters.get("code_verifier")):
             yield "pkce-code-verifier-sent", "a token request has no code_verifier"
         if not verifier or digest(verifier) != challenge:
@@ -36,7 +35,7 @@ def bearer_tokens(tried: Attempt) -> Misses:
 
 
 def resource_parameter(tried: Attempt) -> Misses:
-    """Of the last request of each kind."""
+    """Judges only the last request of each kind."""
     sent = {}
     for name, kind in (("authorization", Kind.AUTHORIZATION), ("token", Kind.TOKEN)):
         steps = tried.flow.of(kind)
@@ -95,7 +94,7 @@ def version_header(launch: Launch) -> Misses:
 
 
 def standard_headers(launch: Launch) -> Misses:
-    """Of the first request of each method."""
+    """Judges only the first request of each method."""
     first = {call.method: call for call in reversed(launch.calls) if call.method not in ("", "server/discover")}
     if not first:
         yield "", "the client sent no request but server/discover"
@@ -115,12 +114,18 @@ def custom_headers(launch: Launch) -> Misses:
         flaws = header_flaws(call, tools)
         for name, value in mirrored_values(call.data, tools).items():
             if name.startswith("Mcp-Param-"):
-                kind = "base64-unsafe" if value and header_value(value) != value else "mirrors-designated-params"
-                unseen.discard(kind := kind if isinstance(value, str) else "encode-values")
+                kind = _kind_of(value)
+                unseen.discard(kind)
                 if name in flaws:
                     yield f"sep-2243-client-{kind}", f"{name} is {flaws[name]} for {brief(value)}"
     for kind in sorted(unseen):
         yield f"sep-2243-client-{kind}", "no call of test_custom_headers had such an argument"
+
+
+def _kind_of(argument: Json) -> str:
+    if not isinstance(argument, str):
+        return "encode-values"
+    return "mirrors-designated-params" if header_value(argument) == argument else "base64-unsafe"
 
 
 def _requests(launch: Launch, method: str) -> list[Call]:

@@ -88,7 +88,7 @@ def _file_flaws(uri: str, files: list[Json]) -> Flaws:
         yield "resources-uri-within-skill", "a file has no uri, or lies outside the skill's folder"
     if not all(_DIGEST.fullmatch(str(dig(file, "digest"))) for file in files):
         yield "resources-digest-format", "a digest is not sha256: and 64 lower-case hexadecimal digits"
-    sizes = [size for file in objects(files) if type(size := file.get("size")) in (int, float)]
+    sizes = [file["size"] for file in objects(files) if type(file.get("size")) in (int, float)]
     if len(sizes) < len(files) or any(size < 0 or size % 1 for size in sizes):
         yield "resources-size-required", "a size is missing, or is not a whole number of bytes"
     if len(files) > _MAX_FILES:

@@ -105,7 +105,7 @@ async def _get_skill(server: Exploration, uri: str) -> None:
         return
     skill = dig(call.result, "skill")
     is_entry = dig(skill, "uri") == uri and isinstance(dig(skill, "frontmatter"), dict) and entries.has_files(skill)
-    server.require(is_entry, "skills-get-entry-shape", "skill lacks the uri that was asked for, frontmatter or resources")
+    server.require(is_entry, "skills-get-entry-shape", "skill lacks the requested uri, frontmatter or resources")
     server.require("nextCursor" not in as_object(call.result), "skills-get-no-cursor", "the result has a nextCursor")
     _require_cache_hints(server, call, "get")
     _require_refusal(server, await server.send("skills/get", _UNKNOWN_SKILL), "skills-get-unknown-uri-invalid-params")
