@@ -64,7 +64,7 @@ class Check:
     revisions: tuple[str, ...] = REVISIONS  # narrows those of its requirements
     transports: tuple[str, ...] = TRANSPORTS  # likewise
     alone: bool = False  # it changes the server or may kill it, so it runs last, by itself in its revision
-    exclusive: bool = False  # it changes or watches what all clients see, so no two such checks run at once
+    exclusive: str = ""  # what it changes or watches for all clients; two that name the same never run at once
     kind: CheckKind = CheckKind.BUNDLED
     party: Party = "server"  # whom it judges
     explains: tuple[Cause, ...] = ()

@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
@@ -56,14 +55,22 @@ class ServerContext:
         """Reads the lists that the server declares, which decide what may be called."""
         setup = self.pool.setup
 
+        ping_works = False
+
+        async def read(method: str) -> None:
+            nonlocal ping_works
+            if method == "ping":
+                ping_works = (await self.pool.send(Request(method))).result == {}
+            else:
+                await read_list(self.pool, Request(method))
+
         try:
-            await self.each(map(Request, declared_lists(self.profile.introduction)), partial(read_list, self.pool))
+            await self.each([*declared_lists(self.profile.introduction), *([] if self.stateless else ["ping"])], read)
         finally:
             self.profile = profile_of(self.endpoint.recording, self.revision)
             setup.call_policy = ToolCallPolicy(self.profile.tools, self.settings, self.endpoint.tool_risks)
-        main = await self.pool.main()
         working = [method for method, listing in self.profile.listings.items() if listing.complete]
-        probe_works = self.profile.introduction if self.stateless else (await main.send(Request("ping"))).result == {}
+        probe_works = self.profile.introduction if self.stateless else ping_works
         if working and not probe_works:
             setup.probe_method = working[-1]
 

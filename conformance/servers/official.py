@@ -64,7 +64,7 @@ def _load(files: str, kind: CheckKind) -> list[Check]:
             title=parts[0].title,
             revisions=tuple(scored for scored in TIER_SCENARIOS if any(scored in part.revisions for part in parts)),
             alone=any(part.alone for part in parts),
-            exclusive=any(part.exclusive for part in parts),
+            exclusive=max(part.exclusive for part in parts),
             parts=parts,
         )
         for name, parts in sorted(groups.items())

@@ -169,7 +169,9 @@ class Probe:
             self._learn(
                 single_instance=True, second_client="the first client was no longer served once a second connected"
             )
-        return await second.close()
+        if self.found.traits.single_instance:
+            return await second.close()  # which makes room for the next
+        return self._drop(second)
 
     async def _initialize(self, client: Client, params: Json = None) -> Call:
         opening = await client.send(Request("initialize", params))

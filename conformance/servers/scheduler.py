@@ -6,6 +6,7 @@ that judge the traffic. Only the first runs ahead. Each later one starts when on
 
 import os
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext
 from typing import TypeVar
@@ -41,7 +42,7 @@ class Scheduler:
         self._unconfirmed: dict[Job, CheckAttempt] = {}
         self._stages: dict[Stage, anyio.Event] = {}
         self._user_turn = anyio.Lock()
-        self._exclusive = anyio.Lock()
+        self._exclusive = defaultdict[str, anyio.Lock](anyio.Lock)
         self._slots = anyio.Semaphore(endpoint.concurrency)
         self._begin(Stage.SHARED)
 
@@ -128,11 +129,10 @@ class Scheduler:
             await context.pool.reopen_stream()
             async with anyio.create_task_group() as tasks:
                 for job in jobs:
-                    if self._overlaps_all and not job[0].exclusive:
-                        tasks.start_soon(self._run_tentatively, job)
-                for job in [job for job in jobs if job[0].exclusive or not self._overlaps_all]:
-                    async with self._exclusive if job[0].exclusive else nullcontext():
-                        await self._run(job)
+                    if self._overlaps_all:
+                        tasks.start_soon(self._run_exclusively if job[0].exclusive else self._run_tentatively, job)
+                    else:
+                        await self._run_exclusively(job)
             return
         if context.transport == "stdio":
             checks = [check for check, revision in self._done if revision == context.revision]
@@ -147,6 +147,10 @@ class Scheduler:
                 await self._run(job)
 
         await context.each(jobs, run_when_there_is_room)
+
+    async def _run_exclusively(self, job: Job) -> None:
+        async with self._exclusive[job[0].exclusive] if job[0].exclusive else nullcontext():
+            await self._run(job)
 
     async def _run_tentatively(self, job: Job) -> None:
         async with self.contexts[job[1]].pool.side_session() as session:

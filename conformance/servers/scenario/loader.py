@@ -41,7 +41,7 @@ def _scenario(entry: Mapping, area: str, file: Path, shown_as: str) -> Scenario:
     return Scenario(
         **scenario_files.check_fields(entry, area),
         alone=bool(needs.get("alone")),
-        exclusive=needs.get("alone") == "exclusive",
+        exclusive="lists" if needs.get("alone") == "exclusive" else "",
         without_credentials=needs.get("credentials") is False,
         file=file,
         shown_as=shown_as,

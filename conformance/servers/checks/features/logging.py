@@ -22,8 +22,12 @@ async def _requests_by_level(context: ServerContext) -> dict[str, list[Object]]:
     return high | {"warning": first, "notice": loggers[:1], "info": first}
 
 
-# Some servers keep one level for all their sessions, so this runs alone.
-@check("logging/set-level", "logging/setLevel accepts each of the eight levels", checks="logging.set-level", alone=True)
+@check(
+    "logging/set-level",
+    "logging/setLevel accepts each of the eight levels",
+    checks="logging.set-level",
+    exclusive="logging",  # some servers keep one level for all their sessions
+)
 async def set_level(context: ServerContext, cases: Cases) -> None:
     require(_DECLARES_LOGGING, context)
     for level, planned in (await _requests_by_level(context)).items():

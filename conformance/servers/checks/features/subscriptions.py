@@ -71,7 +71,7 @@ async def _for_each_list(context: ServerContext, cases: Cases, work: Callable[[C
     "A change to a list reaches each subscription that asked for it",
     checks="subscriptions.list-changed",
     revisions="stateless",
-    exclusive=True,
+    exclusive="lists",
     implied_by=_MISADDRESSED,
 )
 async def list_changed(context: ServerContext, cases: Cases) -> None:
@@ -96,7 +96,7 @@ async def list_changed(context: ServerContext, cases: Cases) -> None:
     "A subscription goes on after its first notification",
     checks="subscriptions.list-changed",
     revisions="stateless",
-    exclusive=True,
+    exclusive="lists",
     implied_by=("subscriptions/list-changed", *_MISADDRESSED),
 )
 async def second_change(context: ServerContext, cases: Cases) -> None:
@@ -117,7 +117,7 @@ async def second_change(context: ServerContext, cases: Cases) -> None:
     "A change to a list is announced to the session",
     checks="subscriptions.list-changed",
     revisions="handshake",
-    exclusive=True,
+    exclusive="lists",
 )
 async def session_list_changed(context: ServerContext, cases: Cases) -> None:
     for kind in await _changing_lists(context, cases):
@@ -132,7 +132,7 @@ async def session_list_changed(context: ServerContext, cases: Cases) -> None:
     "A change to a subscribed resource is announced to the session",
     checks="subscriptions.updated",
     revisions="handshake",
-    exclusive=True,
+    exclusive="lists",
 )
 async def session_updated(context: ServerContext, cases: Cases) -> None:
     require(_DECLARES_SUBSCRIBE | {"tool": _TRIGGERS["resources"], "resource": _WATCHED}, context)

@@ -83,7 +83,7 @@ async def second_process(context: ServerContext, cases: Cases) -> None:
         case.require(call.succeeded, f"{call.label} works in one process, but beside it a second got {error_of(call)}")
 
 
-@check("soak/slow-call", "A slow call does not hold up other clients", checks="soak.slow-call", exclusive=True)
+@check("soak/slow-call", "A slow call does not hold up other clients", checks="soak.slow-call", exclusive="load")
 async def slow_call(context: ServerContext, cases: Cases) -> None:
     require_soak(context)
     if seconds_of(trial := await _slowest_call(context, math.inf)) < _SLOW_SECONDS:

@@ -104,7 +104,7 @@ def _is_cut(stream: Call) -> bool:
     "isolation/own-state",
     "A new client's capabilities and log level do not replace those of an earlier one",
     checks="isolation.own-state",
-    exclusive=True,
+    exclusive="logging",
 )
 async def own_state(context: ServerContext, cases: Cases) -> None:
     await context.once(all_trials)

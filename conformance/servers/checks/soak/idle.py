@@ -59,7 +59,7 @@ async def pause(context: ServerContext) -> Idle:
     return Idle(client, stream, before, await ask(client, request), dropped)
 
 
-@check("soak/idle-client", "A client is served after a long pause", checks="soak.idle-client", exclusive=True)
+@check("soak/idle-client", "A client is served after a long pause", checks="soak.idle-client", exclusive="load")
 async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
     idle = await context.once(pause)
     if not idle.before.succeeded:
@@ -76,7 +76,7 @@ async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
         case.require(call.succeeded or expired, f"after {context.settings.soak:g} s idle, {call.label} got {got}{log}")
 
 
-@check("soak/idle-stream", "An idle stream stays open and is kept alive", checks="soak.idle-stream", exclusive=True)
+@check("soak/idle-stream", "An idle stream stays open and is kept alive", checks="soak.idle-stream", exclusive="load")
 async def idle_stream(context: ServerContext, cases: Cases) -> None:
     idle = await context.once(pause)
     stream, records = idle.stream, context.endpoint.recording.records
@@ -109,7 +109,7 @@ async def idle_stream(context: ServerContext, cases: Cases) -> None:
     "soak/stream-reopens",
     "A session whose GET stream was dropped can open another",
     checks="soak.stream-reopens",
-    exclusive=True,
+    exclusive="load",
 )
 async def stream_reopens(context: ServerContext, cases: Cases) -> None:
     idle = await context.once(pause)

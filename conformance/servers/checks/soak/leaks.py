@@ -37,7 +37,7 @@ _UNDER_WAY_SECONDS = 0.02
     "The server still serves a request after many like it were abandoned",
     checks="soak.abandoned-calls",
     implied_by=("soak/idle-client",),
-    exclusive=True,
+    exclusive="load",
 )
 async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
     request = (await context.once(_harmless_requests))[0]
@@ -54,7 +54,7 @@ async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
         case.require(call.succeeded or call.disregarded, f"after {_CALLS} were abandoned, {call.label} got {got}")
 
 
-@check("soak/call-memory", "Memory does not grow with each call", checks="soak.call-memory", exclusive=True)
+@check("soak/call-memory", "Memory does not grow with each call", checks="soak.call-memory", exclusive="load")
 async def call_memory(context: ServerContext, cases: Cases) -> None:
     requests = await context.once(_harmless_requests)
     async with other_clients.clients(context.pool, 1) as [client]:
@@ -73,7 +73,7 @@ async def call_memory(context: ServerContext, cases: Cases) -> None:
     "soak/session-memory",
     "Sessions that have ended or were abandoned are freed",
     checks="soak.session-memory",
-    exclusive=True,
+    exclusive="load",
 )
 async def session_memory(context: ServerContext, cases: Cases) -> None:
     require_soak(context)
@@ -107,7 +107,7 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
     "Sessions that have ended leave no files or sockets open",
     checks="soak.session-descriptors",
     implied_by=("soak/session-memory",),
-    exclusive=True,
+    exclusive="load",
 )
 async def session_descriptors(context: ServerContext, cases: Cases) -> None:
     require_soak(context)

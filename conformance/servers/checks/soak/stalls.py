@@ -21,7 +21,7 @@ _STREAMS = 210  # Tomcat and Jetty have 200 workers by default
     "soak/abandoned-streams",
     "The server still answers after many clients have dropped their streams",
     checks="soak.abandoned-streams",
-    exclusive=True,
+    exclusive="load",
 )
 async def abandoned_streams(context: ServerContext, cases: Cases) -> None:
     require_soak(context)
@@ -48,7 +48,7 @@ async def abandoned_streams(context: ServerContext, cases: Cases) -> None:
     "soak/unanswered-roots",
     "A request that can do without roots does not wait for a client that never sends them",
     checks="soak.unanswered-roots",
-    exclusive=True,
+    exclusive="load",
 )
 async def unanswered_roots(context: ServerContext, cases: Cases) -> None:
     require_soak(context)

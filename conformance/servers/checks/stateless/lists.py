@@ -121,7 +121,7 @@ async def lists_ignore_client_info(context: ServerContext, cases: Cases) -> None
     "statelessness/lists-unchanged-by-requests",
     "Using a tool, prompt or resource does not change their list each time",
     checks="statelessness.lists-do-not-vary",
-    exclusive=True,
+    exclusive="lists",
 )
 async def lists_unchanged_by_requests(context: ServerContext, cases: Cases) -> None:
     trials = [trial for trial in await context.once(all_trials) if trial.succeeded and not trial.first.note.may_write]
