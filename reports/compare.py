@@ -44,7 +44,7 @@ def diff(old: Report, new: Report) -> Diff:
             lines += [f"{heading} ({len(listed)}):", *listed]
     lines = lines or ["No changes."]
     for age, report in (("old", old), ("new", new)):
-        if any(server.listings is None for server in report.servers):
+        if any(server.listings is None and server.role == "server" for server in report.servers):
             lines.append(f"The {age} report lacks listings, so tools, prompts and resources were not compared.")
     if new.partial:
         lines.append(f"The new run was partial: {one_line(new.partial)}")

@@ -57,7 +57,8 @@ def _counts(report: Report) -> str:
         + [str(counts[outcome]) for outcome in WORST_FIRST]
         for column, counts in by_revision(report.results).items()
     ]
-    return _table(["Server", "Revision", "Transport", *(outcome.title() for outcome in WORST_FIRST)], rows)
+    judged = " or ".join(dict.fromkeys(entry.role for entry in report.servers)).capitalize() or "Server"
+    return _table([judged, "Revision", "Transport", *(outcome.title() for outcome in WORST_FIRST)], rows)
 
 
 def _notes(servers: list[Server]) -> list[str]:

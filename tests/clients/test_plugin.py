@@ -44,7 +44,8 @@ def test_a_fault_is_reported_masked_compared_and_excused(suite, folder, capsys):
     assert TOKEN not in failed.everything_written
 
     assert cli.main(["diff", str(folder / "before"), str(folder / "out")]) == 1
-    assert "client/http/sse-response" in capsys.readouterr().out
+    changes = capsys.readouterr().out
+    assert ("client/http/sse-response" in changes, "listings" in changes) == (True, False)
 
     assert suite(*options, "--mcp-baseline=known.yaml", "--mcp-update-baseline").status == 0
     assert "client/http/sse-response" in (folder / "known.yaml").read_text(encoding="utf-8")
