@@ -175,7 +175,7 @@ class Scheduler:
         self._health.serial, again = True, None
         for _ in range(_MAX_RERUNS):
             await guarded(self.contexts[job[1]].pool.reopen_stream())
-            again = await self._attempt(job, Attempt())
+            again = await self._attempt(job, Attempt(stops_at_miss=not first.interruption(refusals)))
             if not again or again.attempt.may_have_written or not again.interruption(refusals):
                 break
         self._health.serial = was_serial

@@ -14,7 +14,7 @@ from mcp_conformance.servers.scenario.steps import Case, MissError, Script
 
 
 class StopCasesError(Exception):
-    """Each further case would cost a timeout or a restart."""
+    """Each further case would cost a timeout or a restart, or would show nothing new."""
 
 
 class Cases:
@@ -43,7 +43,9 @@ class Cases:
                 self.untested.append(error)
             except MissError as miss:
                 self._misses[number] = self._failure(miss, case, labels)
-                if miss.call and miss.call.is_request and not miss.call.reply and not miss.call.http:
+                attempt = current_attempt.get()
+                is_silent = miss.call and miss.call.is_request and not miss.call.reply and not miss.call.http
+                if is_silent or (attempt and attempt.stops_at_miss):
                     raise StopCasesError from None
             finally:
                 await case.cancel_open_requests()
