@@ -47,7 +47,8 @@ class CheckItem(pytest.Item):
 
     def setup(self) -> None:
         # pytest and JUnit report an error, and not a failure, only for this phase.
-        self.result = self.parent.judge(self) if self.check.kind is CheckKind.SETUP else None
+        judged_now = self.check.kind is CheckKind.SETUP and not self.config.getoption("setuponly", False)
+        self.result = self.parent.judge(self) if judged_now else None
         if self.result and self.result.outcome is Outcome.ERROR:
             self._conclude(self.result)
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from mcp_conformance import internals
 from mcp_conformance.checks.check import Check, CheckKind
 from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.clients import catalog as client_catalog
@@ -18,6 +17,7 @@ from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_n
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.reporter import SessionReporter, writes_reports
 from mcp_conformance.plugin.runner import Runner
+from mcp_conformance.plugin.selection import Selection, users_first
 from mcp_conformance.plugin.workers import Workers
 from mcp_conformance.reports import files
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
@@ -64,7 +64,7 @@ def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:
         from mcp_conformance.run import server_plan
 
         others += server_plan.all_checks()
-    if any(name.startswith("client/") for name in named):
+    if set(named) - {check.id for check in others}:
         others += [*client_catalog.bundled(), *client_catalog.official()]
     return ExitPolicy(
         checks={check.id: check for check in [*others, *plan.checks]},
@@ -84,8 +84,8 @@ class Suite:
         # The revisions that each server has items for; an empty one stands for a set-up that failed.
         self._revisions: dict[str, list[str]] = getattr(config, "workerinput", {}).get(NAME, {})
         self._tools: dict[str, set[str]] = {}  # of each server that has listed them
-        self._selected: list[CheckItem] = []
-        self._narrowed = False
+        self._collected: list[CheckItem] = []
+        self._selection = Selection()
         self._started: dict[str, Run] = {}
 
     @cached_property
@@ -98,8 +98,10 @@ class Suite:
         """The target's run. Its checks start with its first item, so an xdist worker starts only what it was given."""
         if target.name not in self._started:
             run = self._started[target.name] = self.runner.run_for(target)
-            jobs = [(item.check, item.revision) for item in self._selected if item.target is target]
-            self.runner.call(run.start, jobs, list(self.plan.runs[target.name].drivers))
+            jobs = [(item.check, item.revision) for item in self._selection.items if item.target is target]
+            excluded = {item.check for item in self._selection.excluded if item.target is target}
+            drivers = [check for check in self.plan.runs[target.name].drivers if check not in excluded]
+            self.runner.call(run.start, jobs, drivers)
             if self.policy.baseline and run.revisions:
                 self.policy.baseline.introduce(target.name, self.plan.clean(run.own_name)[:200])
         return self._started[target.name]
@@ -111,7 +113,7 @@ class Suite:
         return [(self.plan.runs[name].target, run.recording) for name, run in self._started.items()]
 
     def narrowed(self) -> bool:
-        return self._narrowed
+        return self._selection.is_partial
 
     def survey_for_workers(self) -> dict[str, dict[str, list[str]]]:
         """Probes once for all workers, which must collect the same items."""
@@ -161,21 +163,20 @@ class Suite:
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # around --lf too
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, object, object]:
         """No selection hides that a server could not be judged."""
-        setup = [item for item in items if isinstance(item, CheckItem) and item.check.kind is CheckKind.SETUP]
+        self._collected = [item for item in items if isinstance(item, CheckItem)]
+        setup = [item for item in self._collected if item.check.kind is CheckKind.SETUP]
         items[:] = [item for item in items if item not in setup]
         try:
             return (yield)
         finally:
-            items[:0] = [item for item in setup if not item.check.reads_traffic]
+            items[:] = [item for item in setup if not item.check.reads_traffic] + users_first(items)
             items += [item for item in setup if item.check.reads_traffic]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        ours = [item for item in session.items if isinstance(item, CheckItem)]
-        self._selected = [item for item in ours if not internals.is_marked_not_to_run(item)]
-        self._narrowed = len(self._selected) < sum(len(self._jobs(target)) for target in self.plan.targets)
-        setup = [item for item in ours if item.check.kind is CheckKind.SETUP]
+        self._selection = Selection.of(session, self._collected)
+        setup = [item for item in self._collected if item.check.kind is CheckKind.SETUP]
         for item in setup:
-            item.unasked = self._narrowed and len(setup) < len(session.items)
+            item.unasked = self.narrowed() and len(setup) < len(session.items)
         for name, run in self.runner.runs.items() if self.config.option.collectonly else ():
             if not run.revisions:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")
@@ -243,7 +244,7 @@ class Suite:
             items = [item_name(name, item.revision) for name in names]
             tools = self.started(item.target).tool_names(item.revision)
             result.reproduce = self.plan.command_lines.reproduction(item.target, item.revision, items, tools)
-            result.known = self.policy.excuse(result, lambda: self._official_results, whole_run=not self._narrowed)
+            result.known = self.policy.excuse(result, lambda: self._official_results, whole_run=not self.narrowed())
         return result
 
     def _result(self, item: CheckItem) -> tuple[Result, str]:
@@ -254,7 +255,7 @@ class Suite:
 
     @cached_property
     def _official_results(self) -> list[Result]:
-        return [self._result(item)[0] for item in self._selected if item.check.kind is CheckKind.OFFICIAL]
+        return [self._result(item)[0] for item in self._selection.items if item.check.kind is CheckKind.OFFICIAL]
 
     def _say(self, text: str) -> None:
         if terminal := self.config.pluginmanager.get_plugin("terminalreporter"):

@@ -49,18 +49,13 @@ class Scheduler:
     async def verdict(self, job: Job) -> CheckResult:
         stage = stage_of(job[0])
         if stage is Stage.USER:
-            # One at a time and only when asked for, so that -x stops before the next one changes anything.
+            # One at a time and only when asked for, so that -x or a skipping hook keeps it from changing anything.
             async with self.user_turn():
                 await self._run_and_confirm(job)
         else:
             self._begin(stage)
         await self._done[job].wait()
         return self.verdicts[job]
-
-    def withdraw(self, job: Job) -> None:
-        """A user's scenario that has not started is then never run."""
-        if job[0].from_user and job in self._done and job not in self.verdicts:
-            self._publish(job, CheckResult(Outcome.SKIPPED, "it was skipped"))
 
     @asynccontextmanager
     async def user_turn(self) -> AsyncIterator[None]:
@@ -81,7 +76,7 @@ class Scheduler:
     async def _run_stage(self, stage: Stage) -> None:
         if stage > Stage.SHARED:
             await self.finish(Stage(stage - 1))
-        jobs = [job for job in self._done if stage_of(job[0]) is stage]
+        jobs = [job for job in self._done if stage_of(job[0]) is stage and not job[0].from_user]
         if stage is Stage.RULES:
             await self._for_contexts(lambda context: context.pool.close(), together=True)
             self.endpoint.refusals.review(call for each in self.endpoint.recording.connections for call in each.calls)

@@ -69,3 +69,76 @@ def test_the_suite_does_without_private_members(monkeypatch):
     assert internals.registered_flags(object()) == set()
     assert internals.is_marked_not_to_run(SimpleNamespace(iter_markers=lambda: [pytest.mark.skip.mark]))
     assert not internals.is_marked_not_to_run(SimpleNamespace(iter_markers=lambda: [pytest.mark.xfail.mark]))
+
+
+SKIPPING_HOOK = """
+import pytest
+
+def pytest_runtest_setup(item):
+    if item.name.startswith("user/second"):
+        pytest.skip("not on this data")
+"""
+DESELECTING_HOOK = """
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in reversed(items) if not item.name.startswith("user/second")]
+"""
+TWO_SCENARIOS = """
+scenarios:
+  - {id: first, steps: [{send: prompts/get, params: {name: first}, expect: {EXPECTED: {}}}]}
+  - {id: second, steps: [{send: prompts/get, params: {name: second}, expect: {error: {}}}]}
+"""
+
+
+@pytest.fixture
+def requests():
+    return []
+
+
+@pytest.fixture
+def watched(requests):
+    """A server that notes the method and name of each request."""
+
+    def spy(server):
+        server.on_request()(lambda request: requests.append((request.method, request.params.get("name"))))
+
+    with serve(spy, "http", speaks=("2026-07-28",)) as url:
+        yield option_for(url)
+
+
+@pytest.mark.parametrize(
+    ("conftest", "expected", "options"),
+    [(SKIPPING_HOOK, "error", ()), (DESELECTING_HOOK, "error", ()), ("", "result", ("-x",))],
+    ids=["skipping-hook", "deselecting-hook", "exit-first"],
+)
+def test_a_users_scenario_runs_only_if_its_item_does(suite, folder, watched, requests, conftest, expected, options):
+    (folder / "conftest.py").write_text(conftest)
+    (folder / "mine.yaml").write_text(TWO_SCENARIOS.replace("EXPECTED", expected))
+    suite(watched, "--mcp-scenarios=mine.yaml", "-k", "user/ or errors/survives-bad-input", *options, report=False)
+    assert requests.count(("prompts/get", "first")) == 1
+    assert ("prompts/get", "second") not in requests
+
+
+@pytest.mark.slow
+def test_a_worker_leaves_out_a_skipped_scenario_too(suite, folder, watched, requests):
+    (folder / "conftest.py").write_text(SKIPPING_HOOK)
+    (folder / "mine.yaml").write_text(TWO_SCENARIOS.replace("EXPECTED", "error"))
+    assert suite(watched, "--mcp-scenarios=mine.yaml", "-k", "user/", "-n1", own_process=True).status == 0
+    assert requests.count(("prompts/get", "first")) == 1
+    assert ("prompts/get", "second") not in requests
+
+
+def test_setup_plan_runs_no_check(suite, watched, requests):
+    suite(watched, "--setup-plan", "-k", "tools/", report=False)
+    assert "tools/call" not in dict(requests)
+
+
+def test_a_check_that_is_left_out_does_not_run_to_give_a_rule_traffic(suite, folder, watched, requests):
+    (folder / "conftest.py").write_text(
+        "import pytest\n"
+        "def pytest_collection_modifyitems(items):\n"
+        "    for item in items:\n"
+        "        if not item.name.startswith(('messages/envelope', 'setup/', 'errors/unknown-method')):\n"
+        "            item.add_marker(pytest.mark.skip)\n"
+    )
+    assert suite(watched, "-k", "messages/envelope or tools/ or prompts/", report=False).status == 0
+    assert ("prompts/get", "mcp-conformance-no-such-prompt") not in requests
