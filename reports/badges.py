@@ -92,7 +92,7 @@ def tiers(report: Report) -> dict[str, Badge]:
     by_name = {}
     for name, score in tier_verdicts(report).items():
         servers = [server for server in report.servers if name in ("", server.name)]
-        core = [result for result in report.results if name in ("", result.server) and result.area != "extensions"]
+        core = [result for result in report.results if name in ("", result.server) and not result.extension]
         clean = verdict(replace(report, servers=servers, results=core)).status is Status.PASSED
         if report.partial:
             reached, color = "partial run", GREY

@@ -64,7 +64,7 @@ class SdkFault:
 @dataclass
 class Result:
     server: str
-    id: str  # the check; its first segment is its area, or with `client/` its first two
+    id: str  # of the check
     revision: str  # empty where set-up failed before any was found
     transport: str  # stdio, http or sse
     outcome: Outcome
@@ -86,15 +86,13 @@ class Result:
     hurts: Hurts | None = None
     common: bool = False  # a warning that nearly every server gets
     sdk: SdkFault | None = None
+    role: str = "server"  # or client: the party that it judges
+    extension: bool = False  # its requirements come from an extension, not from the core specification
     stderr: str | None = None  # what the server wrote meanwhile; for the terminal, and never saved
 
     @property
-    def role(self) -> str:
-        """Of the party that it judges."""
-        return "client" if self.id.startswith("client/") else "server"
-
-    @property
     def area(self) -> str:
+        """The heading under which reports group it."""
         return "/".join(self.id.split("/")[: 2 if self.role == "client" else 1])
 
 

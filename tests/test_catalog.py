@@ -52,3 +52,9 @@ def test_each_requirement_is_claimed_in_all_its_revisions_or_says_why_not(area):
 def test_the_coverage_page_is_current():
     page = Path(__file__).parent.parent / "docs" / "coverage.md"
     assert page.read_text(encoding="utf-8") == index.coverage_page() + "\n", "mcp-conformance list --markdown"
+
+
+def test_a_check_judges_the_party_that_its_requirements_bind():
+    checks = [check for check in index.bundled() if check.requirements]
+    assert [each.id for each in checks if {ledger()[name].party for name in each.requirements} != {each.party}] == []
+    assert {each.id.partition("/")[0] for each in checks if each.is_extension} == {"extensions"}

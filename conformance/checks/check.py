@@ -66,6 +66,7 @@ class Check:
     alone: bool = False  # it changes the server or may kill it, so it runs last, by itself in its revision
     exclusive: str = ""  # what it changes or watches for all clients; two that name the same never run at once
     kind: CheckKind = CheckKind.BUNDLED
+    official_name: str = ""  # of a scenario of the official suite
     party: Party = "server"  # whom it judges
     explains: tuple[Cause, ...] = ()
     implied_by: tuple[str, ...] = ()  # checks whose failure would explain this one's
@@ -80,6 +81,10 @@ class Check:
     @property
     def is_official(self) -> bool:
         return self.kind in (CheckKind.OFFICIAL, CheckKind.UNSCORED)
+
+    @property
+    def is_extension(self) -> bool:
+        return bool(self.requirements) and all(requirement(name).is_extension for name in self.requirements)
 
     def binding(self, revision: str, transport: str) -> list[Requirement]:
         return [each for each in map(requirement, self.requirements) if each.binds(revision, transport)]

@@ -9,7 +9,7 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.checks.registry import register
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.traffic import Listed, Traffic
-from mcp_conformance.spec.requirements import TRANSPORTS
+from mcp_conformance.spec.requirements import TRANSPORTS, requirement
 from mcp_conformance.spec.revisions import span
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.records import Party
@@ -36,6 +36,7 @@ class Rule(Check):
     judge: Judge[Any]
     absent: str = ""
     outcome: Outcome = Outcome.FAILED
+    live_only: bool = False  # it needs what the recording of a real host lacks
 
     reads_traffic: bool = True
 
@@ -77,20 +78,23 @@ def rule(
     implied_by: tuple[str, ...] = (),
     explains: tuple[Cause, ...] = (),
     outcome: Outcome = Outcome.FAILED,
+    live_only: bool = False,
 ) -> Callable[[Judge[Thing]], Judge[Thing]]:
     """Registers a function that yields what is wrong with one of the things that `over` selects.
 
     With nothing selected the rule is untested; or skipped, if `absent` says why a party may have no such thing.
-    A function that holds for both parties is registered once for each, and reads `traffic.party`.
+    It judges the party that its requirements bind, or `party` if it claims none. A function that holds for both parties
+    is registered once for each, and reads `traffic.party`.
     """
+    requirements = (checks,) if isinstance(checks, str) else checks
 
     def add(judge: Judge[Thing]) -> Judge[Thing]:
         register(
             Rule(
                 id=identifier,
                 title=title,
-                requirements=(checks,) if isinstance(checks, str) else checks,
-                party="client" if identifier.startswith("client/") else party,
+                requirements=requirements,
+                party=requirement(requirements[0]).party if requirements else party,
                 revisions=span(revisions),
                 transports=transports,
                 implied_by=implied_by,
@@ -99,6 +103,7 @@ def rule(
                 judge=judge,
                 absent=absent,
                 outcome=outcome,
+                live_only=live_only,
             )
         )
         return judge

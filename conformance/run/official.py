@@ -10,18 +10,13 @@ from mcp_conformance.reports.model import Outcome, Score
 from mcp_conformance.run.protocol import Job
 
 
-def name_of(check: Check) -> str:
-    """The scenario's name in the official suite."""
-    return check.id.partition("official/")[2]
-
-
 def score(
     checks: Iterable[Check], revision: str, verdicts: Mapping[Job, CheckResult], clean: Callable[[str], str]
 ) -> tuple[Score, bool]:
     """The score of the checks in a revision, and whether any of them ran."""
     found = {check: verdicts.get((check, revision)) for check in checks if revision in check.revisions}
     missed = {
-        name_of(check): clean(verdict.message) if verdict else "it did not run"
+        check.official_name: clean(verdict.message) if verdict else "it did not run"
         for check, verdict in found.items()
         if not verdict or verdict.outcome not in (Outcome.PASSED, Outcome.WARNED)
     }
@@ -54,7 +49,7 @@ class Requested:
 
 def _names(word: str, check: Check) -> bool:
     """A common word, such as `tasks`, selects our own checks and adds nothing."""
-    name = name_of(check)
+    name = check.official_name
     if word.startswith("sep-") and word in name:
         return True
     if check.kind is CheckKind.UNSCORED:

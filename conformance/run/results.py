@@ -45,6 +45,7 @@ def result_of(
     """With the `recording`, a finding also gets what the server logged meanwhile."""
     outcome = outcome_of(check, verdict, revision, transport)
     result = Result(server, check.id, revision, transport, outcome, message=clean(verdict.message))
+    result.role, result.extension = check.party, check.is_extension
     result.title = clean(check.title) if check.from_user else check.title
     result.requirements = [each.id for each in check.binding(revision, transport)] or list(check.requirements)
     requirement = deciding(check, revision, transport)

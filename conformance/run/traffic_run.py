@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from mcp_conformance import yamlfile
@@ -31,7 +30,7 @@ from mcp_conformance.targets.target import Target
 from mcp_conformance.wire import recorded
 
 SETUP = Check(id="setup/recording", title="The recording holds a conversation to judge", kind=CheckKind.SETUP)
-RELAYED_RULES: dict[str, list[str]] = yamlfile.load(Path(__file__).with_name("relayed_rules.yaml"))
+SINGLE_MESSAGE_RULES = set(yamlfile.load(Path(__file__).with_name("single_message_rules.yaml")))
 NEEDS_A_LIVE_RUN = "a recording cannot show this; it takes a live run"
 
 
@@ -53,11 +52,6 @@ def _sides_in(path: Path, settings: Settings) -> list[Side]:
     if sides := [side for each in recorded.read(path, settings.reply_timeout) for side in sides_of(each)]:
         return sides
     raise InputError(f"{path}: the recording holds no messages")
-
-
-def _is_among(check: Check, group: str) -> bool:
-    names = {check.id, check.id.removeprefix("client/")}
-    return any(fnmatchcase(name, pattern) for name in names for pattern in RELAYED_RULES[group])
 
 
 class TrafficRun:
@@ -91,7 +85,7 @@ class TrafficRun:
             verdict = CheckResult(Outcome.ERROR if self.failure else Outcome.UNTESTED, reason)
         elif reason := check.inapplicable(revision, self._side.transport):
             verdict = CheckResult(Outcome.SKIPPED, reason)
-        elif not isinstance(check, Rule | HostCheck) or (self._side.relayed and _is_among(check, "live-only")):
+        elif self._needs_a_live_run(check):
             verdict = CheckResult(Outcome.UNTESTED, NEEDS_A_LIVE_RUN)
         else:
             return None
@@ -123,6 +117,11 @@ class TrafficRun:
         entry.notes, entry.recorded = list(map(clean, side.notes)), True
         return entry
 
+    def _needs_a_live_run(self, check: Check) -> bool:
+        if isinstance(check, Rule):
+            return check.live_only and self._side.relayed
+        return not isinstance(check, HostCheck)
+
     async def _unexplained(self, check: Check, revision: str) -> Result:
         if (check, revision) not in self._results:
             started = time.monotonic()
@@ -140,7 +139,7 @@ class TrafficRun:
             profile = self._traffic_in(revision, whole=True).profile
             return check.evaluate(profile, findings_in(profile))
         assert isinstance(check, Rule)
-        return check.evaluate(self._traffic_in(revision, whole=_is_among(check, "self-contained")))
+        return check.evaluate(self._traffic_in(revision, whole=check.id in SINGLE_MESSAGE_RULES))
 
     def _traffic_in(self, revision: str, *, whole: bool) -> Traffic:
         """Unless `whole`, without the connections whose handshake is missing."""

@@ -61,6 +61,7 @@ def _load(files: str, kind: CheckKind) -> list[Check]:
         Official(
             id=name,
             kind=kind,
+            official_name=name.removeprefix("official/"),
             title=parts[0].title,
             revisions=tuple(scored for scored in TIER_SCENARIOS if any(scored in part.revisions for part in parts)),
             alone=any(part.alone for part in parts),

@@ -37,6 +37,7 @@ class Requirement:
     transports: tuple[str, ...]
     unseen: str  # why no check can claim it
     party: Literal["server", "client"] = "server"  # whom it binds
+    is_extension: bool = False  # it comes from an extension, not from the core specification
 
     def binds(self, revision: str, transport: str) -> bool:
         return revision in self.clauses and transport in self.transports
@@ -55,15 +56,22 @@ def requirement(name: str) -> Requirement:
 @cache
 def _entries(folder: str) -> dict[str, Requirement]:
     files = sorted((Path(__file__).parent / folder).glob("*.yaml"))
-    return {name: _requirement(name, entry) for file in files for name, entry in yamlfile.load(file).items()}
+    return {name: _requirement(name, entry, file) for file in files for name, entry in yamlfile.load(file).items()}
 
 
-def _requirement(name: str, entry: Object) -> Requirement:
+def _requirement(name: str, entry: Object, file: Path) -> Requirement:
     clauses = {}
     for revisions, clause in entry["binds"].items():
         level, page = clause.split()
         for revision in span(revisions):
             clauses[revision] = Clause(Level(level), page if "://" in page else f"{_SITE}/{revision}/{page}")
-    transports = tuple(entry.get("transports", TRANSPORTS))
-    party: Literal["server", "client"] = "client" if name.startswith("client.") else "server"
-    return Requirement(name, entry["says"], entry.get("fix", ""), clauses, transports, entry.get("unseen", ""), party)
+    return Requirement(
+        id=name,
+        says=entry["says"],
+        fix=entry.get("fix", ""),
+        clauses=clauses,
+        transports=tuple(entry.get("transports", TRANSPORTS)),
+        unseen=entry.get("unseen", ""),
+        party="client" if file.parent.name == "client" else "server",
+        is_extension=file.stem == "extensions",
+    )

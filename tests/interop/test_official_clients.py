@@ -11,7 +11,6 @@ import pytest
 
 from mcp_conformance.clients import catalog
 from mcp_conformance.reports.verdict import CLIENT_SCENARIOS
-from mcp_conformance.run.official import name_of
 from mcp_conformance.servers import official
 from tests.interop import client_scoring, sdk_clients
 from tests.interop.catalog import SetupError
@@ -38,15 +37,15 @@ def scores(commands, folder):
 
 @pytest.mark.parametrize("revision", CLIENT_SCENARIOS)
 def test_we_score_the_scenarios_that_it_requires(revision):
-    ours = {name_of(check) for check in catalog.official() if revision in check.revisions}
+    ours = {check.official_name for check in catalog.official() if revision in check.revisions}
     assert ours == set(client_scoring.required(sdk_clients.official_suite(), revision))
 
 
 def test_we_have_every_scenario_that_it_lists():
     listed = subprocess.run([sdk_clients.official_suite(), "list"], capture_output=True, text=True, check=True).stdout
     servers, clients = (set(re.findall(r"- (\S+) \[", part)) for part in listed.split("\n\n")[:2])
-    assert servers == set(map(name_of, [*official.checks(), *official.unscored()]))
-    assert clients == set(map(name_of, [*catalog.official(), *catalog.unscored()]))
+    assert servers == {check.official_name for check in [*official.checks(), *official.unscored()]}
+    assert clients == {check.official_name for check in [*catalog.official(), *catalog.unscored()]}
 
 
 def test_both_give_the_reference_client_and_gos_full_marks(tmp_path):

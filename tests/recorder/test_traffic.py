@@ -1,6 +1,5 @@
 """What real traffic holds, and no run of the suite does. Each case adds to a list of records."""
 
-import fnmatch
 import json
 from uuid import uuid4
 
@@ -8,7 +7,7 @@ import pytest
 
 from mcp_conformance.cli import main
 from mcp_conformance.clients import catalog as client_catalog
-from mcp_conformance.run.traffic_run import RELAYED_RULES
+from mcp_conformance.run.traffic_run import SINGLE_MESSAGE_RULES
 from mcp_conformance.servers import catalog
 from mcp_conformance.wire.records import Closed, End, Ended, Logged, Received, Shutdown
 from tests.judging import FINDINGS
@@ -344,11 +343,8 @@ def test_a_fault_is_put_on_its_party_alone(tmp_path, case, options, check):
     assert "my private note" not in repr(results)
 
 
-def test_each_pattern_for_relayed_traffic_names_a_rule():
-    ids = [rule.id for rule in [*catalog.rules(), *client_catalog.rules()]]
-    ids += [name.removeprefix("client/") for name in ids]
-    patterns = [pattern for group in RELAYED_RULES.values() for pattern in group]
-    assert [pattern for pattern in patterns if not fnmatch.filter(ids, pattern)] == []
+def test_each_single_message_rule_exists():
+    assert SINGLE_MESSAGE_RULES - {rule.id for rule in [*catalog.rules(), *client_catalog.rules()]} == set()
 
 
 def test_a_recording_is_never_a_full_pass(suite, folder):

@@ -84,7 +84,7 @@ def test_the_badge_is_green_only_for_a_whole_clean_run(run, message, color):
     ("results", "partial", "color"),
     [
         ([PASS], "", badges.GREEN),
-        ([PASS, result("extensions/cancel")], "", badges.GREEN),
+        ([PASS, result("extensions/cancel", extension=True)], "", badges.GREEN),
         ([PASS, result()], "", badges.AMBER),
         ([PASS], "interrupted", badges.GREY),
     ],

@@ -55,7 +55,13 @@ def test_a_met_tier_leaves_no_failed_test():
 def test_a_good_server_does_not_make_up_for_the_client():
     def results(misses):
         client = [
-            result(f"client/s/{n}", "failed" if n < misses and name == NEW else "passed", server="c", revision=name)
+            result(
+                f"client/s/{n}",
+                "failed" if n < misses and name == NEW else "passed",
+                server="c",
+                revision=name,
+                role="client",
+            )
             for name, count in ((NEW, 32), (OLD, 18))
             for n in range(count)
         ]

@@ -36,13 +36,12 @@ Seen = TypeVar("Seen")
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Official(ClientCheck):
-    name: str
     entry: Object
 
     async def run(self, context: ClientContext) -> CheckResult:
         checks = [each for each in self.entry["checks"] if context.revision in span(each.get("revisions", ".."))]
-        if self.name in deployments():
-            tried = await attempt(context, self.name)
+        if self.official_name in deployments():
+            tried = await attempt(context, self.official_name)
             return _verdict(checks, tried.launch, oauth_view(tried.flow), tried, judges.OF_OAUTH)
         launch = await self._launch(context)
         view = protocol_view(launch)
@@ -54,7 +53,7 @@ class Official(ClientCheck):
         entry, revision, called = self.entry, context.revision, anyio.Event()
         script = [*(strictness.script(revision) if entry.get("strict") else []), *entry.get("mock", [])]
         both_eras = entry.get("both-eras", False)
-        mock = Mock(revision, script, task=self.name, both_eras=both_eras)
+        mock = Mock(revision, script, task=self.official_name, both_eras=both_eras)
 
         async def gate(exchange: Exchange) -> None:
             if entry.get("strict"):
@@ -119,7 +118,7 @@ def _register(file: str) -> None:
             transports=("http",),
             contract_only=True,
             slow=entry.get("slow", False),
-            name=name,
+            official_name=name,
             entry=entry | {key: [*entry.get(key, []), *content.get(key, [])] for key in ("checks", "mock")},
         )
         register(check)

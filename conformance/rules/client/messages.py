@@ -96,6 +96,7 @@ def open_requests(cancellation: Message, traffic: Traffic) -> Iterator[str | Vio
     "The client does not flood the server",
     checks="client.basics.limits",
     over=lambda traffic: traffic.all_connections,
+    live_only=True,  # the limits are the mock's
 )
 def within_limits(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
     if connection.overflow and connection.calls:

@@ -104,7 +104,7 @@ def _unique(name: str, parameter: str) -> None:
         f"client/authorization/{name}",
         f"Each authorization request has a new {parameter}",
         checks=f"client.authorization.{name}",
-        party="client",
+        live_only=True,
         over=lambda traffic: steps(traffic, lambda step: is_authorization(step) and parameter in step.parameters)[1:],
     )
     def judge(step: Step, traffic: Traffic) -> Iterator[Violation]:

@@ -36,7 +36,7 @@ def oauth_rule(
             f"client/authorization/{name}",
             title,
             checks=f"client.authorization.{name}",
-            party="client",
+            live_only=True,  # a host reaches its authorization server past the recorder
             over=lambda traffic: steps(traffic, where),
             absent=absent,
             implied_by=(f"client/authorization/{implied_by}",) if implied_by else (),

@@ -143,7 +143,11 @@ for identifier, list_method, requirement, served in (
     ("resources/templates-readable", "resources/templates/list", "resources.templates-readable", ("resources/read",)),
 ):
     title = f"Each {LISTS[list_method].noun} that is tried succeeds at least once"
-    rule(identifier, title, checks=requirement, over=partial(_tried, list_method), implied_by=served)(never_succeeded)
+    takes_arguments = list_method != "resources/list"  # and those of a real host may simply be wrong
+    tried = partial(_tried, list_method)
+    rule(identifier, title, checks=requirement, over=tried, implied_by=served, live_only=takes_arguments)(
+        never_succeeded
+    )
 
 
 @rule("tools/calls-finish", "Each tool answers", checks="tools.calls-finish", over=partial(_tried, "tools/list"))

@@ -1,0 +1,18 @@
+# The rules that judge each message by itself, and so also hold where a recording lacks the handshake.
+[completion/result-shape, errors/application-range, errors/concise-message, errors/error-data, errors/error-object,
+ errors/legacy-range, errors/reserved-range, errors/retired-codes, handshake/result-shape, http/content-type,
+ http/event-format, http/event-type, http/result-status, logging/message, messages/annotations, messages/base64,
+ messages/content-type, messages/embedded-resource, messages/envelope, messages/icon-scheme, messages/icon-sizes,
+ messages/icon-source, messages/id-echo, messages/last-modified, messages/meta-keys, messages/mime-type,
+ messages/no-batch-sent, messages/notification-no-id, messages/schema, messages/strict-json, messages/unique-keys,
+ messages/uri, messages/utf-8, messages/within-limits, progress/notification-shape, prompts/result-shape,
+ resources/blob, resources/mime-type, resources/one-body, resources/result-shape, resources/uri,
+ resources/uri-template, stdio/one-per-line, stdio/only-messages, tool-schemas/header-annotations,
+ tool-schemas/header-not-sensitive, tool-schemas/input-object, tool-schemas/known-dialect, tool-schemas/name-form,
+ tool-schemas/name-unique, tool-schemas/output-object, tool-schemas/portable-patterns, tool-schemas/property-objects,
+ tool-schemas/references-resolve, tool-schemas/satisfiable, tool-schemas/self-contained, tool-schemas/valid,
+ tools/errors-fit-schema, tools/list-shape, tools/result-shape, tools/results-fit-schema, tools/structured-as-text,
+ client/errors/application-range, client/errors/concise-message, client/http/accept, client/http/content-type,
+ client/http/post, client/messages/envelope, client/messages/meta-keys, client/messages/no-batch-sent,
+ client/messages/notification-no-id, client/messages/schema, client/messages/strict-json, client/messages/unique-keys,
+ client/messages/utf-8, client/stdio/only-messages]
