@@ -264,4 +264,4 @@ def test_a_timeout_plugin_is_told_to_leave_the_checks_alone(suite, folder):
         "def pytest_collection_finish(session):\n"
         "    print('handled:', session.config.hook.pytest_timeout_set_timer(item=session.items[0], settings=None))\n"
     )
-    assert "handled: True" in suite("--mcp-server=reference", *ONLY).output
+    assert "handled: True" in suite("--mcp-server=reference", "-p", "no:timeout", *ONLY).output
