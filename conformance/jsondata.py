@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, Final, TypeAlias
 
 Json: TypeAlias = Any
@@ -40,11 +40,18 @@ def objects(value: Json) -> list[Object]:
 
 def equal(left: Json, right: Json) -> bool:
     """JSON's equality: 1 is 1.0, but unlike in Python it is not true."""
+    if left is right:
+        return True
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(equal(value, right[key]) for key, value in left.items())
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(equal, left, right))
     return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
+
+
+def hashable(value: Json) -> Hashable:
+    """A dictionary key for an id, a token or a cursor, which may be of any type. 1, "1" and true all differ."""
+    return value if value is None or type(value) in (str, int, float) else (json.dumps(value),)
 
 
 def type_of(value: Json) -> str:

@@ -15,6 +15,7 @@ from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.records import Party
 
 Thing = TypeVar("Thing")
+_NOTHING_TO_JUDGE = "no matching messages were recorded"
 
 
 @dataclass
@@ -27,7 +28,8 @@ class Violation:
     outcome: Outcome | None = None  # in place of the rule's, as where a guess only warns
 
 
-Judge = Callable[[Thing, Traffic], Iterable[str | Violation]]
+Findings = Iterable[str | Violation]
+Judge = Callable[[Thing, Traffic], Findings]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -35,6 +37,7 @@ class Rule(Check):
     over: Callable[[Traffic], Sequence[Any]]
     judge: Judge[Any]
     absent: str = ""
+    untested: str = _NOTHING_TO_JUDGE
     outcome: Outcome = Outcome.FAILED
     live_only: bool = False  # it needs what the recording of a real host lacks
 
@@ -42,10 +45,8 @@ class Rule(Check):
 
     def evaluate(self, traffic: Traffic) -> CheckResult:
         things = self.over(traffic)
-        if not things and self.absent:
-            raise NotApplicableError(self.absent)
         if not things:
-            raise NotTestableError("no matching messages were recorded")
+            raise NotApplicableError(self.absent) if self.absent else NotTestableError(self.untested)
         misses = [self._miss(found, thing) for thing in things for found in self.judge(thing, traffic)]
         misses.sort(key=lambda miss: miss.outcome is Outcome.WARNED)  # the first gives the outcome
         return summarize(misses, len(things)) if misses else CheckResult(Outcome.PASSED, f"{len(things):,} judged")
@@ -67,15 +68,16 @@ class Rule(Check):
 
 def rule(
     identifier: str,
-    title: str,
+    title: str = "",
     *,
-    checks: str | tuple[str, ...],
     over: Callable[[Traffic], Sequence[Thing]],
+    checks: str | tuple[str, ...] | None = None,
     absent: str = "",
+    untested: str = _NOTHING_TO_JUDGE,
     party: Party = "server",
     revisions: str = "..",
     transports: tuple[str, ...] = TRANSPORTS,
-    implied_by: tuple[str, ...] = (),
+    implied_by: str | tuple[str, ...] = (),
     explains: tuple[Cause, ...] = (),
     outcome: Outcome = Outcome.FAILED,
     live_only: bool = False,
@@ -86,22 +88,23 @@ def rule(
     It judges the party that its requirements bind, or `party` if it claims none. A function that holds for both parties
     is registered once for each, and reads `traffic.party`.
     """
-    requirements = (checks,) if isinstance(checks, str) else checks
+    requirements = _as_tuple(identifier.replace("/", ".") if checks is None else checks)
 
     def add(judge: Judge[Thing]) -> Judge[Thing]:
         register(
             Rule(
                 id=identifier,
-                title=title,
+                title=title or (judge.__doc__ or identifier).removesuffix("."),
                 requirements=requirements,
                 party=requirement(requirements[0]).party if requirements else party,
                 revisions=span(revisions),
                 transports=transports,
-                implied_by=implied_by,
+                implied_by=_as_tuple(implied_by),
                 explains=explains,
                 over=over,
                 judge=judge,
                 absent=absent,
+                untested=untested,
                 outcome=outcome,
                 live_only=live_only,
             )
@@ -109,3 +112,12 @@ def rule(
         return judge
 
     return add
+
+
+def together(select: Callable[[Traffic], list[Thing]]) -> Callable[[Traffic], list[list[Thing]]]:
+    """For `over`, where the things are judged as one list."""
+    return lambda traffic: [found] if (found := select(traffic)) else []
+
+
+def _as_tuple(names: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else names

@@ -1,13 +1,14 @@
 """One party's side of a recording in one revision, sorted for the rules to go over."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import Object, dig, objects
 from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.listings import LISTS, without_repeated_pages
 from mcp_conformance.wire.profile import profile_of
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Party
@@ -16,7 +17,7 @@ from mcp_conformance.wire.tool_history import ToolHistory
 Found = TypeVar("Found")
 
 
-@dataclass(eq=False)
+@dataclass(slots=True, eq=False)
 class Listed:
     """A tool, prompt, resource or template."""
 
@@ -40,11 +41,17 @@ class Traffic:
         self.connections = [each for each in self.all_connections if each.revision == revision]
         # What was sent to the party, and what the party sent.
         self.calls = [call for each in self.connections for call in each.calls_to(party) if not call.disregarded]
-        self.output = [message for each in self.connections for message in each.sent_by(party) if counts(message)]
+        self.output = [message for each in self.connections for message in each.sent_by(party) if _is_judged(message)]
         self.messages = [message for message in self.output if message.data]
         self.responses = [message for message in self.messages if message.is_response]
         self.errors = [message for message in self.responses if isinstance(message.data.get("error"), dict)]
+        self._notifications = [message for message in self.messages if message.is_notification]
+        self._requests = [message for message in self.messages if message.is_request]
         self.cache: dict[object, Any] = {}
+
+    def calls_of(self, *methods: str) -> list[Call]:
+        """The valid ones."""
+        return [call for call in self.calls if call.method in methods and call.valid]
 
     def results(self, *methods: str) -> list[Call]:
         """The calls that got a result: of these methods, or of all."""
@@ -65,6 +72,22 @@ class Traffic:
         return self._tools.at(call)
 
     @cached_property
+    def every_tool(self) -> list[Listed]:
+        """Those of the first reading of the list, and each new or changed one of any other."""
+        found = self.listed("tools/list")
+        versions = defaultdict[str, list[Object]](list)
+        for tool in found:
+            versions[tool.label].append(tool.item)
+        replies = (page.reply for page in self.results("tools/list") if page.reply and page.valid)
+        for reply in without_repeated_pages(replies):
+            assert reply.answers
+            for tool in _listed_on(reply.answers, objects(dig(reply.answers.result, "tools"))):
+                if tool.item not in versions[tool.label]:
+                    versions[tool.label].append(tool.item)
+                    found.append(tool)
+        return found
+
+    @cached_property
     def _tools(self) -> ToolHistory:
         return ToolHistory(self.connections)
 
@@ -77,26 +100,19 @@ class Traffic:
         return by_method
 
     @cached_property
-    def _notifications(self) -> list[Message]:
-        return [message for message in self.messages if message.is_notification]
-
-    @cached_property
-    def _requests(self) -> list[Message]:
-        return [message for message in self.messages if message.is_request]
-
-    @cached_property
     def _listed(self) -> dict[str, list[Listed]]:
         return {
-            method: [
-                Listed(item, f"{listing.kind.noun} {str(item.get(listing.kind.name))[:200]}", page)
-                for page in listing.pages
-                for item in listing.items_of(page)
-            ]
+            method: [item for page in listing.pages for item in _listed_on(page, listing.items_of(page))]
             for method, listing in self.profile.listings.items()
         }
 
 
-def counts(message: Message) -> bool:
+def _listed_on(page: Call, items: list[Object]) -> Iterator[Listed]:
+    kind = LISTS[page.method]
+    return (Listed(item, f"{kind.noun} {str(item.get(kind.name))[:200]}", page) for item in items)
+
+
+def _is_judged(message: Message) -> bool:
     """False for the answer to a call that is disregarded."""
     call = message.answers or (message.call if message.is_response else None)
     return not (call and call.disregarded)

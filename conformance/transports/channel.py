@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
@@ -13,7 +13,7 @@ from mcp_conformance.transports.limits import TrafficLimits
 from mcp_conformance.wire.bodies import LARGE_BYTES
 from mcp_conformance.wire.conversation import Call, Connection, Message
 from mcp_conformance.wire.recording import Recording
-from mcp_conformance.wire.records import Closed, End, Ended, Note, Received, Record, Sent
+from mcp_conformance.wire.records import Closed, End, Ended, Received, Record, Sent
 
 
 class State(Enum):
@@ -136,6 +136,5 @@ class Channel(ABC):
 
 def annotate(recording: Recording, call: Call, **changes: Any) -> None:
     """Records a change to the driver's note on a call."""
-    note = call.connection.notes.get(call.number) or Note(connection=call.connection.number, call=call.number)
-    if (changed := replace(note, **changes)) != note:
-        recording.add(changed)
+    if any(getattr(call.note, name) != value for name, value in changes.items()):
+        recording.add(call.note_with(**changes))

@@ -8,8 +8,9 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
@@ -26,41 +27,55 @@ def label_of(data: Json) -> str:
     return f"{method} {name}" if isinstance(name, str) else str(method)
 
 
+@dataclass(slots=True, eq=False)
 class _JsonRpc:
-    """The members of `data`, which may be any JSON."""
-
+    connection: Connection
+    sender: Party
+    order: int  # among all the calls and messages of the recording
     data: Json
+    # Read from `data` once, since every rule asks for them.
+    id: Json = field(init=False)
+    method: str = field(init=False)
+    params: Object = field(init=False)
+    is_request: bool = field(init=False)
+    is_notification: bool = field(init=False)
 
-    @cached_property
-    def method(self) -> str:
-        method = dig(self.data, "method")
-        return method if isinstance(method, str) else ""
-
-    @property
-    def id(self) -> Json:
-        return dig(self.data, "id")
-
-    @cached_property
-    def params(self) -> Object:
-        return as_object(dig(self.data, "params"))
+    def __post_init__(self) -> None:
+        members = as_object(self.data)
+        method = members.get("method")
+        self.id, self.params = members.get("id"), as_object(members.get("params"))
+        self.method = method if isinstance(method, str) else ""
+        self.is_request = bool(self.method) and "id" in members
+        self.is_notification = bool(self.method) and "id" not in members
 
     def meta(self, name: str) -> Json:
         """A protocol field in `_meta`, by its name without the prefix."""
-        return dig(self.params, "_meta", META_PREFIX + name)
+        meta = self.params.get("_meta")
+        return meta.get(META_PREFIX + name) if isinstance(meta, dict) else None
+
+    @property
+    def progress_token(self) -> Json:
+        """Of a request."""
+        return dig(self.params, "_meta", "progressToken")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Message(_JsonRpc):
     """One thing that either party sent: a JSON-RPC message, or bytes that stand where one should."""
 
-    connection: Connection
-    sender: Party
-    content: Content
     data: Object  # empty where the bytes are no message
-    # The client's call that holds it, or on whose HTTP response it came. On a shared stream, its likeliest cause.
-    call: Call | None
-    order: int  # among all the calls and messages of the recording
+    content: Content
     time: float
+    # The client's call that holds it, or on whose HTTP response it came. On a shared stream, its likeliest cause.
+    call: Call | None = None
+    answers: Call | None = None  # for a response: the call that it is the response to
+    is_response: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        _JsonRpc.__post_init__(self)
+        self.is_response = "result" in self.data or "error" in self.data or (bool(self.data) and not self.method)
+        if self.is_response:
+            self.is_request = self.is_notification = False
 
     @property
     def raw(self) -> bytes:
@@ -69,32 +84,9 @@ class Message(_JsonRpc):
     @property
     def defects(self) -> Mapping[Defect, str]:
         content, withdrawn = self.content, self.connection.withdrawn_defects
+        if not withdrawn:
+            return content.defects
         return {kind: text for kind, text in content.defects.items() if (content, kind) not in withdrawn}
-
-    @property
-    def batched(self) -> bool:
-        return self.content.batched
-
-    @property
-    def repeated_keys(self) -> tuple[str, ...]:
-        return self.content.repeated_keys
-
-    @property
-    def answers(self) -> Call | None:
-        """For a response: the call that it is the response to."""
-        return self.connection.answered.get(self)
-
-    @cached_property
-    def is_response(self) -> bool:
-        return "result" in self.data or "error" in self.data or (bool(self.data) and not self.method)
-
-    @property
-    def is_request(self) -> bool:
-        return bool(self.method) and "id" in self.data and not self.is_response
-
-    @property
-    def is_notification(self) -> bool:
-        return bool(self.method) and "id" not in self.data and not self.is_response
 
     @property
     def label(self) -> str:
@@ -149,16 +141,13 @@ class Http:
             return text
 
 
-@dataclass(eq=False)
+@dataclass(slots=True, eq=False)
 class Call(_JsonRpc):
     """One thing that a party sent, and what came of it: anything from the client, or a request from the server."""
 
-    connection: Connection
-    sender: Party
+    data: Json  # None for bytes that are not JSON, and for an HTTP request without a body
     number: int
     sent: bytes
-    data: Json  # None for bytes that are not JSON, and for an HTTP request without a body
-    order: int
     started: float
     http: Http | None = None
     well_formed: bool = True  # as far as its content shows
@@ -170,10 +159,12 @@ class Call(_JsonRpc):
     cancellation: Message | None = None  # the notification that cancelled it while it was open
     end: End | None = None
     end_detail: str = ""
+    note: Note = _NO_NOTE
 
-    @property
-    def note(self) -> Note:
-        return self.connection.notes.get(self.number, _NO_NOTE)
+    def note_with(self, **changes: Any) -> Note:
+        """The record that changes its note."""
+        note = Note(connection=self.connection.number, call=self.number) if self.note is _NO_NOTE else self.note
+        return replace(note, **changes)
 
     @property
     def origin(self) -> str:
@@ -196,18 +187,6 @@ class Call(_JsonRpc):
         """False where the other party may refuse it without looking further."""
         return self.well_formed and not self.note.headers_altered
 
-    @cached_property
-    def is_request(self) -> bool:
-        return bool(self.method) and "id" in self.data
-
-    @cached_property
-    def is_notification(self) -> bool:
-        return bool(self.method) and "id" not in self.data
-
-    @property
-    def progress_token(self) -> Json:
-        return dig(self.params, "_meta", "progressToken")
-
     @property
     def status(self) -> int:
         """Of its HTTP response; 0 without one."""
@@ -216,7 +195,7 @@ class Call(_JsonRpc):
     @property
     def asks(self) -> bool:
         """Whether its result is a request for input."""
-        return bool(dig(self.result, "resultType") == "input_required")
+        return self.result is not None and self.result.get("resultType") == "input_required"
 
     @property
     def succeeded(self) -> bool:
@@ -228,6 +207,10 @@ class Call(_JsonRpc):
         if self.result is not None:
             return self.result.get("isError") is True
         return self.error is not None or self.status >= 400
+
+    @property
+    def error_code(self) -> Json:
+        return self.error.get("code") if self.error else None
 
     @property
     def error_text(self) -> str:
@@ -290,8 +273,6 @@ class Connection:
     ended: float = math.inf  # when
     outlived_stdin: bool | None = None  # None where a healthy process was not asked to end
     overflow: str = ""  # the limit that the server went past
-    answered: dict[Message, Call] = field(default_factory=dict)
-    notes: dict[int, Note] = field(default_factory=dict)  # by the number of their call
     withdrawn_defects: set[tuple[Content, Defect]] = field(default_factory=set)
 
     @property

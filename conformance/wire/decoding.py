@@ -5,7 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from mcp_conformance.jsondata import Json, Object, dig
@@ -67,7 +67,8 @@ def decode(raw: bytes) -> list[Content]:
     if is_message(value):
         return [Content((raw,), value, defects, repeated_keys=tuple(repeated))]
     if isinstance(value, list) and value and all(map(is_message, value)):
-        return [Content((raw,), item, defects, batched=True) for item in value]
+        first, *others = (Content((raw,), item, defects, batched=True) for item in value)
+        return [replace(first, repeated_keys=tuple(repeated)), *others]
     return [Content((raw,), defects={Defect.JUNK: defects.get(Defect.JSON, "it is not a JSON-RPC message")})]
 
 

@@ -1,12 +1,12 @@
 """A server's lists, through all their pages."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from mcp_conformance.jsondata import Json, Object, as_object, dig, objects
-from mcp_conformance.wire.conversation import Call
+from mcp_conformance.jsondata import Json, Object, as_object, dig, equal, hashable, objects
+from mcp_conformance.wire.conversation import Call, Message
 
 MAX_PAGES = 2_000
 MAX_EMPTY_PAGES = 100  # in a row
@@ -99,3 +99,15 @@ def first_reading(method: str, calls: Iterable[Call]) -> Listing | None:
             if cursor is None:
                 break
     return listing if listing.pages else None
+
+
+def without_repeated_pages(messages: Iterable[Message]) -> Iterator[Message]:
+    """Leaves out each page of a list that is the same as at its last reading, so that it is judged only once."""
+    latest: dict[Hashable, Object] = {}
+    for message in messages:
+        if (request := message.answers) and request.method in LISTS:
+            place, page = (request.method, hashable(request.params.get("cursor"))), message.data | {"id": None}
+            if equal(latest.get(place), page):
+                continue
+            latest[place] = page
+        yield message

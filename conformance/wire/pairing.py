@@ -10,8 +10,8 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from itertools import takewhile
 
-from mcp_conformance.jsondata import Json, as_object, dig, equal
-from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, STATELESS
+from mcp_conformance.jsondata import Json, as_object, dig, equal, hashable
+from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
 from mcp_conformance.wire.bodies import Bodies
 from mcp_conformance.wire.conversation import Call, Connection, Http, Message
 from mcp_conformance.wire.decoding import Content, Defect, LimitError, check_size, decode
@@ -46,14 +46,14 @@ class _OpenRequests:
 
     def add(self, call: Call) -> None:
         self.calls[call] = None
-        self._by_id[_key(call.id)].append(call)
+        self._by_id[hashable(call.id)].append(call)
 
     def discard(self, call: Call) -> None:
         if self.calls.pop(call, True) is None:
-            self._by_id[_key(call.id)].remove(call)
+            self._by_id[hashable(call.id)].remove(call)
 
     def with_id(self, identifier: Json) -> Call | None:
-        found = self._by_id.get(_key(identifier)) if identifier is not None else None
+        found = self._by_id.get(hashable(identifier)) if identifier is not None else None
         return found[-1] if found else None
 
     def latest(self, condition: Callable[[Call], object]) -> Call | None:
@@ -78,7 +78,7 @@ class Pairing:
         self._events: dict[Call, Events] = {}
         self._resumptions: dict[Call, list[Call]] = {}
         self._open: dict[Party, _OpenRequests] = {"client": _OpenRequests(), "server": _OpenRequests()}
-        self._strays: list[Message] = []
+        self._unmatched: list[Message] = []  # responses whose id is that of no open request
 
     def add(self, record: Record) -> None:
         connection = self.connection
@@ -86,7 +86,7 @@ class Pairing:
             case Sent():
                 self._sent(record)
             case Note():
-                connection.notes[record.call] = record
+                self._calls[record.call].note = record
             case Responded():
                 http = self._http_of(record.call)
                 http.responses.append(record)
@@ -110,7 +110,7 @@ class Pairing:
 
     def unclaimed(self, call: Call) -> list[Message]:
         """The responses that came since a call began and match no request by id."""
-        since = takewhile(lambda message: message.order > call.order, reversed(self._strays))
+        since = takewhile(lambda message: message.order > call.order, reversed(self._unmatched))
         return [each for each in since if not each.answers and (self._shared_stream or each.call is call)][::-1]
 
     def _http_of(self, number: int) -> Http:
@@ -122,7 +122,7 @@ class Pairing:
         connection = self.connection
         contents, data = _read_sent(record)
         http = Http(record.verb, record.url, record.headers) if record.verb else None
-        call = Call(connection, "client", record.call, record.body, data, self._next_order(), record.time, http)
+        call = Call(connection, "client", self._next_order(), data, record.call, record.body, record.time, http)
         if not connection.revision and call.meta("protocolVersion") in STATELESS:
             connection.revision = call.meta("protocolVersion")
         call.well_formed = is_well_formed(call)
@@ -136,7 +136,7 @@ class Pairing:
         if "id" in members and not members & {"result", "error"}:  # even without a method, its id may be answered
             self._open["client"].add(call)
         for content in contents:
-            message = Message(connection, "client", content, content.data, call, call.order, record.time)
+            message = Message(connection, "client", call.order, content.data, content, record.time, call)
             connection.from_client.append(message)
             self._note_cancellation(message)
             if message.is_response and (request := self._open["server"].with_id(message.id)):
@@ -184,21 +184,20 @@ class Pairing:
 
     def _from_server(self, content: Content, stream: Call | None, time: float) -> None:
         """`stream` is the call whose HTTP response carried it."""
-        connection, data = self.connection, content.data
-        is_response = "result" in data or "error" in data or (bool(data) and not isinstance(data.get("method"), str))
-        request = self._request_for(data.get("id"), stream) if is_response else None
-        cause = stream or request or self._likeliest_cause(as_object(data.get("params")))
-        message = Message(connection, "server", content, data, cause, self._next_order(), time)
+        connection = self.connection
+        message = Message(connection, "server", self._next_order(), content.data, content, time)
+        request = self._request_for(message.id, stream) if message.is_response else None
+        message.call = stream or request or self._likeliest_cause(message)
         connection.from_server.append(message)
-        if cause:
-            cause.received.append(message)
+        if message.call:
+            message.call.received.append(message)
         self._note_cancellation(message)
         if request:
             self._pair(request, message)
         elif message.is_response:
-            self._strays.append(message)
+            self._unmatched.append(message)
         elif message.is_request:
-            call = Call(connection, "server", -1, content.raw, data, message.order, time)
+            call = Call(connection, "server", message.order, content.data, -1, content.raw, time)
             call.well_formed = is_well_formed(call)
             connection.server_calls.append(call)
             self._open["server"].add(call)
@@ -216,10 +215,10 @@ class Pairing:
         # Whatever else comes as a request's own body is its answer, with a wrong id for the rules to report.
         return own if own and not own.reply and not (own.http and own.http.streamed) else None
 
-    def _likeliest_cause(self, params: Json) -> Call | None:
-        requests, token = self._open["client"], params.get("progressToken")
+    def _likeliest_cause(self, message: Message) -> Call | None:
+        requests, token = self._open["client"], message.params.get("progressToken")
         return (
-            requests.with_id(dig(params, "_meta", META_PREFIX + "subscriptionId"))
+            requests.with_id(message.meta("subscriptionId"))
             or (requests.latest(lambda call: equal(call.progress_token, token)) if token is not None else None)
             or requests.latest(lambda call: not call.end)
         )
@@ -231,7 +230,7 @@ class Pairing:
             request.cancellation = request.cancellation or message
 
     def _pair(self, request: Call, response: Message) -> None:
-        self.connection.answered[response] = request
+        response.answers = request
         self._open[request.sender].discard(request)
         if not request.reply:
             result, error = response.data.get("result"), response.data.get("error")
@@ -239,9 +238,9 @@ class Pairing:
             request.result = result if isinstance(result, dict) else None
             request.error = error if isinstance(error, dict) else None
             if request.method == "initialize" and request.sender == "client" and error is None:
-                self._agree(request)
+                self._complete_handshake(request)
 
-    def _agree(self, initialize: Call) -> None:
+    def _complete_handshake(self, initialize: Call) -> None:
         connection = self.connection
         if connection.handshake or (connection.stateless and self._revision_was_given):
             return
@@ -275,18 +274,13 @@ class Pairing:
         call.end, call.end_detail = end, detail
         if end is End.LIMIT:
             self.connection.overflow = detail
-        strays = self.unclaimed(call) if end in (End.COMPLETE, End.DIED) else []
+        responses = self.unclaimed(call) if end in (End.COMPLETE, End.DIED) else []
         if not self._shared_stream:
-            strays = strays[:1] if call.is_request and not call.reply else []
+            responses = responses[:1] if call.is_request and not call.reply else []
         elif call.is_request and call.valid:
-            strays = strays[-1:] if end is End.COMPLETE and not call.reply else []
-        for stray in strays:
-            self._pair(call, stray)
-
-
-def _key(identifier: Json) -> Hashable:
-    """Equal for ids that are equal in JSON."""
-    return identifier if type(identifier) in (str, int, float) else (json.dumps(identifier),)
+            responses = responses[-1:] if end is End.COMPLETE and not call.reply else []
+        for response in responses:
+            self._pair(call, response)
 
 
 def _read_sent(record: Sent) -> tuple[list[Content], Json]:

@@ -124,7 +124,7 @@ def opening_requests(recording: Recording, *methods: str) -> list[Call]:
 
 
 def _is_not_served(listing: Listing) -> bool:
-    return listing.pages[0].error is not None and dig(listing.pages[0].error, "code") != -32603
+    return listing.pages[0].error is not None and listing.pages[0].error_code != -32603
 
 
 def _spoken(recording: Recording) -> frozenset[str]:

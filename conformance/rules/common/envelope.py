@@ -1,43 +1,40 @@
 """The JSON-RPC envelope, and the ids of a party's own requests and notifications."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
-from mcp_conformance.jsondata import brief, type_of
+from mcp_conformance.jsondata import Json, brief, hashable, type_of
 from mcp_conformance.rules.common.responses import counts_as_sent
-from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.rule import Findings, rule
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.shapes import methods
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.validity import envelope_flaw
 
 
-@rule(
-    "messages/envelope",
-    "Each message is a JSON-RPC 2.0 request, notification or response",
-    checks="jsonrpc.envelope",
-    over=lambda traffic: traffic.messages,
-)
-def envelope(message: Message, traffic: Traffic) -> Iterator[str]:
+@rule("messages/envelope", checks="jsonrpc.envelope", over=lambda traffic: traffic.messages)
+def envelope(message: Message, traffic: Traffic) -> Findings:
+    """Each message is a JSON-RPC 2.0 request, notification or response."""
     # Other rules judge ids, and the params of a method that has a schema.
     has_schema = message.method in methods(traffic.revision, traffic.party)
     if flaw := envelope_flaw(message.data | ({"id": 0, "params": {}} if has_schema else {"id": 0})):
         yield flaw
 
 
-@rule("messages/no-batch-sent", "No batch is sent", checks="jsonrpc.no-batch-sent", over=lambda each: each.messages)
-def no_batch_sent(message: Message, traffic: Traffic) -> Iterator[str]:
-    if message.batched and not (message.answers and isinstance(message.answers.data, list)):
+@rule("messages/no-batch-sent", checks="jsonrpc.no-batch-sent", over=lambda each: each.messages)
+def no_batch_sent(message: Message, traffic: Traffic) -> Findings:
+    """No batch is sent."""
+    if message.content.batched and not (message.answers and isinstance(message.answers.data, list)):
         yield "it came inside an array, and answers no batch"
 
 
 @rule(
     "messages/notification-no-id",
-    "Notifications have no id",
     checks="jsonrpc.notification-no-id",
     over=lambda traffic: list(filter(_has_notification_method, traffic.messages)),
     absent="no notification was sent",
 )
-def notification_no_id(message: Message, traffic: Traffic) -> Iterator[str]:
+def notification_no_id(message: Message, traffic: Traffic) -> Findings:
+    """Notifications have no id."""
     if "id" in message.data:
         yield "it has an id"
 
@@ -46,6 +43,7 @@ def _has_notification_method(message: Message) -> bool:
     return message.method.startswith("notifications/") and not message.is_response
 
 
+@cached
 def own_requests(traffic: Traffic) -> list[Message]:
     """With those that lack their id."""
     known = methods(traffic.revision, traffic.party)
@@ -57,17 +55,12 @@ def own_requests(traffic: Traffic) -> list[Message]:
     ]
 
 
-@rule(
-    "messages/request-ids",
-    "Requests have string or integer ids, each used once",
-    checks="jsonrpc.request-id",
-    over=own_requests,
-    absent="no request was sent",
-)
-def request_ids(request: Message, traffic: Traffic) -> Iterator[str]:
+@rule("messages/request-ids", checks="jsonrpc.request-id", over=own_requests, absent="no request was sent")
+def request_ids(request: Message, traffic: Traffic) -> Findings:
+    """Requests have string or integer ids, each used once."""
     if type_of(request.id) not in ("string", "integer"):
         yield f"its id is {brief(request.id, 20) if 'id' in request.data else 'missing'}"
-    elif earlier := _earlier_with_same_id(traffic).get(request):
+    elif earlier := _reused_ids(traffic).get(request):
         if request.connection.stateless:
             if is_open_at(earlier, request):
                 yield f"its id is that of {earlier.label}, which had no response yet"
@@ -82,11 +75,16 @@ def is_open_at(call: Call, message: Message) -> bool:
 
 
 @cached
-def _earlier_with_same_id(traffic: Traffic) -> dict[Message, Call]:
+def _reused_ids(traffic: Traffic) -> dict[Message, Call]:
+    return reuses(own_requests(traffic), lambda request: request.id, traffic)
+
+
+def reuses(requests: list[Message], value_of: Callable[[Message], Json], traffic: Traffic) -> dict[Message, Call]:
+    """Each request that has the id or token of an earlier one on its connection, with the latest such."""
     calls = {call.order: call for each in traffic.connections for call in each.calls_to(traffic.peer)}
     found, latest = {}, dict[object, Call]()
-    for request in own_requests(traffic):
-        key = request.connection, brief(request.id, 1000)
+    for request in requests:
+        key = request.connection, hashable(value_of(request))
         if key in latest:
             found[request] = latest[key]
         if request.order in calls:

@@ -1,11 +1,10 @@
 """Whether a party's bytes are clean messages, and how a server's process behaves on stdio."""
 
 import re
-from collections.abc import Iterator
 
 from mcp_conformance.jsondata import brief
-from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.rule import Findings, Violation, rule
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Connection, Message
 from mcp_conformance.wire.decoding import Defect
 from mcp_conformance.wire.records import EXIT_SECONDS
@@ -18,30 +17,35 @@ def all_output(traffic: Traffic) -> list[Message]:
     return [message for connection in traffic.all_connections for message in connection.sent_by(traffic.party)]
 
 
+@cached
 def every_message(traffic: Traffic) -> list[Message]:
     return [message for message in all_output(traffic) if message.data]
 
 
-@rule("messages/utf-8", "Messages are UTF-8", checks="messages.utf-8", over=every_message)
-def utf_8(message: Message, traffic: Traffic) -> Iterator[str]:
+@rule("messages/utf-8", over=every_message)
+def utf_8(message: Message, traffic: Traffic) -> Findings:
+    """Messages are UTF-8."""
     if Defect.ENCODING in message.defects:
         yield message.defects[Defect.ENCODING]
 
 
-@rule("messages/strict-json", "Messages are strict JSON", checks="messages.json", over=every_message)
-def strict_json(message: Message, traffic: Traffic) -> Iterator[str]:
+@rule("messages/strict-json", checks="messages.json", over=every_message)
+def strict_json(message: Message, traffic: Traffic) -> Findings:
+    """Messages are strict JSON."""
     if Defect.JSON in message.defects:
         yield message.defects[Defect.JSON]
 
 
-@rule("messages/unique-keys", "No object repeats a key", checks="messages.unique-keys", over=every_message)
-def unique_keys(message: Message, traffic: Traffic) -> Iterator[str]:
-    for key in message.repeated_keys:
+@rule("messages/unique-keys", over=every_message)
+def unique_keys(message: Message, traffic: Traffic) -> Findings:
+    """No object repeats a key."""
+    for key in message.content.repeated_keys:
         yield f"the key {brief(key)} is repeated"
 
 
-@rule("stdio/only-messages", "Nothing but messages is written", checks="stdio.only-messages", over=all_output)
-def only_messages(message: Message, traffic: Traffic) -> Iterator[Violation]:
+@rule("stdio/only-messages", over=all_output)
+def only_messages(message: Message, traffic: Traffic) -> Findings:
+    """Nothing but messages is written."""
     if Defect.JUNK not in message.defects:
         return
     line, start = message.raw.decode(errors="replace").strip(), message.connection.from_server[:2]
@@ -51,25 +55,27 @@ def only_messages(message: Message, traffic: Traffic) -> Iterator[Violation]:
     yield Violation(text, label="stdout" if traffic.party == "server" else "stdin")
 
 
-@rule("stdio/one-per-line", "Each message fills one line", checks="stdio.one-per-line", over=every_message)
-def one_per_line(message: Message, traffic: Traffic) -> Iterator[str]:
+@rule("stdio/one-per-line", over=every_message)
+def one_per_line(message: Message, traffic: Traffic) -> Findings:
+    """Each message fills one line."""
     if Defect.FRAMING in message.defects:
         yield message.defects[Defect.FRAMING]
 
 
 @rule(
     "stdio/exits-on-eof",
-    "The process ends when its stdin closes",
     checks="stdio.exit-on-eof",
     over=lambda traffic: [each for each in traffic.all_connections if each.outlived_stdin is not None],
 )
-def exits_on_eof(connection: Connection, traffic: Traffic) -> Iterator[str]:
+def exits_on_eof(connection: Connection, traffic: Traffic) -> Findings:
+    """The process ends when its stdin closes."""
     if connection.outlived_stdin:
         yield f"the process was still running {EXIT_SECONDS:g} s after its stdin closed"
 
 
-@rule("stdio/stderr-utf-8", "stderr is UTF-8", checks="stdio.stderr-utf-8", over=lambda traffic: traffic.connections)
-def stderr_utf_8(connection: Connection, traffic: Traffic) -> Iterator[str]:
+@rule("stdio/stderr-utf-8", over=lambda traffic: traffic.connections)
+def stderr_utf_8(connection: Connection, traffic: Traffic) -> Findings:
+    """stderr is UTF-8."""
     whole_lines = connection.stderr.rpartition(b"\n")[0]  # the end of the process may have cut a character in two
     try:
         whole_lines.decode()

@@ -1,14 +1,12 @@
 """A party's notifications, each with the requests that could have caused it."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
-from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.rules.common.shapes import is_in_revision
 from mcp_conformance.rules.rule import Violation
 from mcp_conformance.rules.traffic import Traffic, cached
-from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.wire.conversation import Call, Connection, Message
 
 CANCELLED = "notifications/cancelled"
@@ -46,13 +44,14 @@ class Notification:
 
 
 def notifications(
-    traffic: Traffic, methods: Iterable[str], is_relevant: Callable[[Call], object] = lambda request: False
+    traffic: Traffic, methods: Container[str], is_relevant: Callable[[Call], object] = lambda request: False
 ) -> list[Notification]:
     found = []
     for connection, messages in _by_connection(traffic).items():
-        requests = list(filter(is_relevant, connection.calls_to(traffic.party)))
+        wanted = [message for message in messages if message.method in methods]
+        requests = list(filter(is_relevant, connection.calls_to(traffic.party))) if wanted else []
         seen, pending = 0, list[Call]()
-        for message in (message for message in messages if message.method in methods):
+        for message in wanted:
             count = bisect(requests, message.order, key=lambda request: request.order)
             pending = [
                 each for each in pending + requests[seen:count] if not each.reply or each.reply.order > message.order
@@ -60,10 +59,6 @@ def notifications(
             found.append(Notification(message, requests, count, pending))
             seen = count
     return found
-
-
-def subscription_id(message: Message) -> Json:
-    return dig(message.params, "_meta", META_PREFIX + "subscriptionId")
 
 
 @cached
@@ -87,5 +82,5 @@ def _stateless_messages(connection: Connection, traffic: Traffic) -> Iterator[Me
             if request.method == "initialize":
                 return
             undecided = undecided and not is_in_revision(request)
-        if not undecided or subscription_id(message) is not None:
+        if not undecided or message.meta("subscriptionId") is not None:
             yield message

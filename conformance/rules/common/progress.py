@@ -1,13 +1,12 @@
 """Progress notifications, and the tokens that tie them to requests."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from mcp_conformance.jsondata import brief, dig, equal, type_of
-from mcp_conformance.rules.common.envelope import is_open_at
+from mcp_conformance.rules.common.envelope import is_open_at, reuses
 from mcp_conformance.rules.common.notifications import PROGRESS, Notification, notifications
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call, Message
 
@@ -39,27 +38,24 @@ def series(traffic: Traffic) -> list[list[Message]]:
     return list(found.values())
 
 
-@rule(
-    "progress/known-token",
-    "Progress has the token of a request, unchanged",
-    checks="progress.known-token",
-    over=reports,
-    absent=NO_PROGRESS,
-)
-def known_token(report: Notification, traffic: Traffic) -> Iterator[Violation]:
+@rule("progress/known-token", over=reports, absent=NO_PROGRESS)
+def known_token(report: Notification, traffic: Traffic) -> Findings:
+    """Progress has the token of a request, unchanged."""
     if not request_of(report):
         yield report.violation(f"no request gave the token {brief(report.message.params['progressToken'], 40)}")
 
 
-@rule("progress/increases", "Progress always increases", checks="progress.increases", over=series, absent=NO_PROGRESS)
-def increases(messages: list[Message], traffic: Traffic) -> Iterator[Violation]:
+@rule("progress/increases", over=series, absent=NO_PROGRESS)
+def increases(messages: list[Message], traffic: Traffic) -> Findings:
+    """Progress always increases."""
     for earlier, later in pairwise(messages):
         if (now := later.params["progress"]) <= (before := earlier.params["progress"]):
             yield Violation(f"progress went from {brief(before)} to {brief(now)}", later)
 
 
-@rule("progress/stops", "No progress follows the response", checks="progress.stops", over=reports, absent=NO_PROGRESS)
-def stops(report: Notification, traffic: Traffic) -> Iterator[Violation]:
+@rule("progress/stops", over=reports, absent=NO_PROGRESS)
+def stops(report: Notification, traffic: Traffic) -> Findings:
+    """No progress follows the response."""
     if (request := request_of(report)) and report.follows(request.reply):
         became_task = dig(request.result, "task") is not None or dig(request.result, "resultType") == "task"
         if not became_task:
@@ -68,21 +64,11 @@ def stops(report: Notification, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "progress/own-tokens",
-    "Open requests have distinct progress tokens",
-    checks="progress.own-tokens",
-    over=lambda traffic: [found] if (found := list(filter(_token_of, traffic.requests()))) else [],
+    over=together(lambda traffic: [each for each in traffic.requests() if each.progress_token is not None]),
     absent="no request with a progress token was sent",
 )
-def own_tokens(requests: list[Message], traffic: Traffic) -> Iterator[Violation]:
-    latest: dict[object, Message] = {}
-    calls = {call.order: call for each in traffic.connections for call in each.calls_to(traffic.peer)}
-    for request in requests:
-        key = request.connection, _token_of(request)
-        if key in latest and (earlier := calls.get(latest[key].order)) and is_open_at(earlier, request):
+def own_tokens(requests: list[Message], traffic: Traffic) -> Findings:
+    """Open requests have distinct progress tokens."""
+    for request, earlier in reuses(requests, lambda request: request.progress_token, traffic).items():
+        if is_open_at(earlier, request):
             yield Violation(f"its progressToken is that of {earlier.label}, which had no response yet", request)
-        latest[key] = request
-
-
-def _token_of(request: Message) -> str:
-    token = dig(request.params, "_meta", "progressToken")
-    return "" if token is None else brief(token, 1000)

@@ -3,17 +3,18 @@
 import json
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from mcp_conformance.jsondata import Json, brief, dig, equal, objects, type_of
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.jsondata import brief, dig, equal, hashable, objects, type_of
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.spec.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION
 from mcp_conformance.wire.conversation import Call, Connection, Message
 from mcp_conformance.wire.records import Party
 from mcp_conformance.wire.validity import envelope_flaw
 
 # Whoever sends one of these has read the request, and so its id.
-_CODES_AFTER_READING = (-32601, -32602, -32020, -32021, -32022)
+_CODES_AFTER_READING = (-32601, -32602, HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION)
 _LARGE_BYTES = 65_536  # a longer message may be refused for its size alone
 
 
@@ -25,11 +26,11 @@ def counts_as_sent(message: Message) -> bool:
 
 @rule(
     "messages/id-echo",
-    "Each response has its request's id",
     checks="jsonrpc.id-echo",
     over=lambda traffic: [call for call in traffic.calls if _was_read(call) and call.response_required],
 )
-def id_echo(call: Call, traffic: Traffic) -> Iterator[str]:
+def id_echo(call: Call, traffic: Traffic) -> Findings:
+    """Each response has its request's id."""
     assert call.reply
     if call.reply.id is None:
         yield "the response has " + ("a null id" if "id" in call.reply.data else "no id")
@@ -41,13 +42,13 @@ def id_echo(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "errors/unreadable-id",
-    "An error for a message that was not read invents no id",
     checks="jsonrpc.unreadable-id",
     over=lambda traffic: [call for call in traffic.calls if call.error and not _was_read(call)],
     absent="no error was sent for a message that could not be read",
     implied_by=("messages/id-echo", "messages/notifications-unanswered"),
 )
-def unreadable_id(call: Call, traffic: Traffic) -> Iterator[str]:
+def unreadable_id(call: Call, traffic: Traffic) -> Findings:
+    """An error for a message that was not read invents no id."""
     assert call.reply
     written = json.dumps(call.reply.id, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
     is_echo = equal(call.reply.id, call.id) or b'"id":' + written in call.sent.replace(b'": ', b'":')
@@ -57,12 +58,14 @@ def unreadable_id(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "messages/notifications-unanswered",
-    "No notification gets a response",
     checks="jsonrpc.no-reply-to-notification",
-    over=lambda traffic: [each for each in traffic.connections if any(map(_is_notification, _idless(each, traffic)))],
-    implied_by=("messages/id-echo",),
+    over=lambda traffic: [
+        each for each in traffic.connections if any(map(_is_notification, _non_requests(each, traffic)))
+    ],
+    implied_by="messages/id-echo",
 )
-def notifications_unanswered(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
+def notifications_unanswered(connection: Connection, traffic: Traffic) -> Findings:
+    """No notification gets a response."""
     for response, cause in _unrequested(connection, traffic):
         if cause and _is_notification(cause):
             yield Violation("it has no id, yet got a response", response.answers or response, cause.label)
@@ -70,31 +73,29 @@ def notifications_unanswered(connection: Connection, traffic: Traffic) -> Iterat
 
 @rule(
     "messages/one-response",
-    "Each response answers a request, and is the only one that does",
     checks="jsonrpc.one-response",
-    over=lambda traffic: [each for each in traffic.connections if _responses(each, traffic.party)],
+    over=lambda traffic: [each for each in traffic.connections if any(_responses(each, traffic.party))],
     implied_by=("messages/id-echo", "messages/notifications-unanswered"),
 )
-def one_response(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
+def one_response(connection: Connection, traffic: Traffic) -> Findings:
+    """Each response answers a request, and is the only one that does."""
     unanswered = _request_ids(connection, traffic.party)
-    labels = {_key(call.id): call.label for call in connection.calls_to(traffic.party) if call.is_request}
+    requests = {hashable(call.id): call for call in connection.calls_to(traffic.party) if call.is_request}
     for response in _responses(connection, traffic.party):
         if (key := _key_answered(response)) in unanswered:
             unanswered[key] -= 1
             if unanswered[key] < 0:
-                yield Violation("it was answered more than once", response, labels.get(key, ""))
+                yield Violation(
+                    "it was answered more than once", response, requests[key].label if key in requests else ""
+                )
     for response, cause in _unrequested(connection, traffic):
         if not cause or (isinstance(cause, Call) and cause.valid and not _is_notification(cause)):
             yield Violation(f"it answers no request: none had the id {brief(response.id, 30)}", response)
 
 
-def _key(identifier: Json) -> str:
-    return json.dumps(identifier)
-
-
-def _key_answered(response: Message) -> str:
+def _key_answered(response: Message) -> Hashable:
     """By the request that it was paired with, so that a wrong id is not reported here too."""
-    return _key(response.answers.id if response.answers and response.answers.is_request else response.id)
+    return hashable(response.answers.id if response.answers and response.answers.is_request else response.id)
 
 
 def _is_notification(sent: Call | Message) -> bool:
@@ -105,22 +106,22 @@ def _was_read(call: Call) -> bool:
     """Whether its response shows that it was taken for a request."""
     if not call.reply or not call.is_request or envelope_flaw(call.data):
         return False
-    if call.error is None or call.error.get("code") in _CODES_AFTER_READING:
+    if call.error is None or call.error_code in _CODES_AFTER_READING:
         return True
-    return call.valid and call.error.get("code") != -32700 and len(call.sent) <= _LARGE_BYTES and call.status < 300
+    return call.valid and call.error_code != -32700 and len(call.sent) <= _LARGE_BYTES and call.status < 300
 
 
-def _responses(connection: Connection, party: Party) -> list[Message]:
-    return [message for message in connection.sent_by(party) if message.is_response and counts_as_sent(message)]
+def _responses(connection: Connection, party: Party) -> Iterator[Message]:
+    return (message for message in connection.sent_by(party) if message.is_response and counts_as_sent(message))
 
 
-def _request_ids(connection: Connection, party: Party) -> Counter[str]:
+def _request_ids(connection: Connection, party: Party) -> Counter[Hashable]:
     sent = (call.data if isinstance(call.data, list) else [call.data] for call in connection.calls_to(party))
-    requests = (part for parts in sent for part in objects(parts) if not part.keys() & {"result", "error"})
-    return Counter(_key(request["id"]) for request in requests if request.get("id") is not None)
+    requests = (part for parts in sent for part in objects(parts) if "result" not in part and "error" not in part)
+    return Counter(hashable(request["id"]) for request in requests if request.get("id") is not None)
 
 
-def _idless(connection: Connection, traffic: Traffic) -> list[Call | Message]:
+def _non_requests(connection: Connection, traffic: Traffic) -> list[Call | Message]:
     """What the party received that could have caused a response without a request's id."""
     if traffic.party == "server":
         return [call for call in connection.calls if not (call.is_request and call.valid)]
@@ -129,7 +130,7 @@ def _idless(connection: Connection, traffic: Traffic) -> list[Call | Message]:
 
 def _unrequested(connection: Connection, traffic: Traffic) -> Iterator[tuple[Message, Call | Message | None]]:
     """The responses to no id that was sent, each with its likeliest cause."""
-    requested, candidates = _request_ids(connection, traffic.party), _idless(connection, traffic)
+    requested, candidates = _request_ids(connection, traffic.party), _non_requests(connection, traffic)
     for response in _responses(connection, traffic.party):
         is_parse_error = response.id is None and not response.answers and dig(response.data, "error", "code") == -32700
         if _key_answered(response) in requested or is_parse_error:  # which may be about any part of any line

@@ -1,9 +1,7 @@
 """Applies the message schemas of ../../spec/messages/ to what a party sent."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import as_object, dig, objects, pointer
-from mcp_conformance.rules.rule import Violation
+from mcp_conformance.rules.rule import Findings, Violation
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.shapes import Problem, problems
 from mcp_conformance.wire.conversation import Call, Message
@@ -33,7 +31,7 @@ def schema_problems(message: Message, traffic: Traffic) -> list[Problem]:
     return [problem for problem in found if not _is_requested_uri(message, problem, traffic)]
 
 
-def fits_schema(message: Message, traffic: Traffic) -> Iterator[Violation]:
+def fits_schema(message: Message, traffic: Traffic) -> Findings:
     """One rule for all problems. Those of servers are divided among the rules of ../server/shapes.yaml."""
     return (violation_at(message, problem.path, problem.text) for problem in schema_problems(message, traffic))
 
@@ -55,8 +53,7 @@ def _is_requested_uri(message: Message, problem: Problem, traffic: Traffic) -> b
     arguments = as_object(request.params.get("arguments"))
     prompts = traffic.profile.items("prompts/list") if request.method == "prompts/get" else []
     prompt = next((each for each in prompts if each.get("name") == request.params.get("name")), {})
-    if any(
-        each.get("required") and str(each.get("name")) not in arguments for each in objects(prompt.get("arguments"))
-    ):
+    required = {str(each.get("name")) for each in objects(prompt.get("arguments")) if each.get("required")}
+    if required - arguments.keys():
         return True
     return dig(message.data, *problem.path) in (request.params.get("uri"), *arguments.values())

@@ -1,17 +1,17 @@
 """MCP Apps (io.modelcontextprotocol/ui): tools that name a view, and the views. A server need not declare it."""
 
 import re
-from collections.abc import Iterator
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object, brief, dig, objects
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.tasks import created_by
 from mcp_conformance.rules.traffic import Listed, Traffic, cached
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.wire.conversation import Call
 
 MEDIA_TYPE = "text/html;profile=mcp-app"
+_NONE_READ = "no view was read"
 _URI = {"type": "string", "pattern": "^ui://"}
 _TOOL_UI = {"resourceUri": _URI, "visibility": {"type": "array", "items": {"enum": ["model", "app"]}}}
 _TOOL_META = {"properties": {"ui/resourceUri": _URI, "ui": {"type": "object", "properties": _TOOL_UI}}}
@@ -43,13 +43,8 @@ def view_uris(tools: list[Object], resources: list[Object]) -> list[str]:
 @cached
 def _tools(traffic: Traffic) -> list[Listed]:
     """From every reading of the list, since a server may show its views only to a client that can use them."""
-    found = {
-        str(tool.get("name")): Listed(tool, f"tool {tool.get('name')}", page)
-        for page in traffic.results("tools/list")
-        for tool in objects(dig(page.result, "tools"))
-        if "_meta" in tool and (dig(tool, "_meta", "ui") is not None or view_of(tool))
-    }
-    return list(found.values())
+    tools = [tool for tool in traffic.every_tool if dig(tool.item, "_meta", "ui") is not None or view_of(tool.item)]
+    return list({tool.label: tool for tool in tools}.values())
 
 
 def _uris(traffic: Traffic) -> list[str]:
@@ -66,44 +61,28 @@ def _views(traffic: Traffic) -> list[Listed]:
         for content in objects(dig(call.result, "contents"))[::-1]
         if content.get("uri") == uri
     }
-    if not found:
-        raise NotTestableError("no view was read")
     return list(found.values())
 
 
-def _meta_flaws(schema: Object, listed: Listed) -> Iterator[str]:
+def _meta_flaws(schema: Object, listed: Listed) -> Findings:
     for flaw in violations(schema, listed.item.get("_meta"), "2026-07-28") or []:
         yield flaw.within("_meta")
 
 
-@rule(
-    "extensions/apps-tool-metadata",
-    "A tool names its view by a ui:// URI, and has a known visibility",
-    checks="extensions.apps-tool-metadata",
-    over=_tools,
-    absent="no tool has a view",
-)
-def tool_metadata(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("extensions/apps-tool-metadata", over=_tools, absent="no tool has a view")
+def tool_metadata(tool: Listed, traffic: Traffic) -> Findings:
+    """A tool names its view by a ui:// URI, and has a known visibility."""
     return _meta_flaws(_TOOL_META, tool)
 
 
-@rule(
-    "extensions/apps-view-metadata",
-    "Each view's policy and settings are well formed",
-    checks="extensions.apps-view-metadata",
-    over=_views,
-)
-def view_metadata(view: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("extensions/apps-view-metadata", over=_views, untested=_NONE_READ)
+def view_metadata(view: Listed, traffic: Traffic) -> Findings:
+    """Each view's policy and settings are well formed."""
     return _meta_flaws(_VIEW_META, view)
 
 
-@rule(
-    "extensions/apps-view-content",
-    f"Each view is HTML of type {MEDIA_TYPE}",
-    checks="extensions.apps-view-content",
-    over=_views,
-)
-def view_content(view: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("extensions/apps-view-content", f"Each view is HTML of type {MEDIA_TYPE}", over=_views, untested=_NONE_READ)
+def view_content(view: Listed, traffic: Traffic) -> Findings:
     if view.item.get("mimeType") != MEDIA_TYPE:
         yield f"its mimeType is {brief(view.item.get('mimeType'))}"
     # Any tag will do: a document that is shown from srcdoc may leave out even its doctype.
@@ -119,12 +98,11 @@ def _listed_views(traffic: Traffic) -> list[Listed]:
 @rule(
     "extensions/apps-view-listed",
     f"A listed view has the type {MEDIA_TYPE}",
-    checks="extensions.apps-view-listed",
     over=_listed_views,
     absent="the server lists none of its views",
-    implied_by=("extensions/apps-view-content",),
+    implied_by="extensions/apps-view-content",
 )
-def view_listed(view: Listed, traffic: Traffic) -> Iterator[Violation]:
+def view_listed(view: Listed, traffic: Traffic) -> Findings:
     if view.item.get("mimeType") != MEDIA_TYPE:
         yield Violation(f"it is listed with the mimeType {brief(view.item.get('mimeType'))}", label=view.item["uri"])
 
@@ -139,12 +117,8 @@ def _results_with_views(traffic: Traffic) -> list[Call]:
     raise NotTestableError(f"no tool that has a view gave a result; allow one with --mcp-call={names[0]}")
 
 
-@rule(
-    "extensions/apps-content",
-    "A tool that has a view returns content too",
-    checks="extensions.apps-content",
-    over=_results_with_views,
-)
-def content(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("extensions/apps-content", over=_results_with_views)
+def content(call: Call, traffic: Traffic) -> Findings:
+    """A tool that has a view returns content too."""
     if not dig(call.result, "content"):
         yield "its result has no content block"

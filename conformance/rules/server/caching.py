@@ -1,9 +1,7 @@
 """Cache hints, beyond what the message schemas say of them."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import brief, dig
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.pagination import ONE_PAGE
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
@@ -24,14 +22,9 @@ def successive_pages(traffic: Traffic) -> list[tuple[Call, Call]]:
     return pairs
 
 
-@rule(
-    "caching/same-scope-across-pages",
-    "All pages of a list have one cacheScope",
-    checks="caching.same-scope-across-pages",
-    over=successive_pages,
-    absent=ONE_PAGE,
-)
-def same_scope_across_pages(pages: tuple[Call, Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("caching/same-scope-across-pages", over=successive_pages, absent=ONE_PAGE)
+def same_scope_across_pages(pages: tuple[Call, Call], traffic: Traffic) -> Findings:
+    """All pages of a list have one cacheScope."""
     before, after = (dig(page.result, "cacheScope") for page in pages)
     if before != after and before in _SCOPES and after in _SCOPES:
         yield Violation(f"a {after} page follows a {before} one", pages[1])
@@ -39,11 +32,10 @@ def same_scope_across_pages(pages: tuple[Call, Call], traffic: Traffic) -> Itera
 
 @rule(
     "caching/none-on-input-required",
-    "A request for input has no cache hints",
-    checks="caching.none-on-input-required",
     over=lambda traffic: [call for call in traffic.results() if call.asks],
     absent="the server never asked for input",
 )
-def none_on_input_required(call: Call, traffic: Traffic) -> Iterator[str]:
+def none_on_input_required(call: Call, traffic: Traffic) -> Findings:
+    """A request for input has no cache hints."""
     if hints := [name for name in ("ttlMs", "cacheScope") if dig(call.result, name) is not None]:
         yield f"its input_required result has {' and '.join(hints)}"

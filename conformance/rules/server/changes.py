@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal
-from mcp_conformance.rules.common.notifications import CANCELLED, Notification, notifications, subscription_id
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.common.notifications import CANCELLED, Notification, notifications
+from mcp_conformance.rules.rule import Findings, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call, Connection
 
-SUBSCRIBE, UNSUBSCRIBE = "resources/subscribe", "resources/unsubscribe"
+_SUBSCRIPTION_METHODS = (LISTEN, "resources/subscribe", "resources/unsubscribe")
 UPDATED = "notifications/resources/updated"
 # Each notification, with the member of a filter that asks for it.
 LIST_CHANGES = {
@@ -30,51 +30,44 @@ def listen_of(notification: Notification) -> Call | None:
     if notification.stream:
         return notification.stream if notification.stream.method == LISTEN else None
     message = notification.message
-    named = message.params.get("requestId") if message.method == CANCELLED else subscription_id(message)
+    named = message.params.get("requestId") if message.method == CANCELLED else message.meta("subscriptionId")
     return next((listen for listen in notification.latest_first() if equal(listen.id, named)), None)
 
 
 @rule(
     "subscriptions/list-changed-declared",
-    "Only a list that declares listChanged announces changes",
-    checks="subscriptions.list-changed-declared",
     over=lambda traffic: notifications(traffic, LIST_CHANGES),
     absent="the server announced no change to a list",
 )
-def list_changed_declared(notification: Notification, traffic: Traffic) -> Iterator[Violation]:
-    capabilities, feature = (
-        declared(notification.message.connection, traffic),
-        notification.message.method.split("/")[1],
-    )
+def list_changed_declared(notification: Notification, traffic: Traffic) -> Findings:
+    """Only a list that declares listChanged announces changes."""
+    capabilities = declared(notification.message.connection, traffic)
+    feature = notification.message.method.split("/")[1]
     if capabilities is not None and not dig(capabilities, feature, "listChanged"):
         yield notification.violation(f"the server does not declare {feature}.listChanged")
 
 
 @rule(
     "subscriptions/only-when-listening",
-    "Changes are announced only on a subscription",
-    checks="subscriptions.only-when-listening",
     over=lambda traffic: notifications(traffic, CHANGES),
     absent="the server announced no change",
 )
-def only_when_listening(notification: Notification, traffic: Traffic) -> Iterator[Violation]:
+def only_when_listening(notification: Notification, traffic: Traffic) -> Findings:
+    """Changes are announced only on a subscription."""
     if notification.stream and notification.stream.method != LISTEN:
         yield notification.violation(f"it came on the response to {notification.stream.label}")
-    elif not notification.stream and subscription_id(notification.message) is None:
+    elif not notification.stream and notification.message.meta("subscriptionId") is None:
         yield notification.violation("it has no subscriptionId, so it belongs to no subscription")
 
 
 @rule(
     "subscriptions/updated-only-subscribed",
-    "Updates are announced only for subscribed resources",
-    checks="subscriptions.updated-only-subscribed",
-    over=lambda traffic: notifications(
-        traffic, [UPDATED], lambda sent: sent.method in (LISTEN, SUBSCRIBE, UNSUBSCRIBE)
-    ),
+    over=lambda traffic: notifications(traffic, [UPDATED], lambda call: call.method in _SUBSCRIPTION_METHODS),
     absent="the server announced no update of a resource",
-    implied_by=("subscriptions/subscription-id",),
+    implied_by="subscriptions/subscription-id",
 )
-def updated_only_subscribed(notification: Notification, traffic: Traffic) -> Iterator[Violation]:
+def updated_only_subscribed(notification: Notification, traffic: Traffic) -> Findings:
+    """Updates are announced only for subscribed resources."""
     uri = notification.message.params.get("uri")
     watched: Json
     if not traffic.profile.stateless:

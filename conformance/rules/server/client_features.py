@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig, objects
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.codes import URL_REQUIRED
 from mcp_conformance.wire.conversation import Call, Message
 
 SAMPLE, ELICIT, ROOTS = "sampling/createMessage", "elicitation/create", "roots/list"
 FORM, URL = ("elicitation", "form"), ("elicitation", "url")
-URL_REQUIRED = -32042
 
 
 @dataclass
@@ -74,12 +74,11 @@ def _required_elicitations(message: Message) -> list[Object]:
 
 @rule(
     "client-features/declared-capability",
-    "Sampling, roots and elicitation are asked only of a client that declared them",
-    checks="client-features.declared-capability",
     over=lambda traffic: [each for each in questions(SAMPLE, ELICIT, ROOTS)(traffic) if each.message.is_request],
     absent="the server asked the client for nothing",
-    implied_by=("handshake/version-respected",),
+    implied_by="handshake/version-respected",
 )
-def declared_capability(question: Question, traffic: Traffic) -> Iterator[Violation]:
+def declared_capability(question: Question, traffic: Traffic) -> Findings:
+    """Sampling, roots and elicitation are asked only of a client that declared them."""
     if (capability := question.method.partition("/")[0]) not in question.declared:
         yield question.violation(f"the client did not declare {capability}")

@@ -1,21 +1,14 @@
 """Whether a completion agrees with itself."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import dig
-from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.rule import Findings, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
 
 
-@rule(
-    "completion/totals",
-    "total and hasMore agree with the values",
-    checks="completion.totals",
-    over=lambda traffic: traffic.results("completion/complete"),
-    absent="nothing was completed",
-)
-def totals(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("completion/totals", over=lambda traffic: traffic.results("completion/complete"), absent="nothing was completed")
+def totals(call: Call, traffic: Traffic) -> Findings:
+    """total and hasMore agree with the values."""
     values, total, has_more = (dig(call.result, "completion", key) for key in ("values", "total", "hasMore"))
     if not isinstance(values, list) or type(total) not in (int, float):
         return

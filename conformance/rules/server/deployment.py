@@ -1,11 +1,10 @@
 """What the specification allows of a deployment, but hosts do not cope with."""
 
 from collections import Counter
-from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from mcp_conformance.jsondata import brief
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.server.transactions import http_of, transactions
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
@@ -14,13 +13,9 @@ from mcp_conformance.wire.records import Opened
 _START_SECONDS = 10  # Codex's default
 
 
-@rule(
-    "deployment/redirect",
-    "The endpoint answers without a redirect",
-    checks="deployment.redirect",
-    over=lambda traffic: [calls] if (calls := transactions(traffic)) else [],
-)
-def redirect(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("deployment/redirect", over=together(transactions))
+def redirect(calls: list[Call], traffic: Traffic) -> Findings:
+    """The endpoint answers without a redirect."""
     firsts = {call: head for call in calls if (head := http_of(call).responses[0]).status in (307, 308)}
     targets = Counter(head.headers.get("location") for head in firsts.values())
     for call, head in firsts.items():
@@ -38,14 +33,9 @@ def first_answer(traffic: Traffic) -> list[Call]:
     return [first] if first and traffic.revision == traffic.recording.revisions[0] else []
 
 
-@rule(
-    "deployment/start-time",
-    "The first answer comes before hosts give up",
-    checks="deployment.start-time",
-    over=first_answer,
-    absent="it is judged once, in the newest revision",
-)
-def start_time(call: Call, traffic: Traffic) -> Iterator[Violation]:
+@rule("deployment/start-time", over=first_answer, absent="it is judged once, in the newest revision")
+def start_time(call: Call, traffic: Traffic) -> Findings:
+    """The first answer comes before hosts give up."""
     assert call.reply
     launches = (each for each in traffic.recording.records if isinstance(each, Opened) and each.transport == "process")
     started = min(call.started, next((each.time for each in launches), call.started))

@@ -1,15 +1,15 @@
 """What an elicitation may hold, beyond its shape."""
 
 import re
-from collections.abc import Callable, Iterator
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.rules.rule import Judge, Violation, rule
-from mcp_conformance.rules.server.client_features import ELICIT, URL_REQUIRED, Question, questions
+from mcp_conformance.rules.rule import Findings, Violation, rule, together
+from mcp_conformance.rules.server.client_features import ELICIT, Question, questions
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.wire.conversation import Connection, Message
+from mcp_conformance.spec.codes import URL_REQUIRED
+from mcp_conformance.wire.conversation import Message
 from mcp_conformance.wire.urls import is_loopback
 
 # Matched at the end of a name, so that `password_hint` and `api_key_name` are not secrets.
@@ -25,35 +25,35 @@ _ASKED_FOR = re.compile(
     r"(?= *(?:$|[.,!?:(])| (?:to|for|here|below)\b)"
 )
 _LINK = re.compile(r"(?i)\]\(https?://|<a\s[^>]*href|\b(click|visit|open|go to|follow)\b[^.\n]{0,60}https?://")
+_NO_FORM, _NO_URL = "the server asked for no form elicitation", "the server asked for no url elicitation"
+_elicitations = questions(ELICIT)
 
 
-def elicitation_rule(name: str, title: str, mode: str) -> Callable[[Judge[Question]], Judge[Question]]:
-    return rule(
-        f"client-features/{name}",
-        title,
-        checks=f"client-features.{name}",
-        over=lambda traffic: [each for each in questions(ELICIT)(traffic) if _mode(each) == mode],
-        absent=f"the server asked for no {mode} elicitation",
-    )
+def _forms(traffic: Traffic) -> list[Question]:
+    return [each for each in _elicitations(traffic) if _mode(each) == "form"]
+
+
+def _urls(traffic: Traffic) -> list[Question]:
+    return [each for each in _elicitations(traffic) if _mode(each) == "url"]
 
 
 @rule(
     "client-features/elicitation-mode",
-    "Elicitation uses only a mode that the client declared",
-    checks="client-features.elicitation-mode",
-    over=questions(ELICIT),
+    over=_elicitations,
     absent="the server elicited nothing",
     implied_by=("client-features/declared-capability", "input-required/declared-capability"),
 )
-def mode_declared(question: Question, traffic: Traffic) -> Iterator[Violation]:
+def mode_declared(question: Question, traffic: Traffic) -> Findings:
+    """Elicitation uses only a mode that the client declared."""
     declared, mode = question.declared.get("elicitation"), _mode(question)
     is_error = "error" in question.message.data  # which any client may get
     if isinstance(declared, dict) and mode in ("form", "url") and mode not in (declared or ["form"]) and not is_error:
         yield question.violation(f"it is in {mode} mode, which the client did not declare")
 
 
-@elicitation_rule("elicitation-no-secrets", "A form does not ask for passwords, keys, tokens or card details", "form")
-def no_secrets(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/elicitation-no-secrets", over=_forms, absent=_NO_FORM)
+def no_secrets(question: Question, traffic: Traffic) -> Findings:
+    """A form does not ask for passwords, keys, tokens or card details."""
     fields = _fields(question)
     for name, field in fields.items():
         if dig(field, "type") != "string" or {"enum", "oneOf"} & field.keys():
@@ -66,8 +66,9 @@ def no_secrets(question: Question, traffic: Traffic) -> Iterator[Violation]:
             yield question.violation(f"the text for the field {brief(name)} seems to ask for a secret", Outcome.WARNED)
 
 
-@elicitation_rule("elicitation-no-links", "A form holds no link that is meant to be clicked", "form")
-def no_links(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/elicitation-no-links", over=_forms, absent=_NO_FORM)
+def no_links(question: Question, traffic: Traffic) -> Findings:
+    """A form holds no link that is meant to be clicked."""
     texts = {"the message": question.params.get("message")}
     for name, field in _fields(question).items():
         texts |= {f"the {part} of {brief(name)}": dig(field, part) for part in ("title", "description")}
@@ -76,15 +77,17 @@ def no_links(question: Question, traffic: Traffic) -> Iterator[Violation]:
             yield question.violation(f"{place} sends the user to a link")
 
 
-@elicitation_rule("elicitation-https", "An elicitation's url uses HTTPS, unless it is on this machine", "url")
-def uses_https(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/elicitation-https", over=_urls, absent=_NO_URL)
+def uses_https(question: Question, traffic: Traffic) -> Findings:
+    """An elicitation's url uses HTTPS, unless it is on this machine."""
     url = _url(question)
     if url.scheme == "http" and not is_loopback(url.geturl()):
         yield question.violation("its url is plain HTTP")
 
 
-@elicitation_rule("elicitation-url-private", "An elicitation's url holds no credentials", "url")
-def url_private(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/elicitation-url-private", over=_urls, absent=_NO_URL)
+def url_private(question: Question, traffic: Traffic) -> Findings:
+    """An elicitation's url holds no credentials."""
     url = _url(question)
     if url.password:
         yield question.violation("its url has a password")
@@ -97,12 +100,11 @@ def url_private(question: Question, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "client-features/elicitation-id-unique",
-    "Each URL elicitation has its own elicitationId",
-    checks="client-features.elicitation-id-unique",
-    over=lambda traffic: [asked] if (asked := [each for each in _with_ids(traffic) if each.message.is_request]) else [],
-    absent="the server asked for no url elicitation",
+    over=together(lambda traffic: [each for each in _with_ids(traffic) if each.message.is_request]),
+    absent=_NO_URL,
 )
-def id_unique(elicitations: list[Question], traffic: Traffic) -> Iterator[Violation]:
+def id_unique(elicitations: list[Question], traffic: Traffic) -> Findings:
+    """Each URL elicitation has its own elicitationId."""
     # An id need only be unique within one server, and each process is one.
     seen = set()
     for elicitation in elicitations:
@@ -115,30 +117,24 @@ def id_unique(elicitations: list[Question], traffic: Traffic) -> Iterator[Violat
 
 @rule(
     "client-features/elicitation-complete",
-    "A completion notice names an elicitation that this client was given",
-    checks="client-features.elicitation-complete",
-    over=lambda traffic: [each for each in traffic.connections if any(map(_is_completion, each.from_server))],
+    over=together(lambda traffic: traffic.notifications("notifications/elicitation/complete")),
     absent="the server announced no completed elicitation",
 )
-def completion_known(session: Connection, traffic: Traffic) -> Iterator[Violation]:
-    given = {
-        elicitation.params["elicitationId"]
-        for elicitation in _with_ids(traffic)
-        if elicitation.message.connection is session
-    }
-    for notice in filter(_is_completion, session.from_server):
-        if isinstance(named := notice.params.get("elicitationId"), str) and named not in given:
+def completion_known(notices: list[Message], traffic: Traffic) -> Findings:
+    """A completion notice names an elicitation that this client was given."""
+    given = {(each.message.connection, each.params["elicitationId"]) for each in _with_ids(traffic)}
+    for notice in notices:
+        if isinstance(named := notice.params.get("elicitationId"), str) and (notice.connection, named) not in given:
             yield Violation("this client was given no elicitation with that elicitationId", notice)
 
 
 @rule(
     "client-features/elicitation-required-error",
-    "Error -32042 lists the elicitations that it demands",
-    checks="client-features.elicitation-required-error",
     over=lambda traffic: [message for message in traffic.errors if message.data["error"].get("code") == URL_REQUIRED],
     absent="the server never sent error -32042",
 )
-def required_error(response: Message, traffic: Traffic) -> Iterator[str]:
+def required_error(response: Message, traffic: Traffic) -> Findings:
+    """Error -32042 lists the elicitations that it demands."""
     if dig(response.data, "error", "data", "elicitations") == []:
         yield "error -32042 demands no elicitation"
 
@@ -152,11 +148,7 @@ def _mode(question: Question) -> Json:
 
 
 def _with_ids(traffic: Traffic) -> list[Question]:
-    return [each for each in questions(ELICIT)(traffic) if isinstance(each.params.get("elicitationId"), str)]
-
-
-def _is_completion(message: Message) -> bool:
-    return message.method == "notifications/elicitation/complete"
+    return [each for each in _elicitations(traffic) if isinstance(each.params.get("elicitationId"), str)]
 
 
 def _url(question: Question) -> SplitResult:

@@ -1,12 +1,13 @@
 """Whether the server's error code fits what was wrong with the request."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from mcp_conformance.jsondata import Json, as_object, brief, dig, type_of
-from mcp_conformance.rules.common.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION, coded_errors
-from mcp_conformance.rules.rule import rule
-from mcp_conformance.rules.server.survival import start_of
+from mcp_conformance.rules.common.codes import coded_errors
+from mcp_conformance.rules.rule import Findings, rule
+from mcp_conformance.rules.server.survival import quoted_input
 from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.spec.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.spec.shapes import methods
 from mcp_conformance.wire.conversation import Call, Message
@@ -48,35 +49,35 @@ def _has_mistyped_params(call: Call) -> bool:
     return call.is_request and not envelope_flaw(call.data) and (lacks_name or mistyped)
 
 
-def _wrong_code(call: Call, expected: int, *also: int) -> Iterator[str]:
+def _wrong_code(call: Call, expected: int, *also: int) -> Findings:
     # What is wrong in the body also fails to match the headers, and nothing says which is checked first.
     mirrored = call.http and call.http.sent_header("mcp-method") is not None
-    if dig(call.error, "code") not in (expected, *also, *([HEADER_MISMATCH] if mirrored else [])):
+    if call.error_code not in (expected, *also, *([HEADER_MISMATCH] if mirrored else [])):
         got = call.outcome if call.error else "an error with no code"
-        yield f"expected error {expected}, got {got}, for {start_of(call)}"
+        yield f"expected error {expected}, got {got}, for {quoted_input(call)}"
 
 
 @rule(
     "errors/parse-error-code",
-    "An error for text that is not JSON has code -32700",
     checks="jsonrpc.parse-error-code",
     over=_refused(_is_not_json),
     absent="the server sent no JSON-RPC error for such text",
-    implied_by=("errors/error-object",),
+    implied_by="errors/error-object",
 )
-def parse_error_code(call: Call, traffic: Traffic) -> Iterator[str]:
+def parse_error_code(call: Call, traffic: Traffic) -> Findings:
+    """An error for text that is not JSON has code -32700."""
     return _wrong_code(call, -32700)
 
 
 @rule(
     "errors/invalid-request-code",
-    "An error for JSON that is not a request has code -32600",
     checks="jsonrpc.invalid-request-code",
     over=_refused(_is_not_request),
     absent="the server sent no JSON-RPC error for such JSON",
-    implied_by=("errors/error-object",),
+    implied_by="errors/error-object",
 )
-def invalid_request_code(call: Call, traffic: Traffic) -> Iterator[str]:
+def invalid_request_code(call: Call, traffic: Traffic) -> Findings:
+    """An error for JSON that is not a request has code -32600."""
     # Params that are no object are also invalid params, and a method that is no string is also not found.
     message = as_object(call.data)
     also = [] if isinstance(message.get("params", {}), dict) else [-32602]
@@ -86,13 +87,13 @@ def invalid_request_code(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "errors/invalid-params-code",
-    "An error for params that do not fit the method has code -32602",
     checks="jsonrpc.invalid-params-code",
     over=_refused(_has_mistyped_params),
     absent="the server sent no JSON-RPC error for such params",
     implied_by=("errors/error-object", "resources/read", "prompts/get"),
 )
-def invalid_params_code(call: Call, traffic: Traffic) -> Iterator[str]:
+def invalid_params_code(call: Call, traffic: Traffic) -> Findings:
+    """An error for params that do not fit the method has code -32602."""
     # A server may hold a request to its method's schema as a whole, or look for a resource of no name.
     also = [-32002] if call.method == "resources/read" else []
     # A version that is no string is also unsupported, or else makes it a request of the handshake era.
@@ -100,13 +101,9 @@ def invalid_params_code(call: Call, traffic: Traffic) -> Iterator[str]:
     return _wrong_code(call, -32602, -32600, *also)
 
 
-@rule(
-    "errors/defined-meaning",
-    "MCP's own codes are sent only for what they stand for",
-    checks="errors.defined-meaning",
-    over=coded_errors,
-)
-def defined_meaning(error: Message, traffic: Traffic) -> Iterator[str]:
+@rule("errors/defined-meaning", over=coded_errors)
+def defined_meaning(error: Message, traffic: Traffic) -> Findings:
+    """MCP's own codes are sent only for what they stand for."""
     request, code = error.answers, error.data["error"]["code"]
     if not request or not request.valid:
         return

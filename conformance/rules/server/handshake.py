@@ -1,13 +1,12 @@
 """Version negotiation, discovery, and what may be sent around the handshake."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.common.lifecycle import sessions
 from mcp_conformance.rules.common.shapes import is_in_revision
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.codes import UNSUPPORTED_VERSION
 from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, PUBLISHED, STATELESS
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.profile import opening_requests
@@ -17,8 +16,8 @@ from mcp_conformance.wire.records import End
 @cached
 def negotiations(traffic: Traffic) -> list[Call]:
     """Each first `initialize` that was answered, whichever revision it led to."""
-    call = [call for connection in traffic.all_connections for call in connection.calls]
-    return [call for call in call if call.method == "initialize" and call.valid and call.reply and not call.disregarded]
+    calls = [call for each in traffic.all_connections for call in each.calls if call.method == "initialize"]
+    return [call for call in calls if call.valid and call.reply and not call.disregarded]
 
 
 def _asked(initialize: Call) -> Json:
@@ -48,20 +47,15 @@ def first_requests(traffic: Traffic) -> list[Call]:
     return [call for call in answered if _first_method(call.connection) == "initialize"]
 
 
-@rule(
-    "handshake/any-client",
-    "No valid client's initialize is refused",
-    checks="handshake.initialize",
-    over=first_requests,
-    implied_by=("handshake/initialize",),
-)
-def any_client(initialize: Call, traffic: Traffic) -> Iterator[Violation]:
+@rule("handshake/any-client", checks="handshake.initialize", over=first_requests, implied_by="handshake/initialize")
+def any_client(initialize: Call, traffic: Traffic) -> Findings:
+    """No valid client's initialize is refused."""
     asked, supported = _asked(initialize), _supported(traffic)
     is_refused = initialize.error is not None or (not initialize.reply and asked not in supported)
     if not is_refused or asked not in HANDSHAKE or _has_other_transport(asked, traffic):
         return
     served = [call for call in first_requests(traffic) if call.result is not None]
-    had_room = dig(initialize.error, "code") == -32602 or any(call.order > initialize.order for call in served)
+    had_room = initialize.error_code == -32602 or any(call.order > initialize.order for call in served)
     if not had_room or any(call.params == initialize.params for call in served):
         return  # the server may have had no room for another client
     got = initialize.outcome + (f" {brief(initialize.error_text, 200)}" if initialize.error_text else "")
@@ -80,25 +74,17 @@ def _has_other_transport(version: Json, traffic: Traffic) -> bool:
     return bool(version == HANDSHAKE[0] and traffic.profile.transport == "http")
 
 
-@rule(
-    "handshake/version-real",
-    "initialize answers with a revision that exists",
-    checks="handshake.version-fallback",
-    over=negotiations,
-)
-def version_real(initialize: Call, traffic: Traffic) -> Iterator[str]:
+@rule("handshake/version-real", checks="handshake.version-fallback", over=negotiations)
+def version_real(initialize: Call, traffic: Traffic) -> Findings:
+    """initialize answers with a revision that exists."""
     agreed = _agreed(initialize)
     if isinstance(agreed, str) and agreed not in (*PUBLISHED, _asked(initialize)):
         yield f"{brief(agreed)} is no revision of the protocol"
 
 
-@rule(
-    "handshake/version-echoed",
-    "initialize agrees to a version that the server supports",
-    checks="handshake.version-echo",
-    over=negotiations,
-)
-def version_echoed(initialize: Call, traffic: Traffic) -> Iterator[str]:
+@rule("handshake/version-echoed", checks="handshake.version-echo", over=negotiations)
+def version_echoed(initialize: Call, traffic: Traffic) -> Findings:
+    """initialize agrees to a version that the server supports."""
     asked, agreed = _asked(initialize), _agreed(initialize)
     if asked not in _supported(traffic) or _has_other_transport(asked, traffic):
         return
@@ -106,25 +92,17 @@ def version_echoed(initialize: Call, traffic: Traffic) -> Iterator[str]:
         yield f"asked for {asked}, which the server offers elsewhere, it answered {agreed}"
 
 
-@rule(
-    "handshake/version-latest",
-    "In place of a version that it lacks, the server offers its newest",
-    checks="handshake.version-latest",
-    over=negotiations,
-)
-def version_latest(initialize: Call, traffic: Traffic) -> Iterator[str]:
+@rule("handshake/version-latest", over=negotiations)
+def version_latest(initialize: Call, traffic: Traffic) -> Findings:
+    """In place of a version that it lacks, the server offers its newest."""
     agreed, supported = _agreed(initialize), _supported(traffic)
     if _asked(initialize) not in supported and agreed in supported[:-1]:
         yield f"asked for {brief(_asked(initialize))}, it offered {agreed}, although it supports {supported[-1]}"
 
 
-@rule(
-    "handshake/quiet-before-initialized",
-    "Before notifications/initialized, the server's only requests are pings",
-    checks="handshake.quiet-before-initialized",
-    over=sessions,
-)
-def quiet_before_initialized(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+@rule("handshake/quiet-before-initialized", over=sessions)
+def quiet_before_initialized(session: Connection, traffic: Traffic) -> Findings:
+    """Before notifications/initialized, the server's only requests are pings."""
     ready = next((call for call in session.calls if call.method == "notifications/initialized"), None)
     for message in session.from_server:
         if message.is_request and message.method != "ping" and (not ready or message.order < ready.order):
@@ -133,12 +111,11 @@ def quiet_before_initialized(session: Connection, traffic: Traffic) -> Iterator[
 
 @rule(
     "handshake/survives-discover",
-    "A server of the handshake era stays up when server/discover comes first",
-    checks="handshake.survives-discover",
     over=lambda traffic: opening_requests(traffic.recording, "server/discover")[:1],
     transports=("stdio", "http"),
 )
-def survives_discover(discover: Call, traffic: Traffic) -> Iterator[Violation]:
+def survives_discover(discover: Call, traffic: Traffic) -> Findings:
+    """A server of the handshake era stays up when server/discover comes first."""
     if discover.crash_reason:
         yield Violation(discover.crash_reason, discover)
     elif discover.end is End.DIED and not discover.reply and not discover.http:
@@ -147,38 +124,33 @@ def survives_discover(discover: Call, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "handshake/supported-versions",
-    "supportedVersions agrees with what the server speaks",
     checks="handshake.discover-versions",
     over=lambda traffic: [call for call in traffic.results("server/discover") if call.valid],
 )
-def supported_versions(discover: Call, traffic: Traffic) -> Iterator[str]:
+def supported_versions(discover: Call, traffic: Traffic) -> Findings:
+    """supportedVersions agrees with what the server speaks."""
     versions = dig(discover.result, "supportedVersions")
     if not isinstance(versions, list) or not all(isinstance(version, str) for version in versions):
         return
     if traffic.revision not in versions:
         yield f"supportedVersions lacks {traffic.revision}, in which the server answered"
-    refused = [_asked(call) for call in first_requests(traffic) if call.error is not None]
-    refused = [
-        each for each in refused if each not in traffic.profile.spoken and not _has_other_transport(each, traffic)
-    ]
-    if false := sorted({version for version in refused if version in versions}):
+    asked = [_asked(call) for call in first_requests(traffic) if call.error is not None]
+    refused = {each for each in asked if each in versions and not _has_other_transport(each, traffic)}
+    if false := sorted(refused - traffic.profile.spoken):
         yield f"supportedVersions has {', '.join(false)}, which initialize refuses"
 
 
 def _was_refused_for_version(request: Call) -> bool:
     """Where the request names one version, and not a second in a header."""
+    if request.error_code != UNSUPPORTED_VERSION:
+        return False
     asked = request.meta("protocolVersion")
-    agrees = not request.http or request.http.sent_header("mcp-protocol-version") == asked
-    return dig(request.error, "code") == -32022 and isinstance(asked, str) and agrees
+    return isinstance(asked, str) and (not request.http or request.http.sent_header("mcp-protocol-version") == asked)
 
 
-@rule(
-    "handshake/unsupported-version-data",
-    "Error -32022 names the version that was requested and those that are supported",
-    checks="handshake.unsupported-version-data",
-    over=lambda traffic: list(filter(_was_refused_for_version, traffic.calls)),
-)
-def unsupported_version_data(refused: Call, traffic: Traffic) -> Iterator[str]:
+@rule("handshake/unsupported-version-data", over=lambda traffic: list(filter(_was_refused_for_version, traffic.calls)))
+def unsupported_version_data(refused: Call, traffic: Traffic) -> Findings:
+    """Error -32022 names the version that was requested and those that are supported."""
     asked = refused.meta("protocolVersion")
     requested, supported = dig(refused.error, "data", "requested"), dig(refused.error, "data", "supported")
     if isinstance(requested, str) and requested != asked:
@@ -191,24 +163,22 @@ def unsupported_version_data(refused: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "handshake/server-info",
-    "Each result names the server in its _meta",
-    checks="handshake.server-info",
     over=lambda traffic: [call for call in traffic.results() if call.valid and is_in_revision(call)],
 )
-def server_info(call: Call, traffic: Traffic) -> Iterator[Violation]:
+def server_info(call: Call, traffic: Traffic) -> Findings:
+    """Each result names the server in its _meta."""
     if dig(call.result, "_meta", META_PREFIX + "serverInfo") is None:
         yield Violation(f"_meta has no {META_PREFIX}serverInfo", label=call.method)
 
 
 @rule(
     "handshake/initialize-names-versions",
-    "A server with no handshake names its versions when it refuses initialize",
-    checks="handshake.initialize-names-versions",
     over=lambda traffic: [] if traffic.profile.has_handshake else opening_requests(traffic.recording, "initialize")[:1],
     absent="the server speaks the handshake era too",
-    implied_by=("handshake/supported-versions",),
+    implied_by="handshake/supported-versions",
 )
-def initialize_names_versions(initialize: Call, traffic: Traffic) -> Iterator[str]:
+def initialize_names_versions(initialize: Call, traffic: Traffic) -> Findings:
+    """A server with no handshake names its versions when it refuses initialize."""
     said = initialize.reply.raw if initialize.reply else initialize.http.body if initialize.http else b""
     if not any(revision.encode() in said for revision in STATELESS):
         yield f"got {initialize.outcome}, in which no supported version is named"

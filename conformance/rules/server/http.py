@@ -1,22 +1,24 @@
 """Streamable HTTP: statuses, content types, and the form of streams."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable
 
-from mcp_conformance.jsondata import brief, dig, objects
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.jsondata import brief, hashable, objects
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.transactions import (
     NO_STREAM,
     event_format_flaws,
     event_type_flaws,
     http_of,
-    progress_token,
+    is_direct,
+    reported_token,
     request_streams,
     served_methods,
     streams,
     transactions,
 )
 from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.codes import MISSING_CAPABILITY, UNSUPPORTED_VERSION
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.events import EVENT_STREAM
 from mcp_conformance.wire.records import End
@@ -33,24 +35,21 @@ def is_refused_origin(call: Call) -> bool:
 
 @rule(
     "http/origin-status",
-    "A refused Origin gets status 403",
-    checks="http.origin-status",
     over=lambda traffic: list(filter(is_refused_origin, transactions(traffic))),
     absent="the server refused no Origin",
-    implied_by=("http/origin",),
+    implied_by="http/origin",
 )
-def origin_status(call: Call, traffic: Traffic) -> Iterator[str]:
+def origin_status(call: Call, traffic: Traffic) -> Findings:
+    """A refused Origin gets status 403."""
     if call.status != 403:
         yield f"a foreign Origin got HTTP {call.status}"
 
 
 @rule(
-    "http/content-type",
-    "A request is answered as JSON or as an event stream",
-    checks="http.content-type",
-    over=lambda traffic: [call for call in transactions(traffic) if call.is_request and call.reply],
+    "http/content-type", over=lambda traffic: [call for call in transactions(traffic) if call.is_request and call.reply]
 )
-def content_type(call: Call, traffic: Traffic) -> Iterator[str]:
+def content_type(call: Call, traffic: Traffic) -> Findings:
+    """A request is answered as JSON or as an event stream."""
     http = http_of(call)
     actual = EVENT_STREAM if http.streamed else "application/json"
     # The refusal of a flawed request can be of any type.
@@ -60,29 +59,28 @@ def content_type(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "http/result-status",
-    "A result comes under a success status whose body clients read",
     checks="http.success-status",
     over=lambda traffic: [call for call in traffic.results() if call.status],
-    implied_by=("sessions/get-no-responses",),
+    implied_by="sessions/get-no-responses",
 )
-def result_status(call: Call, traffic: Traffic) -> Iterator[str]:
+def result_status(call: Call, traffic: Traffic) -> Findings:
+    """A result comes under a success status whose body clients read."""
     if not http_of(call).succeeded or call.status == 202:
         yield f"a result came with HTTP {call.status}"
 
 
 def is_one_way(call: Call) -> bool:
-    parts = objects(call.data if isinstance(call.data, list) else [call.data])
-    has_request = any(part.get("method") and "id" in part for part in parts)
+    has_request = call.is_request or any(part.get("method") and "id" in part for part in objects(call.data))
     return bool(call.sent and call.valid and not has_request and (call.status or call.end is End.TIMEOUT))
 
 
 @rule(
     "http/accepted-status",
-    "A notification or response gets 202 and no body, or an error status",
     checks=("http.notification-accepted", "http.response-accepted", "http.refusal-status"),
     over=lambda traffic: list(filter(is_one_way, traffic.calls)),
 )
-def accepted_status(call: Call, traffic: Traffic) -> Iterator[str]:
+def accepted_status(call: Call, traffic: Traffic) -> Findings:
+    """A notification or response gets 202 and no body, or an error status."""
     if call.status < 400 and (call.status != 202 or http_of(call).body):
         yield f"got {call.outcome}" + (" and a body" if http_of(call).body else "")
 
@@ -91,18 +89,14 @@ def _session_notifications(traffic: Traffic) -> list[list[Call]]:
     """The valid notifications of open sessions, by method."""
     by_method = defaultdict(list)
     for call in filter(is_one_way, traffic.calls):
-        if call.method and call.connection.handshake and not (call.disregarded or call.note.headers_altered):
+        if call.method and call.connection.handshake:
             by_method[call.method].append(call)
     return list(by_method.values())
 
 
-@rule(
-    "http/valid-notifications",
-    "notifications/initialized is accepted, and no valid notification causes a server error",
-    checks="http.valid-notifications",
-    over=_session_notifications,
-)
-def valid_notifications(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("http/valid-notifications", over=_session_notifications)
+def valid_notifications(calls: list[Call], traffic: Traffic) -> Findings:
+    """notifications/initialized is accepted, and no valid notification causes a server error."""
     is_required = calls[0].method == "notifications/initialized"
     if all(call.status == 500 or (is_required and call.status >= 400) for call in calls):
         yield Violation(f"it is valid, yet always got {calls[0].outcome}", calls[0])
@@ -112,17 +106,16 @@ def error_status_rule(
     name: str, cause: str, code: int, status: int, applies: Callable[[Call, Traffic], bool] = lambda *_: True
 ) -> None:
     def refusals(traffic: Traffic) -> list[Call]:
-        coded = [call for call in transactions(traffic) if dig(call.error, "code") == code]
+        coded = [call for call in transactions(traffic) if call.error_code == code]
         return [call for call in coded if call.is_request and applies(call, traffic)]
 
     @rule(
         f"http/{name}-status",
         f"The error for {cause} comes under status {status}",
-        checks=f"http.{name}-status",
         over=refusals,
         absent=f"no request was refused for {cause}",
     )
-    def has_status(call: Call, traffic: Traffic) -> Iterator[str]:
+    def has_status(call: Call, traffic: Traffic) -> Findings:
         if call.status != status:
             yield f"got {call.outcome}"
 
@@ -142,53 +135,42 @@ def lacks_meta(call: Call, traffic: Traffic) -> bool:
 
 error_status_rule("unknown-method", "an unknown method", -32601, 404, is_unknown_method)
 error_status_rule("missing-meta", "a missing _meta field", -32602, 400, lacks_meta)
-error_status_rule("missing-capability", "a missing client capability", -32021, 400)
-error_status_rule("unsupported-version", "an unsupported version", -32022, 400)
+error_status_rule("missing-capability", "a missing client capability", MISSING_CAPABILITY, 400)
+error_status_rule("unsupported-version", "an unsupported version", UNSUPPORTED_VERSION, 400)
 
 
 @rule(
     "http/no-session-id",
-    "No session id comes with the answer to a stateless request",
     checks="http.session-id-ignored",
     over=lambda traffic: [call for call in traffic.results() if call.well_formed and names_revision(call, traffic)],
 )
-def no_session_id(call: Call, traffic: Traffic) -> Iterator[str]:
+def no_session_id(call: Call, traffic: Traffic) -> Findings:
+    """No session id comes with the answer to a stateless request."""
     if "mcp-session-id" in http_of(call).headers:
         yield "the response has an Mcp-Session-Id header"
 
 
-@rule(
-    "http/event-format",
-    "Events are complete and well formed",
-    checks="http.event-format",
-    over=streams,
-    absent=NO_STREAM,
-)
-def event_format(stream: Call, traffic: Traffic) -> Iterator[str | Violation]:
+@rule("http/event-format", over=streams, absent=NO_STREAM)
+def event_format(stream: Call, traffic: Traffic) -> Findings:
+    """Events are complete and well formed."""
     return event_format_flaws(stream, stream.received)
 
 
-@rule(
-    "http/event-type",
-    "Messages travel in events of type message",
-    checks="http.event-type",
-    over=streams,
-    absent=NO_STREAM,
-)
-def event_type(stream: Call, traffic: Traffic) -> Iterator[str]:
+@rule("http/event-type", over=streams, absent=NO_STREAM)
+def event_type(stream: Call, traffic: Traffic) -> Findings:
+    """Messages travel in events of type message."""
     return event_type_flaws(stream)
 
 
 @rule(
     "http/stream-ends",
-    "A request's stream ends after its response",
-    checks="http.stream-ends",
     # Not resumed ones: whether those end can depend on a race between the response and the resumption.
     over=request_streams,
     absent=NO_STREAM,
     implied_by=("sessions/get-no-responses", "progress/stops"),
 )
-def stream_ends(call: Call, traffic: Traffic) -> Iterator[str]:
+def stream_ends(call: Call, traffic: Traffic) -> Findings:
+    """A request's stream ends after its response."""
     late = [each.method for each in call.received if each.method and call.reply and each.order > call.reply.order]
     if http_of(call).lingered:
         yield "the stream stayed open after the response"
@@ -196,40 +178,29 @@ def stream_ends(call: Call, traffic: Traffic) -> Iterator[str]:
         yield f"the stream went on after the response, with {brief(late[0])}"
 
 
-@rule(
-    "http/stream-related",
-    "A request's stream carries nothing that belongs to another request",
-    checks="http.stream-related",
-    over=request_streams,
-    absent=NO_STREAM,
-    implied_by=("sessions/no-broadcast",),
-)
-def stream_related(call: Call, traffic: Traffic) -> Iterator[str | Violation]:
+@rule("http/stream-related", over=request_streams, absent=NO_STREAM, implied_by="sessions/no-broadcast")
+def stream_related(call: Call, traffic: Traffic) -> Findings:
+    """A request's stream carries nothing that belongs to another request."""
     if stray := next((message for message in call.received if message.answers not in (None, call)), None):
         # About the response, or the finding would be shown as a symptom of the missing one.
         yield Violation("its stream carried the response to another request", stray, call.label)
     # A token that no request gave is for the checks of progress to report.
-    if (set(map(progress_token, call.received)) & _given_tokens(traffic)) - {_token_of(call)}:
+    if (set(map(reported_token, call.received)) & _given_tokens(traffic)) - {hashable(call.progress_token)}:
         yield "its stream carried the progress of another request"
 
 
-def _token_of(call: Call) -> str | int | None:
-    return call.progress_token if isinstance(call.progress_token, str | int) else None
-
-
 @cached
-def _given_tokens(traffic: Traffic) -> set[str | int | None]:
-    return set(map(_token_of, traffic.calls)) - {None}
+def _given_tokens(traffic: Traffic) -> set[Hashable]:
+    return {hashable(call.progress_token) for call in traffic.calls} - {None}
 
 
 @rule(
     "http/no-buffering",
-    "An event stream comes with X-Accel-Buffering: no",
-    checks="http.no-buffering",
     # A proxy that obeys this header also removes it.
-    over=lambda traffic: request_streams(traffic) if traffic.profile.local and not traffic.profile.proxy else [],
+    over=lambda traffic: request_streams(traffic) if is_direct(traffic) else [],
     absent=f"{NO_STREAM}, or a proxy may stand in front of it",
 )
-def no_buffering(stream: Call, traffic: Traffic) -> Iterator[str]:
+def no_buffering(stream: Call, traffic: Traffic) -> Findings:
+    """An event stream comes with X-Accel-Buffering: no."""
     if http_of(stream).headers.get("x-accel-buffering", "").lower() != "no":
         yield "the stream came without X-Accel-Buffering: no"

@@ -2,14 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.rules.common.notifications import Notification, notifications, subscription_id
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.common.notifications import Notification, notifications
+from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.server.changes import declared
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
 
@@ -36,6 +35,7 @@ def level_of(request: Call) -> Json:
     return request.params.get("level") if request.method == "logging/setLevel" else request.meta("logLevel")
 
 
+@cached
 def logs(traffic: Traffic) -> list[Notification]:
     # A subscription may name a level, but never gets a log.
     return notifications(traffic, [LOG], lambda request: level_of(request) is not None and request.method != LISTEN)
@@ -59,24 +59,20 @@ def levels_in_force(log: Notification, traffic: Traffic) -> list[Json]:
 
 
 def _on_subscription(log: Notification) -> bool:
-    return log.stream.method == LISTEN if log.stream else subscription_id(log.message) is not None
+    return log.stream.method == LISTEN if log.stream else log.message.meta("subscriptionId") is not None
 
 
-@rule("logging/declared", "A server that logs declares logging", checks="logging.capability", over=logs, absent=NO_LOGS)
-def is_declared(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+@rule("logging/declared", checks="logging.capability", over=logs, absent=NO_LOGS)
+def is_declared(log: Notification, traffic: Traffic) -> Findings:
+    """A server that logs declares logging."""
     capabilities = declared(log.message.connection, traffic)
     if capabilities is not None and "logging" not in capabilities:
         yield log.violation("the server does not declare the logging capability")
 
 
-@rule(
-    "logging/level-respected",
-    "No log is below the level that was asked for",
-    checks="logging.level-respected",
-    over=logs,
-    absent=NO_LOGS,
-)
-def level_respected(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+@rule("logging/level-respected", over=logs, absent=NO_LOGS)
+def level_respected(log: Notification, traffic: Traffic) -> Findings:
+    """No log is below the level that was asked for."""
     level, asked = log.message.params.get("level"), levels_in_force(log, traffic)
     if asked and all(each in LEVELS for each in (level, *asked)):
         lowest = min(asked, key=LEVELS.index)
@@ -84,21 +80,17 @@ def level_respected(log: Notification, traffic: Traffic) -> Iterator[Violation]:
             yield log.violation(f"its level is {level}, and the client asked for {lowest} and above")
 
 
-@rule("logging/opt-in", "Only a request with a log level gets logs", checks="logging.opt-in", over=logs, absent=NO_LOGS)
-def opt_in(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+@rule("logging/opt-in", over=logs, absent=NO_LOGS)
+def opt_in(log: Notification, traffic: Traffic) -> Findings:
+    """Only a request with a log level gets logs."""
     if not levels_in_force(log, traffic) and not _on_subscription(log):
         cause = f"{log.stream.label} set no log level" if log.stream else "no request with a log level was open"
         yield log.violation(f"it came though {cause}")
 
 
-@rule(
-    "logging/request-scoped",
-    "Logs travel with their request, ahead of its response",
-    checks="logging.request-scoped",
-    over=logs,
-    absent=NO_LOGS,
-)
-def request_scoped(log: Notification, traffic: Traffic) -> Iterator[Violation]:
+@rule("logging/request-scoped", over=logs, absent=NO_LOGS)
+def request_scoped(log: Notification, traffic: Traffic) -> Findings:
+    """Logs travel with their request, ahead of its response."""
     if _on_subscription(log):
         yield log.violation("it came on a subscription")
     elif log.stream and log.follows(log.stream.reply):
@@ -107,19 +99,17 @@ def request_scoped(log: Notification, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "logging/no-credentials",
-    "Logs hold no credentials",
     checks="logging.no-secrets",
-    over=lambda traffic: [found] if (found := logs(traffic)) else [],
+    over=together(logs),
     absent=NO_LOGS,
 )
-def no_credentials(found: list[Notification], traffic: Traffic) -> Iterator[str | Violation]:
+def no_credentials(found: list[Notification], traffic: Traffic) -> Findings:
+    """Logs hold no credentials."""
     # The finding names no message, which would put the credential in the report.
     text = json.dumps([log.message.params for log in found], ensure_ascii=False)
     opening = traffic.profile.opening
-    for name, value in {
-        **(opening.http.sent_headers if opening and opening.http else {}),
-        **traffic.configuration,
-    }.items():
+    headers = opening.http.sent_headers if opening and opening.http else {}
+    for name, value in {**headers, **traffic.configuration}.items():
         credential = json.dumps((value or "").rpartition(" ")[2], ensure_ascii=False)[1:-1]
         if _CREDENTIAL_NAME.search(name) and len(credential) >= _SHORTEST_CREDENTIAL and credential in text:
             yield f"a log holds the value of {name}"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import dig
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
+from mcp_conformance.rules.server.client_features import ELICIT, ROOTS, SAMPLE
 from mcp_conformance.rules.server.usage import error_of, failures, other_era, success_in_other_era, usages
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.revisions import STATELESS, is_stateless
@@ -13,7 +14,7 @@ from mcp_conformance.wire.profile import opening_requests, profile_of
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.usage import Usage
 
-_INPUT_METHODS = {"elicitation/create", "sampling/createMessage", "roots/list"}
+_INPUT_METHODS = {ELICIT, SAMPLE, ROOTS}
 
 
 def _tried_in_both_eras(traffic: Traffic) -> list[Usage]:
@@ -24,12 +25,12 @@ def _tried_in_both_eras(traffic: Traffic) -> list[Usage]:
 
 @rule(
     "migration/works-in-both-eras",
-    "What works in one era of the protocol also works in the other",
     checks=("migration.works-without-session", "migration.works-in-session"),
     over=_tried_in_both_eras,
     absent="nothing was tried in both eras",
 )
-def works_in_both_eras(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
+def works_in_both_eras(usage: Usage, traffic: Traffic) -> Findings:
+    """What works in one era of the protocol also works in the other."""
     failed = failures(usage, traffic)
     if not (worked := success_in_other_era(usage, failed, traffic)):
         return

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import inf
 
 from mcp_conformance.jsondata import dig
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Listed, Traffic, cached
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS, Listing
@@ -43,53 +43,30 @@ def _writes(traffic: Traffic) -> tuple[list[int], list[float]]:
     return [call.order for call in writes], list(accumulate(ends, max))
 
 
-@rule(
-    "pagination/cursor-accepted",
-    "A cursor that the server issued leads to a page",
-    checks="pagination.cursor-accepted",
-    over=paged,
-    absent=ONE_PAGE,
-    implied_by=("pagination/empty-cursor",),
-)
-def cursor_accepted(listing: Listing, traffic: Traffic) -> Iterator[Violation]:
+@rule("pagination/cursor-accepted", over=paged, absent=ONE_PAGE, implied_by="pagination/empty-cursor")
+def cursor_accepted(listing: Listing, traffic: Traffic) -> Findings:
+    """A cursor that the server issued leads to a page."""
     if (last := listing.pages[-1]).error is not None:
         yield Violation(f"the nextCursor of page {len(listing.pages) - 1:,} got {last.outcome}", last)
 
 
-@rule(
-    "pagination/terminates",
-    "Following nextCursor reaches a last page",
-    checks="pagination.terminates",
-    over=paged,
-    absent=ONE_PAGE,
-    implied_by=("pagination/empty-cursor",),
-)
-def terminates(listing: Listing, traffic: Traffic) -> Iterator[Violation]:
+@rule("pagination/terminates", over=paged, absent=ONE_PAGE, implied_by="pagination/empty-cursor")
+def terminates(listing: Listing, traffic: Traffic) -> Findings:
+    """Following nextCursor reaches a last page."""
     if listing.endless:
         yield Violation(listing.endless, listing.pages[-1])
 
 
-@rule(
-    "pagination/empty-cursor",
-    "nextCursor is not an empty string",
-    checks="pagination.empty-cursor",
-    over=lambda traffic: traffic.results(*LISTS),
-    absent="the server serves no list",
-)
-def empty_cursor(page: Call, traffic: Traffic) -> Iterator[str]:
+@rule("pagination/empty-cursor", over=lambda traffic: traffic.results(*LISTS), absent="the server serves no list")
+def empty_cursor(page: Call, traffic: Traffic) -> Findings:
+    """nextCursor is not an empty string."""
     if dig(page.result, "nextCursor") == "":
         yield "its nextCursor is an empty string"
 
 
-@rule(
-    "pagination/no-duplicates",
-    "No item is on two pages",
-    checks="pagination.no-duplicates",
-    over=paged,
-    absent=ONE_PAGE,
-    implied_by=("pagination/terminates",),
-)
-def no_duplicates(listing: Listing, traffic: Traffic) -> Iterator[Violation]:
+@rule("pagination/no-duplicates", over=paged, absent=ONE_PAGE, implied_by="pagination/terminates")
+def no_duplicates(listing: Listing, traffic: Traffic) -> Findings:
+    """No item is on two pages."""
     # Two different items of one name are a fault of the list, not of its paging.
     for first, again in repeated(traffic, listing.method):
         if first.page is not again.page and first.item == again.item:

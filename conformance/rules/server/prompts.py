@@ -1,28 +1,27 @@
 """What is listed and returned as a prompt."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Object, brief, dig, objects
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.server.pagination import repeated
 from mcp_conformance.rules.server.resources import is_media_type
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Listed, Traffic
 from mcp_conformance.wire.conversation import Call
 
 
 @rule(
     "prompts/unique-names",
-    "Prompts, and the arguments of each, have different names",
     checks="prompts.name-unique",
-    over=lambda traffic: ["prompts/list"] if traffic.listed("prompts/list") else [],
+    over=together(lambda traffic: traffic.listed("prompts/list")),
     absent="the server lists no prompt",
-    implied_by=("pagination/no-duplicates",),
+    implied_by="pagination/no-duplicates",
 )
-def unique_names(method: str, traffic: Traffic) -> Iterator[Violation]:
-    for _, again in repeated(traffic, method):
+def unique_names(prompts: list[Listed], traffic: Traffic) -> Findings:
+    """Prompts, and the arguments of each, have different names."""
+    for _, again in repeated(traffic, "prompts/list"):
         yield Violation("it is listed more than once", again)
-    for prompt in traffic.listed(method):
+    for prompt in prompts:
         names = [argument.get("name") for argument in objects(prompt.item.get("arguments"))]
         for name, count in Counter(name for name in names if isinstance(name, str)).items():
             if count > 1:
@@ -36,12 +35,11 @@ def _embedded(get: Call) -> list[Object]:
 
 @rule(
     "prompts/embedded-mime-type",
-    "A resource in a prompt states its media type",
-    checks="prompts.embedded-mime-type",
     over=lambda traffic: [get for get in traffic.results("prompts/get") if _embedded(get)],
     absent="no prompt embedded a resource",
 )
-def embedded_mime_type(get: Call, traffic: Traffic) -> Iterator[str]:
+def embedded_mime_type(get: Call, traffic: Traffic) -> Findings:
+    """A resource in a prompt states its media type."""
     for resource in _embedded(get):
         if "mimeType" not in resource:
             yield "an embedded resource has no mimeType"

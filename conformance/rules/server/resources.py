@@ -1,16 +1,15 @@
 """What is listed and read as a resource."""
 
 import re
-from collections.abc import Iterator
 from urllib.parse import unquote
 
 from mcp_conformance.jsondata import Json, Object, brief, dig, objects
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.pagination import repeated
-from mcp_conformance.rules.traffic import Listed, Traffic
+from mcp_conformance.rules.traffic import Listed, Traffic, cached
 from mcp_conformance.wire.conversation import Call
 
-LISTS = ("resources/list", "resources/templates/list")
+_LISTS = ("resources/list", "resources/templates/list")
 NONE_LISTED = "the server lists no resource"
 NONE_READ = "no resource was read"
 _MEDIA_TYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+([ \t]*;.*)?", re.ASCII)
@@ -23,60 +22,47 @@ def is_media_type(text: str) -> bool:
     return bool(_MEDIA_TYPE.fullmatch(text))
 
 
+@cached
 def reads(traffic: Traffic) -> list[Call]:
     return [read for read in traffic.results("resources/read") if read.valid and _contents(read)]
 
 
 @rule(
     "resources/unique-uris",
-    "No URI or URI template is listed twice",
     checks="resources.uri-unique",
-    over=lambda traffic: [method for method in LISTS if traffic.listed(method)],
+    over=lambda traffic: [method for method in _LISTS if traffic.listed(method)],
     absent=NONE_LISTED,
-    implied_by=("pagination/no-duplicates",),
+    implied_by="pagination/no-duplicates",
 )
-def unique_uris(method: str, traffic: Traffic) -> Iterator[Violation]:
+def unique_uris(method: str, traffic: Traffic) -> Findings:
+    """No URI or URI template is listed twice."""
     for _, again in repeated(traffic, method):
         yield Violation("it is listed more than once", again)
 
 
 @rule(
-    "resources/read-uri",
-    "What is read has the URI that was asked for",
-    checks="resources.read-uri",
-    over=reads,
-    absent=NONE_READ,
-    implied_by=("resources/not-found", "resources/not-found-legacy"),
+    "resources/read-uri", over=reads, absent=NONE_READ, implied_by=("resources/not-found", "resources/not-found-legacy")
 )
-def read_uri(read: Call, traffic: Traffic) -> Iterator[str]:
+def read_uri(read: Call, traffic: Traffic) -> Findings:
+    """What is read has the URI that was asked for."""
     # A folder may be read as the files in it, and a server may normalize a URI.
     uri, *others = [item.get("uri") for item in _contents(read)]
     if isinstance(uri, str) and not others:
-        asked, given = _place(read.params["uri"]), _place(uri)
+        asked, given = _normalized(read.params["uri"]), _normalized(uri)
         if asked not in given and given not in asked:
             yield f"its only item has the URI {brief(uri)}"
 
 
-@rule(
-    "resources/one-body",
-    "What is read has text or a blob, not both",
-    checks="resources.one-body",
-    over=reads,
-    absent=NONE_READ,
-)
-def one_body(read: Call, traffic: Traffic) -> Iterator[str]:
+@rule("resources/one-body", over=reads, absent=NONE_READ)
+def one_body(read: Call, traffic: Traffic) -> Findings:
+    """What is read has text or a blob, not both."""
     if any(isinstance(item.get("text"), str) and isinstance(item.get("blob"), str) for item in _contents(read)):
         yield "an item has both text and blob"
 
 
-@rule(
-    "resources/binary-as-blob",
-    "Binary contents are sent as a blob, not as text",
-    checks="resources.blob",
-    over=reads,
-    absent=NONE_READ,
-)
-def binary_as_blob(read: Call, traffic: Traffic) -> Iterator[str]:
+@rule("resources/binary-as-blob", checks="resources.blob", over=reads, absent=NONE_READ)
+def binary_as_blob(read: Call, traffic: Traffic) -> Findings:
+    """Binary contents are sent as a blob, not as text."""
     for item in _contents(read):
         text, media_type = item.get("text"), str(item.get("mimeType"))
         if "blob" not in item and _BINARY_TYPE.match(media_type) and isinstance(text, str) and _BYTES.search(text):
@@ -84,17 +70,12 @@ def binary_as_blob(read: Call, traffic: Traffic) -> Iterator[str]:
 
 
 def listed_or_read(traffic: Traffic) -> list[Listed | Call]:
-    return [*traffic.listed(*LISTS), *reads(traffic)]
+    return [*traffic.listed(*_LISTS), *reads(traffic)]
 
 
-@rule(
-    "resources/mime-type",
-    "The mimeType of a resource is a media type",
-    checks="resources.mime-type",
-    over=listed_or_read,
-    absent=NONE_LISTED,
-)
-def mime_type(thing: Listed | Call, traffic: Traffic) -> Iterator[str]:
+@rule("resources/mime-type", over=listed_or_read, absent=NONE_LISTED)
+def mime_type(thing: Listed | Call, traffic: Traffic) -> Findings:
+    """The mimeType of a resource is a media type."""
     for item in [thing.item] if isinstance(thing, Listed) else _contents(thing):
         # A template may stand for a range of types, such as image/*.
         if isinstance(given := item.get("mimeType"), str) and not is_media_type(given.replace("*", "any")):
@@ -108,14 +89,9 @@ def sized(traffic: Traffic) -> list[tuple[Listed, list[Object]]]:
     return [(each, contents.get(str(each.item.get("uri")), [])) for each in resources]
 
 
-@rule(
-    "resources/size",
-    "The size of a resource counts its bytes",
-    checks="resources.size",
-    over=sized,
-    absent="no resource states its size",
-)
-def size(resource: tuple[Listed, list[Object]], traffic: Traffic) -> Iterator[Violation]:
+@rule("resources/size", over=sized, absent="no resource states its size")
+def size(resource: tuple[Listed, list[Object]], traffic: Traffic) -> Findings:
+    """The size of a resource counts its bytes."""
     # A resource may change after it is listed, so only a size that is exactly some other measure is a finding.
     listed, contents = resource
     stated = listed.item["size"]
@@ -133,6 +109,6 @@ def _contents(read: Call) -> list[Object]:
     return objects(dig(read.result, "contents"))
 
 
-def _place(uri: Json) -> str:
+def _normalized(uri: Json) -> str:
     """A URI without its scheme, and without what normalizing may change."""
     return unquote(str(uri)).casefold().split(":", 1)[-1].strip("/")

@@ -1,9 +1,7 @@
 """Streams that can be resumed: the ids of their events, priming, and what is replayed."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import brief
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.transactions import (
     NO_STREAM,
     holds_message,
@@ -27,12 +25,11 @@ def events_with_ids(stream: Call) -> list[Event]:
 
 @rule(
     "sessions/event-id-unique",
-    "No event id is used twice in a session",
-    checks="sessions.event-id-unique",
     over=lambda traffic: [session for session in streams_by_session(traffic) if any(map(events_with_ids, session))],
     absent=_NO_EVENT_IDS,
 )
-def event_id_unique(session: list[Call], traffic: Traffic) -> Iterator[Violation]:
+def event_id_unique(session: list[Call], traffic: Traffic) -> Findings:
+    """No event id is used twice in a session."""
     first_streams: dict[str | None, Call] = {}
     for stream in session:
         for event in events_with_ids(stream):
@@ -44,13 +41,13 @@ def event_id_unique(session: list[Call], traffic: Traffic) -> Iterator[Violation
 
 @rule(
     "sessions/resumed-event-ids",
-    "A resumed stream gives no new message the id of an earlier event",
     checks="sessions.event-id-unique",
     over=lambda traffic: [stream for stream in streams(traffic) if stream.resumes and events_with_ids(stream)],
     absent="no stream had to be resumed",
-    implied_by=("sessions/event-id-unique",),
+    implied_by="sessions/event-id-unique",
 )
-def resumed_event_ids(stream: Call, traffic: Traffic) -> Iterator[str]:
+def resumed_event_ids(stream: Call, traffic: Traffic) -> Findings:
+    """A resumed stream gives no new message the id of an earlier event."""
     earlier = {event.id: event.data for event in reversed(events_with_ids(stream.resumes or stream))}
     for event in events_with_ids(stream):
         if event.data and earlier.get(event.id, event.data) != event.data:  # a replayed event keeps its id
@@ -59,13 +56,12 @@ def resumed_event_ids(stream: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "sessions/replay-after-cursor",
-    "A resumed stream repeats nothing up to its Last-Event-ID",
-    checks="sessions.replay-after-cursor",
     over=lambda traffic: list(filter(last_event_id, streams(traffic))),
     absent="no stream was resumed",
     implied_by=("sessions/event-id-unique", "sessions/resumed-event-ids"),
 )
-def replay_after_cursor(stream: Call, traffic: Traffic) -> Iterator[str]:
+def replay_after_cursor(stream: Call, traffic: Traffic) -> Findings:
+    """A resumed stream repeats nothing up to its Last-Event-ID."""
     if any(event.id == last_event_id(stream) and holds_message(event) for event in events_with_ids(stream)):
         yield "it brought again the message that Last-Event-ID names"
 
@@ -77,25 +73,19 @@ def later_streams(traffic: Traffic) -> list[Call]:
 
 @rule(
     "sessions/priming-event",
-    "A stream that can be resumed opens with an event that has an id and empty data",
-    checks="sessions.priming-event",
     over=lambda traffic: [stream for stream in later_streams(traffic) if stream.is_request and events_with_ids(stream)],
     absent=_NO_EVENT_IDS,
 )
-def priming_event(stream: Call, traffic: Traffic) -> Iterator[str]:
+def priming_event(stream: Call, traffic: Traffic) -> Findings:
+    """A stream that can be resumed opens with an event that has an id and empty data."""
     first = next(event for event in http_of(stream).events if event.id or (event.data and has_default_type(event)))
     if first.data and first.data.strip():
         yield "its stream opened with a message, and no priming event"
 
 
-@rule(
-    "sessions/no-early-priming",
-    "Clients of older revisions get no event with empty data",
-    checks="sessions.no-early-priming",
-    over=later_streams,
-    absent=NO_STREAM,
-)
-def no_early_priming(stream: Call, traffic: Traffic) -> Iterator[str]:
+@rule("sessions/no-early-priming", over=later_streams, absent=NO_STREAM)
+def no_early_priming(stream: Call, traffic: Traffic) -> Findings:
+    """Clients of older revisions get no event with empty data."""
     if any(event.data == b"" and has_default_type(event) and event.finished for event in http_of(stream).events):
         yield "its stream has an event with empty data"
 
@@ -117,13 +107,8 @@ def _get_stream_still_needed(connection: Connection) -> Call | None:
     return bodiless[0] if went_on and all(call.started > ended for call in bodiless[1:]) else None
 
 
-@rule(
-    "sessions/retry-before-close",
-    "A connection that is closed before its stream is finished first gets a retry field",
-    checks="sessions.retry-before-close",
-    over=closed_early,
-    absent="the server closed no stream early",
-)
-def retry_before_close(stream: Call, traffic: Traffic) -> Iterator[str]:
+@rule("sessions/retry-before-close", over=closed_early, absent="the server closed no stream early")
+def retry_before_close(stream: Call, traffic: Traffic) -> Findings:
+    """A connection that is closed before its stream is finished first gets a retry field."""
     if all(retry_seconds(event) is None for event in http_of(stream).events):
         yield "the connection was closed with no retry field of whole milliseconds"

@@ -1,47 +1,41 @@
 """What a sampling request may hold, beyond its shape."""
 
-from collections.abc import Callable, Iterator
-
-from mcp_conformance.jsondata import Json, Object, brief, objects, pointer
-from mcp_conformance.rules.rule import Judge, Violation, rule
+from mcp_conformance.jsondata import Json, Object, brief, objects
+from mcp_conformance.rules.rule import Findings, rule
 from mcp_conformance.rules.server.client_features import SAMPLE, Question, questions
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.schemas.validity import violations
 
-
-def sampling_rule(name: str, title: str) -> Callable[[Judge[Question]], Judge[Question]]:
-    return rule(
-        f"client-features/{name}",
-        title,
-        checks=f"client-features.{name}",
-        over=questions(SAMPLE),
-        absent="the server asked for no sampling",
-    )
+_samplings, _NO_SAMPLING = questions(SAMPLE), "the server asked for no sampling"
 
 
-@sampling_rule("sampling-tools-declared", "Sampling uses tools only with a client that declared sampling.tools")
-def tools_declared(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/sampling-tools-declared", over=_samplings, absent=_NO_SAMPLING)
+def tools_declared(question: Question, traffic: Traffic) -> Findings:
+    """Sampling uses tools only with a client that declared sampling.tools."""
     used = [name for name in ("tools", "toolChoice") if question.params.get(name)]
     declared = question.declared.get("sampling")
     if used and isinstance(declared, dict) and "tools" not in declared:
         yield question.violation(f"it has {' and '.join(used)}, but the client did not declare sampling.tools")
 
 
-@sampling_rule("sampling-context", "Sampling asks for no context from servers")
-def no_context(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/sampling-context", over=_samplings, absent=_NO_SAMPLING)
+def no_context(question: Question, traffic: Traffic) -> Findings:
+    """Sampling asks for no context from servers."""
     if (wanted := question.params.get("includeContext")) in ("thisServer", "allServers"):
         yield question.violation(f"includeContext is {brief(wanted)}")
 
 
-@sampling_rule("sampling-results-alone", "A sampling message with tool results holds nothing else")
-def results_alone(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/sampling-results-alone", over=_samplings, absent=_NO_SAMPLING)
+def results_alone(question: Question, traffic: Traffic) -> Findings:
+    """A sampling message with tool results holds nothing else."""
     for index, message in enumerate(objects(question.params.get("messages"))):
         if 0 < len(_blocks(message, "tool_result")) < len(_blocks(message)):
             yield question.violation(f"message {index} mixes tool results with other content")
 
 
-@sampling_rule("sampling-results-match", "Each tool use in a sampling history has its result in the next message")
-def results_match(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/sampling-results-match", over=_samplings, absent=_NO_SAMPLING)
+def results_match(question: Question, traffic: Traffic) -> Findings:
+    """Each tool use in a sampling history has its result in the next message."""
     messages = objects(question.params.get("messages"))
     for before, message in zip([{}, *messages], [*messages, {}], strict=True):
         uses = {brief(block.get("id")) for block in _blocks(before, "tool_use")}
@@ -52,8 +46,9 @@ def results_match(question: Question, traffic: Traffic) -> Iterator[Violation]:
             yield question.violation(f"the tool result for {min(unasked)} follows no such tool use")
 
 
-@sampling_rule("sampling-structured-result", "A structured tool result in sampling fits that tool's outputSchema")
-def structured_result(question: Question, traffic: Traffic) -> Iterator[Violation]:
+@rule("client-features/sampling-structured-result", over=_samplings, absent=_NO_SAMPLING)
+def structured_result(question: Question, traffic: Traffic) -> Findings:
+    """A structured tool result in sampling fits that tool's outputSchema."""
     schemas = {brief(tool.get("name")): tool.get("outputSchema") for tool in objects(question.params.get("tools"))}
     schema_of_use: dict[str, Json] = {}
     for message in objects(question.params.get("messages")):
@@ -63,7 +58,7 @@ def structured_result(question: Question, traffic: Traffic) -> Iterator[Violatio
             schema = schema_of_use.get(brief(result.get("toolUseId")))
             if schema and "structuredContent" in result and result.get("isError") is not True:
                 for flaw in (violations(schema, result["structuredContent"], traffic.revision) or [])[:1]:
-                    yield question.violation(f"structuredContent{pointer(flaw.path)} {flaw.text}")
+                    yield question.violation(flaw.within("structuredContent"))
 
 
 def _blocks(message: Object, kind: str = "") -> list[Object]:

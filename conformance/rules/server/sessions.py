@@ -3,16 +3,17 @@
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
 from itertools import zip_longest
 
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.jsondata import hashable
+from mcp_conformance.rules.rule import Findings, Violation, rule, together
+from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
 from mcp_conformance.rules.server.transactions import (
     NO_STREAM,
     http_of,
     is_listening,
     last_event_id,
-    progress_token,
+    reported_token,
     streams,
     streams_by_session,
     transactions,
@@ -24,36 +25,29 @@ from mcp_conformance.wire.mirroring import NAME_FIELDS
 
 _NO_SESSION = "the server issues no session ids"
 _NO_GET_STREAM = "the server offers no GET stream"
-_QUESTIONS = ("sampling/createMessage", "elicitation/create")
 # Even in base64, fewer characters than this hold under 48 bits; so do fewer digits.
 _FEW_CHARACTERS, _FEW_DIGITS = 8, 14
-_PATTERN = 3  # fewer occurrences could be chance
+_MIN_OCCURRENCES = 3  # fewer could be chance
 
 
 def session_ids(traffic: Traffic) -> list[str]:
     return [connection.session for connection in traffic.connections if connection.session is not None]
 
 
-@rule(
-    "sessions/id-characters",
-    "A session id has only visible ASCII characters",
-    checks="sessions.id-characters",
-    over=session_ids,
-    absent=_NO_SESSION,
-)
-def id_characters(session: str, traffic: Traffic) -> Iterator[str]:
+@rule("sessions/id-characters", over=session_ids, absent=_NO_SESSION)
+def id_characters(session: str, traffic: Traffic) -> Findings:
+    """A session id has only visible ASCII characters."""
     if found := re.search("[^!-~]", session):
         yield f"a session id holds the byte 0x{ord(found[0]):02X}"
 
 
 @rule(
     "sessions/id-secure",
-    "Session ids are unique and hard to guess",
-    checks="sessions.id-secure",
     over=lambda traffic: [ids] if len(ids := session_ids(traffic)) > 1 else [],
     absent=f"{_NO_SESSION}, or only one was seen",
 )
-def id_secure(ids: list[str], traffic: Traffic) -> Iterator[str]:
+def id_secure(ids: list[str], traffic: Traffic) -> Findings:
+    """Session ids are unique and hard to guess."""
     varying = ["".join(column) for column in zip_longest(*ids, fillvalue="") if len(set(column)) > 1]
     if len(set(ids)) < len(ids):
         yield "two sessions got the same id"
@@ -61,7 +55,7 @@ def id_secure(ids: list[str], traffic: Traffic) -> Iterator[str]:
         yield f"the ids of {len(ids)} sessions differ in only {len(varying)} of their characters"
 
 
-def plain(verb: str, traffic: Traffic) -> list[Call]:
+def _ordinary(verb: str, traffic: Traffic) -> list[Call]:
     """The requests without a body that were sent as any client would, and were not refused over credentials."""
     return [
         call
@@ -72,13 +66,9 @@ def plain(verb: str, traffic: Traffic) -> list[Call]:
 
 
 # Only the first, since a second stream may be refused, and a session may have ended by then.
-@rule(
-    "sessions/get",
-    "GET opens an event stream or gets 405",
-    checks="sessions.get",
-    over=lambda traffic: plain("GET", traffic)[:1],
-)
-def get(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("sessions/get", over=lambda traffic: _ordinary("GET", traffic)[:1])
+def get(call: Call, traffic: Traffic) -> Findings:
+    """GET opens an event stream or gets 405."""
     http = http_of(call)
     if call.status != 405 and not (http.succeeded and http.media_type == EVENT_STREAM):
         yield f"got HTTP {call.status}" + (" with no event stream" if http.succeeded else "")
@@ -86,12 +76,11 @@ def get(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "sessions/delete",
-    "DELETE succeeds or gets 405",
-    checks="sessions.delete",
-    over=lambda traffic: [calls] if session_ids(traffic) and (calls := plain("DELETE", traffic)) else [],
+    over=together(lambda traffic: _ordinary("DELETE", traffic) if session_ids(traffic) else []),
     absent="no session was deleted",
 )
-def delete(deletions: list[Call], traffic: Traffic) -> Iterator[Violation]:
+def delete(deletions: list[Call], traffic: Traffic) -> Findings:
+    """DELETE succeeds or gets 405."""
     # Any one session may have expired first.
     if not any(http_of(call).succeeded or call.status == 405 for call in deletions):
         yield Violation(f"got HTTP {deletions[0].status}", deletions[0])
@@ -99,13 +88,12 @@ def delete(deletions: list[Call], traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "sessions/get-no-responses",
-    "A GET stream carries no response, except that of a request whose stream it resumes",
-    checks="sessions.get-no-responses",
     over=lambda traffic: [stream for stream in streams(traffic) if is_listening(stream) or stream.resumes],
     absent=_NO_GET_STREAM,
-    implied_by=("sessions/replay-same-stream",),
+    implied_by="sessions/replay-same-stream",
 )
-def get_no_responses(stream: Call, traffic: Traffic) -> Iterator[Violation]:
+def get_no_responses(stream: Call, traffic: Traffic) -> Findings:
+    """A GET stream carries no response, except that of a request whose stream it resumes."""
     for message in stream.received:
         if message.is_response and not (stream.resumes and message.id in (stream.resumes.id, None)):
             yield Violation("a response came on a GET stream that was not its own", message)
@@ -113,23 +101,22 @@ def get_no_responses(stream: Call, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "sessions/get-unrelated",
-    "What belongs to a running request stays off the GET stream",
-    checks="sessions.get-unrelated",
     over=lambda traffic: [gets for each in streams_by_session(traffic) if (gets := list(filter(is_listening, each)))],
     absent=_NO_GET_STREAM,
-    implied_by=("sessions/no-broadcast",),
+    implied_by="sessions/no-broadcast",
 )
-def get_unrelated(gets: list[Call], traffic: Traffic) -> Iterator[Violation]:
+def get_unrelated(gets: list[Call], traffic: Traffic) -> Findings:
+    """What belongs to a running request stays off the GET stream."""
     # A task goes on after its request has been answered.
     calls = [call for call in gets[0].connection.calls if "task" not in call.params]
-    by_token = {str(call.progress_token): call for call in calls if call.progress_token is not None}
+    by_token = {hashable(call.progress_token): call for call in calls if call.progress_token is not None}
     messages = [message for stream in gets for message in stream.received]
     for message in messages:
-        if request := by_token.get(str(progress_token(message))):
+        if request := by_token.get(reported_token(message)):
             yield Violation("its progress came on the GET stream", message, request.label)
-    questions = [each for each in messages if each.method in _QUESTIONS and each.meta("related-task") is None]
+    questions = [each for each in messages if each.method in (SAMPLE, ELICIT) and each.meta("related-task") is None]
     # A server without the fixtures may have reasons of its own to ask, so it takes a pattern.
-    if traffic.profile.carries_fixtures or (len(questions) >= _PATTERN and _all_came_during(questions, calls)):
+    if traffic.profile.carries_fixtures or (len(questions) >= _MIN_OCCURRENCES and _all_came_during(questions, calls)):
         yield from (Violation("a tool's question came on the GET stream", message) for message in questions)
 
 
@@ -140,34 +127,29 @@ def _all_came_during(messages: list[Message], calls: list[Call]) -> bool:
     return all(bisect(starts, message.order) > bisect(ends, message.order) for message in messages)
 
 
-@rule(
-    "sessions/no-broadcast",
-    "No message is sent on two streams",
-    checks="sessions.no-broadcast",
-    over=streams_by_session,
-    absent=NO_STREAM,
-)
-def no_broadcast(session: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("sessions/no-broadcast", over=streams_by_session, absent=NO_STREAM)
+def no_broadcast(session: list[Call], traffic: Traffic) -> Findings:
+    """No message is sent on two streams."""
     yield from _copied_notifications(session)
-    uses = Counter(str(call.progress_token) for call in session[0].connection.calls)
+    uses = Counter(hashable(call.progress_token) for call in session[0].connection.calls)
     first_streams: dict[bytes, Call] = {}
     for stream in session:
         for message in stream.received:
             has_own_id = message.is_request and http_of(stream).sent_header("mcp-session-id")
-            is_unique = has_own_id or uses[str(progress_token(message))] == 1
+            is_unique = has_own_id or ((token := reported_token(message)) is not None and uses[token] == 1)
             if is_unique and first_streams.setdefault(message.raw, stream) is not stream:
                 yield Violation("the same message came on two streams", message)
 
 
-def _copied_notifications(session: list[Call]) -> Iterator[Violation]:
+def _copied_notifications(session: list[Call]) -> Findings:
     """Notifications may repeat, so it takes a pattern: each that came on both kinds of stream did so equally often."""
     on_get, on_post = Counter[bytes](), Counter[bytes]()
     samples: dict[bytes, Message] = {}
     for stream in session:
         for message in stream.received:
-            if message.is_notification and progress_token(message) is None:
+            if message.is_notification and reported_token(message) is None:
                 (on_get if is_listening(stream) else on_post)[message.raw] += 1
                 samples[message.raw] = message
     both = [raw for raw in on_get if raw in on_post]
-    if sum(on_get[raw] for raw in both) >= _PATTERN and all(on_get[raw] == on_post[raw] for raw in both):
+    if sum(on_get[raw] for raw in both) >= _MIN_OCCURRENCES and all(on_get[raw] == on_post[raw] for raw in both):
         yield Violation("each time that it came on a request's stream, it came on the GET stream too", samples[both[0]])

@@ -14,11 +14,12 @@ from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.requirements import ledger
 from mcp_conformance.spec.shapes import Problem
 from mcp_conformance.wire.conversation import Message
+from mcp_conformance.wire.listings import without_repeated_pages
 
 ROWS: list[Object] = yamlfile.load(Path(__file__).with_suffix(".yaml"))
 
 
-@dataclass
+@dataclass(slots=True)
 class Judged:
     message: Message
     kind: str
@@ -39,15 +40,11 @@ def _kind_of(message: Message, revision: str) -> str:
     return next((member for member in stand_ins if isinstance(dig(result, member), dict)), method)
 
 
-def _goes_over(row: Object, kind: str) -> bool:
-    return "over" not in row or kind in row["over"]
-
-
 def _row_for(problem: Problem, kind: str, revision: str) -> Object:
     return next(
         row
         for row in ROWS
-        if _goes_over(row, kind) and revision in ledger()[row["checks"]].clauses
+        if kind in row.get("over", [kind]) and revision in ledger()[row["checks"]].clauses
         if re.search(row.get("at", ""), pointer(problem.path)) and re.search(row.get("text", ""), problem.text)
     )
 
@@ -65,16 +62,13 @@ def _judged(traffic: Traffic) -> list[Judged]:
     # Errors have one shape in both eras, so those that refuse a wrong or missing version are judged too.
     errors = [message for message in traffic.errors if "jsonrpc" in message.data]
     messages = dict.fromkeys(in_revision(traffic.messages) + errors)
-    return [_judge(message, traffic) for message in messages]
+    return [_judge(message, traffic) for message in without_repeated_pages(messages)]
 
 
 def _select(row: Object, traffic: Traffic) -> list[Judged]:
-    holds = re.compile(row.get("holds", "").encode())
-    return [
-        each
-        for each in _judged(traffic)
-        if row["id"] in each.violations or (_goes_over(row, each.kind) and holds.search(each.message.raw))
-    ]
+    name, kinds, holds = row["id"], row.get("over"), re.compile(row.get("holds", "").encode())
+    of_its_kinds = (each for each in _judged(traffic) if not kinds or each.kind in kinds)
+    return [each for each in of_its_kinds if name in each.violations or holds.search(each.message.raw)]
 
 
 def _register(row: Object) -> None:

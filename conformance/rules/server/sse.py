@@ -1,9 +1,7 @@
 """HTTP+SSE: one stream for all that the server says, and an endpoint that only takes messages."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import brief
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.transactions import (
     event_format_flaws,
     event_type_flaws,
@@ -20,31 +18,30 @@ def first_gets(traffic: Traffic) -> list[Call]:
     return [call for call in transactions(traffic) if call is call.connection.calls[0]]
 
 
-@rule("sse/stream", "GET opens an event stream", checks="sse.stream", over=first_gets)
-def opens_stream(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("sse/stream", over=first_gets)
+def opens_stream(call: Call, traffic: Traffic) -> Findings:
+    """GET opens an event stream."""
     if (call.status, media_type := http_of(call).media_type) != (200, EVENT_STREAM):
         yield f"the stream came with HTTP {call.status} and Content-Type {brief(media_type or None)}"
 
 
-@rule("sse/endpoint-event", "The endpoint event comes before any message", checks="sse.endpoint-event", over=first_gets)
-def endpoint_event(stream: Call, traffic: Traffic) -> Iterator[str]:
+@rule("sse/endpoint-event", over=first_gets)
+def endpoint_event(stream: Call, traffic: Traffic) -> Findings:
+    """The endpoint event comes before any message."""
     names = [event.name for event in http_of(stream).events if event.name == "endpoint" or holds_message(event)]
     if names and names[0] != "endpoint":
         yield "a message came before the endpoint event"
 
 
-@rule("sse/event-format", "Events are complete and well formed", checks="sse.event-format", over=first_gets)
-def event_format(stream: Call, traffic: Traffic) -> Iterator[str | Violation]:
+@rule("sse/event-format", over=first_gets)
+def event_format(stream: Call, traffic: Traffic) -> Findings:
+    """Events are complete and well formed."""
     return event_format_flaws(stream, stream.connection.from_server)
 
 
-@rule(
-    "sse/message-events",
-    "Messages come on the stream, in events of type message",
-    checks="sse.message-events",
-    over=first_gets,
-)
-def message_events(stream: Call, traffic: Traffic) -> Iterator[str | Violation]:
+@rule("sse/message-events", over=first_gets)
+def message_events(stream: Call, traffic: Traffic) -> Findings:
+    """Messages come on the stream, in events of type message."""
     yield from event_type_flaws(stream)
     streamed = {event.data for event in http_of(stream).events}
     for call in stream.connection.calls:
@@ -58,7 +55,8 @@ def needed_posts(traffic: Traffic) -> list[Call]:
     return [call for call in valid if call.method == "notifications/initialized" or call.result is not None]
 
 
-@rule("sse/post-accepted", "A valid POST gets a success status", checks="sse.post-accepted", over=needed_posts)
-def post_accepted(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("sse/post-accepted", over=needed_posts)
+def post_accepted(call: Call, traffic: Traffic) -> Findings:
+    """A valid POST gets a success status."""
     if not http_of(call).succeeded:
         yield f"got HTTP {call.status}"

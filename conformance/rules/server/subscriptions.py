@@ -1,20 +1,13 @@
 """Subscriptions of the stateless era: what each `subscriptions/listen` request carried, from start to end."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mcp_conformance.jsondata import Object, as_object, brief, dig, equal
 from mcp_conformance.rules.common.cancellation import settled_at
-from mcp_conformance.rules.common.notifications import (
-    CANCELLED,
-    PROGRESS,
-    Notification,
-    notifications,
-    subscription_id,
-)
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.common.notifications import CANCELLED, PROGRESS, Notification, notifications
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.changes import CHANGES, UPDATED, listen_of
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.revisions import LISTEN, META_PREFIX
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.records import End
@@ -41,18 +34,18 @@ class Subscription:
         return [message for message in self.notifications if message.method in methods]
 
 
-def carried(traffic: Traffic, *methods: str) -> list[Notification]:
-    return notifications(traffic, [ACKNOWLEDGED, *CHANGES, *methods], lambda sent: sent.method == LISTEN)
+def _notifications(traffic: Traffic, *methods: str) -> list[Notification]:
+    return notifications(traffic, [ACKNOWLEDGED, *CHANGES, *methods], lambda call: call.method == LISTEN)
 
 
 def messages(traffic: Traffic) -> list[Notification | Call]:
-    return [*carried(traffic), *traffic.results(LISTEN)]
+    return [*_notifications(traffic), *traffic.results(LISTEN)]
 
 
+@cached
 def subscriptions(traffic: Traffic) -> list[Subscription]:
-    listens = [sent for sent in traffic.calls if sent.method == LISTEN and sent.is_request and sent.valid]
-    found = {listen: Subscription(listen) for listen in listens}
-    for notification in carried(traffic, CANCELLED, PROGRESS):
+    found = {listen: Subscription(listen) for listen in traffic.calls_of(LISTEN) if listen.is_request}
+    for notification in _notifications(traffic, CANCELLED, PROGRESS):
         if (listen := listen_of(notification)) in found:
             found[listen].notifications.append(notification.message)
     return [each for each in found.values() if each.notifications or each.listen.result is not None]
@@ -76,20 +69,15 @@ def _ended_first(subscription: Subscription) -> bool:
     return bool(listen.reply or listen.end is End.COMPLETE)
 
 
-@rule(
-    "subscriptions/subscription-id",
-    "Each message of a subscription has the id of its request",
-    checks="subscriptions.subscription-id",
-    over=messages,
-    absent=NONE_OPENED,
-)
-def has_id(message: Notification | Call, traffic: Traffic) -> Iterator[Violation]:
+@rule("subscriptions/subscription-id", over=messages, absent=NONE_OPENED)
+def has_id(message: Notification | Call, traffic: Traffic) -> Findings:
+    """Each message of a subscription has the id of its request."""
     if isinstance(message, Call):
         given = dig(message.result, "_meta", META_PREFIX + "subscriptionId")
         if given is not None and not equal(given, message.id):
             yield Violation(f"the subscriptionId of the result is {brief(given, 40)}, not {brief(message.id)}")
         return
-    given, listen = subscription_id(message.message), listen_of(message)
+    given, listen = message.message.meta("subscriptionId"), listen_of(message)
     found = "it has no subscriptionId" if given is None else f"its subscriptionId is {brief(given, 40)}"
     if listen and not equal(given, listen.id):
         yield Violation(f"{found}, and the request's id is {brief(listen.id)}", message.message)
@@ -99,26 +87,20 @@ def has_id(message: Notification | Call, traffic: Traffic) -> Iterator[Violation
 
 @rule(
     "subscriptions/acknowledged-first",
-    "A subscription starts with its acknowledgment",
-    checks="subscriptions.acknowledged-first",
     over=subscriptions,
     absent=NONE_OPENED,
-    implied_by=("subscriptions/subscription-id",),
+    implied_by="subscriptions/subscription-id",
 )
-def acknowledged_first(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
+def acknowledged_first(subscription: Subscription, traffic: Traffic) -> Findings:
+    """A subscription starts with its acknowledgment."""
     first = subscription.notifications[0].method if subscription.notifications else "the result"
     if first != ACKNOWLEDGED:
         yield Violation(f"its first message is {first}", subscription.listen)
 
 
-@rule(
-    "subscriptions/acknowledged-subset",
-    "An acknowledgment holds only what was asked for and is supported",
-    checks="subscriptions.acknowledged-subset",
-    over=subscriptions,
-    absent=NONE_OPENED,
-)
-def acknowledged_subset(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
+@rule("subscriptions/acknowledged-subset", over=subscriptions, absent=NONE_OPENED)
+def acknowledged_subset(subscription: Subscription, traffic: Traffic) -> Findings:
+    """An acknowledgment holds only what was asked for and is supported."""
     listen, capabilities = subscription.listen, traffic.profile.capabilities
     for method, name in CHANGES.items():
         agreed, wanted, feature = subscription.agreed.get(name), subscription.wanted.get(name), method.split("/")[1]
@@ -131,14 +113,10 @@ def acknowledged_subset(subscription: Subscription, traffic: Traffic) -> Iterato
 
 
 @rule(
-    "subscriptions/filter-respected",
-    "A subscription carries only what its filter asks for",
-    checks="subscriptions.filter-respected",
-    over=subscriptions,
-    absent=NONE_OPENED,
-    implied_by=("subscriptions/subscription-id",),
+    "subscriptions/filter-respected", over=subscriptions, absent=NONE_OPENED, implied_by="subscriptions/subscription-id"
 )
-def filter_respected(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
+def filter_respected(subscription: Subscription, traffic: Traffic) -> Findings:
+    """A subscription carries only what its filter asks for."""
     for message in subscription.of(*CHANGES, PROGRESS):
         if not subscription.wanted.get(CHANGES.get(message.method, "")):
             yield Violation(f"it came on a subscription whose filter is {brief(subscription.wanted, 120)}", message)
@@ -146,13 +124,12 @@ def filter_respected(subscription: Subscription, traffic: Traffic) -> Iterator[V
 
 @rule(
     "subscriptions/cancelled",
-    "Nothing more is sent for a cancelled subscription",
-    checks="subscriptions.cancelled",
     over=lambda traffic: [each for each in subscriptions(traffic) if each.listen.cancellation],
     absent=NONE_OPENED,
-    implied_by=("subscriptions/subscription-id",),
+    implied_by="subscriptions/subscription-id",
 )
-def stays_cancelled(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
+def stays_cancelled(subscription: Subscription, traffic: Traffic) -> Findings:
+    """Nothing more is sent for a cancelled subscription."""
     # From a server that ends subscriptions by itself, a result may have crossed the cancellation.
     if subscription.listen.result is not None and any(subscription.agreed.values()) and not torn_down(traffic):
         yield Violation("the server answered the request after the client had cancelled it", subscription.listen)
@@ -162,25 +139,15 @@ def stays_cancelled(subscription: Subscription, traffic: Traffic) -> Iterator[Vi
             yield Violation("it came on a subscription that had been cancelled two requests before", message)
 
 
-@rule(
-    "subscriptions/graceful-close",
-    "A subscription that the server ends gets a result",
-    checks="subscriptions.graceful-close",
-    over=ended_by_server,
-    absent=NONE_ENDED,
-)
-def graceful_close(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
+@rule("subscriptions/graceful-close", over=ended_by_server, absent=NONE_ENDED)
+def graceful_close(subscription: Subscription, traffic: Traffic) -> Findings:
+    """A subscription that the server ends gets a result."""
     if not subscription.listen.reply:
         yield Violation("the server ended the subscription without a response", subscription.listen)
 
 
-@rule(
-    "subscriptions/teardown-notice",
-    "A subscription that the server tears down is cancelled by name",
-    checks="subscriptions.teardown-notice",
-    over=torn_down,
-    absent=NONE_ENDED,
-)
-def teardown_notice(subscription: Subscription, traffic: Traffic) -> Iterator[Violation]:
+@rule("subscriptions/teardown-notice", over=torn_down, absent=NONE_ENDED)
+def teardown_notice(subscription: Subscription, traffic: Traffic) -> Findings:
+    """A subscription that the server tears down is cancelled by name."""
     if not subscription.of(CANCELLED):
         yield Violation(f"the server ended the subscription without {CANCELLED}", subscription.listen)

@@ -1,15 +1,15 @@
 """What holds over the life of each task. A rule with two ids serves the extension and the tasks of 2025-11-25."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.spec.codes import MISSING_CAPABILITY
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.profile import Profile
 
@@ -18,7 +18,7 @@ RELATED = "io.modelcontextprotocol/related-task"
 FINAL = ("completed", "failed", "cancelled")
 NO_TASK = "no tool that may be called made a task; name one with --mcp-call=NAME"
 _GUESSABLE_LENGTH = 7
-_NOT_READABLE = (-32601, -32602, -32021)
+_NOT_READABLE = (-32601, -32602, MISSING_CAPABILITY)
 _UNSPECIFIC = (-32600, -32603)  # these may also tell a client to poll less often
 
 
@@ -85,9 +85,10 @@ def _creations(traffic: Traffic) -> list[list[Call]]:
     return [[task.creation for task in histories(traffic) if isinstance(created_by(task.creation).get("taskId"), str)]]
 
 
-@rule("extensions/tasks-ids", "Task ids are unique and unguessable", checks="extensions.tasks-ids", over=_creations)
-@rule("tasks/ids", "Task ids are unique and unguessable", checks="tasks.ids", over=_creations)
-def ids(creations: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("extensions/tasks-ids", over=_creations)
+@rule("tasks/ids", over=_creations)
+def ids(creations: list[Call], traffic: Traffic) -> Findings:
+    """Task ids are unique and unguessable."""
     first_uses: dict[tuple[object, str], Call] = {}
     for call in creations:
         first = first_uses.setdefault((call.connection, created_by(call)["taskId"]), call)
@@ -106,12 +107,10 @@ def _identity(creation: Call) -> Json:
     return creation.label, creation.params.get("arguments"), created_by(creation).get("createdAt")
 
 
-_READABLE = "A task can be read at once, and while it lasts"
-
-
-@rule("extensions/tasks-readable", _READABLE, checks="extensions.tasks-readable", over=histories)
-@rule("tasks/readable", _READABLE, checks="tasks.readable", over=histories)
-def readable(task: History, traffic: Traffic) -> Iterator[Violation]:
+@rule("extensions/tasks-readable", over=histories)
+@rule("tasks/readable", over=histories)
+def readable(task: History, traffic: Traffic) -> Findings:
+    """A task can be read at once, and while it lasts."""
     expiry = task.creation.started + min(task.stated_seconds("ttlMs", "ttl"), default=float("inf"))
     interval, next_poll = max(task.stated_seconds("pollIntervalMs", "pollInterval"), default=0), 0.0
     for call in task.requests:
@@ -119,7 +118,7 @@ def readable(task: History, traffic: Traffic) -> Iterator[Violation]:
             return
         if call.method != "tasks/get" or not call.reply:
             continue
-        code = dig(call.error, "code")
+        code = call.error_code
         if code in _NOT_READABLE or (code in _UNSPECIFIC and call.started >= next_poll):
             text = f"got {call.outcome} for the task of {task.label}, within its time to live"
             yield Violation(text, call, outcome=Outcome.WARNED if code in _UNSPECIFIC and next_poll else None)
@@ -128,12 +127,10 @@ def readable(task: History, traffic: Traffic) -> Iterator[Violation]:
         next_poll = call.reply.time + interval
 
 
-_FINAL = "A task that has ended keeps its status"
-
-
-@rule("extensions/tasks-final", _FINAL, checks="extensions.tasks-final", over=histories)
-@rule("tasks/final", _FINAL, checks="tasks.final", over=histories)
-def final(task: History, traffic: Traffic) -> Iterator[Violation]:
+@rule("extensions/tasks-final", over=histories)
+@rule("tasks/final", over=histories)
+def final(task: History, traffic: Traffic) -> Findings:
+    """A task that has ended keeps its status."""
     ending, status = task.ending
     for call, state in task.states:
         if ending and call.order > ending.order and state.get("status") != status:
@@ -141,17 +138,13 @@ def final(task: History, traffic: Traffic) -> Iterator[Violation]:
 
 
 def _failures(traffic: Traffic) -> list[Call]:
-    if found := [call for call in traffic.results("tasks/get") if dig(call.result, "status") == "failed"]:
-        return found
-    raise NotApplicableError("no task failed")
+    return [call for call in traffic.results("tasks/get") if dig(call.result, "status") == "failed"]
 
 
-_SAYS_WHY = "A failed task says why"
-
-
-@rule("extensions/tasks-failure-message", _SAYS_WHY, checks="extensions.tasks-failure-message", over=_failures)
-@rule("tasks/failure-message", _SAYS_WHY, checks="tasks.failure-message", over=_failures)
-def failure_message(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("extensions/tasks-failure-message", over=_failures, absent="no task failed")
+@rule("tasks/failure-message", over=_failures, absent="no task failed")
+def failure_message(call: Call, traffic: Traffic) -> Findings:
+    """A failed task says why."""
     if not dig(call.result, "statusMessage"):
         yield "the task has failed, and has no statusMessage"
 
@@ -162,14 +155,9 @@ def _task_results(traffic: Traffic) -> list[Call]:
     raise nothing_seen(traffic)
 
 
-@rule(
-    "extensions/tasks-negotiated",
-    "A task answers only a tool call that declares the extension",
-    checks="extensions.tasks-negotiated",
-    over=_task_results,
-    implied_by=("messages/extension-fallback",),
-)
-def negotiated(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("extensions/tasks-negotiated", over=_task_results, implied_by="messages/extension-fallback")
+def negotiated(call: Call, traffic: Traffic) -> Findings:
+    """A task answers only a tool call that declares the extension."""
     if call.method != "tools/call":
         yield 'has the resultType "task", which only the answer to tools/call may have'
     elif not _declares(call):
@@ -180,12 +168,11 @@ def negotiated(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "extensions/tasks-input-keys",
-    "A task uses each key of inputRequests for one request",
-    checks="extensions.tasks-input-keys",
     over=lambda traffic: [task for task in histories(traffic) if any(s.get("inputRequests") for _, s in task.states)],
     absent="no task asked for input",
 )
-def input_keys(task: History, traffic: Traffic) -> Iterator[Violation]:
+def input_keys(task: History, traffic: Traffic) -> Findings:
+    """A task uses each key of inputRequests for one request."""
     asked: Object = {}
     closed: set[str] = set()
     for call, state in task.states:
@@ -196,14 +183,9 @@ def input_keys(task: History, traffic: Traffic) -> Iterator[Violation]:
         closed |= asked.keys() - requests.keys() if requests else set()
 
 
-@rule(
-    "extensions/tasks-stray-members",
-    "A task has no members that belong elsewhere",
-    checks="extensions.tasks-stray-members",
-    over=histories,
-    implied_by=("extensions/tasks-shapes",),
-)
-def stray_members(task: History, traffic: Traffic) -> Iterator[Violation]:
+@rule("extensions/tasks-stray-members", over=histories, implied_by="extensions/tasks-shapes")
+def stray_members(task: History, traffic: Traffic) -> Findings:
+    """A task has no members that belong elsewhere."""
     payloads = {"result": "completed", "error": "failed", "inputRequests": "input_required"}
     for call, state in task.states:
         strays: list[str] = [name for name in ("task", "ttl", "pollInterval", "requestState") if name in state]

@@ -1,10 +1,9 @@
 """What holds only for the tasks of 2025-11-25."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
-from mcp_conformance.jsondata import Json, dig
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.jsondata import Json, dig, hashable
+from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
 from mcp_conformance.rules.server.tasks import FINAL, RELATED, History, created_by, histories, is_declared, nothing_seen
 from mcp_conformance.rules.traffic import Traffic, cached
@@ -15,8 +14,9 @@ def supports_tasks(tool: Json) -> bool:
     return dig(tool, "execution", "taskSupport") in ("optional", "required")
 
 
-@rule("tasks/declared", "A server that makes tasks declares them", checks="tasks.declared", over=histories)
-def declared(task: History, traffic: Traffic) -> Iterator[str]:
+@rule("tasks/declared", over=histories)
+def declared(task: History, traffic: Traffic) -> Findings:
+    """A server that makes tasks declares them."""
     if traffic.profile.introduction and not is_declared(traffic.profile):
         yield "got a task, though the server does not declare tasks.requests.tools.call"
 
@@ -29,13 +29,9 @@ def _accepted_task_calls(traffic: Traffic) -> list[Call]:
     raise nothing_seen(traffic)
 
 
-@rule(
-    "tasks/create",
-    "An accepted task request gets a task that is working",
-    checks="tasks.create",
-    over=_accepted_task_calls,
-)
-def create(call: Call, traffic: Traffic) -> Iterator[str]:
+@rule("tasks/create", over=_accepted_task_calls)
+def create(call: Call, traffic: Traffic) -> Findings:
+    """An accepted task request gets a task that is working."""
     if not (task := created_by(call)):
         yield "asked for a task, and got a result without one"
     elif task.get("status") in (*FINAL, "input_required"):
@@ -46,13 +42,13 @@ def create(call: Call, traffic: Traffic) -> Iterator[str]:
 def _progress_by_call(traffic: Traffic) -> dict[Call, list[Message]]:
     """The notifications that came after a call's response, and before another request took its token."""
     events: list[Call | Message] = [*traffic.calls, *traffic.notifications("notifications/progress")]
-    owners: dict[tuple[object, str], Call] = {}
+    owners: dict[object, Call] = {}
     found = defaultdict(list)
     for event in sorted(events, key=lambda each: each.order):
         if isinstance(event, Call):
-            owners[event.connection, repr(event.progress_token)] = event
+            owners[event.connection, hashable(event.progress_token)] = event
         elif (token := event.params.get("progressToken")) is not None:
-            owner = owners.get((event.connection, repr(token)))
+            owner = owners.get((event.connection, hashable(token)))
             if owner and owner.reply and owner.reply.order < event.order:
                 found[owner].append(event)
     return found
@@ -62,20 +58,18 @@ def _sent_for_tasks(traffic: Traffic) -> list[tuple[Message, Json]]:
     """Each with the id of its task; or None for a request, since tasks can share a stream."""
     if not is_declared(traffic.profile):
         raise nothing_seen(traffic)
-    fetches = [call for call in traffic.calls if call.method == "tasks/result" and call.valid]
+    fetches = traffic.calls_of("tasks/result")
     found = [(message, None) for call in fetches for message in call.received if message.method in (ELICIT, SAMPLE)]
     found += [(call.reply, call.params["taskId"]) for call in fetches if call.reply and call.result is not None]
     for task in histories(traffic):
-        found += [
-            (message, created_by(task.creation).get("taskId")) for message in _progress_by_call(traffic)[task.creation]
-        ]
+        task_id = created_by(task.creation).get("taskId")
+        found += [(message, task_id) for message in _progress_by_call(traffic)[task.creation]]
     return found
 
 
-@rule(
-    "tasks/related-task", "What is sent for a task names it in _meta", checks="tasks.related-task", over=_sent_for_tasks
-)
-def related_task(pair: tuple[Message, Json], traffic: Traffic) -> Iterator[Violation]:
+@rule("tasks/related-task", over=_sent_for_tasks)
+def related_task(pair: tuple[Message, Json], traffic: Traffic) -> Findings:
+    """What is sent for a task names it in _meta."""
     message, task_id = pair
     named = dig(_related_task(message), "taskId")
     if named is None or task_id not in (None, named):
@@ -93,25 +87,20 @@ def _task_states(traffic: Traffic) -> list[Message]:
     raise nothing_seen(traffic)
 
 
-@rule(
-    "tasks/related-task-omitted",
-    "A task's state does not repeat its id in _meta",
-    checks="tasks.related-task-omitted",
-    over=_task_states,
-)
-def related_task_omitted(message: Message, traffic: Traffic) -> Iterator[str]:
+@rule("tasks/related-task-omitted", over=_task_states)
+def related_task_omitted(message: Message, traffic: Traffic) -> Findings:
+    """A task's state does not repeat its id in _meta."""
     if _related_task(message):
         yield f"_meta has {RELATED}"
 
 
 @rule(
     "tasks/progress",
-    "A task's progress stops when it ends",
-    checks="tasks.progress",
     over=histories,
     transports=("stdio", "sse"),  # only a single stream shows which of two messages was sent first
 )
-def progress(task: History, traffic: Traffic) -> Iterator[Violation]:
+def progress(task: History, traffic: Traffic) -> Findings:
+    """A task's progress stops when it ends."""
     ending, status = task.ending
     for message in _progress_by_call(traffic)[task.creation]:
         if ending and message.order > ending.order:
@@ -120,12 +109,11 @@ def progress(task: History, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "tasks/get-without-stream",
-    "A server that can answer in plain JSON does so for tasks/get",
-    checks="tasks.get-without-stream",
-    over=lambda traffic: [polls] if (polls := traffic.results("tasks/get")) else [],
+    over=together(lambda traffic: traffic.results("tasks/get")),
     absent="no task was read",
 )
-def get_without_stream(polls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+def get_without_stream(polls: list[Call], traffic: Traffic) -> Findings:
+    """A server that can answer in plain JSON does so for tasks/get."""
     needless = all(call.http and call.http.streamed and len(call.received) == 1 for call in polls)
     if needless and all(call.http and not call.http.streamed for call in traffic.results("tools/list") or polls):
         yield Violation("its streams hold only the response, though tools/list gets plain JSON", polls[0])
@@ -133,12 +121,11 @@ def get_without_stream(polls: list[Call], traffic: Traffic) -> Iterator[Violatio
 
 @rule(
     "tasks/client-capability",
-    "The server asks for no task that the client did not offer",
-    checks="tasks.client-capability",
     over=lambda traffic: traffic.requests(ELICIT, SAMPLE),
     absent="the server asked the client for nothing",
 )
-def client_capability(message: Message, traffic: Traffic) -> Iterator[str]:
+def client_capability(message: Message, traffic: Traffic) -> Findings:
+    """The server asks for no task that the client did not offer."""
     place = ("tasks", "requests", *message.method.split("/"))
     if message.params.get("task") is not None and dig(message.connection.client_capabilities, *place) is None:
         yield f"asks for a task, and the client did not declare {'.'.join(place)}"

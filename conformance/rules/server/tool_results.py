@@ -3,12 +3,11 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.tools import json_in, successes
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call
 
 # How the first line of a failure starts: "Error: ...", "Database error: ...", "# Search Failed", "Failed to ...".
@@ -26,6 +25,7 @@ _MAX_CHARACTERS = 4 * 25_000
 _OWN_LIMIT = "anthropic/maxResultSizeChars"
 
 
+@cached
 def _successes_by_tool(traffic: Traffic) -> list[list[Call]]:
     by_tool, listed = defaultdict(list), traffic.profile.tools
     for call in successes(traffic):
@@ -34,13 +34,9 @@ def _successes_by_tool(traffic: Traffic) -> list[list[Call]]:
     return list(by_tool.values())
 
 
-@rule(
-    "tools/error-as-success",
-    "A result that reports a failure has isError",
-    checks="tools.failure-flagged",
-    over=_successes_by_tool,
-)
-def error_as_success(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("tools/error-as-success", checks="tools.failure-flagged", over=_successes_by_tool)
+def error_as_success(calls: list[Call], traffic: Traffic) -> Findings:
+    """A result that reports a failure has isError."""
     if call := next(filter(reported_failure, calls), None):
         yield Violation(f"{brief(reported_failure(call), 120)} reads as a failure, but the result lacks isError", call)
 
@@ -67,13 +63,9 @@ def _is_failure(document: Object) -> bool:
     return flagged and bool(document.get("error") or document.get("message"))
 
 
-@rule(
-    "tools/result-size",
-    "A result is small enough for hosts to pass on",
-    checks="tools.result-size",
-    over=_successes_by_tool,
-)
-def result_size(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("tools/result-size", over=_successes_by_tool)
+def result_size(calls: list[Call], traffic: Traffic) -> Findings:
+    """A result is small enough for hosts to pass on."""
     call = max(calls, key=_characters)
     own_limit = dig(traffic.tool_of(call), "_meta", _OWN_LIMIT)
     if (size := _characters(call)) > max(_MAX_CHARACTERS, own_limit if isinstance(own_limit, int) else 0):
@@ -85,13 +77,9 @@ def _characters(call: Call) -> int:
     return sum(len(text) for text in texts if isinstance(text, str))
 
 
-@rule(
-    "tools/escaped-text",
-    "JSON in a result's text has its letters unescaped",
-    checks="tools.readable-text",
-    over=_successes_by_tool,
-)
-def escaped_text(calls: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("tools/escaped-text", checks="tools.readable-text", over=_successes_by_tool)
+def escaped_text(calls: list[Call], traffic: Traffic) -> Findings:
+    """JSON in a result's text has its letters unescaped."""
     for call in calls:
         for block in objects(dig(call.result, "content")):
             letters = (chr(int(code, 16)) for code in _ESCAPES.findall(str(block.get("text"))))

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from mcp_conformance.jsondata import Json, Object, brief, dig
-from mcp_conformance.rules.rule import Judge, Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Listed, Traffic, cached
 from mcp_conformance.schemas import validity
 from mcp_conformance.schemas.contradictions import contradictions
@@ -23,20 +23,11 @@ _SENSITIVE = re.compile(
 )
 _PATTERNS = ("pattern", "patternProperties")
 _HEADERS = ("x-mcp-header",)
+_NO_TOOLS = "the server lists no tool"
 
 
 def _tools(traffic: Traffic) -> list[Listed]:
-    return traffic.listed("tools/list")
-
-
-def _tool_rule(name: str, title: str, requirement: str) -> Callable[[Judge[Listed]], Judge[Listed]]:
-    return rule(
-        f"tool-schemas/{name}",
-        title,
-        checks=f"tool-schemas.{requirement}",
-        over=_tools,
-        absent="the server lists no tool",
-    )
+    return traffic.every_tool
 
 
 def _schemas(tool: Listed, traffic: Traffic) -> dict[str, Object]:
@@ -46,26 +37,29 @@ def _schemas(tool: Listed, traffic: Traffic) -> dict[str, Object]:
 
 def _in_schemas(
     tool: Listed, traffic: Traffic, find: Callable[[Object], Iterable[Flaw]], keywords: tuple[str, ...]
-) -> Iterator[str]:
+) -> Findings:
     for member, schema in _schemas(tool, traffic).items() if _uses(tool, traffic, keywords) else ():
         yield from (flaw.within(f"/{member}") for flaw in find(schema))
 
 
 def _uses(tool: Listed, traffic: Traffic, keywords: tuple[str, ...]) -> bool:
-    return not _keywords(traffic)[tool].isdisjoint(keywords)
+    return any(tool in _tools_by_keyword(traffic)[keyword] for keyword in keywords)
 
 
 @cached
-def _keywords(traffic: Traffic) -> dict[Listed, set[str]]:
+def _tools_by_keyword(traffic: Traffic) -> dict[str, set[Listed]]:
     """One walk through a tool's schemas spares each rule its own, where there is nothing for it to find."""
-    return {
-        tool: set().union(*(part for schema in _schemas(tool, traffic).values() for _, part in subschemas(schema)))
-        for tool in _tools(traffic)
-    }
+    found = {keyword: set[Listed]() for keyword in (*REFERENCES, *_PATTERNS, *_HEADERS)}
+    for tool in _tools(traffic):
+        parts = (part for schema in _schemas(tool, traffic).values() for _, part in subschemas(schema))
+        for keyword in set[str]().union(*parts).intersection(found):
+            found[keyword].add(tool)
+    return found
 
 
-@_tool_rule("valid", "Each schema is valid in its dialect", "valid")
-def valid(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/valid", over=_tools, absent=_NO_TOOLS)
+def valid(tool: Listed, traffic: Traffic) -> Findings:
+    """Each schema is valid in its dialect."""
     for member, schema in _schemas(tool, traffic).items():
         for flaw in validity.dialect_flaws(schema, traffic.revision):
             if not _breaks_the_message_too(member, flaw, traffic.revision):
@@ -79,35 +73,41 @@ def _breaks_the_message_too(member: str, flaw: Flaw, revision: str) -> bool:
     return flaw.path[:1] == ("type",) or (flaw.path[:1] == ("properties",) and len(flaw.path) <= 2)
 
 
-@_tool_rule("references-resolve", "Each local $ref leads to a schema", "references-resolve")
-def references_resolve(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/references-resolve", over=_tools, absent=_NO_TOOLS)
+def references_resolve(tool: Listed, traffic: Traffic) -> Findings:
+    """Each local $ref leads to a schema."""
     return _in_schemas(tool, traffic, validity.dangling_references, REFERENCES)
 
 
-@_tool_rule("self-contained", "No $ref points to another document", "external-references")
-def self_contained(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/self-contained", checks="tool-schemas.external-references", over=_tools, absent=_NO_TOOLS)
+def self_contained(tool: Listed, traffic: Traffic) -> Findings:
+    """No $ref points to another document."""
     return _in_schemas(tool, traffic, validity.external_references, REFERENCES)
 
 
-@_tool_rule("portable-patterns", "Each pattern is an ECMA-262 regular expression", "portable-patterns")
-def portable_patterns(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/portable-patterns", over=_tools, absent=_NO_TOOLS)
+def portable_patterns(tool: Listed, traffic: Traffic) -> Findings:
+    """Each pattern is an ECMA-262 regular expression."""
     return _in_schemas(tool, traffic, validity.pattern_flaws, _PATTERNS)
 
 
-@_tool_rule("known-dialect", "A declared dialect is a published draft of JSON Schema", "recommended-dialect")
-def known_dialect(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/known-dialect", checks="tool-schemas.recommended-dialect", over=_tools, absent=_NO_TOOLS)
+def known_dialect(tool: Listed, traffic: Traffic) -> Findings:
+    """A declared dialect is a published draft of JSON Schema."""
     for member, schema in _schemas(tool, traffic).items():
         if not validity.known_dialect(schema):
             yield f"/{member}/$schema is {brief(schema['$schema'])}, which clients cannot be expected to support"
 
 
-@_tool_rule("satisfiable", "No inputSchema contradicts itself", "satisfiable")
-def satisfiable(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/satisfiable", over=_tools, absent=_NO_TOOLS)
+def satisfiable(tool: Listed, traffic: Traffic) -> Findings:
+    """No inputSchema contradicts itself."""
     return (flaw.within("/inputSchema") for flaw in contradictions(tool.item.get("inputSchema") or {}))
 
 
-@_tool_rule("name-form", "Each name is short and plain", "name-form")
-def name_form(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/name-form", over=_tools, absent=_NO_TOOLS)
+def name_form(tool: Listed, traffic: Traffic) -> Findings:
+    """Each name is short and plain."""
     name = tool.item.get("name")
     if not isinstance(name, str):
         return
@@ -118,33 +118,34 @@ def name_form(tool: Listed, traffic: Traffic) -> Iterator[str]:
 
 
 def _each_name_once(traffic: Traffic) -> list[tuple[Listed, int]]:
-    named = [tool for tool in _tools(traffic) if isinstance(tool.item.get("name"), str)]
+    named = [tool for tool in traffic.listed("tools/list") if isinstance(tool.item.get("name"), str)]
     counts = Counter(tool.item["name"] for tool in named)
     return [(tool, counts[name]) for name, tool in {tool.item["name"]: tool for tool in named}.items()]
 
 
 @rule(
     "tool-schemas/name-unique",
-    "No two tools share a name",
-    checks="tool-schemas.name-unique",
     over=_each_name_once,
-    implied_by=("pagination/no-duplicates",),
-    absent="the server lists no tool",
+    implied_by="pagination/no-duplicates",
+    absent=_NO_TOOLS,
 )
-def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Iterator[Violation]:
+def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Findings:
+    """No two tools share a name."""
     tool, count = counted
     if count > 1:
         yield Violation(f"/name is listed {count:,} times", tool)
 
 
-@_tool_rule("header-annotations", "Each x-mcp-header is well formed and well placed", "header-annotation")
-def header_annotations(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/header-annotations", checks="tool-schemas.header-annotation", over=_tools, absent=_NO_TOOLS)
+def header_annotations(tool: Listed, traffic: Traffic) -> Findings:
+    """Each x-mcp-header is well formed and well placed."""
     if _uses(tool, traffic, _HEADERS):
         yield from (flaw.within("/inputSchema") for flaw in header_flaws(tool.item.get("inputSchema")))
 
 
-@_tool_rule("header-not-sensitive", "No secret is mirrored into a header", "header-not-sensitive")
-def header_not_sensitive(tool: Listed, traffic: Traffic) -> Iterator[str]:
+@rule("tool-schemas/header-not-sensitive", over=_tools, absent=_NO_TOOLS)
+def header_not_sensitive(tool: Listed, traffic: Traffic) -> Findings:
+    """No secret is mirrored into a header."""
     schema = tool.item.get("inputSchema")
     for names in header_parameters(schema).values() if _uses(tool, traffic, _HEADERS) else ():
         path = tuple(step for name in names for step in ("properties", name))

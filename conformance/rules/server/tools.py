@@ -9,13 +9,14 @@ from itertools import pairwise
 
 from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.pagination import written_between
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.schemas.validity import Flaw, violations
 from mcp_conformance.wire.conversation import Call
 
 _WORDS_OF_A_STATUS, _WORDS_OF_A_SUMMARY = 5, 40  # different ones
+_NONE_STRUCTURED = "no tool returned structured content"
 
 
 def is_final(call: Call) -> bool:
@@ -24,6 +25,7 @@ def is_final(call: Call) -> bool:
     return call.valid and result is not None and "task" not in result and result.get("resultType") in (None, "complete")
 
 
+@cached
 def successes(traffic: Traffic) -> list[Call]:
     return [call for call in traffic.results("tools/call") if is_final(call) and not dig(call.result, "isError")]
 
@@ -40,47 +42,51 @@ def output_flaws(call: Call, tool: Object) -> list[Flaw]:
     return violations(schema, result["structuredContent"], connection.revision) or []
 
 
-def _with_output_schema(traffic: Traffic, *, failed: bool) -> list[Call]:
+@cached
+def _with_output_schema(traffic: Traffic) -> list[Call]:
     calls = [call for call in traffic.results("tools/call") if is_final(call)]
     calls = [call for call in calls if "outputSchema" in traffic.tool_of(call)]
     if not calls and not any("outputSchema" in tool for tool in traffic.profile.tools.values()):
         raise NotApplicableError("no tool has an outputSchema")
-    return [call for call in calls if bool(dig(call.result, "isError")) == failed]
+    return calls
+
+
+def _structured(traffic: Traffic) -> list[Call]:
+    return [call for call in successes(traffic) if dig(call.result, "structuredContent") is not None]
 
 
 @rule(
     "tools/results-fit-schema",
-    "Every successful result fits its tool's outputSchema",
     checks="tools.structured-conforms",
-    over=lambda traffic: _with_output_schema(traffic, failed=False),
-    implied_by=("tools/generated-results-fit",),  # which shows the smallest arguments
+    over=lambda traffic: [call for call in _with_output_schema(traffic) if not dig(call.result, "isError")],
+    implied_by="tools/generated-results-fit",  # which shows the smallest arguments
 )
-def results_fit_schema(call: Call, traffic: Traffic) -> Iterator[str]:
+def results_fit_schema(call: Call, traffic: Traffic) -> Findings:
+    """Every successful result fits its tool's outputSchema."""
     return (flaw.within("/structuredContent") for flaw in output_flaws(call, traffic.tool_of(call))[:3])
 
 
 @rule(
     "tools/errors-fit-schema",
-    "An error result has no structuredContent of another shape",
     checks="tools.structured-on-error",
-    over=lambda traffic: _with_output_schema(traffic, failed=True),
+    over=lambda traffic: [call for call in _with_output_schema(traffic) if dig(call.result, "isError")],
     absent="no tool with an outputSchema gave an error result",
 )
-def errors_fit_schema(call: Call, traffic: Traffic) -> Iterator[str | Violation]:
+def errors_fit_schema(call: Call, traffic: Traffic) -> Findings:
+    """An error result has no structuredContent of another shape."""
     if dig(call.result, "structuredContent") is not None:
         yield from results_fit_schema(call, traffic)
 
 
 @rule(
     "tools/structured-as-text",
-    "Structured content is repeated in the content blocks",
-    checks="tools.structured-as-text",
-    over=lambda traffic: [call for call in successes(traffic) if dig(call.result, "structuredContent") is not None],
-    absent="no tool returned structured content",
-    implied_by=("tools/results-fit-schema",),
+    over=_structured,
+    absent=_NONE_STRUCTURED,
+    implied_by="tools/results-fit-schema",
 )
-def structured_as_text(call: Call, traffic: Traffic) -> Iterator[str]:
-    """SDKs unwrap a lone value and the specification's own example is prose, so most renderings of the data pass."""
+def structured_as_text(call: Call, traffic: Traffic) -> Findings:
+    """Structured content is repeated in the content blocks."""
+    # SDKs unwrap a lone value and the specification's own example is prose, so most renderings of the data pass.
     structured, content = dig(call.result, "structuredContent"), dig(call.result, "content")
     documents = list(json_in(content))
     if not isinstance(content, list) or any(equal(document, structured) for document in documents):
@@ -95,14 +101,13 @@ def structured_as_text(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "tools/structured-complete",
-    "Structured content does not leave out the result that the text has",
-    checks="tools.structured-complete",
-    over=lambda traffic: [call for call in successes(traffic) if dig(call.result, "structuredContent") is not None],
-    absent="no tool returned structured content",
+    over=_structured,
+    absent=_NONE_STRUCTURED,
     implied_by=("tools/results-fit-schema", "tools/structured-as-text"),
 )
-def structured_complete(call: Call, traffic: Traffic) -> Iterator[str]:
-    """Text may word the data differently, so only an empty object or a far longer text counts."""
+def structured_complete(call: Call, traffic: Traffic) -> Findings:
+    """Structured content does not leave out the result that the text has."""
+    # Text may word the data differently, so only an empty object or a far longer text counts.
     structured = dig(call.result, "structuredContent")
     text = " ".join(str(block.get("text", "")) for block in objects(dig(call.result, "content")))
     missing, size = _words(text) - _words(json.dumps(structured, ensure_ascii=False)), len(json.dumps(structured))
@@ -136,12 +141,11 @@ def _embeds(call: Call) -> bool:
 
 @rule(
     "tools/embedded-needs-resources",
-    "A server whose tools embed resources declares resources",
-    checks="tools.embedded-needs-resources",
     over=lambda traffic: list(filter(_embeds, traffic.results("tools/call"))),
     absent="no tool embedded a resource",
 )
-def embedded_needs_resources(call: Call, traffic: Traffic) -> Iterator[str]:
+def embedded_needs_resources(call: Call, traffic: Traffic) -> Findings:
+    """A server whose tools embed resources declares resources."""
     if "tools" in traffic.profile.capabilities and "resources" not in traffic.profile.capabilities:
         yield "it embeds a resource, but the server does not declare resources"
 
@@ -160,8 +164,9 @@ def _repeated_pages(traffic: Traffic) -> list[list[Call]]:
     return [pages for pages in alike.values() if len(pages) > 1]
 
 
-@rule("tools/stable-order", "The same tools come in the same order", checks="tools.stable-order", over=_repeated_pages)
-def stable_order(pages: list[Call], traffic: Traffic) -> Iterator[Violation]:
+@rule("tools/stable-order", over=_repeated_pages)
+def stable_order(pages: list[Call], traffic: Traffic) -> Findings:
+    """The same tools come in the same order."""
     for earlier, page in pairwise(sorted(pages, key=lambda page: page.order)):
         names = enumerate(zip(_names(earlier), _names(page), strict=True))
         moved = next(((index, before, now) for index, (before, now) in names if before != now), None)

@@ -1,11 +1,10 @@
 """What the rules of the HTTP transports go over: calls whose response began, and their streams."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.rules.rule import Violation
+from mcp_conformance.rules.rule import Findings, Violation
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call, Http, Message
 from mcp_conformance.wire.decoding import Defect, decode
@@ -27,6 +26,11 @@ def last_event_id(call: Call) -> str | None:
 def is_listening(call: Call) -> bool:
     """Whether it is a GET that resumes no stream."""
     return http_of(call).verb == "GET" and last_event_id(call) is None
+
+
+def is_direct(traffic: Traffic) -> bool:
+    """False where a proxy may stand in front of the server."""
+    return traffic.profile.local and not traffic.profile.proxy
 
 
 @cached
@@ -58,8 +62,9 @@ def streams_by_session(traffic: Traffic) -> list[list[Call]]:
     return list(sessions.values())
 
 
-def hung_up(traffic: Traffic) -> set[Call]:
-    """The requests whose stream the server closed without a response, which no resumption brought either."""
+@cached
+def closed_without_response(traffic: Traffic) -> set[Call]:
+    """The requests whose stream the server closed, and whose response no resumption brought either."""
     resumed = {call.resumes for call in traffic.calls}
     return {
         call
@@ -68,7 +73,8 @@ def hung_up(traffic: Traffic) -> set[Call]:
     }
 
 
-def progress_token(message: Message) -> str | int | None:
+def reported_token(message: Message) -> str | int | None:
+    """Of a progress notification."""
     token = message.params.get("progressToken")
     return token if message.method == "notifications/progress" and isinstance(token, str | int) else None
 
@@ -77,7 +83,7 @@ def holds_message(event: Event) -> bool:
     return bool(event.data and decode(event.data)[0].data)
 
 
-def event_format_flaws(stream: Call, messages: list[Message]) -> Iterator[str | Violation]:
+def event_format_flaws(stream: Call, messages: list[Message]) -> Findings:
     """`messages` are those that the stream carried."""
     for message in messages:
         if Defect.JUNK in message.defects and b"jsonrpc" in message.raw:
@@ -93,7 +99,7 @@ def event_format_flaws(stream: Call, messages: list[Message]) -> Iterator[str | 
             yield 'a line of JSON does not start with "data:"'
 
 
-def event_type_flaws(stream: Call) -> Iterator[str]:
+def event_type_flaws(stream: Call) -> Findings:
     for event in http_of(stream).events:
         if not has_default_type(event) and holds_message(event):
             yield f"a message came in an event of type {brief(event.name)}"

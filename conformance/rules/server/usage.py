@@ -1,16 +1,17 @@
 """Whether each tool, prompt, resource and template that was tried ever worked, and in both eras."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 
 from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Judge, Violation, rule
 from mcp_conformance.rules.server.client_features import FORM, URL, input_requests, needed_capability
 from mcp_conformance.rules.server.crashes import crash_of, own_log
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.schemas.validity import violations
+from mcp_conformance.spec.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION, URL_REQUIRED
 from mcp_conformance.spec.fixtures import fixtures
 from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.wire.conversation import Call
@@ -19,7 +20,7 @@ from mcp_conformance.wire.records import End
 from mcp_conformance.wire.usage import Usage, usage_of
 
 # These say that a request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
-NOT_FROM_THE_HANDLER = (-32020, -32021, -32022, -32042)
+NOT_FROM_THE_HANDLER = (HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION, URL_REQUIRED)
 _SINCE: dict[tuple[str, ...], str] = {FORM: "2025-06-18", URL: "2025-11-25", ("sampling", "tools"): "2025-11-25"}
 _ERROR_LENGTH = 200
 _LOGS_READ = 3  # of an item's first failures, and of its last
@@ -33,7 +34,7 @@ def usages(traffic: Traffic) -> list[Usage]:
 def reached_handler(call: Call, item: Object) -> bool:
     """Whether it was answered, and nothing but the handler of the listed item can explain how."""
     lacks_task = dig(item, "execution", "taskSupport") == "required" and "task" not in call.params
-    elsewhere = lacks_task or call.status in (401, 403) or dig(call.error, "code") in NOT_FROM_THE_HANDLER
+    elsewhere = lacks_task or call.status in (401, 403) or call.error_code in NOT_FROM_THE_HANDLER
     return bool(call.reply) and call.valid and not (elsewhere or call.cancellation or call.disregarded)
 
 
@@ -65,8 +66,9 @@ def failures(usage: Usage, traffic: Traffic) -> list[Call]:
         return []
     refused = [call for call in calls if call.refused and reached_handler(call, usage.item)]
     refused = [call for call in refused if has_valid_arguments(call, usage.item)]
-    counts = refused and _is_still_listed(usage, refused[0], traffic) and not _lacks_input(usage, refused[0], traffic)
-    return refused if counts else []
+    if refused and _is_still_listed(usage, refused[0], traffic) and not _lacks_input(usage, refused[0], traffic):
+        return refused
+    return []
 
 
 def success_in_other_era(usage: Usage, failed: list[Call], traffic: Traffic) -> Call | None:
@@ -106,7 +108,7 @@ def _lacks_input(usage: Usage, call: Call, traffic: Traffic) -> bool:
 def _is_still_listed(usage: Usage, call: Call, traffic: Traffic) -> bool:
     """A list may change at any time, so this goes by its last reading on that connection."""
     if (key := (usage.list_method, call.connection)) not in traffic.cache:
-        pages = [sent for sent in call.connection.calls if sent.method == usage.list_method and not sent.disregarded]
+        pages = [each for each in call.connection.calls if each.method == usage.list_method and not each.disregarded]
         starts = [index for index, page in enumerate(pages) if "cursor" not in page.params]
         readings = (first_reading(usage.list_method, pages[start:]) for start in reversed(starts))
         traffic.cache[key] = next((listing for listing in readings if listing and listing.complete), None)
@@ -125,7 +127,17 @@ def _tried(list_method: str, traffic: Traffic) -> list[Usage]:
     return [usage for usage in listed if usage.calls]
 
 
-def never_succeeded(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
+def _usable_rule(identifier: str, list_method: str, *implied_by: str) -> Callable[[Judge[Usage]], Judge[Usage]]:
+    title = f"Each {LISTS[list_method].noun} that is tried succeeds at least once"
+    takes_arguments = list_method != "resources/list"  # and those of a real host may simply be wrong
+    return rule(identifier, title, over=partial(_tried, list_method), implied_by=implied_by, live_only=takes_arguments)
+
+
+@_usable_rule("tools/listed-usable", "tools/list")
+@_usable_rule("prompts/listed-usable", "prompts/list", "prompts/get")
+@_usable_rule("resources/listed-readable", "resources/list", "resources/read")
+@_usable_rule("resources/templates-readable", "resources/templates/list", "resources/read")
+def succeeds_once(usage: Usage, traffic: Traffic) -> Findings:
     failed = failures(usage, traffic)
     if not failed or success_in_other_era(usage, failed, traffic):  # the checks of migration report that
         return
@@ -136,23 +148,10 @@ def never_succeeded(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
     yield Violation(text, call, f"template {usage.name}" if usage.kind == "template" else "")
 
 
-for identifier, list_method, requirement, served in (
-    ("tools/listed-usable", "tools/list", "tools.listed-usable", ()),
-    ("prompts/listed-usable", "prompts/list", "prompts.listed-usable", ("prompts/get",)),
-    ("resources/listed-readable", "resources/list", "resources.listed-readable", ("resources/read",)),
-    ("resources/templates-readable", "resources/templates/list", "resources.templates-readable", ("resources/read",)),
-):
-    title = f"Each {LISTS[list_method].noun} that is tried succeeds at least once"
-    takes_arguments = list_method != "resources/list"  # and those of a real host may simply be wrong
-    tried = partial(_tried, list_method)
-    rule(identifier, title, checks=requirement, over=tried, implied_by=served, live_only=takes_arguments)(
-        never_succeeded
-    )
-
-
-@rule("tools/calls-finish", "Each tool answers", checks="tools.calls-finish", over=partial(_tried, "tools/list"))
-def calls_finish(usage: Usage, traffic: Traffic) -> Iterator[Violation]:
-    """A tool that reports progress is at work. errors/requests-answered reports the calls that have to end."""
+@rule("tools/calls-finish", over=partial(_tried, "tools/list"))
+def calls_finish(usage: Usage, traffic: Traffic) -> Findings:
+    """Each tool answers."""
+    # A tool that reports progress is at work. errors/requests-answered reports the calls that have to end.
     call = next((call for call in usage.calls if call.end is End.ABANDONED and has_timed_out(call)), None)
     if call and not any(sent.method == "notifications/progress" for each in usage.calls for sent in each.received):
         text = f"it got no response: {call.end_detail}, so it was cancelled and not called again"

@@ -19,7 +19,7 @@ class Waiter:
     @property
     def starting(self) -> bool:
         """Whether the connection is a process that has answered nothing yet."""
-        return not self._channel.url and not self._channel.connection.answered
+        return not self._channel.url and not any(call.reply for call in self._channel.connection.calls)
 
     async def until(self, happened: Callable[[], object], seconds: float, call: Call, since: float = 0.0) -> bool:
         """Pauses that the server asked for, and time in its queue, do not count."""

@@ -4,18 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from mcp_conformance.jsondata import dig
+from mcp_conformance.spec.codes import HEADER_MISMATCH
 from mcp_conformance.wire.conversation import Call, Connection, Http
 from mcp_conformance.wire.decoding import LimitError
 from mcp_conformance.wire.events import EVENT_STREAM, last_event_id
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.recording import Recording
-from mcp_conformance.wire.records import Closed, End, Ended, Note, Received, Record, Sent, Shutdown
+from mcp_conformance.wire.records import Closed, End, Ended, Received, Record, Sent, Shutdown
 
 _LINGER_SECONDS = 2.0
 _QUICK_METHODS = (*LISTS, "ping", "server/discover", "logging/setLevel")  # any other may do work of any length
 _NEVER_DELIVERED = (401, 403, 408, 429, 502, 503, 504)  # a client may send it again, as it is
-_HEADER_MISMATCH = -32020
 
 
 class Outcomes:
@@ -44,7 +43,8 @@ class Outcomes:
             self.recording.add(record)
             connection = self.recording.connection(record.connection)
             self._calls[record.connection, record.call] = connection.calls[-1]
-            self._deleted |= {connection} if record.verb == "DELETE" else set()
+            if record.verb == "DELETE":
+                self._deleted.add(connection)
         elif isinstance(record, Closed):
             self._close(self.recording.connection(record.connection), record)
         elif not (isinstance(record, Shutdown) and record.outlived_stdin and self._was_busy(record.connection)):
@@ -125,14 +125,13 @@ class Outcomes:
         return not requests or any(not call.reply or call.reply.time > connection.ended for call in requests)
 
     def _note(self, call: Call, **changes: Any) -> None:
-        note = call.connection.notes.get(call.number) or Note(connection=call.connection.number, call=call.number)
-        self.recording.add(replace(note, **changes))
+        self.recording.add(call.note_with(**changes))
 
 
 def _has_valid_headers(call: Call, http: Http) -> bool:
     """For a request that was refused. The rules for clients say what is wrong with them."""
     connection, accepted = call.connection, http.sent_header("accept") or ""
-    if dig(call.error, "code") == _HEADER_MISMATCH:
+    if call.error_code == HEADER_MISMATCH:
         return False
     if http.verb == "POST" and not (http.sent_header("content-type") or "").lower().startswith("application/json"):
         return False

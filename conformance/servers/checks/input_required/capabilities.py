@@ -5,7 +5,6 @@ from dataclasses import replace
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import OMIT, Json, Object, as_object, brief, dig, overlay
 from mcp_conformance.rules.server.client_features import FORM, URL, input_requests
-from mcp_conformance.rules.server.input_required import MISSING_CAPABILITY
 from mcp_conformance.servers.checks.define import check
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import default_capabilities
@@ -14,6 +13,7 @@ from mcp_conformance.servers.finders.flows import at_least_one, next_round, step
 from mcp_conformance.servers.finders.trials import Trial, all_trials
 from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.spec.codes import MISSING_CAPABILITY
 from mcp_conformance.wire.conversation import Call
 
 _SAMPLING = ("sampling",)
