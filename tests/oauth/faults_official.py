@@ -1,4 +1,4 @@
-"""Faults that the official scenarios without OAuth catch."""
+"""Faults that the official scenarios catch, beside those that our own OAuth checks do."""
 
 import json
 
@@ -61,6 +61,38 @@ class FillsInNoDefaults(Client):
 @official_fault("elicitation-sep1034-client-defaults:client-elicitation-sep1034-general", revision=OLD)
 class SendsNoSessionId(without("Mcp-Session-Id")):
     pass
+
+
+@official_fault("elicitation-sep1034-client-defaults:client-elicitation-sep1034-general", revision=OLD)
+class AcceptsAnythingOnGet(Http):
+    def headers(self, verb, message):
+        return super().headers(verb, message) | ({"Accept": "*/*"} if verb == "GET" else {})
+
+
+@official_fault("elicitation-sep1034-client-defaults:client-elicitation-sep1034-general", revision=OLD)
+class SendsArgumentsAsText(Client):
+    def call_tool(self, name, arguments):
+        return super().call_tool(name, json.dumps(arguments))
+
+
+@official_fault("tools_call:tool-add-numbers", revision=OLD)
+class AddsAMemberToTheEnvelope(Client):
+    def message(self, method, params):
+        return super().message(method, params) | {"trace": "1"}
+
+
+@official_fault("auth/scope-step-up:scope-step-up-initial", revision=OLD)
+class HasFractionalIds(Client):
+    def message(self, method, params):
+        message = super().message(method, params)
+        return message | {"id": message["id"] + 0.5}
+
+
+@official_fault("auth/authorization-server-migration:sep-2352-reregister-on-as-change")
+class WritesBearerInLowerCase(
+    sending(lambda sent: {name: text.replace("Bearer", "bearer") for name, text in sent.items()})
+):
+    """HTTP allows that, and only this official scenario does not."""
 
 
 @official_fault("sse-retry:client-sse-retry-timing", revision=OLD)

@@ -187,6 +187,9 @@ scenarios:
       - id: sep-2352-reregister-on-as-change
         expect: {registrations: {$$contains: {at_second_server: true}}}
         otherwise: the client never registered at the new authorization server
+      - id: sep-2352-reregister-on-as-change
+        expect: {schemes: {$$contains: Bearer}}
+        otherwise: in this scenario the official suite accepts a token only after `Bearer`, in that letter case
       - &no-reuse
         id: sep-2352-no-reuse-on-as-change
         expect: {foreign_client_ids: []}

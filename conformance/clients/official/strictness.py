@@ -1,4 +1,4 @@
-"""What the official mocks refuse. Ours serve any request, so a faulty client would get further here than there."""
+"""What the official mocks refuse. Ours serve any request, so without this a faulty client would score higher here."""
 
 import json
 
@@ -8,15 +8,20 @@ from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, is_stateless
 from mcp_conformance.transports.listener import Exchange
 from mcp_conformance.wire.events import EVENT_STREAM
 from mcp_conformance.wire.oauth import Request
+from mcp_conformance.wire.validity import envelope_flaw
+
+_MEMBERS = {"jsonrpc", "id", "method", "params", "result", "error"}
 
 
 def script(revision: str) -> list[Object]:
-    """In the handshake era, most answer on streams and have no sessions."""
+    """In the handshake era, most official mocks answer on streams and have no sessions."""
     no_session = {"on": "initialize", "headers": {"Mcp-Session-Id": "$$omit"}}
     return [] if is_stateless(revision) else [{"stream": {}}, no_session]
 
 
 async def refuse_flawed(exchange: Exchange, revision: str, session: str = "", *, both_eras: bool = False) -> None:
+    if exchange.verb == "GET" and session and EVENT_STREAM not in exchange.headers.get("accept", ""):
+        await exchange.respond(406)
     if exchange.verb != "POST":
         return
     message = Request(exchange.verb, "", exchange.headers, exchange.body).document
@@ -52,13 +57,14 @@ def _handshake_refusal(
     headers: dict[str, str], message: Object, session: str, versions: tuple[str, ...]
 ) -> tuple[int, Object] | None:
     opens, accepted = message.get("method") == "initialize", headers.get("accept", "")
-    problems = shapes.problems(message, HANDSHAKE[-1], sender="client") if opens else []
+    is_validated = opens or message.get("method") == "tools/call"
+    problems = shapes.problems(message, HANDSHAKE[-1], sender="client") if is_validated else []
     refusals = [
         (session and not opens and headers.get("mcp-session-id") != session, 400, "The session id is missing or wrong"),
         (EVENT_STREAM not in accepted or "application/json" not in accepted, 406, "Accept must name both types"),
         ("application/json" not in headers.get("content-type", ""), 415, "Content-Type must be application/json"),
-        (message.get("jsonrpc") != "2.0" or message.get("id", 0) is None, 400, "This is not a JSON-RPC message"),
+        (envelope_flaw(message) or message.keys() - _MEMBERS, 400, "This is not a JSON-RPC message"),
         (not opens and headers.get("mcp-protocol-version", versions[0]) not in versions, 400, "Unsupported version"),
-        (not all(problem.prose for problem in problems), 400, "The params of initialize are not valid"),
+        (not all(problem.prose for problem in problems), 400, "The params are not valid"),
     ]
     return next(((status, {"code": -32000, "message": text}) for holds, status, text in refusals if holds), None)

@@ -25,6 +25,7 @@ def oauth_view(flow: Flow) -> Object:
         "authorizations": shown(Kind.AUTHORIZATION),
         "later_authorizations": shown(Kind.AUTHORIZATION)[1:],
         "tokens": shown(Kind.TOKEN),
+        "schemes": [step.headers.get("authorization", "").partition(" ")[0] for step in flow.of(Kind.MCP)],
         "not_found": [split_origin(step.url)[1] for step in flow.steps if not step.served],
         "foreign_client_ids": [
             step.label for step in naming if ids.get(step.credentials[0], step).origin != step.origin
@@ -35,7 +36,7 @@ def oauth_view(flow: Flow) -> Object:
 def _step(step: Step) -> Object:
     return {
         "params": step.parameters,
-        "body": step.document,
+        "body": step.document or step.parameters,  # the official server also reads a form
         "scopes": sorted(step.scopes),
         "client_id": step.credentials[0],
         "method": step.client_method,
