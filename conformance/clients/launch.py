@@ -56,7 +56,13 @@ class Launch:
 
     async def open_http(self, path: str, gate: Gate | None) -> None:
         server = HttpMock(self.mock, self.traffic, path, gate)
-        port = await self._exits.enter_async_context(listen(server.handle, malformed=self.traffic.note_malformed))
+
+        async def handle(exchange: Exchange) -> None:
+            if gate and exchange.path.rstrip("/") == path:  # the official mocks, which have one, allow a trailing slash
+                exchange.path = path or "/"
+            await server.handle(exchange)
+
+        port = await self._exits.enter_async_context(listen(handle, malformed=self.traffic.note_malformed))
         self.origin = server.origin = f"http://{self._host}:{port}"
         self.url = self.mock.url = self._address = self.origin + path
 

@@ -1,5 +1,6 @@
 """Faults that the official scenarios catch, beside those that our own OAuth checks do."""
 
+import codecs
 import json
 
 from mcp_conformance.reference.client.client import Client
@@ -93,6 +94,17 @@ class WritesBearerInLowerCase(
     sending(lambda sent: {name: text.replace("Bearer", "bearer") for name, text in sent.items()})
 ):
     """HTTP allows that, and only this official scenario does not."""
+
+
+@official_fault("initialize:mcp-client-initialization", revision=OLD)
+class WritesAByteOrderMark(Http):
+    def encode(self, message):
+        return codecs.BOM_UTF8 + super().encode(message)
+
+
+@official_fault("sep-2322-client-request-state:sep-2322-client-request-state-echoed")
+class PostsPlainText(sending(lambda sent: sent | {"Content-Type": "text/plain"})):
+    pass
 
 
 @official_fault("sse-retry:client-sse-retry-timing", revision=OLD)

@@ -1,13 +1,16 @@
 """Each check of a client's OAuth passes on a right client, and names the cause on a faulty one."""
 
 import re
+from urllib.parse import urlencode
 
 import pytest
 
 from mcp_conformance.clients import catalog
 from mcp_conformance.clients.oauth import resource
 from mcp_conformance.reference.client.oauth import Authorizer
+from mcp_conformance.reference.client.web import Http
 from mcp_conformance.reports.verdict import CLIENT_SCENARIOS
+from mcp_conformance.wire.oauth import FORM
 from tests.oauth.harness import ALL_DRIVERS, CHECKS, OURS, findings, in_deployment, judge
 from tests.oauth.plants import FAULTS, MARCH, NEW, OFFICIAL_FAULTS, OLD, REFERENCE, VARIANTS, Plant
 
@@ -73,6 +76,24 @@ def test_a_whole_run_finds_a_fault_and_little_else(plant):
 def test_the_reference_client_gets_full_marks(revision):
     results = judge(REFERENCE, [check for check in catalog.official() if revision in check.revisions], (), revision)
     assert [result.outcome for result in results.values()] == ["passed"] * CLIENT_SCENARIOS[revision]
+
+
+def test_the_official_scenarios_allow_what_their_namesakes_do():
+    class Careless(Http):
+        def __init__(self, url, *others):
+            super().__init__(url + "/", *others)
+
+        def send(self, message):
+            super().send(message | {"id": str(message["id"])} if "id" in message else message)
+
+    class RegistersWithAForm(Authorizer):
+        def register(self):
+            form = urlencode(self.client_metadata(), doseq=True)
+            return self.fetch("POST", self.metadata["registration_endpoint"], {"Content-Type": FORM}, form)
+
+    elicitation = CHECKS["client/official/elicitation-sep1034-client-defaults"]
+    assert findings(judge(Plant(Careless), [elicitation], revision=OLD)) == {}
+    assert findings(judge(Plant(RegistersWithAForm), [CHECKS["client/official/auth/metadata-default"]])) == {}
 
 
 @each(OFFICIAL_FAULTS)

@@ -58,6 +58,8 @@ class Official(ClientCheck):
         async def gate(exchange: Exchange) -> None:
             if entry.get("strict"):
                 await strictness.refuse_flawed(exchange, revision, entry.get("session", ""), both_eras=both_eras)
+            else:
+                await strictness.refuse_unreadable(exchange, by_media_type=entry.get("needs-media-type", False))
             if "asks" in entry and not exchange.started:
                 await _ask_on_get_stream(exchange, mock, entry["asks"], called)
 

@@ -1,7 +1,7 @@
 # The official scenarios that are not about OAuth. `mock` is a script, as in our own client scenarios.
 # `expect` is matched against the launch, as `protocol_view` in views.py shows it. `judge` names a function in judges.py.
 #
-# path: of the mock's URL, if not /mcp. strict: the mock refuses what the official one does; see strictness.py.
+# path: of the mock's URL, if not /mcp. strict, needs-media-type: what the mock refuses; see strictness.py.
 # both-eras: the mock serves either era. only-if, if-not: what the client must do to be judged, and why it is skipped.
 
 scenarios:
@@ -54,7 +54,7 @@ scenarios:
           required: []
     checks:
       - id: client-elicitation-sep1034-general
-        expect: {answers: {$$first: {id: 0, result: {action: accept}}}}
+        expect: {answers: {$$first: {id: {$$anyOf: [0, "0"]}, result: {action: accept}}}}
         otherwise: the client did not accept the form that is sent on the GET stream
       - id: client-elicitation-sep1034-string-default
         expect: {answers: {$$first: {result: {content: {name: {$$type: string}}}}}}
@@ -117,6 +117,7 @@ scenarios:
   sep-2322-client-request-state:
     title: The client echoes requestState, in a new request, and nowhere else
     revisions: stateless
+    needs-media-type: true
     mock:
       - on: tools/list
         result:

@@ -19,7 +19,17 @@ def script(revision: str) -> list[Object]:
     return [] if is_stateless(revision) else [{"stream": {}}, no_session]
 
 
+async def refuse_unreadable(exchange: Exchange, *, by_media_type: bool) -> None:
+    """For the mocks that are not built on an SDK. They take one JSON object, without a byte-order mark or else with
+    the media type of JSON."""
+    request = Request(exchange.verb, "", exchange.headers, exchange.body)
+    is_readable = bool(request.document) if by_media_type else exchange.body.lstrip().startswith(b"{")
+    if exchange.verb == "POST" and not is_readable:
+        await exchange.respond(400)
+
+
 async def refuse_flawed(exchange: Exchange, revision: str, session: str = "", *, both_eras: bool = False) -> None:
+    """For the mocks that are built on an SDK."""
     if exchange.verb == "GET" and session and EVENT_STREAM not in exchange.headers.get("accept", ""):
         await exchange.respond(406)
     if exchange.verb != "POST":
