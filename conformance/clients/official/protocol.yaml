@@ -18,6 +18,7 @@ scenarios:
           methods:
             initialize:
               $$every:
+                status: 200
                 params:
                   protocolVersion: {$$anyOf: ["2025-06-18", "2025-11-25", "2026-07-28"]}
                   clientInfo: {name: &some {$$size: {$$min: 1}}, version: *some}
