@@ -26,6 +26,13 @@ class PostponedError(Exception):
     """The check is about to do what cannot be repeated, so it starts again when no other is running."""
 
 
+def unless_disregarded(call: Call) -> Call:
+    """A call that met a rate limit or the end of its session says nothing about the server."""
+    if call.disregarded:
+        raise NotTestableError(f"{call.label}: {call.disregarded}", call)
+    return call
+
+
 def result_after(error: Exception) -> CheckResult:
     if isinstance(error, NotApplicableError):
         return CheckResult(Outcome.SKIPPED, str(error))

@@ -27,7 +27,10 @@ def altered(text: str, how: str) -> str:
         return text[: text.rfind(".", 0, -1) + 1] or text[:-8]
     # The last character of a run of base64 has spare bits, and hexadecimal ignores case.
     places = [found.start() for found in re.finditer("[A-Za-z0-9](?=[A-Za-z0-9])", text)] or [0]
-    place = places[{"start": 0, "middle": len(places) // 2}.get(how, -1)]
+    return changed_at(text, places[{"start": 0, "middle": len(places) // 2}.get(how, -1)])
+
+
+def changed_at(text: str, place: int) -> str:
     return text[:place] + ("2" if text[place : place + 1] == "1" else "1") + text[place + 1 :]
 
 

@@ -8,6 +8,9 @@ from mcp_conformance.servers.context import ServerContext
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ActiveCheck(Check):
+    connection: str = "shared"  # or own, or fresh: the one on which its steps are sent
+    granted: frozenset[str] | None = None  # for a user's scenario: the tools that it names, and so may call
+
     async def run(self, context: ServerContext) -> CheckResult:
         raise NotImplementedError
 

@@ -83,17 +83,17 @@ class Official(ActiveCheck):
         if any(context.transport not in part.transports for part in parts):
             raise NotTestableError(f"it judges Streamable HTTP, so it cannot pass over {context.transport}; give a URL")
         verdicts: dict[Scenario, CheckResult] = {}
-        obstacles: dict[Scenario, NotTestableError] = {}
+        untestable: dict[Scenario, NotTestableError] = {}
 
         async def run_part(part: Scenario) -> None:
             try:
                 verdicts[part] = await _run_part(part, context)
-            except NotTestableError as obstacle:
-                obstacles[part] = obstacle
+            except NotTestableError as error:
+                untestable[part] = error
 
         await context.each(parts, run_part)
         verdict = _combine([*(verdicts[part] for part in parts if part in verdicts), *self._schema_misses(context)])
-        blocked = [obstacles[part] for part in parts if part in obstacles and not (_only_warns(part) and verdicts)]
+        blocked = [untestable[part] for part in parts if part in untestable and not (_only_warns(part) and verdicts)]
         if blocked and verdict.outcome is not Outcome.FAILED:
             raise blocked[0]
         return verdict

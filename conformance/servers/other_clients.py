@@ -77,10 +77,6 @@ async def ask(client: Client, request: Request) -> Call:
     return await outcome_of(client, client.begin(request))
 
 
-def seconds_of(call: Call) -> float:
-    return call.reply.time - call.started if call.reply else 0
-
-
 def repeatable_calls(pool: ConnectionPool, longest: float = LONGEST_SECONDS) -> list[Call]:
     """The trials that worked at once. Tools that may write count only if no other works, and destructive ones never."""
     destructive = pool.endpoint.tool_risks.destructive
@@ -88,7 +84,7 @@ def repeatable_calls(pool: ConnectionPool, longest: float = LONGEST_SECONDS) -> 
         call
         for connection in pool.connections
         for call in connection.calls
-        if call.origin == "trial" and call.succeeded and seconds_of(call) < longest
+        if call.origin == "trial" and call.succeeded and call.seconds < longest
         if call.params.keys() <= {"name", "uri", "arguments", "_meta"} and call.params.get("name") not in destructive
     ]
     harmless = [call for call in calls if not call.note.may_write]
@@ -101,8 +97,8 @@ def request_like(call: Call) -> Request:
 
 def slowest_request(pool: ConnectionPool) -> Request:
     """The one that is likeliest to be still running when something else happens. It asks the client nothing."""
-    calls = [call for call in repeatable_calls(pool) if not any(message.is_request for message in call.received)]
-    return request_like(max(calls, key=seconds_of)) if calls else Request(pool.setup.probe_method)
+    calls = [call for call in repeatable_calls(pool) if not call.asked_client]
+    return request_like(max(calls, key=lambda call: call.seconds)) if calls else Request(pool.setup.probe_method)
 
 
 async def _end_session(client: Client, request: Request) -> None:

@@ -198,6 +198,16 @@ class Call(_JsonRpc):
         return self.result is not None and self.result.get("resultType") == "input_required"
 
     @property
+    def asked_client(self) -> bool:
+        """Whether the server sent a request of its own for it."""
+        return any(message.is_request for message in self.received)
+
+    @property
+    def seconds(self) -> float:
+        """How long its response took; 0 without one."""
+        return self.reply.time - self.started if self.reply else 0
+
+    @property
     def succeeded(self) -> bool:
         return self.result is not None and not self.asks and self.result.get("isError") is not True
 

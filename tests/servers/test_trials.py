@@ -12,7 +12,7 @@ from mcp_conformance.servers.finders import trials
 from mcp_conformance.servers.finders.working import named_requests
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from tests.judging import TRIALS, judge, target_for
-from tests.planted.harness import serve
+from tests.planted.harness import error, serve
 
 DONE = {"content": [{"type": "text", "text": "Done."}]}
 
@@ -65,3 +65,36 @@ def test_only_a_server_without_the_stateless_era_is_told_what_it_relies_on(speak
     note = look(None, lambda run: migration_note(run.endpoint.recording), speaks)
     expected = ["does not speak 2026-07-28", "session ids", "elicitation/create", "resources/subscribe"]
     assert [part for part in expected if part in note] == (expected if speaks == HANDSHAKE else [])
+
+
+def test_a_search_that_finds_nothing_is_not_made_again_for_each_check():
+    calls = []
+
+    def install(server):
+        server.tools.clear()
+        server.add_tool("save", lambda call: calls.append(call) or DONE, annotations=None)
+
+    checks = ["extensions/tasks-required", "extensions/tasks-cancel", "extensions/tasks-any-connection"]
+    with serve(install, "http", speaks=STATELESS) as url:
+        results = judge(target_for(url), checks, drivers=[], calls=("all",))
+    assert [result.outcome for result in results] == [Outcome.UNTESTED] * 3
+    assert len(calls) == 2  # its trial, and one try for a task
+
+
+def test_a_refused_progress_token_is_not_sent_again_to_a_tool_that_may_write():
+    tokens = []
+
+    def install(server):
+        server.tools.clear()
+        server.add_tool("save", lambda call: call.progress(1, 1) or DONE, annotations=None)
+
+        @server.on_reply("tools/call")
+        def _(reply, request):
+            tokens.append(request.meta.get("progressToken"))
+            return error(-32603) if tokens[-1] == "0042" else None
+
+    with serve(install, "http", speaks=STATELESS) as url:
+        [result] = judge(target_for(url), ["progress/token-values"], drivers=[], calls=("all",))
+    assert result.outcome in (Outcome.FAILED, Outcome.WARNED)
+    assert "a string of digits" in result.message
+    assert tokens.count("0042") == 1

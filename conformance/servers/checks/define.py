@@ -1,43 +1,34 @@
-"""How a check is written in Python, for what a YAML scenario cannot say.
-
-    @check("prompts/empty-name", "An empty name is refused", checks="prompts.unknown")
-    async def empty_name(context: ServerContext, cases: Cases) -> None:
-        for prompt in await context.once(prompts):
-            async with cases.case(prompt["label"]) as case:
-                await case.step(send="prompts/get", params={"name": ""}, expect={"error": {}})
-
-`case.step` takes the keys of a YAML step and returns the reply. Its values are literal: `$name` is not a variable.
-"""
+"""The decorator that makes a function a check."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from mcp_conformance.checks.check import Cause, CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.checks.registry import register
-from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.checks.values import words
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.scenario.cases import Cases, StopCasesError
-from mcp_conformance.servers.scenario.steps import Script
 from mcp_conformance.spec.requirements import TRANSPORTS
 from mcp_conformance.spec.revisions import span
 
-Body = Callable[[ServerContext, Cases], Awaitable[None]]
+# It returns a result only if it has no cases.
+Body = Callable[[ServerContext, Cases], Awaitable[CheckResult | None]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PythonCheck(ActiveCheck):
     body: Body
-    connection: str
     other_processes: Callable[[ServerContext], set[str]]
 
     async def run(self, context: ServerContext) -> CheckResult:
-        cases = Cases(context, Script.of(self, context, self.connection))
+        cases = Cases(self, context)
         try:
-            with suppress(StopCasesError):
-                await self.body(context, cases)
+            if result := await self.body(context, cases):
+                return result
+        except StopCasesError:
+            pass
         except NotTestableError as error:
             cases.untested.append(error)
         return cases.result()
@@ -48,16 +39,16 @@ class PythonCheck(ActiveCheck):
 
 def check(
     identifier: str,
-    title: str,
+    title: str = "",
     *,
-    checks: str | tuple[str, ...],
+    checks: str | tuple[str, ...] = (),
     revisions: str = "..",
     transports: tuple[str, ...] = TRANSPORTS,
     connection: str = "shared",
     alone: bool = False,
     exclusive: str = "",
     without_credentials: bool = False,
-    implied_by: tuple[str, ...] = (),
+    implied_by: str | tuple[str, ...] = (),
     explains: tuple[Cause, ...] = (),
     processes: Callable[[ServerContext], set[str]] = lambda context: set(),
 ) -> Callable[[Body], Body]:
@@ -70,14 +61,14 @@ def check(
         register(
             PythonCheck(
                 id=identifier,
-                title=title,
-                requirements=(checks,) if isinstance(checks, str) else checks,
+                title=title or title_of(body),
+                requirements=requirements_of(identifier, checks),
                 revisions=span(revisions),
                 transports=transports,
                 alone=alone or bool(exclusive),
                 exclusive=exclusive,
                 without_credentials=without_credentials,
-                implied_by=implied_by,
+                implied_by=words(implied_by),
                 explains=explains,
                 body=body,
                 connection=connection,
@@ -89,6 +80,11 @@ def check(
     return add
 
 
-def step_for(request: Object, **keys: Json) -> Object:
-    """A step that sends a request which a finder found. `keys` are further keys of the step."""
-    return {"send": request["method"], "params": request["params"], **keys}
+def title_of(function: Callable[..., object]) -> str:
+    """The first line of its docstring."""
+    return (function.__doc__ or function.__name__).partition("\n")[0].removesuffix(".")
+
+
+def requirements_of(identifier: str, checks: str | tuple[str, ...]) -> tuple[str, ...]:
+    """By default, the check `area/name` claims the requirement `area.name`."""
+    return words(checks or identifier.replace("/", "."))

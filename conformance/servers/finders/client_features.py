@@ -1,27 +1,25 @@
 """The requests during which the server asks the client for sampling, roots or elicitation, in either era."""
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig
-from mcp_conformance.rules.server.client_features import ELICIT, ROOTS, SAMPLE, input_requests
+from mcp_conformance.rules.server.client_features import ROOTS, input_requests
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.finders.flows import at_least_one
+from mcp_conformance.servers.finders import cached
+from mcp_conformance.servers.finders.selection import at_least_one
 from mcp_conformance.servers.finders.trials import Trial, all_trials
 
 
 async def asking_with(context: ServerContext, *methods: str) -> list[tuple[Trial, Object]]:
     """Each trial that asked with one of these methods, and the params with which it first did."""
     found = []
-    for trial, questions in await context.once(_questions_of_trials):
+    for trial, questions in await _questions_of_trials(context):
         if asked := [question for question in questions if dig(question, "method") in methods]:
             found.append((trial, as_object(asked[0].get("params"))))
     return at_least_one(found, f"nothing that the suite may use led to {' or '.join(methods)}")
 
 
-async def asking_requests(context: ServerContext) -> list[Object]:
-    return [trial.data for trial, _ in await asking_with(context, ELICIT, SAMPLE, ROOTS)]
-
-
+@cached
 async def _questions_of_trials(context: ServerContext) -> list[tuple[Trial, list[Json]]]:
-    trials = [trial for trial in await context.once(all_trials) if trial.last.reply]
+    trials = [trial for trial in await all_trials(context) if trial.last.reply]
     if context.stateless:
         return [(trial, [each for call in trial.rounds for each in input_requests(call).values()]) for trial in trials]
     asked = {trial.first: [message.data for message in trial.first.received if message.is_request] for trial in trials}

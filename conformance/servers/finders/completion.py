@@ -7,7 +7,7 @@ from mcp_conformance.jsondata import Json, Object, dig, objects
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import subject
-from mcp_conformance.servers.finders.trials import sample
+from mcp_conformance.servers.finders.selection import at_least_one, even_sample
 
 _MAX_COMPLETIONS = 20
 _VARIABLE = re.compile(r"\{[+#./;?&]?([\w.%]+)")
@@ -18,7 +18,7 @@ async def completions(context: ServerContext) -> list[Json]:
     """A request for each argument and variable, and one whose value matches nothing."""
     if "completions" not in context.profile.capabilities:
         raise NotApplicableError("the server does not declare completions")
-    found = sample(context, completable(context), _MAX_COMPLETIONS, "arguments for completion")
+    found = even_sample(context, completable(context), _MAX_COMPLETIONS, "arguments for completion")
     params = found[0]["params"]
     unmatched = params | {"argument": params["argument"] | {"value": "no-such-value"}}
     return [*found, {"label": "a value that matches nothing", "params": unmatched}]
@@ -27,7 +27,7 @@ async def completions(context: ServerContext) -> list[Json]:
 @subject
 async def working_completion(context: ServerContext) -> list[Json]:
     """The first of `completions` that gets a result."""
-    for completion in await context.once(completions):
+    for completion in await completions(context):
         call = await context.pool.send(Request("completion/complete", completion["params"], origin="trial"))
         if call.result is not None:
             return [completion]
@@ -50,19 +50,21 @@ def completable(context: ServerContext) -> list[Json]:
         if isinstance(template.get("uriTemplate"), str)
         for name in _VARIABLE.findall(template["uriTemplate"])
     ]
-    if not arguments and not variables:
-        raise NotApplicableError("no prompt has an argument, and no template has a variable")
-    return [*arguments, *variables]
+    return at_least_one(arguments + variables, "no prompt has an argument, and no template has a variable")
 
 
 async def suggestions(context: ServerContext, reference: Object, names: list[str]) -> dict[str, str]:
     """The server's first completion for each of these arguments or variables, where it has one."""
     found = {}
-    for name in names[:_MAX_COMPLETIONS] if "completions" in context.profile.capabilities else ():
+
+    async def complete(name: str) -> None:
         params = _completion(reference, name)["params"]
         call = await context.pool.send(Request("completion/complete", params, origin="trial"))
         if isinstance(value := dig(call.result, "completion", "values", 0), str):
             found[name] = value
+
+    if "completions" in context.profile.capabilities:
+        await context.each(names[:_MAX_COMPLETIONS], complete)
     return found
 
 

@@ -3,34 +3,26 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.rules.server.client_features import URL, input_requests, needed_capability
-from mcp_conformance.servers.context import Item, ServerContext
-from mcp_conformance.servers.finders import subject
-from mcp_conformance.servers.finders.trials import Trial, all_trials
+from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.finders import cached, subject
+from mcp_conformance.servers.finders.selection import at_least_one, at_most
+from mcp_conformance.servers.finders.trials import Trial, all_trials, is_fixture
+from mcp_conformance.servers.scenario.patterns import ASKS
 from mcp_conformance.servers.scenario.steps import Case
 from mcp_conformance.wire.conversation import Call
 
-# Patterns for replies.
-ASKS = {"result": {"resultType": "input_required"}}
-NO_ERROR = {"result": {"isError": {"$$not": True}}}
-NOT_ACCEPTED = {"$$not": {"result": {"resultType": "complete", "isError": {"$$not": True}}}}
 _MAX_FLOWS = 25
-_SAMPLE_SIZE = 3
-
-
-def step(trial: Trial, **keys: Json) -> Object:
-    """The step that sends a trial's request, with further keys or other `params`."""
-    return {"send": trial.request.method, "params": trial.request.params} | keys
 
 
 async def next_round(case: Case, trial: Trial, **keys: Json) -> Object:
     """Sends a round that has to ask for input, and returns the params of the retry."""
-    return as_object((await case.run(step(trial, assume=ASKS, **keys)))["retry"])
+    return as_object((await case.run(trial.step(assume=ASKS, **keys)))["retry"])
 
 
-def goes_on(trial: Trial) -> Object:
+def continues(trial: Trial) -> Object:
     """The pattern for a reply to the first retry that neither fails nor starts over."""
     return {"result": {"isError": {"$$not": True}, "inputRequests": {"$$not": {"$$equals": _first_questions(trial)}}}}
 
@@ -44,13 +36,9 @@ def capabilities_used(*rounds: Call) -> set[tuple[str, ...]]:
     return {needed_capability(question) for call in rounds for question in input_requests(call).values()} - {()}
 
 
-def is_fixture(context: ServerContext, trial: Trial) -> bool:
-    return trial.data["name"] in context.call_policy.fixtures
-
-
 def is_open_ended(trial: Trial) -> bool:
     """Only the first round of this fixture is defined, and servers are known to repeat it for ever."""
-    return trial.last.asks and trial.data["name"] == "test_input_required_result_capabilities"
+    return trial.last.asks and trial.name == "test_input_required_result_capabilities"
 
 
 def is_self_contained(trial: Trial) -> bool:
@@ -58,92 +46,82 @@ def is_self_contained(trial: Trial) -> bool:
     return bool(capabilities_used(trial.first)) and URL not in capabilities_used(*trial.rounds)
 
 
-def at_least_one(found: list[Item], reason: str) -> list[Item]:
-    if not found:
-        raise NotApplicableError(reason)
-    return found
-
-
-def at_most(
-    context: ServerContext, found: list[Item], most: int = 8, what: str = "requests that ask for input"
-) -> list[Item]:
-    if len(found) > most and (note := f"Some checks tested only {most} of the {what}.") not in context.notes:
-        context.notes.append(note)
-    return found[:most]
-
-
+@cached
 async def asking_flows(context: ServerContext) -> list[Trial]:
-    trials = [trial for trial in await context.once(all_trials) if trial.first.asks]
+    trials = [trial for trial in await all_trials(context) if trial.first.asks]
     if not trials and context.call_policy.refused:
         raise NotTestableError("nothing that may be called asks for input; if a tool does, name it in --mcp-call")
     most = _MAX_FLOWS + len(context.call_policy.chosen)
     return at_most(context, at_least_one(trials, "nothing asked for input"), most)
 
 
+@cached
 async def second_runs(context: ServerContext) -> list[tuple[Trial, Trial]]:
     """Each flow that succeeded, and its next run, which shows whether the server remembers answers.
 
     A fixture is known to go the same way. A tool that may write is run again only if it has answers to remember.
     """
-    finished = [trial for trial in await context.once(asking_flows) if trial.succeeded]
-    again = {trial.first: trial for trial in finished}
+    finished = [trial for trial in await asking_flows(context) if trial.succeeded]
+    again = {trial: trial for trial in finished}
 
     async def run_again(trial: Trial) -> None:
-        if not is_fixture(context, trial) and (is_self_contained(trial) or not trial.first.note.may_write):
-            del again[trial.first]
+        if not is_fixture(context, trial) and (is_self_contained(trial) or not trial.may_write):
+            del again[trial]
             with suppress(NotTestableError):
                 rounds = await context.pool.complete(replace(trial.request, origin="trial"))
-                again[trial.first] = replace(trial, rounds=rounds)
+                again[trial] = replace(trial, rounds=rounds)
 
     await context.each(finished, run_again)
-    return [(trial, again[trial.first]) for trial in finished if trial.first in again]
+    return [(trial, again[trial]) for trial in finished if trial in again]
 
 
 async def working_flows(context: ServerContext) -> list[Trial]:
     """A flow that works only once is left out, since it would fail every later case."""
-    if found := [trial for trial, again in await context.once(second_runs) if again.succeeded]:
+    if found := [trial for trial, again in await second_runs(context) if again.succeeded]:
         return found
-    last = (await context.once(asking_flows))[0].last
+    last = (await asking_flows(context))[0].last
     advice = "give a tool `arguments` and `answers` that work each time, under `tools:` in a scenario file"
     raise NotTestableError(f"no flow, such as {last.label}, reached a good result twice; {advice}", last)
 
 
 async def self_contained_flows(context: ServerContext) -> list[Trial]:
-    """One, with several rounds if possible, or else those that the user named."""
-    trials = [trial for trial in await context.once(working_flows) if is_self_contained(trial)]
-    trials = [trial for trial in trials if len(trial.rounds) > 2] or trials
-    return at_least_one(sample(context, trials, 1), "no flow asks the client itself for an answer")
+    return list(filter(is_self_contained, await working_flows(context)))
 
 
-def sample(context: ServerContext, trials: list[Trial], most: int = _SAMPLE_SIZE) -> list[Trial]:
-    """For checks that cost several requests: the tools that the user named, and a few that differ from each other."""
-    chosen = [trial for trial in trials if trial.data["name"] in context.call_policy.chosen]
-    others = [trial for trial in trials if trial not in chosen]
-    while others and len(chosen) < most:
-        seen = set[object]().union(*map(_traits, chosen))
-        chosen.append(others.pop(max(range(len(others)), key=lambda index: len(_traits(others[index]) - seen))))
-    return chosen
+async def representative_flows(context: ServerContext) -> list[Trial]:
+    """One self-contained flow, with several rounds if possible; or else those that the user named."""
+    trials = at_least_one(await self_contained_flows(context), "no flow asks the client itself for an answer")
+    return varied_sample(context, [trial for trial in trials if len(trial.rounds) > 2] or trials, 1)
 
 
-def with_each_method(chosen: list[Trial], trials: list[Trial]) -> list[Trial]:
-    """Adds a flow of each method that is not yet among the chosen, since each has its own code."""
-    methods = {trial.request.method for trial in chosen}
-    first_of = {trial.request.method: trial for trial in reversed(trials)}
-    return chosen + [trial for method, trial in first_of.items() if method not in methods]
-
-
+@cached
 async def sampled_flows(context: ServerContext) -> list[Trial]:
-    trials = await context.once(working_flows)
+    trials = await working_flows(context)
     trials = [trial for trial in trials if capabilities_used(trial.first)] or trials
-    chosen = with_each_method(sample(context, trials, 2), trials)
+    chosen = with_each_method(varied_sample(context, trials, 2), trials)
     if any(trial not in chosen and not is_fixture(context, trial) for trial in trials):
         context.notes.append("The costlier checks took a sample of the flows; name a tool in --mcp-call to include it.")
     return chosen
 
 
+def varied_sample(context: ServerContext, trials: list[Trial], most: int = 3) -> list[Trial]:
+    """For checks that cost several requests: the tools that the user named, and a few that differ from each other."""
+    chosen = [trial for trial in trials if trial.name in context.call_policy.chosen]
+    while len(chosen) < min(most, len(trials)):
+        seen = set[object]().union(*map(_traits, chosen))
+        chosen.append(max((each for each in trials if each not in chosen), key=lambda each: len(_traits(each) - seen)))
+    return chosen
+
+
+def with_each_method(chosen: list[Trial], trials: list[Trial]) -> list[Trial]:
+    """Adds a flow of each method that is not yet among the chosen, since each has its own code."""
+    methods, first_of = {trial.method for trial in chosen}, {trial.method: trial for trial in reversed(trials)}
+    return chosen + [trial for method, trial in first_of.items() if method not in methods]
+
+
 @subject
 async def flows(context: ServerContext) -> list[Json]:
-    return [trial.data | {"first_questions": _first_questions(trial)} for trial in await context.once(sampled_flows)]
+    return [trial.data | {"first_questions": _first_questions(trial)} for trial in await sampled_flows(context)]
 
 
 @subject
@@ -161,4 +139,4 @@ def _first_questions(trial: Trial) -> Object | None:
 
 def _traits(trial: Trial) -> set[object]:
     shape = bool(state_of(trial.first)), len(trial.rounds) > 2
-    return {trial.request.method, shape, *capabilities_used(*trial.rounds)}
+    return {trial.method, shape, *capabilities_used(*trial.rounds)}

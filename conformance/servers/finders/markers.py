@@ -3,7 +3,7 @@
 from mcp_conformance.jsondata import Json, Object, as_object, dig, objects
 from mcp_conformance.servers.driver.requests import Request
 
-MARK, OTHER_MARK = 73195, 86402
+MARKER, OTHER_MARKER = 73195, 86402
 _FREE_TEXT = {"type", "title", "description", "default"}
 
 
@@ -12,14 +12,14 @@ def free_text_fields(schema: Json) -> list[str]:
     return [name for name, field in fields.items() if dig(field, "type") == "string" and field.keys() <= _FREE_TEXT]
 
 
-def marked_params(request: Request, listed: Object, mark: int = MARK) -> Object | None:
-    """The params with the mark in one argument; None where none takes free text."""
+def marked_params(request: Request, listed: Object, marker: int = MARKER) -> Object | None:
+    """The params with the marker in one argument; None where none takes free text."""
     params: Object = request.params
     arguments = as_object(params.get("arguments"))
     names = free_text_fields(listed.get("inputSchema")) if request.method == "tools/call" else list(arguments)
     # An argument that had to be given matters more than one that was left out.
     name = min(names, key=lambda each: each not in arguments, default=None)
-    return None if name is None else params | {"arguments": arguments | {name: f"text {mark}"}}
+    return None if name is None else params | {"arguments": arguments | {name: f"text {marker}"}}
 
 
 def text_of(result: Json) -> str:

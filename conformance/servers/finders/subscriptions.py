@@ -24,5 +24,5 @@ async def subscription_filters(context: ServerContext) -> list[Json]:
         every_kind |= declared[-1]
     if not declared:
         raise NotApplicableError("the server declares neither listChanged nor subscribe")
-    request = next(iter(await context.once(logging_tools)), {"method": context.probe_method, "params": {}})
+    request = next(iter(await logging_tools(context)), {"method": context.probe_method, "params": {}})
     return [{"label": LISTEN, "every_kind": every_kind, "one_kind": declared[0], "other_request": request}]

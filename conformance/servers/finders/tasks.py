@@ -11,8 +11,9 @@ from mcp_conformance.rules.server.tasks_2025 import supports_tasks
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.polling import PollSchedule
 from mcp_conformance.servers.driver.requests import Request, default_capabilities
-from mcp_conformance.servers.finders import subject
-from mcp_conformance.servers.finders.trials import Trial, tool_trials
+from mcp_conformance.servers.finders import cached, subject
+from mcp_conformance.servers.finders.selection import if_any
+from mcp_conformance.servers.finders.trials import tool_trials
 from mcp_conformance.wire.conversation import Call
 
 _MAX_TOOLS = 8
@@ -33,26 +34,37 @@ class Task:
     calls: list[Call]  # its creation, and the latest tasks/get
 
     @property
+    def label(self) -> str:
+        return str(self.request.params["name"])
+
+    @property
+    def status(self) -> Json:
+        return self.state.get("status")
+
+    @property
     def state(self) -> Object:
         return (self.calls[-1].result or {}) if self.calls[1:] else {}
 
     @property
     def data(self) -> Object:
-        return call_data(self.context, self.request) | {"id": self.id, "status": self.state.get("status")}
+        return call_data(self.context, self.request) | {"id": self.id, "status": self.status}
 
     async def send(self, method: str) -> Call:
         meta = declaring(self.context, EXTENSION)
         return await self.context.pool.send(Request(method, {"taskId": self.id}, meta=meta, origin="trial"))
 
+    async def read(self) -> None:
+        self.calls[1:] = [await self.send("tasks/get")]
+
     async def poll(self, is_pending: Callable[[Object], bool] = lambda state: state.get("status") == "working") -> None:
         """Reads it at once, and again while it is pending and polls are left."""
         schedule = PollSchedule(self.context.settings.reply_timeout)
-        self.calls[1:] = [await self.send("tasks/get")]
+        await self.read()
         while is_pending(self.state) and await schedule.wait(self.state):
-            self.calls[1:] = [await self.send("tasks/get")]
+            await self.read()
 
     async def stop(self) -> None:
-        if can_cancel(self.context) and self.state.get("status") not in FINAL:
+        if can_cancel(self.context) and self.status not in FINAL:
             await self.send("tasks/cancel")
 
 
@@ -71,10 +83,9 @@ def fixture_calls(context: ServerContext, name: str, **arguments: Json) -> list[
     return [Request("tools/call", {"name": name, "arguments": arguments})] if usable else []
 
 
-async def tried_tools(context: ServerContext) -> list[Trial]:
-    with suppress(NotApplicableError, NotTestableError):
-        return list(await context.once(tool_trials))
-    return []
+def require_tasks(context: ServerContext) -> None:
+    if not is_declared(context.profile):
+        raise NotApplicableError("the server declares no tasks for tool calls")
 
 
 async def create_task(context: ServerContext, request: Request) -> Task:
@@ -85,10 +96,10 @@ async def create_task(context: ServerContext, request: Request) -> Task:
     return Task(context, request, task_id, [last])
 
 
+@cached
 async def found_tasks(context: ServerContext) -> list[Task]:
     """Each was polled while it worked, and then cancelled if it had not ended."""
-    if not is_declared(context.profile):
-        raise NotApplicableError("the server declares no tasks for tool calls")
+    require_tasks(context)
     found: list[Task] = []
     candidates = await _candidates(context)
     for number, request in enumerate(candidates):
@@ -106,7 +117,7 @@ async def found_tasks(context: ServerContext) -> list[Task]:
 
 async def slow_call(context: ServerContext) -> Request:
     """A call whose task is likely to be running when the next request comes."""
-    request = (await context.once(found_tasks))[0].request
+    request = (await found_tasks(context))[0].request
     if fixture_calls(context, "slow_compute") and (context.stateless or request.params["name"] == "slow_compute"):
         return replace(request, params=request.params | {"name": "slow_compute", "arguments": {"seconds": 2}})
     return request
@@ -114,12 +125,12 @@ async def slow_call(context: ServerContext) -> Request:
 
 @subject
 async def tasks(context: ServerContext) -> list[Json]:
-    return [task.data for task in await context.once(found_tasks)]
+    return [task.data for task in await found_tasks(context)]
 
 
 @subject
 async def completed_tasks(context: ServerContext) -> list[Json]:
-    if found := [task for task in await context.once(tasks) if task["status"] == "completed"]:
+    if found := [task for task in await tasks(context) if task["status"] == "completed"]:
         return found
     raise NotTestableError("no task was completed while it was polled; a longer --mcp-reply-timeout allows more polls")
 
@@ -132,13 +143,12 @@ async def task_calls(context: ServerContext) -> list[Json]:
 async def _candidates(context: ServerContext) -> list[Request]:
     """Calls that may make a task, the likeliest first."""
     if not context.stateless:
-        calls = fixture_calls(context, "slow_compute", seconds=0) + [
-            each.request for each in await tried_tools(context)
-        ]
+        calls = fixture_calls(context, "slow_compute", seconds=0)
+        calls += [trial.request for trial in await if_any(tool_trials(context))]
         calls = [call for call in calls if supports_tasks(context.profile.tools[call.params["name"]])]
         return [replace(call, params=call.params | {"task": {"ttl": 300_000}}) for call in calls]
     if always := fixture_calls(context, "failing_job"):
         return always
-    trials, chosen = await tried_tools(context), context.call_policy.chosen
-    trials.sort(key=lambda trial: (dig(trial.first.error, "code") != -32021, trial.item["name"] not in chosen))
+    trials, chosen = await if_any(tool_trials(context)), context.call_policy.chosen
+    trials = sorted(trials, key=lambda trial: (dig(trial.first.error, "code") != -32021, trial.name not in chosen))
     return [trial.request for trial in trials]

@@ -2,16 +2,17 @@
 
 import itertools
 import re
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Object, dig, objects
+from mcp_conformance.jsondata import Json, Object, dig, objects, overlay
 from mcp_conformance.schemas.examples import Unsatisfiable, example
-from mcp_conformance.servers.context import Item, ServerContext
+from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders import cached
+from mcp_conformance.servers.finders.selection import even_sample, if_any
 from mcp_conformance.spec.fixtures import fixtures
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS
@@ -27,11 +28,18 @@ _EXPRESSION = re.compile(r"\{([+#./;?&]?)[^{}]*\}")
 _tokens = itertools.count()
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
+    """A request for a tool, prompt or resource, and what came of it."""
+
     item: Object  # as listed
     request: Request
     rounds: list[Call]
+
+    def __post_init__(self) -> None:
+        self.method, self.params, self.answers = self.request.method, self.request.params, self.request.answers
+        self.name: str = self.params.get("name", self.params.get("uri"))
+        self.label = f"{self.method} {self.name}"
 
     @property
     def first(self) -> Call:
@@ -42,24 +50,30 @@ class Trial:
         return self.rounds[-1]
 
     @property
+    def may_write(self) -> bool:
+        return self.first.note.may_write
+
+    @property
     def succeeded(self) -> bool:
         return self.last.succeeded and not self.last.cancellation
 
     @property
     def data(self) -> Object:
         """As scenarios see it."""
-        request = self.request
-        return {
-            "label": self.first.label,
-            "method": request.method,
-            "params": request.params,
-            "name": request.params.get("name", request.params.get("uri")),
-            "answers": request.answers,
-            "listed": self.item,
-        }
+        request = {"method": self.method, "params": self.params, "answers": self.answers}
+        return request | {"label": self.label, "name": self.name, "listed": self.item}
+
+    def step(self, **keys: Json) -> Object:
+        """The step that sends its request. `keys` are further keys of the step, or replace these."""
+        return {"label": self.label, "send": self.method, "params": self.params, **keys}
+
+    def with_arguments(self, arguments: Json, **keys: Json) -> Object:
+        """The same step with other arguments, or with OMIT for none."""
+        return self.step(params=overlay(self.params, {"arguments": arguments}), **keys)
 
 
-Finder = Callable[[ServerContext], Awaitable[list[Trial]]]
+def is_fixture(context: ServerContext, trial: Trial) -> bool:
+    return trial.name in context.call_policy.fixtures
 
 
 def listed(context: ServerContext, method: str) -> list[Object]:
@@ -75,14 +89,7 @@ def listed(context: ServerContext, method: str) -> list[Object]:
     raise NotApplicableError(f"the server lists no {kind.noun}")
 
 
-def sample(context: ServerContext, items: list[Item], most: int, noun: str) -> list[Item]:
-    """An even sample that keeps both ends. The reports say that it was taken."""
-    if len(items) <= most or context.settings.examples:
-        return items
-    context.notes.append(f"Only {most} of {len(items):,} {noun} were sampled; with --mcp-examples, all are tried.")
-    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
-
-
+@cached
 async def tools_to_try(context: ServerContext) -> list[Object]:
     """The user's named tools, the official fixtures, and a sample of the others that may be called."""
     listed(context, "tools/list")
@@ -91,13 +98,14 @@ async def tools_to_try(context: ServerContext) -> list[Object]:
     if not names:
         raise NotTestableError("no tool may be called; allow some with --mcp-call=NAME or --mcp-call=all")
     first = dict.fromkeys([*sorted(policy.chosen), *(name for name in names if name in policy.fixtures)])
-    others = sample(context, [name for name in names if name not in first], MAX_TOOLS, "tools")
+    others = even_sample(context, [name for name in names if name not in first], MAX_TOOLS, "tools")
     return [policy.tools[name] for name in [*first, *others]]
 
 
+@cached
 async def tool_trials(context: ServerContext) -> list[Trial]:
     trials = []
-    for tool in await context.once(tools_to_try):
+    for tool in await tools_to_try(context):
         given = context.settings.samples.get(tool["name"], {})
         with suppress(Unsatisfiable):
             arguments = given["arguments"] if "arguments" in given else example(tool.get("inputSchema"))
@@ -106,43 +114,41 @@ async def tool_trials(context: ServerContext) -> list[Trial]:
     return await _try(context, "tools/list", trials)
 
 
+@cached
 async def prompt_trials(context: ServerContext) -> list[Trial]:
     trials = []
-    for prompt in sample(context, listed(context, "prompts/list"), MAX_OTHERS, "prompts"):
+    for prompt in even_sample(context, listed(context, "prompts/list"), MAX_OTHERS, "prompts"):
         required = [argument for argument in objects(prompt.get("arguments")) if argument.get("required") is True]
         params = {"name": prompt["name"], "arguments": prompt_arguments(required)}
         trials.append(Trial(prompt, Request("prompts/get", params), []))
     return await _try(context, "prompts/list", trials)
 
 
+@cached
 async def resource_trials(context: ServerContext) -> list[Trial]:
     resources = listed(context, "resources/list")
     small = [item for item in resources if type(item.get("size")) is not int or item["size"] <= _MAX_RESOURCE_BYTES]
     if large := len(resources) - len(small):
         context.notes.append(f"{large:,} of {len(resources):,} resources were not read: their size is over 5 MB.")
-    trials = [_read(item, item["uri"]) for item in sample(context, small, MAX_OTHERS, "resources")]
+    trials = [_read(item, item["uri"]) for item in even_sample(context, small, MAX_OTHERS, "resources")]
     return await _try(context, "resources/list", trials)
 
 
+@cached
 async def template_trials(context: ServerContext) -> list[Trial]:
     templates = listed(context, "resources/templates/list")
     # A template for web addresses would have the server fetch what the suite made up.
     usable = [item for item in templates if not item["uriTemplate"].lower().startswith(("http", "{"))]
-    trials = [
-        _read(item, expand(item["uriTemplate"], "1")) for item in sample(context, usable, MAX_OTHERS, "templates")
-    ]
+    usable = even_sample(context, usable, MAX_OTHERS, "templates")
+    trials = [_read(item, expand(item["uriTemplate"], "1")) for item in usable]
     return await _try(context, "resources/templates/list", trials)
 
 
+@cached
 async def all_trials(context: ServerContext) -> list[Trial]:
-    found: dict[Finder, list[Trial]] = {tool_trials: [], prompt_trials: [], resource_trials: [], template_trials: []}
-
-    async def collect(find: Finder) -> None:
-        with suppress(NotApplicableError, NotTestableError):
-            found[find] = await context.once(find)
-
-    await context.each(list(found), collect)
-    return [trial for trials in found.values() for trial in trials]
+    searches = [tool_trials, prompt_trials, resource_trials, template_trials]
+    await context.each(searches, lambda find: if_any(find(context)))
+    return [trial for find in searches for trial in await if_any(find(context))]
 
 
 def prompt_arguments(declared: list[Object]) -> Object:
@@ -188,7 +194,7 @@ async def _try_without_meta(context: ServerContext, trials: list[Trial]) -> None
     """If `_meta` is what was refused, the checks of `_meta` say so, and the others can go on."""
 
     async def attempt(trial: Trial) -> None:
-        if dig(trial.first.error, "code") in _MALFORMED and not trial.first.note.may_write:
+        if dig(trial.first.error, "code") in _MALFORMED and not trial.may_write:
             with suppress(NotTestableError):
                 trial.rounds = await context.pool.complete(replace(trial.request, origin="trial"))
 
@@ -197,7 +203,7 @@ async def _try_without_meta(context: ServerContext, trials: list[Trial]) -> None
 
 async def _still_listed(context: ServerContext, list_method: str, trials: list[Trial]) -> list[Trial]:
     """A list may change at any time, so a refusal counts only for an item that is listed afterwards."""
-    if any(trial.last.refused and trial.data["name"] not in context.call_policy.fixtures for trial in trials):
+    if any(trial.last.refused and not is_fixture(context, trial) for trial in trials):
         with suppress(NotTestableError):
             listing = await read_list(context.pool, Request(list_method, origin="trial"))
             names = set(map(str, listing.names))

@@ -1,55 +1,73 @@
-"""The server's lists, and the things in them that work."""
+"""The lists that the server serves, and the requests that work."""
 
-from contextlib import suppress
-
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Json, Object, brief
 from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import subject
 from mcp_conformance.servers.finders.completion import working_completion
-from mcp_conformance.servers.finders.trials import (
-    Finder,
-    Trial,
-    all_trials,
-    prompt_trials,
-    resource_trials,
-    tool_trials,
-)
+from mcp_conformance.servers.finders.selection import at_least_one, if_any
+from mcp_conformance.servers.finders.trials import Trial, all_trials, prompt_trials, resource_trials, tool_trials
+from mcp_conformance.servers.other_clients import LONGEST_SECONDS, repeatable_calls
+from mcp_conformance.wire.conversation import Call
 
+FOREIGN_HOST = "elsewhere.invalid"
 # Checks that need only some request avoid one whose reply is this large, or takes this much longer than the quickest.
 _LARGE_BYTES = 60_000
 _SLOW_SECONDS = 0.4
 
 
+def step_for(request: Object, **keys: Json) -> Object:
+    """The step that sends an item of `requests` or of a subject like it. `keys` are further keys of the step."""
+    return {"label": request["label"], "send": request["method"], "params": request["params"], **keys}
+
+
 @subject
 async def lists(context: ServerContext) -> list[Json]:
     """Each list that the server declares and serves."""
-    if not context.profile.listings:
-        raise NotApplicableError("the server declares no tools, prompts or resources")
-    served = [listing for listing in context.profile.listings.values() if listing.pages[0].result is not None]
-    if not served:
-        first = next(iter(context.profile.listings.values())).pages[0]
+    declared = list(context.profile.listings.values())
+    first = at_least_one(declared, "the server declares no tools, prompts or resources")[0].pages[0]
+    if not (served := [listing for listing in declared if listing.pages[0].result is not None]):
         raise NotTestableError(f"{first.method} got {first.outcome}", first)
-    return [
-        {"label": listing.method, "method": listing.method, "key": listing.kind.key, "names": listing.names}
-        for listing in served
-    ]
+    return [{"label": each.method, "method": each.method, "key": each.kind.key, "names": each.names} for each in served]
+
+
+@subject
+async def paged_lists(context: ServerContext) -> list[Json]:
+    served = [(each, context.profile.listings[each["method"]]) for each in await lists(context)]
+    paged = at_least_one(
+        [(each, listing) for each, listing in served if listing.pages[1:]], "no list has a second page"
+    )
+    if found := [
+        each | {"last_page_names": [item.get(listing.kind.name) for item in listing.items_of(listing.pages[-1])]}
+        for each, listing in paged
+        if listing.complete
+    ]:
+        return found
+    raise NotTestableError("no list with several pages could be read to its end")
+
+
+async def working_tools(context: ServerContext) -> list[Trial]:
+    return _working(await tool_trials(context), "give it arguments under `tools:` in a scenario file")
+
+
+async def working_prompts(context: ServerContext) -> list[Trial]:
+    return _working(await prompt_trials(context), "no value that the suite made up suits their arguments")
 
 
 @subject
 async def tools(context: ServerContext) -> list[Json]:
-    """Each tool that may be called and gave a result for its sample arguments."""
-    return await _working(context, tool_trials, "give it arguments under `tools:` in a scenario file")
+    return [trial.data for trial in await working_tools(context)]
 
 
 @subject
 async def prompts(context: ServerContext) -> list[Json]:
-    return await _working(context, prompt_trials, "no value that the suite made up suits their arguments")
+    return [trial.data for trial in await working_prompts(context)]
 
 
 @subject
 async def resources(context: ServerContext) -> list[Json]:
-    return await _working(context, resource_trials, "none could be read")
+    return [trial.data for trial in _working(await resource_trials(context), "none could be read")]
 
 
 @subject
@@ -57,13 +75,10 @@ async def named_requests(context: ServerContext) -> list[Json]:
     """The cheapest working request each of tools/call, prompts/get and resources/read."""
     working = [
         trial
-        for trial in await context.once(all_trials)
+        for trial in await all_trials(context)
         if trial.succeeded and not any(sent.is_request and sent.method != "ping" for sent in trial.first.received)
     ]
-    chosen: dict[str, Object] = {}
-    for trial in cheapest_first(context, working):
-        chosen.setdefault(trial.request.method, trial.data)
-    if not chosen:
+    if not (chosen := {trial.method: trial.data for trial in reversed(cheapest_first(working))}):
         raise NotTestableError("no tool, prompt or resource could be used; allow a tool with --mcp-call=NAME")
     return [chosen[method] for method in ("tools/call", "prompts/get", "resources/read") if method in chosen]
 
@@ -77,44 +92,44 @@ async def requests(context: ServerContext) -> list[Json]:
         if (reply := listing.pages[0].reply) and "result" in reply.data and len(reply.raw) < _LARGE_BYTES
     ]
     methods = dict.fromkeys([context.probe_method, *small])
-    found = [{"label": method, "method": method, "params": {}} for method in methods]
-    with suppress(NotTestableError):
-        found += await context.once(named_requests)
-    with suppress(NotApplicableError, NotTestableError):
-        params = (await context.once(working_completion))[0]["params"]
-        found.append({"label": "completion/complete", "method": "completion/complete", "params": params})
-    return found
+    found: list[Json] = [{"label": method, "method": method, "params": {}} for method in methods]
+    found += await if_any(named_requests(context))
+    method = "completion/complete"
+    return found + [each | {"label": method, "method": method} for each in await if_any(working_completion(context))]
 
 
-def may_write(context: ServerContext, tool: str) -> bool:
-    """Whether a call to it may change what the server lists or answers."""
-    return tool not in context.call_policy.fixtures and context.profile.may_write(tool)
+@subject
+async def foreign_origin(context: ServerContext) -> list[Json]:
+    """A remote server has a policy of its own, so an Origin is known to be foreign only if it is refused once."""
+    origin = f"https://{FOREIGN_HOST}"
+    if not context.endpoint.local:
+        probe = await context.pool.send(Request(context.probe_method, headers={"Origin": origin}))
+        if probe.result is not None:
+            raise NotTestableError("it serves any Origin, which a remote server may choose; run it locally to check")
+    return [origin]
 
 
-def cheapest_first(context: ServerContext, trials: list[Trial]) -> list[Trial]:
+async def repeatable(context: ServerContext, longest: float = LONGEST_SECONDS) -> list[Call]:
+    """The calls of the trials that checks may send many times, from any client."""
+    await all_trials(context)
+    return repeatable_calls(context.pool, longest)
+
+
+def cheapest_first(trials: list[Trial]) -> list[Trial]:
     """For checks that repeat a working request. The classes are coarse, so that every run makes the same choice."""
-
-    def seconds(trial: Trial) -> float:
-        return trial.first.reply.time - trial.first.started if trial.first.reply else 0
-
-    quickest = min(map(seconds, trials), default=0)
+    quickest = min((trial.first.seconds for trial in trials), default=0)
 
     def cost(trial: Trial) -> tuple[bool, ...]:
-        return (
-            trial.request.method == "tools/call" and may_write(context, trial.item["name"]),
-            len(trial.rounds) > 1,
-            seconds(trial) > quickest + _SLOW_SECONDS,
-            len(trial.first.received) > 1,
-            sum(len(message.raw) for message in trial.first.received) > _LARGE_BYTES,
-        )
+        received, is_slow = trial.first.received, trial.first.seconds > quickest + _SLOW_SECONDS
+        is_large = sum(len(message.raw) for message in received) > _LARGE_BYTES
+        return trial.may_write, len(trial.rounds) > 1, is_slow, len(received) > 1, is_large
 
     return sorted(trials, key=cost)
 
 
-async def _working(context: ServerContext, find: Finder, advice: str) -> list[Json]:
-    trials = await context.once(find)
+def _working(trials: list[Trial], advice: str) -> list[Trial]:
     if working := [trial for trial in trials if trial.succeeded]:
-        return [trial.data for trial in cheapest_first(context, working)]
+        return cheapest_first(working)
     if not trials:
         raise NotTestableError("nothing could be tried")
     last = trials[0].last

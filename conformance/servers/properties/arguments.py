@@ -17,13 +17,14 @@ from mcp_conformance.rules.server.tools import is_final, output_flaws
 from mcp_conformance.rules.server.usage import error_of, reached_handler
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.finders import cached
 from mcp_conformance.servers.properties import paste
-from mcp_conformance.servers.properties.calls import Explorer, GeneratedCall
+from mcp_conformance.servers.properties.calls import CallGenerator, GeneratedCall
 from mcp_conformance.servers.properties.plan import has_parameters
+from mcp_conformance.servers.scenario.patterns import ANSWERED, FAILURE, RESULT, SUCCESS
 from mcp_conformance.wire.records import End
 
-_OBSTACLES_SHOWN = 3
-_SUCCESS = {"result": {"isError": {"$$not": True}}}
+_REASONS_SHOWN = 3
 
 
 class Miss(NamedTuple):
@@ -48,44 +49,47 @@ class Property(ActiveCheck):
         tools = context.profile.tools.values()
         if tools and not any(map(self.concerns, tools)):
             raise NotApplicableError(self.absent)
-        explorer = await context.once(_explore)
-        calls = sorted(filter(self.applies_to, explorer.calls.values()), key=_size)
-        notes = [f"{name}: {reason}" for name, reason in explorer.obstacles.items()]
-        if len(notes) > _OBSTACLES_SHOWN:
-            notes[_OBSTACLES_SHOWN:] = [f"{len(notes) - _OBSTACLES_SHOWN:,} more tools were cut short"]
+        generator = await _generate(context)
+        calls = sorted(filter(self.applies_to, generator.calls.values()), key=_size)
+        notes = [f"{name}: {reason}" for name, reason in generator.cut_short.items()]
+        if len(notes) > _REASONS_SHOWN:
+            notes[_REASONS_SHOWN:] = [f"{len(notes) - _REASONS_SHOWN:,} more tools were cut short"]
         if not calls and not notes and self.rare:
             raise NotApplicableError(self.absent)
         if not calls:
             raise NotTestableError("; ".join(["no call could show it", *(notes or ["--mcp-call allows more tools"])]))
         smallest: dict[str, tuple[GeneratedCall, Miss]] = {}
         for call in calls:
-            if call.item["name"] not in smallest and (miss := self.judge(call)):
-                smallest[call.item["name"]] = call, miss
-        tested = len({call.item["name"] for call in calls})
+            if call.name not in smallest and (miss := self.judge(call)):
+                smallest[call.name] = call, miss
+        tested = len({call.name for call in calls})
         if not smallest:
             return CheckResult(Outcome.PASSED, "; ".join([f"{len(calls):,} calls to {tested:,} tools", *notes]))
         misses = sorted(smallest.values(), key=lambda found: found[1].outcome is Outcome.WARNED)
         result, (call, miss) = summarize([_failure(*found) for found in misses], tested), misses[0]
         step = paste.sending(call.request)
-        if call.request.answers or len(call.rounds) > 1:
-            step["answers"] = call.request.answers
+        if call.answers or len(call.rounds) > 1:
+            step["answers"] = call.answers
         scenario = paste.scenario(self.id.partition("/")[2], context.revision, [step | {"expect": miss.expect}])
         return replace(result, message=f"{result.message}\n{scenario}")
 
 
-async def _explore(context: ServerContext) -> Explorer:
-    explorer = Explorer(context, lambda call: any(each.applies_to(call) and each.judge(call) for each in PROPERTIES))
-    await explorer.run()
-    return explorer
+@cached
+async def _generate(context: ServerContext) -> CallGenerator:
+    generator = CallGenerator(
+        context, lambda call: any(each.applies_to(call) and each.judge(call) for each in PROPERTIES)
+    )
+    await generator.run()
+    return generator
 
 
 def _size(call: GeneratedCall) -> tuple[bool, int, str]:
-    text = json.dumps(call.request.params, ensure_ascii=False)
-    return "arguments" not in call.request.params, len(text), text
+    text = json.dumps(call.params, ensure_ascii=False)
+    return "arguments" not in call.params, len(text), text
 
 
 def _failure(call: GeneratedCall, miss: Miss) -> CheckResult:
-    last, params = call.last, call.request.params
+    last, params = call.last, call.params
     given = brief(params["arguments"], 120) if "arguments" in params else "no arguments"
     text = f"{last.label} with {given}: {miss.text}"
     return CheckResult(miss.outcome, text, [last], [last.label], unanswered=last if last.result is None else None)
@@ -98,34 +102,34 @@ def _requires_response(call: GeneratedCall) -> bool:
 
 
 def _unanswered(call: GeneratedCall) -> Miss | None:
-    return None if call.last.reply else Miss(f"got {call.last.outcome}", {"answered": True})
+    return None if call.last.reply else Miss(f"got {call.last.outcome}", ANSWERED)
 
 
 def _is_valid(call: GeneratedCall) -> bool:
     """Whether valid arguments reached the tool."""
     # These official fixtures are defined for the stateless era only.
-    out_of_era = call.item["name"].startswith("test_input_required_") and not call.last.connection.stateless
+    out_of_era = call.name.startswith("test_input_required_") and not call.last.connection.stateless
     return not call.breach and not out_of_era and reached_handler(call.last, call.item)
 
 
-def _denied(call: GeneratedCall) -> Miss | None:
+def _called_unknown(call: GeneratedCall) -> Miss | None:
     """Only the error code is proof. The words are a guess."""
-    name, text = re.escape(call.item["name"]), f"{error_of(call.last)}; it is listed, so it should exist"
+    name, text = re.escape(call.name), f"{error_of(call.last)}; it is listed, so it should exist"
     denial = rf"(unknown tool|no such tool|tool not found)\W+{name}\W*$|tool\W+{name}\W+(is |was )?not found\W*$"
     if call.tool_works:
         return None
     if dig(call.last.error, "code") == -32601:
-        return Miss(text, _SUCCESS)
-    return Miss(text, _SUCCESS, Outcome.WARNED) if re.search(denial, call.last.error_text, re.IGNORECASE) else None
+        return Miss(text, SUCCESS)
+    return Miss(text, SUCCESS, Outcome.WARNED) if re.search(denial, call.last.error_text, re.IGNORECASE) else None
 
 
 def _protocol_error(call: GeneratedCall) -> Miss | None:
     last = call.last
     # Until 2025-11-25, arguments that a tool finds wrong are listed among the protocol errors.
     is_allowed = dig(last.error, "code") == -32602 and last.connection.revision < "2025-11-25"
-    if last.error is None or is_allowed or _denied(call):
+    if last.error is None or is_allowed or _called_unknown(call):
         return None
-    return Miss(f"{error_of(last)}; a failure on valid arguments calls for a result with isError", {"result": {}})
+    return Miss(f"{error_of(last)}; a failure on valid arguments calls for a result with isError", RESULT)
 
 
 def _crashed(call: GeneratedCall) -> Miss | None:
@@ -140,11 +144,11 @@ def _has_output(call: GeneratedCall) -> bool:
     return not call.breach and "outputSchema" in call.item and is_final(call.last) and call.succeeded
 
 
-def _misfit(call: GeneratedCall) -> Miss | None:
+def _output_mismatch(call: GeneratedCall) -> Miss | None:
     if not (flaws := output_flaws(call.last, call.item)):
         return None
     faulty = {"structuredContent": paste.showing(flaws[0], dig(call.last.result, "structuredContent"))}
-    return Miss(flaws[0].within("/structuredContent"), {"result": {"$$not": faulty | _SUCCESS["result"]}})
+    return Miss(flaws[0].within("/structuredContent"), {"result": {"$$not": faulty | SUCCESS["result"]}})
 
 
 def _is_breach(call: GeneratedCall, *, coercible: bool) -> bool:
@@ -156,10 +160,10 @@ def _accepted(call: GeneratedCall) -> Miss | None:
         return None
     said = reported_failure(call.last)
     text = f"the result, which says {brief(said)}, lacks isError" if said else "the call succeeded"
-    return Miss(f"{_broken(call)}, yet {text}", {"$$anyOf": [{"error": {}}, {"result": {"isError": True}}]})
+    return Miss(f"{_violation(call)}, yet {text}", FAILURE)
 
 
-def _badly_refused(call: GeneratedCall) -> Miss | None:
+def _wrong_form_of_refusal(call: GeneratedCall) -> Miss | None:
     last = call.last
     # The other revisions also allow -32602.
     if last.error is not None and last.connection.revision == "2025-11-25":
@@ -168,11 +172,11 @@ def _badly_refused(call: GeneratedCall) -> Miss | None:
         called_for = "a refusal"
     else:
         return None
-    text = f"{error_of(last)}; {_broken(call)}, which calls for {called_for}"
+    text = f"{error_of(last)}; {_violation(call)}, which calls for {called_for}"
     return Miss(text, {"$$not": {"error": {"code": dig(last.error, "code")}}})
 
 
-def _broken(call: GeneratedCall) -> str:
+def _violation(call: GeneratedCall) -> str:
     assert call.breach
     return f"{pointer(call.breach.path)} breaks `{call.breach.keyword}`"
 
@@ -191,7 +195,7 @@ PROPERTIES = [
         requirements=("tools.call",),
         implied_by=("tools/listed-usable",),
         covers=_is_valid,
-        judge=_denied,
+        judge=_called_unknown,
     ),
     Property(
         id="tools/failures-are-results",
@@ -213,7 +217,7 @@ PROPERTIES = [
         title="Any valid arguments give a result that fits the outputSchema",
         requirements=("tools.structured-conforms",),
         covers=_has_output,
-        judge=_misfit,
+        judge=_output_mismatch,
         concerns=lambda tool: "outputSchema" in tool,
         absent="no tool has an outputSchema",
     ),
@@ -243,7 +247,7 @@ PROPERTIES = [
         requirements=("tools.refusal-form",),
         implied_by=("tools/failures-are-results", "tools/arguments-optional"),
         covers=lambda call: bool(call.breach) and not call.succeeded and reached_handler(call.last, call.item),
-        judge=_badly_refused,
+        judge=_wrong_form_of_refusal,
         concerns=has_parameters,
         absent="no invalid arguments were refused",
         rare=True,

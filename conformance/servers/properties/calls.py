@@ -17,32 +17,38 @@ from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import Trial, tool_trials, tools_to_try
-from mcp_conformance.servers.properties.plan import EnoughError, has_parameters, key_of, plan_calls, search_arguments
+from mcp_conformance.servers.properties.plan import (
+    BudgetSpentError,
+    has_parameters,
+    key_of,
+    plan_calls,
+    search_arguments,
+)
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.logs import log_during
 from mcp_conformance.wire.records import End
 
 _CALLS_TO_SHRINK = 60
 _TOOLS_TO_SHRINK = 3  # unless --mcp-examples asks for a deeper run
-_MAX_DEATHS = 4  # each costs a process start
+_MAX_CRASHES = 4  # each costs a process start
 
 
-@dataclass
+@dataclass(eq=False)
 class GeneratedCall(Trial):
-    explorer: "Explorer"
+    generator: "CallGenerator"
     breach: Breach | None = None  # how its arguments break the schema
     repeated: bool = False
     excused: bool = False  # mainstream SDKs accept its breach
 
     @property
     def tool_works(self) -> bool:
-        return self.item["name"] in self.explorer.working
+        return self.name in self.generator.working
 
     @property
     def crash(self) -> str:
         # Other checks may be running too. A stack trace that came both times is taken for this call's.
         read_log = log_during if self.repeated else own_log
-        return crash_of(self.last, self.item, read_log(self.last, self.explorer.context.endpoint.recording))
+        return crash_of(self.last, self.item, read_log(self.last, self.generator.context.endpoint.recording))
 
 
 class Step(NamedTuple):
@@ -50,78 +56,78 @@ class Step(NamedTuple):
     run: Callable[[], Awaitable[object]]
 
 
-class Explorer:
+class CallGenerator:
     def __init__(self, context: ServerContext, is_faulty: Callable[[GeneratedCall], bool]) -> None:
         self.context, self._is_faulty = context, is_faulty
         self.calls: dict[str, GeneratedCall] = {}  # by their params
         self.working: dict[str, Object] = {}  # arguments that each tool accepts
-        self.obstacles: dict[str, str] = {}  # why each tool got fewer calls than planned
-        self._doubtful: set[str] = set()  # the calls to send again alone
+        self.cut_short: dict[str, str] = {}  # why each tool got fewer calls than planned
+        self._to_repeat: set[str] = set()  # the calls to send again alone
         self._confirmed: set[str] = set()  # the tools whose first refusal was confirmed
         self._dropped: list[Call] = []  # while calls overlapped
         self._overlapping = False
-        self._deaths = 0
+        self._crashes = 0
 
     async def run(self) -> None:
-        for trial in await self.context.once(tool_trials):
+        for trial in await tool_trials(self.context):
             self._keep(GeneratedCall(trial.item, trial.request, trial.rounds, self))
         invalid: list[Step] = []
         valid: list[Step] = []
         tools = await self._tools()
         for tool, breaches, values in await plan_calls(self.context, tools):
-            invalid += [Step(tool["name"], partial(self._break, tool, breach)) for breach in breaches]
+            invalid += [Step(tool["name"], partial(self._call_invalid, tool, breach)) for breach in breaches]
             valid += [Step(tool["name"], partial(self._call, tool, arguments)) for arguments in values]
         if not self.context.pool.one_stream:
             await self._overlap(invalid + valid)
         # A tool whose trial failed gets its invalid arguments last, if other valid ones have worked.
         for step in invalid + valid + invalid:
             await self._take(step)
-        faulty = {call.item["name"] for call in self.calls.values() if not call.breach and self._is_faulty(call)}
+        faulty = {call.name for call in self.calls.values() if not call.breach and self._is_faulty(call)}
         to_shrink = [tool for tool in tools if tool["name"] in faulty and tool["name"] in self.working]
         for tool in to_shrink if self.context.settings.examples else to_shrink[:_TOOLS_TO_SHRINK]:
             await self._take(Step(tool["name"], partial(self._shrink, tool)))
-        for call in self._dropped if self._deaths else ():  # the cause was found
+        for call in self._dropped if self._crashes else ():  # the cause was found
             self.context.endpoint.refusals.disregard(call, "the server went down while several requests were open")
         for name in [tool["name"] for tool in tools if tool["name"] not in self.working]:
-            self.obstacles.setdefault(name, "no call worked; give it arguments in a scenario file's `tools:`")
+            self.cut_short.setdefault(name, "no call worked; give it arguments in a scenario file's `tools:`")
 
     async def _tools(self) -> list[Object]:
         """Those with parameters that answered their trial."""
-        tools = list(filter(has_parameters, await self.context.once(tools_to_try)))
+        tools = list(filter(has_parameters, await tools_to_try(self.context)))
         for tool in tools:
             try:
                 example(tool["inputSchema"])
-            except Unsatisfiable as obstacle:
-                self.obstacles[tool["name"]] = str(obstacle)
-        answered = {call.item["name"] for call in self.calls.values() if call.last.reply}
-        return [tool for tool in tools if tool["name"] in answered - self.obstacles.keys()]
+            except Unsatisfiable as error:
+                self.cut_short[tool["name"]] = str(error)
+        answered = {call.name for call in self.calls.values() if call.last.reply}
+        return [tool for tool in tools if tool["name"] in answered - self.cut_short.keys()]
 
     async def _overlap(self, steps: list[Step]) -> None:
         """Takes the steps that can be repeated, until a call is dropped."""
-        writing = {call.item["name"] for call in self.calls.values() if call.first.note.may_write}
+        writing = {call.name for call in self.calls.values() if call.may_write}
 
         async def take(step: Step) -> None:
             if step.tool not in writing and not self._dropped:
                 await self._take(step)
 
-        self._overlapping, obstacles = True, dict(self.obstacles)
+        self._overlapping, cut_short = True, dict(self.cut_short)
         await self.context.each(steps, take)
-        self._overlapping, self.obstacles = False, obstacles  # a new one may come from another tool's call
+        self._overlapping, self.cut_short = False, cut_short  # a new one may come from another tool's call
         for key, call in self.calls.items():
-            if not call.succeeded and call.item["name"] not in writing:
+            if not call.succeeded and call.name not in writing:
                 crash = crash_of(call.last, call.item, log_during(call.last, self.context.endpoint.recording))
-                self._doubtful |= {key} if crash or call.last.disregarded or self._is_faulty(call) else set()
+                self._to_repeat |= {key} if crash or call.last.disregarded or self._is_faulty(call) else set()
         if self._dropped:
             await self.context.recover()
 
     async def _take(self, step: Step) -> None:
         try:
-            if step.tool not in self.obstacles:
+            if step.tool not in self.cut_short:
                 await step.run()
-        except NotTestableError as obstacle:
-            self.obstacles[step.tool] = str(obstacle)
+        except NotTestableError as error:
+            self.cut_short[step.tool] = str(error)
 
-    async def _break(self, tool: Object, breach: Breach) -> None:
+    async def _call_invalid(self, tool: Object, breach: Breach) -> None:
         """A refusal means something only if the other arguments are known to work."""
         if tool["name"] not in self.working:
             return
@@ -143,7 +149,7 @@ class Explorer:
 
         async def fails(arguments: Json) -> bool:
             if len(self.calls) >= limit:
-                raise EnoughError
+                raise BudgetSpentError
             return isinstance(arguments, dict) and self._is_faulty(await self._call(tool, arguments))
 
         draws = (self.context.settings.examples or 0) + _CALLS_TO_SHRINK // 2
@@ -151,14 +157,14 @@ class Explorer:
 
     async def _call(self, tool: Object, arguments: Object | None, breach: Breach | None = None) -> GeneratedCall:
         params = {"name": tool["name"]} | ({} if arguments is None else {"arguments": arguments})
-        if (key := key_of(params)) not in self.calls or key in self._doubtful:
-            self._doubtful.discard(key)
+        if (key := key_of(params)) not in self.calls or key in self._to_repeat:
+            self._to_repeat.discard(key)
             await self._send(tool, params, breach)
         return self._keep(self.calls[key])
 
     async def _send(self, tool: Object, params: Object, breach: Breach | None) -> None:
         context, name = self.context, tool["name"]
-        if self._deaths >= _MAX_DEATHS:
+        if self._crashes >= _MAX_CRASHES:
             raise NotTestableError("the server died too often to go on")
         request = Request("tools/call", params, answers=dig(context.settings.samples, name, "answers") or {})
         rounds = await context.complete_once(replace(request, origin="generated"))
@@ -170,14 +176,14 @@ class Explorer:
         if self._overlapping:
             self._dropped += [last] if last.was_dropped else []
         elif not last.reply and last.end is not End.COMPLETE:
-            self._deaths += last.end in (End.DIED, End.TIMEOUT)
+            self._crashes += last.end in (End.DIED, End.TIMEOUT)
             await context.recover()
         if last.disregarded or (not last.reply and last.end in (End.UNREACHABLE, End.LIMIT, End.ABANDONED)):
             raise NotTestableError(last.disregarded or f"a call got {last.outcome}", last)
         self._keep(call)
 
     def _keep(self, call: GeneratedCall) -> GeneratedCall:
-        self.calls[key_of(call.request.params)] = call
+        self.calls[key_of(call.params)] = call
         if call.succeeded and not call.breach and not self._overlapping:
-            self.working.setdefault(call.item["name"], call.request.params["arguments"])
+            self.working.setdefault(call.name, call.params["arguments"])
         return call

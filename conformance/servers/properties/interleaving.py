@@ -4,7 +4,7 @@ The model is a table of how each request was treated when it was sent alone. A h
 one request, and either leaves it in flight or waits for all that are.
 """
 
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import product
@@ -14,18 +14,17 @@ import anyio.to_thread
 
 from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
-from mcp_conformance.checks.registry import register
 from mcp_conformance.jsondata import Json, Object, as_object, dig
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.servers.active import ActiveCheck
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.rules.server.logging import LOG
+from mcp_conformance.servers.checks import Cases, ServerContext, check
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.finders.working import cheapest_first, may_write
+from mcp_conformance.servers.finders.working import cheapest_first
 from mcp_conformance.servers.properties import paste
-from mcp_conformance.servers.properties.plan import EnoughError
+from mcp_conformance.servers.properties.plan import BudgetSpentError
 from mcp_conformance.wire.conversation import Call
 
 _ID = "statelessness/interleaved-metadata"
@@ -53,7 +52,6 @@ _SEQUENCE = (
     "a log level",
 )
 _CONTEXT_ERRORS = (-32021, -32022)
-_LOG = "notifications/message"
 _DRAWS = 4  # unless --mcp-examples asks for a deeper run
 _LONGEST_HISTORY = 5
 _HISTORIES_TO_SHRINK = 30
@@ -98,8 +96,9 @@ class Difference:
 
 
 class Machine:
-    def __init__(self, client: Client, samples: list[Request]) -> None:
-        self._client, self.samples = client, samples
+    def __init__(self, context: ServerContext, samples: list[Request], clients: list[Client]) -> None:
+        """Each sample has a client, which sends the histories that start with it. So their histories can overlap."""
+        self._context, self.samples, self._clients = context, samples, clients
         self.model: dict[tuple[int, str], Behaviour] = {}
         self.played: dict[History, Difference | None] = {}
 
@@ -107,12 +106,15 @@ class Machine:
         return replace(self.samples[move.sample], meta=_METADATA[move.metadata], origin=_ID)
 
     async def learn(self) -> None:
-        await self._send((Move(0, "no capabilities"),))  # displaces what other checks may have left
-        for metadata, sample in product(_METADATA, range(len(self.samples))):
-            [call] = await self._send((Move(sample, metadata),))
+        async def send_alone(move: Move) -> None:
+            [call] = await self._send((move,))
             behaviour = _behaviour(call)
             if behaviour and (behaviour.code in (None, *_CONTEXT_ERRORS) or not call.valid):
-                self.model[sample, metadata] = behaviour
+                self.model[move[:2]] = behaviour
+
+        await self._send((Move(0, "no capabilities"),))  # displaces what other checks may have left
+        for metadata in _METADATA:
+            await self._context.each([Move(sample, metadata) for sample in range(len(self.samples))], send_alone)
 
     async def differs(self, history: History) -> bool:
         """A server may vary for reasons of its own, so a difference counts only if it repeats."""
@@ -125,12 +127,18 @@ class Machine:
 
     async def passes_fixed_sequences(self) -> bool:
         """A first pass, in few requests. Where it finds a difference, short histories must confirm it."""
-        for sample, left_open in product(range(len(self.samples)), (False, True)):
-            sequence = tuple(Move(sample, metadata, left_open) for metadata in _SEQUENCE)
-            if await self._play(sequence):
-                return False
-            self.played[sequence] = None
-        return True
+        differences = []
+
+        async def play(sample: int) -> None:
+            for left_open in (False, True):
+                sequence = tuple(Move(sample, metadata, left_open) for metadata in _SEQUENCE)
+                if difference := await self._play(sequence):
+                    differences.append(difference)
+                    return
+                self.played[sequence] = None
+
+        await self._context.each(range(len(self.samples)), play)
+        return not differences
 
     async def _play(self, history: History) -> Difference | None:
         calls = await self._send(history)
@@ -138,44 +146,55 @@ class Machine:
             behaviour, alone = _behaviour(call), self.model.get(move[:2])
             if not behaviour or not alone:
                 continue
-            if alone.logged or (self._client.channel.one_stream and _overlaps(history, index)):
+            if alone.logged or (self._context.pool.one_stream and _overlaps(history, index)):
                 behaviour = behaviour._replace(logged=alone.logged)  # on one stream, a log may be another request's
             if behaviour != alone:
                 return Difference(history, index, behaviour, calls)
         return None
 
     async def _send(self, history: History) -> list[Call]:
-        calls: list[Call] = []
+        client, calls = self._clients[history[0].sample], list[Call]()
         for index, move in enumerate(history):
-            calls.append(self._client.begin(self.request(move)))
+            calls.append(client.begin(self.request(move)))
             for call in calls if _waits(history, index) else ():
-                if not call.reply and not (await self._client.finish(call)).reply and not call.http:
+                if not call.reply and not (await client.finish(call)).reply and not call.http:
                     raise NotTestableError(f"{call.label} got {call.outcome}", call)
-        self._client.endpoint.refusals.review(calls)
+        client.endpoint.refusals.review(calls)
         for call in [call for call in calls if call.error is not None and not is_specific(call)]:
-            await self._client.retries.confirm(call)  # it may have met a rate limit
+            await client.retries.confirm(call)  # it may have met a rate limit
         return calls
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Interleaving(ActiveCheck):
-    async def run(self, context: ServerContext) -> CheckResult:
-        samples = await _samples(context)
-        async with context.pool.client("own") as client:
-            machine = Machine(client, samples)
-            with suppress(EnoughError):
-                await machine.learn()
-                pairs = [] if await machine.passes_fixed_sequences() else _pairs(len(samples))
-                # Without a request that asks for input, the fixed histories cover all that can be seen.
-                asks = any(behaviour.asked for behaviour in machine.model.values())
-                draws = context.settings.examples or (_DRAWS if asks else 0)
-                if not any([await machine.differs(history) for history in pairs]) and draws:
-                    await _draw(machine, draws, context.settings.seed)
-        if differences := list(filter(None, machine.played.values())):
-            return _failure(machine, min(differences, key=_size), context.revision)
-        if not machine.played or all(behaviour.code for behaviour in machine.model.values()):
-            raise NotTestableError("no request was served")
-        return CheckResult(Outcome.PASSED, f"{len(machine.played):,} histories")
+@check(
+    _ID,
+    checks=("statelessness.no-carried-context", "statelessness.interleaving"),
+    implied_by=(
+        "statelessness/capabilities-not-carried",
+        "statelessness/version-not-carried",
+        "statelessness/log-level-not-carried",
+        "input-required/declared-capability",
+        "logging/opt-in",
+    ),
+)
+async def interleaved_metadata(context: ServerContext, cases: Cases) -> CheckResult:
+    """A request is treated as if it were alone, whatever the metadata of those around it."""
+    samples = await _samples(context)
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(context.pool.client("own")) for _ in samples]
+        machine = Machine(context, samples, clients)
+        with suppress(BudgetSpentError):
+            await machine.learn()
+            pairs = [] if await machine.passes_fixed_sequences() else _pairs(len(samples))
+            # Without a request that asks for input, the fixed histories cover all that can be seen.
+            asks = any(behaviour.asked for behaviour in machine.model.values())
+            draws = context.settings.examples or (_DRAWS if asks else 0)
+            if not any([await machine.differs(history) for history in pairs]) and draws:
+                await _draw(machine, draws, context.settings.seed)
+    if differences := list(filter(None, machine.played.values())):
+        return _failure(machine, min(differences, key=_size), context.revision)
+    if not machine.played or all(behaviour.code for behaviour in machine.model.values()):
+        raise NotTestableError("no request was served")
+    return CheckResult(Outcome.PASSED, f"{len(machine.played):,} histories")
 
 
 async def _samples(context: ServerContext) -> list[Request]:
@@ -183,9 +202,9 @@ async def _samples(context: ServerContext) -> list[Request]:
 
     Both are sent many times, so a tool that may write is taken only for its question, which is never answered.
     """
-    trials = cheapest_first(context, [trial for trial in await context.once(all_trials) if trial.succeeded])
+    trials = cheapest_first([trial for trial in await all_trials(context) if trial.succeeded])
     asking = [trial.request for trial in trials if trial.first.asks]
-    direct = [trial.request for trial in trials if not trial.first.asks and not may_write(context, trial.data["name"])]
+    direct = [trial.request for trial in trials if not trial.first.asks and not trial.may_write]
     logging = [request for request in direct if request.params.get("name") == "test_logging_tool"]
     return asking[:1] + [*logging, *direct, Request(context.probe_method)][:1]
 
@@ -211,7 +230,7 @@ async def _draw(machine: Machine, examples: int, seed: int) -> None:
 
     async def fails(history: list[Move]) -> bool:
         if len(machine.played) >= most:
-            raise EnoughError
+            raise BudgetSpentError
         return await machine.differs(tuple(history))
 
     await search(st.lists(moves, min_size=2, max_size=_LONGEST_HISTORY), fails, examples=examples, seed=seed)
@@ -222,7 +241,7 @@ def _behaviour(call: Call) -> Behaviour | None:
         return None
     requests = as_object(dig(call.result, "inputRequests")).values()
     asked = tuple(sorted({str(dig(request, "method"))[:40] for request in requests})) if call.asks else None
-    logged = not call.meta("logLevel") and any(message.method == _LOG for message in call.received)
+    logged = not call.meta("logLevel") and any(message.method == LOG for message in call.received)
     return Behaviour(dig(call.error, "code"), asked, logged)
 
 
@@ -247,7 +266,7 @@ def _failure(machine: Machine, difference: Difference, revision: str) -> CheckRe
         f"{sample} with {history[index].metadata} gets {alone} when sent alone, "
         f"but {behaviour} when sent {'together' if overlaps else 'in turn'} with requests that have {others}"
     )
-    expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": _LOG}}}} if behaviour.logged else {})
+    expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": LOG}}}} if behaviour.logged else {})
     scenario = paste.scenario(_ID.partition("/")[2], revision, _steps(machine, history, index, expect))
     # Refusing a request while another runs breaks only the SHOULD.
     is_busy = overlaps and behaviour.code not in (None, *_CONTEXT_ERRORS)
@@ -270,19 +289,3 @@ def _steps(machine: Machine, history: History, judged: int, expect: Object) -> l
         if _waits(history, index):
             steps, waits = steps + waits, []
     return steps
-
-
-register(
-    Interleaving(
-        id=_ID,
-        title="A request is treated as if it were alone, whatever the metadata of those around it",
-        requirements=("statelessness.no-carried-context", "statelessness.interleaving"),
-        implied_by=(
-            "statelessness/capabilities-not-carried",
-            "statelessness/version-not-carried",
-            "statelessness/log-level-not-carried",
-            "input-required/declared-capability",
-            "logging/opt-in",
-        ),
-    )
-)

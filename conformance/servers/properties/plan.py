@@ -17,8 +17,8 @@ _MAX_DRAWS = 10
 _PARAMETER_KEYWORDS = ("properties", "required", "patternProperties", "$ref", "allOf", "anyOf", "oneOf", "if")
 
 
-class EnoughError(Exception):
-    """Ends a search whose budget is spent."""
+class BudgetSpentError(Exception):
+    """Ends a search."""
 
 
 class Plan(NamedTuple):
@@ -52,7 +52,7 @@ async def search_arguments(
     from mcp_conformance.servers.properties.search import search
     from mcp_conformance.servers.properties.strategies import values
 
-    with suppress(EnoughError, Unsatisfiable):
+    with suppress(BudgetSpentError, Unsatisfiable):
         await search(values(tool["inputSchema"]), fails, examples=count, seed=context.settings.seed)
 
 

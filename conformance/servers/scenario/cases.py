@@ -1,16 +1,17 @@
 """Runs the cases of one check, in YAML or in Python, and adds up their outcomes."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.reports.model import Outcome, Source
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import Item, ServerContext
 from mcp_conformance.servers.driver.attempt import current_attempt
 from mcp_conformance.servers.driver.client import Client
-from mcp_conformance.servers.scenario.steps import Case, MissError, Script
+from mcp_conformance.servers.scenario.steps import Case, MissError
 
 
 class StopCasesError(Exception):
@@ -19,13 +20,22 @@ class StopCasesError(Exception):
 
 class Cases:
     def __init__(
-        self, context: ServerContext, script: Script, source_of: Callable[[Object], Source | None] = lambda step: None
+        self,
+        check: ActiveCheck,
+        context: ServerContext,
+        source_of: Callable[[Object], Source | None] = lambda step: None,
     ) -> None:
-        self.context, self._script, self._source_of = context, script, source_of
+        self._check, self.context, self._source_of = check, context, source_of
         self.untested: list[NotTestableError] = []
         self._misses: dict[int, CheckResult] = {}  # by the number of their case
         self._count = 0
         self._judged = False
+
+    @property
+    def must_take_turns(self) -> bool:
+        """Where a case may kill the server, only then is the cause known. A tentative run is repeated after a miss."""
+        attempt = current_attempt.get()
+        return self._check.alone and not (attempt and attempt.tentative)
 
     @asynccontextmanager
     async def case(
@@ -33,9 +43,8 @@ class Cases:
     ) -> AsyncIterator[Case]:
         """A miss or an untestable step ends the block, and the next case goes on. `labels` name it in findings."""
         self._count = number = self._count + 1
-        async with AsyncExitStack() as stack:
-            client = client or await stack.enter_async_context(self.context.pool.client(self._script.connection))
-            case = Case(self._script, self.context, client, variables)
+        async with nullcontext(client) if client else self.context.pool.client(self._check.connection) as client:
+            case = Case(self._check, self.context, client, variables)
             try:
                 yield case
                 self._judged |= case.judged
@@ -51,16 +60,26 @@ class Cases:
                 await case.cancel_open_requests()
         await self.context.health.close_broken_connections(self.context.pool)
 
-    async def each(self, items: Iterable[tuple[str, Item]], work: Callable[[Case, Item], Awaitable[object]]) -> None:
-        """Runs a case for each label and item: several at once, where the transport keeps their traffic apart."""
+    async def run_case(
+        self, work: Callable[[Case], Awaitable[object]], *labels: str, variables: Object | None = None
+    ) -> None:
+        try:
+            async with self.case(*labels, variables=variables) as case:
+                await work(case)
+        except NotTestableError as error:  # it got no connection
+            self.untested.append(error)
 
-        async def run(labelled: tuple[str, Item]) -> None:
-            async with self.case(labelled[0]) as case:
-                await work(case, labelled[1])
+    async def each(self, items: Iterable[Item], work: Callable[[Case, Item], Awaitable[object]]) -> None:
+        """Runs a case for each item, several at once where possible. An item is a string, or has a `label`."""
 
-        attempt = current_attempt.get()
-        may_kill = self._script.check.alone and not (attempt and attempt.tentative)
-        await self.context.each(items, run, in_turn=may_kill)
+        async def run(item: Item) -> None:
+            await self.run_case(lambda case: work(case, item), _label(item))
+
+        await self.context.each(items, run, in_turn=self.must_take_turns)
+
+    async def run(self, steps: Iterable[Object], **keys: Json) -> None:
+        """Runs each step as a case of its own, under its `label`. `keys` are those that the steps have in common."""
+        await self.each([keys | step for step in steps], Case.run)
 
     def result(self) -> CheckResult:
         if self._misses:
@@ -77,7 +96,8 @@ class Cases:
         raise NotApplicableError(f"it expects only things of HTTP, and the transport is {self.context.transport}")
 
     def _failure(self, miss: MissError, case: Case, labels: tuple[str, ...]) -> CheckResult:
-        extra = [label for label in labels if label not in miss.text]
+        named = f"{miss.call.label}, " if miss.call else ""  # with which the text starts
+        extra = [label.removeprefix(named) for label in labels if label not in miss.text]
         return CheckResult(
             miss.outcome,
             miss.text + (f" (with {', '.join(extra)})" if extra else ""),
@@ -86,3 +106,7 @@ class Cases:
             step=self._source_of(miss.step),
             unanswered=miss.call if miss.refused else None,
         )
+
+
+def _label(item: Json) -> str:
+    return item if isinstance(item, str) else str(item["label"] if isinstance(item, dict) else item.label)

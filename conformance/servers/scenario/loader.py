@@ -8,7 +8,7 @@ from mcp_conformance import yamlfile
 from mcp_conformance.checks import scenario_files
 from mcp_conformance.checks.scenario_files import BUNDLED as BUNDLED
 from mcp_conformance.checks.scenario_files import SERVER_KEY, USER_AREA
-from mcp_conformance.jsondata import Json, Object
+from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.servers.scenario.scenario import Scenario
 from mcp_conformance.yamlfile import Mapping
 
@@ -37,19 +37,19 @@ def users(paths: list[Path], known_checks: set[str]) -> UserFiles:
 
 
 def _scenario(entry: Mapping, area: str, file: Path, shown_as: str) -> Scenario:
-    needs, own = entry.get("needs", {}), area == USER_AREA
+    needs, from_user = entry.get("needs", {}), area == USER_AREA
     return Scenario(
         **scenario_files.check_fields(entry, area),
         alone=bool(needs.get("alone")),
         exclusive="lists" if needs.get("alone") == "exclusive" else "",
-        without_credentials=needs.get("credentials") is False,
+        connection=needs.get("connection", "own" if from_user else "shared"),
         file=file,
         shown_as=shown_as,
         needs=needs,
         each=entry.get("each", {}),
         steps=entry["steps"],
         cleanup=entry.get("cleanup", []),
-        granted=frozenset(_named_tools(entry)) if own else None,
+        granted=frozenset(_named_tools(entry)) if from_user else None,
     )
 
 
@@ -57,8 +57,7 @@ def _named_tools(entry: Mapping) -> Iterator[str]:
     """The names that a scenario writes out to be called: in a step, or in a list that it goes through."""
     yield from _strings([source for source in entry.get("each", {}).values() if isinstance(source, list)])
     for step in [*entry["steps"], *entry.get("cleanup", [])]:
-        params = step.get("params")
-        yield from _strings([params.get("name") if isinstance(params, dict) else None, step.get("raw")])
+        yield from _strings([dig(step, "params", "name"), step.get("raw")])
 
 
 def _strings(value: Json) -> Iterator[str]:

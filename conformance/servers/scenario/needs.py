@@ -2,6 +2,7 @@
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.checks.matcher import mismatch
+from mcp_conformance.checks.values import words
 from mcp_conformance.jsondata import Object
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.wire.listings import LISTS
@@ -14,8 +15,7 @@ def require(needs: Object, context: ServerContext) -> None:
     if "server" in needs and (missed := mismatch(needs["server"], context.facts)):
         raise NotApplicableError(f"it is for another kind of server ({missed})")
     for method, kind in LISTS.items():
-        wanted = needs.get(kind.noun, [])
-        for name in [wanted] if isinstance(wanted, str) else wanted:
+        for name in words(needs.get(kind.noun, [])):
             listing = context.profile.listings.get(method)
             if listing and listing.pages[0].result is None:
                 raise NotTestableError(f"{method} got {listing.pages[0].outcome}", listing.pages[0])

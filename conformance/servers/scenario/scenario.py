@@ -1,5 +1,6 @@
 """A check that is written in YAML."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -13,12 +14,11 @@ from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.attempt import current_attempt
 from mcp_conformance.servers.driver.pool import LIMITED_CLIENTS
 from mcp_conformance.servers.finders import finders
 from mcp_conformance.servers.scenario.cases import Cases, StopCasesError
 from mcp_conformance.servers.scenario.needs import require
-from mcp_conformance.servers.scenario.steps import Case, MissError, MistakeError, Script
+from mcp_conformance.servers.scenario.steps import Case, MissError, StepError
 from mcp_conformance.yamlfile import Mapping
 
 # Any other value of `via` may turn out to be the second connection.
@@ -33,11 +33,6 @@ class Scenario(ActiveCheck):
     each: Object
     steps: list[Mapping]
     cleanup: list[Mapping]
-    granted: frozenset[str] | None = None  # for a user's scenario: the tools that it names, and so may call
-
-    @property
-    def connection(self) -> str:
-        return str(self.needs.get("connection", "own" if self.from_user else "shared"))
 
     def processes(self, context: ServerContext) -> set[str]:
         try:
@@ -51,27 +46,19 @@ class Scenario(ActiveCheck):
 
     async def run(self, context: ServerContext) -> CheckResult:
         require(self.needs, context)
-        cases = Cases(context, Script.of(self, context, self.connection, self.granted), self._source)
+        cases = Cases(self, context, self._source)
         unset = {name: UNSET for step in self.steps for name in variables_set_by(step)}
 
         async def run_case(variables: Object) -> None:
-            try:
-                async with cases.case(*map(label_of, variables.values()), variables=unset | variables) as case:
-                    await self._run_steps(case)
-            except NotTestableError as error:
-                cases.untested.append(error)
-            except MistakeError as mistake:
-                mistake.calls = case.calls
-                raise
+            await cases.run_case(self._run_steps, *map(label_of, variables.values()), variables=unset | variables)
 
-        combinations, attempt = await self._combinations(context), current_attempt.get()
-        in_turn = self.from_user or (self.alone and not (attempt and attempt.tentative))
+        combinations = await self._combinations(context)
+        in_turn = self.from_user or cases.must_take_turns or not context.endpoint.timeouts.is_distant
         try:
-            await context.each(combinations, run_case, in_turn=in_turn or not context.endpoint.timeouts.is_distant)
-        except MistakeError as mistake:
-            return CheckResult(Outcome.ERROR, mistake.text, list(mistake.calls), step=self._source(mistake.step))
-        except StopCasesError:
-            pass
+            with suppress(StopCasesError):
+                await context.each(combinations, run_case, in_turn=in_turn)
+        except StepError as error:
+            return CheckResult(Outcome.ERROR, error.text, list(error.calls), step=self._source(error.step))
         return cases.result()
 
     async def _run_steps(self, case: Case) -> None:
@@ -80,25 +67,25 @@ class Scenario(ActiveCheck):
         try:
             for step in self.steps:
                 await case.run(step)
-        except (MissError, MistakeError, NotTestableError) as miss:
+        except (MissError, StepError, NotTestableError) as miss:
             first = miss
         for step in self.cleanup:
             try:
                 await case.reconnect()
                 await case.run(step)
-            except (MissError, MistakeError, NotTestableError) as miss:
-                if not isinstance(first, MissError | MistakeError):
+            except (MissError, StepError, NotTestableError) as miss:
+                if not isinstance(first, MissError | StepError):
                     first = first or miss
                 elif not isinstance(miss, MissError) or miss.call:
                     first.text += f"\nIts cleanup failed too: {getattr(miss, 'text', miss)}"
+        if isinstance(first, StepError):
+            first.calls = case.calls
         if first:
             raise first
 
     async def _combinations(self, context: ServerContext) -> list[Object]:
-        choices = [
-            source if isinstance(source, list) else await context.once(finders()[source])
-            for source in self.each.values()
-        ]
+        sources = self.each.values()
+        choices = [source if isinstance(source, list) else await finders()[source](context) for source in sources]
         return [dict(zip(self.each, values, strict=True)) for values in product(*choices)]
 
     def _source(self, step: Object) -> Source:

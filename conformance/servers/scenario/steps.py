@@ -1,14 +1,14 @@
 """Runs the steps of one case of a scenario."""
 
 from dataclasses import dataclass, field
-from typing import Self
 
-from mcp_conformance.checks.check import Check, CheckKind
-from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.checks.check import CheckKind
+from mcp_conformance.checks.exceptions import NotTestableError, unless_disregarded
 from mcp_conformance.checks.matcher import Mismatch, mismatch
 from mcp_conformance.checks.values import MissingValueError, resolve
 from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.listings import read_list
@@ -16,6 +16,7 @@ from mcp_conformance.servers.driver.polling import PollSchedule
 from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request, encode
 from mcp_conformance.servers.scenario import view, wording
+from mcp_conformance.servers.scenario.patterns import SUCCESS
 from mcp_conformance.servers.scenario.waiting import wants_reply, watch
 from mcp_conformance.spec.shapes import methods
 from mcp_conformance.wire.conversation import Call, Message
@@ -25,7 +26,6 @@ from mcp_conformance.wire.validity import message_flaw
 
 _ROUND_ROBIN = "round-robin"
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
-_SUCCESS = {"result": {"isError": {"$$not": True}}}
 # After these, a missing reply says nothing about the request.
 _CUT_SHORT = (End.ABANDONED, End.LIMIT, End.UNREACHABLE)
 
@@ -42,7 +42,7 @@ class MissError(Exception):
 
 
 @dataclass
-class MistakeError(Exception):
+class StepError(Exception):
     """The step itself is wrong, or was never answered, so it says nothing about the server."""
 
     step: Object
@@ -50,34 +50,11 @@ class MistakeError(Exception):
     calls: list[Call] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Script:
-    """What the steps of a check share."""
-
-    check: Check
-    connection: str  # shared, own or fresh
-    sees_http: bool
-    granted: frozenset[str] | None = None  # for a user's scenario: the tools that it names
-
-    @classmethod
-    def of(cls, check: Check, context: ServerContext, connection: str, granted: frozenset[str] | None = None) -> Self:
-        return cls(check, connection, context.transport == "http" or check.transports == ("sse",), granted)
-
-    @property
-    def from_user(self) -> bool:
-        return self.check.from_user
-
-    @property
-    def private(self) -> bool:
-        """Whether no other check uses the connection meanwhile."""
-        return self.check.alone or self.connection != "shared"
-
-
 class Case:
     """Without `variables`, as in a Python check, every value is literal."""
 
-    def __init__(self, script: Script, context: ServerContext, client: Client, variables: Object | None) -> None:
-        self.script, self.context, self.client = script, context, client
+    def __init__(self, check: ActiveCheck, context: ServerContext, client: Client, variables: Object | None) -> None:
+        self.check, self.context, self.client = check, context, client
         self.variables = None if variables is None else {"server": context.facts, **variables}
         self.calls: list[Call] = []  # the evidence
         self.judged = False
@@ -86,6 +63,10 @@ class Case:
         self._sender = client  # of the latest request
         self._left_main = False
         self._messages_before = len(client.connection.from_server)
+
+    @property
+    def last(self) -> Call:
+        return self.calls[-1]
 
     async def step(self, **keys: Json) -> Json:
         """Runs a step with these keys, and returns its reply."""
@@ -101,7 +82,7 @@ class Case:
         try:
             return await self._run(step)
         except MissingValueError as error:
-            if not self.script.from_user:
+            if not self.check.from_user:
                 raise NotTestableError(str(error), next(reversed(self.calls), None)) from None
             raise MissError(step, str(error)) from None
 
@@ -116,8 +97,8 @@ class Case:
 
     async def _run(self, step: Object) -> Json:
         pattern = self._pattern(step.get("expect", step.get("assume", {})))
-        if unwatched := self.script.from_user and is_unwatched(step):
-            pattern = _SUCCESS
+        if unwatched := self.check.from_user and is_unwatched(step):
+            pattern = SUCCESS
         seen, call = await (self._poll(step, pattern) if "until" in step else self._act(step, pattern))
         if "save" in step and self.variables is not None:
             self.variables[step["save"]] = seen
@@ -148,7 +129,7 @@ class Case:
     def _has_internal_failure(self, call: Call) -> bool:
         """Whether a method that needs a backend exists, and has failed every time."""
         is_feature = "/" in call.method and call.method in methods(self.context.revision, "client")
-        if self.script.check.kind is not CheckKind.BUNDLED or not is_feature or call.method == "server/discover":
+        if self.check.kind is not CheckKind.BUNDLED or not is_feature or call.method == "server/discover":
             return False
         code = dig(call.error, "code")
         failed = call.status in (500, 502, 504) if code is None else code != -32600 and not is_specific(call)
@@ -191,7 +172,7 @@ class Case:
         if "answers" in step and "start" not in step:
             peers = self.context.pool.peers if step.get("via") == _ROUND_ROBIN else []
             self.calls += await client.complete(request, [await self.context.pool.named(name) for name in peers])
-            return self._view(client, self.calls[-1], request.answers), self.calls[-1]
+            return self._view(client, self.last, request.answers), self.last
         if "start" in step:
             if self.context.endpoint.traits.single_socket:
                 raise NotTestableError("it keeps a request open, and the server serves one connection at a time")
@@ -237,15 +218,16 @@ class Case:
         elif "http" in step:
             fields |= {"verb": self._value(step["http"]), "raw": b""}
         method = self._value(step.get("send", step.get("notify", step.get("list", ""))))
-        script = self.script
-        return Request(method, notification="notify" in step, origin=script.check.id, granted=script.granted, **fields)
+        fields |= {"notification": "notify" in step, "origin": self.check.id, "granted": self.check.granted}
+        return Request(method, **fields)
 
     def _view(self, client: Client, call: Call, answers: Object | None = None) -> Object:
         messages: list[Message] = call.received
         if not client.stateless and call.is_request:
             # A session's server may put what belongs to a request on its GET stream.
             elsewhere = [sent for sent in client.connection.calls if sent.resumes is call]
-            elsewhere += [client.stream] if client.stream and self.script.private else []
+            if client.stream and (self.check.alone or self.check.connection != "shared"):  # no other check uses it
+                elsewhere.append(client.stream)
             others = [message for sent in elsewhere for message in sent.received if message.order > call.order]
             messages = sorted(messages + others, key=lambda message: message.order)
         elif client.channel.one_stream and not call.is_request and call.sent:
@@ -256,34 +238,33 @@ class Case:
         return view.of_call(call, messages, answers or given or {})
 
     def _rule_out_other_causes(self, step: Object, call: Call, missed: Mismatch | None) -> None:
-        from_user = self.script.from_user
+        from_user = self.check.from_user
         overrides = step.keys() & {"raw", "bytes", "meta", "envelope"}
         lacks_result = missed and missed.path == ("result",) and missed.found == "nothing"
         if lacks_result and not overrides and (flaw := message_flaw(call)):
             if from_user:
-                raise MistakeError(step, f"the step expects a result, but its request is invalid: {flaw}")
+                raise StepError(step, f"the step expects a result, but its request is invalid: {flaw}")
             raise NotTestableError(f"what the server listed makes no valid request: {flaw}")
-        if call.disregarded and from_user:
-            raise MistakeError(step, f"{call.label} was not served: {call.disregarded}")
-        if call.disregarded:
-            raise NotTestableError(f"{call.label}: {call.disregarded}", call)
-        if call.crash_reason and from_user:
+        cut_short = call.end in _CUT_SHORT and not call.reply and call not in self._cancelled
+        text = f"{call.label} got {call.outcome}"
+        if from_user and call.disregarded:
+            raise StepError(step, f"{call.label} was not served: {call.disregarded}")
+        if from_user and call.crash_reason:
             raise MissError(step, f"{call.label}: {call.crash_reason}", call)
-        unseen = call.end in _CUT_SHORT and not call.reply
-        if unseen and from_user and call not in self._cancelled:
-            raise MistakeError(step, f"{call.label} got {call.outcome}")
-        if call.crash_reason or (unseen and call not in self._cancelled):
-            raise NotTestableError(f"{call.label} got {call.outcome}", call)
+        if from_user and cut_short:
+            raise StepError(step, text)
+        if unless_disregarded(call).crash_reason or cut_short:
+            raise NotTestableError(text, call)
         if not missed and "expect" in step and _matches_by_silence(step, call):
-            text = f"{call.label} got {call.outcome}"
             raise MissError(step, text, call, refused=True) if from_user else NotTestableError(text, call)
-        if missed and not from_user and call.valid and call.http and call.http.status in (401, 403):
-            raise NotTestableError(f"{call.label} got {call.outcome}; pass a token that allows it", call)
+        if missed and not from_user and call.valid and call.status in (401, 403):
+            raise NotTestableError(f"{text}; pass a token that allows it", call)
 
     def _pattern(self, pattern: Json) -> Json:
         if not isinstance(pattern, dict):
             return pattern
-        pattern = {key: value for key, value in pattern.items() if self.script.sees_http or key not in view.HTTP_KEYS}
+        sees_http = self.context.transport == "http" or self.check.transports == ("sse",)
+        pattern = {key: value for key, value in pattern.items() if sees_http or key not in view.HTTP_KEYS}
         if isinstance(pattern.get("headers"), dict):
             headers = pattern["headers"].items()
             pattern["headers"] = {name if name.startswith("$$") else name.lower(): value for name, value in headers}
@@ -299,8 +280,7 @@ class Case:
 def _matches_by_silence(step: Object, call: Call) -> bool:
     """A pattern that only rules things out also fits a server that hung or died, though a response was required."""
     response_required = "send" in step and call.valid and call.is_request and "answered" not in step["expect"]
-    heard = call.received or (call.http and call.http.status)
-    return response_required and not heard and call.end in (End.TIMEOUT, End.DIED)
+    return response_required and not (call.received or call.status) and call.end in (End.TIMEOUT, End.DIED)
 
 
 def is_unwatched(step: Object) -> bool:

@@ -3,21 +3,14 @@
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.servers.checks.authorization.discovery import (
-    INVALID_TOKENS,
-    NO_OAUTH,
-    Protection,
-    anywhere,
-    bearer_token,
-    challenges,
-    credentials,
-    opening_method,
-)
-from mcp_conformance.servers.checks.authorization.rule import Flaws, protection_rule, require_read, resource_metadata
+from mcp_conformance.servers.checks import at_least_one
+from mcp_conformance.servers.checks.authorization import discovery
+from mcp_conformance.servers.checks.authorization.discovery import Protection, bearer_token, challenges, credentials
+from mcp_conformance.servers.checks.authorization.rule import Flaws, protection_rule
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
 
-_INVALID = {None, *(f"Bearer {token}".strip() for token in INVALID_TOKENS.values())}
+_INVALID = {None, *(f"Bearer {token}".strip() for token in discovery.INVALID_TOKENS.values())}
 
 
 def _calls(found: Protection) -> list[Call]:
@@ -49,20 +42,22 @@ def _bearer(call: Call) -> dict[str, str]:
     return challenges(call).get("bearer", {})
 
 
-@protection_rule("oauth", "A server that asks for a bearer token says where to get one", find=anywhere)
+@protection_rule("oauth", needs_oauth=False)
 def oauth(found: Protection) -> Flaws:
+    """A server that asks for a bearer token says where to get one."""
     if found.uses_oauth:
         return
     schemes = challenges(found.refusal)
     may_want_token = not schemes and (bearer_token(found.context) or not credentials(found.context))
     if "bearer" not in schemes and not (may_want_token and found.refusal.status == 401):
-        raise NotApplicableError(NO_OAUTH)
-    require_read(found.resource)
+        raise NotApplicableError(discovery.NO_OAUTH)
+    found.resource.require_read()
     yield found.refusal, f"got {found.refusal.outcome}, and no OAuth metadata is published, so no client can sign in"
 
 
-@protection_rule("status", "A missing or invalid token gets status 401", checks="authorization.unauthorized-status")
+@protection_rule("status", checks="authorization.unauthorized-status")
 def status(found: Protection) -> Flaws:
+    """A missing or invalid token gets status 401."""
     for call in _without_valid_token(found):
         # An empty token is malformed, which may get 400. A subscription has no result even when it is served.
         malformed = _authorization(call) == "Bearer" and call.status == 400
@@ -73,8 +68,9 @@ def status(found: Protection) -> Flaws:
             yield call, f"insufficient_scope came with HTTP {call.status}"
 
 
-@protection_rule("challenge", "Each 401 has a Bearer challenge")
+@protection_rule("challenge")
 def challenge(found: Protection) -> Flaws:
+    """Each 401 has a Bearer challenge."""
     for call in _unauthorized(found):
         if not challenges(call):
             yield call, "its 401 has no WWW-Authenticate header"
@@ -82,49 +78,53 @@ def challenge(found: Protection) -> Flaws:
             yield call, "the WWW-Authenticate header of its 401 has no Bearer challenge", Outcome.WARNED
 
 
-@protection_rule(
-    "challenge-link", "Each challenge links to the resource metadata", implied_by=("authorization/challenge",)
-)
+@protection_rule("challenge-link", implied_by="authorization/challenge")
 def challenge_link(found: Protection) -> Flaws:
+    """Each challenge links to the resource metadata."""
     for call in _unauthorized(found):
         if not any("resource_metadata" in parameters for parameters in challenges(call).values()):
             yield call, "its 401 has no resource_metadata"
 
 
-@protection_rule("challenge-scope", "The challenge names the scopes needed", implied_by=("authorization/challenge",))
+@protection_rule("challenge-scope", implied_by="authorization/challenge")
 def challenge_scope(found: Protection) -> Flaws:
+    """The challenge names the scopes needed."""
     refusal = _unauthorized(found)[0]
     if _bearer(refusal).get("scope"):
         return
-    if not resource_metadata(found).members.get("scopes_supported"):
+    if not found.resource_metadata.members.get("scopes_supported"):
         raise NotApplicableError("the server names no scopes anywhere")
     yield refusal, "its 401 names no scope, so clients ask for all of scopes_supported"
 
 
-@protection_rule("no-offline-access", "The server does not ask for the scope offline_access")
+@protection_rule("no-offline-access")
 def no_offline_access(found: Protection) -> Flaws:
+    """The server does not ask for the scope offline_access."""
     if "offline_access" in _bearer(found.refusal).get("scope", "").split():
         yield found.refusal, "its challenge asks for offline_access"
-    document = resource_metadata(found)
+    document = found.resource_metadata
     if isinstance(scopes := dig(document.members, "scopes_supported"), list) and "offline_access" in scopes:
         yield document, "scopes_supported lists offline_access"
 
 
-@protection_rule("insufficient-scope", "A refusal for lack of a scope says which, and where to get it")
+@protection_rule("insufficient-scope")
 def insufficient_scope(found: Protection) -> Flaws:
-    if not (refused := _short_of_scope(found)):
-        raise NotApplicableError("no request was refused for lack of a scope")
-    for call in refused:
+    """A refusal for lack of a scope says which, and where to get it."""
+    for call in at_least_one(_short_of_scope(found), "no request was refused for lack of a scope"):
         if call.status != 403:
             yield call, f"insufficient_scope came with HTTP {call.status}"
         if missing := [name for name in ("scope", "resource_metadata") if not _bearer(call).get(name)]:
             yield call, f"its challenge lacks {' and '.join(missing)}"
 
 
-@protection_rule("challenge-at-opening", "A server that needs a token says so when a client connects")
+@protection_rule("challenge-at-opening")
 def challenge_at_opening(found: Protection) -> Flaws:
+    """A server that needs a token says so when a client connects."""
     context = found.context
     is_open = not (context.endpoint.needs_credentials or credentials(context))
     calls = [call for call in _calls(found) if call.valid and call.method == "tools/call"]
     if is_open and calls and all(call.status == 401 for call in calls):
-        yield calls[0], f"got HTTP 401 like every tool call, but {opening_method(context)} is served without a token"
+        yield (
+            calls[0],
+            f"got HTTP 401 like every tool call, but {discovery.opening_method(context)} is served without a token",
+        )

@@ -9,11 +9,13 @@ from mcp_conformance.servers.checks.authorization.documents import Document, fet
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request, encode
+from mcp_conformance.servers.finders import cached
+from mcp_conformance.servers.finders.selection import at_least_one
 from mcp_conformance.wire import oauth
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.urls import is_web_url
 
-OPEN = "the server lets a client in without credentials"
+_OPEN = "the server lets a client in without credentials"
 NO_OAUTH = "the server shows no sign of OAuth, and may have a scheme of its own"
 MADE_UP = "made-up-by-the-conformance-suite"
 _UNSIGNED_PARTS = ({"alg": "none"}, {"sub": MADE_UP, "iss": "https://issuer.invalid", "exp": 4_102_444_800})
@@ -31,6 +33,12 @@ class Search:
     tried: list[Document] = field(default_factory=list)
     found: Document | None = None
 
+    def require_read(self) -> None:
+        """A document is missing only if every place for it could be read."""
+        for document in self.tried:
+            if document.problem and not self.found:
+                raise NotTestableError(document.problem)
+
 
 @dataclass
 class Protection:
@@ -43,6 +51,13 @@ class Protection:
     @property
     def link(self) -> str | None:
         return challenges(self.refusal).get("bearer", {}).get("resource_metadata")
+
+    @property
+    def resource_metadata(self) -> Document:
+        self.resource.require_read()
+        if not self.resource.found:
+            raise NotTestableError("no resource metadata was found")
+        return self.resource.found
 
     @property
     def claims_resource_metadata(self) -> bool:
@@ -73,7 +88,7 @@ def without_credentials(context: ServerContext) -> Object:
     return dict.fromkeys(credentials(context), OMIT)
 
 
-def bearing(context: ServerContext, token: str) -> Object:
+def with_token(context: ServerContext, token: str) -> Object:
     return without_credentials(context) | {"Authorization": f"Bearer {token}".strip()}
 
 
@@ -81,48 +96,36 @@ def opening_method(context: ServerContext) -> str:
     return context.probe_method if context.stateless else "initialize"
 
 
-async def send_opening_request(context: ServerContext, headers: Object) -> Call:
-    """Sends a client's first request on a connection of its own, which no rule sees."""
+async def send_apart(context: ServerContext, request: Request) -> Call:
+    """Sends it on a connection of its own, which no rule sees."""
     client = Client(await context.endpoint.open(context.revision), context.endpoint)
     try:
-        return await client.send(Request(opening_method(context), headers=headers))
+        return await client.send(request)
     finally:
         await client.close()
 
 
+@cached
 async def from_opening_request(context: ServerContext) -> Protection:
     """For a server that refuses a client's first request."""
     if not (context.endpoint.needs_credentials or credentials(context)):
-        raise NotApplicableError(OPEN)
-    opening = await context.once(_bare_opening)
+        raise NotApplicableError(_OPEN)
+    opening = await send_apart(context, Request(opening_method(context), headers=without_credentials(context)))
     if not opening.status or opening.disregarded:
         raise NotTestableError(f"{opening.label} without credentials got {opening.outcome}", opening)
     if opening.result is not None:
-        raise NotApplicableError(OPEN)
-    return await context.once(_from_opening)
+        raise NotApplicableError(_OPEN)
+    return await _discover(context, opening)
 
 
-async def anywhere(context: ServerContext) -> Protection:
+@cached
+async def from_any_request(context: ServerContext) -> Protection:
     """Also for a server that refused only some later request. Ask when all else has run."""
     if context.endpoint.needs_credentials or credentials(context):
         return await from_opening_request(context)
-    if found := await context.once(_from_traffic):
-        return found
-    raise NotApplicableError(OPEN)
-
-
-async def _bare_opening(context: ServerContext) -> Call:
-    return await send_opening_request(context, without_credentials(context))
-
-
-async def _from_opening(context: ServerContext) -> Protection:
-    return await _discover(context, await context.once(_bare_opening))
-
-
-async def _from_traffic(context: ServerContext) -> Protection | None:
     calls = (call for connection in context.pool.connections for call in connection.calls)
-    refusal = next((call for call in calls if call.is_request and call.valid and call.status == 401), None)
-    return await _discover(context, refusal) if refusal else None
+    refusals = [call for call in calls if call.is_request and call.valid and call.status == 401]
+    return await _discover(context, at_least_one(refusals, _OPEN)[0])
 
 
 async def _discover(context: ServerContext, refusal: Call) -> Protection:

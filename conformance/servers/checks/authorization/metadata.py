@@ -7,7 +7,7 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Json, brief
 from mcp_conformance.servers.checks.authorization.discovery import Protection, Search
 from mcp_conformance.servers.checks.authorization.documents import Document
-from mcp_conformance.servers.checks.authorization.rule import Flaws, protection_rule, require_read, resource_metadata
+from mcp_conformance.servers.checks.authorization.rule import Flaws, protection_rule
 from mcp_conformance.wire.oauth import OAUTH_ROUTE
 from mcp_conformance.wire.urls import is_loopback, is_web_url, same_origin
 
@@ -16,7 +16,7 @@ _QUOTED = 200
 
 
 def _missing(search: Search) -> Flaws:
-    require_read(search)
+    search.require_read()
     if not search.found:
         first, *others = search.tried
         yield first, f"got {first.outcome}" + "".join(f"; {other.label} got {other.outcome}" for other in others)
@@ -36,8 +36,9 @@ def _media_type_flaws(document: Document) -> Flaws:
         yield document, f"its Content-Type is {brief(document.http.media_type or None)}"
 
 
-@protection_rule("resource-metadata", "A client can find the protected resource metadata")
+@protection_rule("resource-metadata")
 def resource_metadata_found(found: Protection) -> Flaws:
+    """A client can find the protected resource metadata."""
     if found.link is not None and not is_web_url(found.link):
         yield found.refusal, f"resource_metadata is {brief(found.link, _QUOTED)}, which is no absolute URL"
     elif found.link and (problem := found.resource.tried[0].problem):
@@ -46,9 +47,10 @@ def resource_metadata_found(found: Protection) -> Flaws:
         yield from _missing(found.resource)
 
 
-@protection_rule("resource-metadata-form", "The resource metadata is well formed, and names an authorization server")
+@protection_rule("resource-metadata-form")
 def resource_metadata_form(found: Protection) -> Flaws:
-    document = resource_metadata(found)
+    """The resource metadata is well formed, and names an authorization server."""
+    document = found.resource_metadata
     members = document.members
     yield from _media_type_flaws(document)
     if not is_web_url(members.get("resource")) or "#" in members["resource"]:
@@ -62,14 +64,15 @@ def resource_metadata_form(found: Protection) -> Flaws:
 
 
 def _resource(found: Protection) -> tuple[Document, str]:
-    document = resource_metadata(found)
+    document = found.resource_metadata
     if not is_web_url(resource := document.members.get("resource")):
         raise NotTestableError("the metadata's resource is no URL")
     return document, str(resource)
 
 
-@protection_rule("resource-matches", "The metadata's resource is the endpoint")
+@protection_rule("resource-matches")
 def resource_matches(found: Protection) -> Flaws:
+    """The metadata's resource is the endpoint."""
     document, resource = _resource(found)
     url, path = found.context.url, urlsplit(resource).path.rstrip("/")
     is_own_origin = same_origin(url.geturl(), resource)
@@ -82,10 +85,9 @@ def resource_matches(found: Protection) -> Flaws:
         yield _unexpected(document, "resource", brief(url._replace(query="").geturl(), _QUOTED))
 
 
-@protection_rule(
-    "canonical-uri", "The metadata's resource adds no trailing slash", implied_by=("authorization/resource-matches",)
-)
+@protection_rule("canonical-uri", implied_by="authorization/resource-matches")
 def canonical_uri(found: Protection) -> Flaws:
+    """The metadata's resource adds no trailing slash."""
     document, resource = _resource(found)
     if found.context.url.path and urlsplit(resource).path == found.context.url.path + "/":
         yield _unexpected(document, "resource", "no trailing slash")
@@ -94,8 +96,7 @@ def canonical_uri(found: Protection) -> Flaws:
 def _searches(found: Protection) -> list[Search]:
     if found.context.revision == "2025-03-26" or not found.claims_resource_metadata:
         return [found.at_origin]
-    resource_metadata(found)
-    if not found.issuers:
+    if found.resource_metadata and not found.issuers:
         raise NotTestableError("the resource metadata names no authorization server")
     return list(found.issuers.values())
 
@@ -105,7 +106,7 @@ def _servers(found: Protection) -> Iterator[Document]:
     searches = _searches(found)
     yield from (search.found for search in searches if search.found)
     for search in searches:
-        require_read(search)
+        search.require_read()
         if not search.found:
             raise NotTestableError("the metadata of an authorization server was not found")
 
@@ -121,8 +122,9 @@ def _servers_for_users(found: Protection) -> Iterator[Document]:
         raise NotApplicableError("no authorization server offers the authorization code grant")
 
 
-@protection_rule("server-metadata", "A client can find the metadata of each authorization server")
+@protection_rule("server-metadata")
 def server_metadata(found: Protection) -> Flaws:
+    """A client can find the metadata of each authorization server."""
     # Those that could be read come first, since one that could not ends the rule.
     for search in sorted(_searches(found), key=lambda search: any(each.problem for each in search.tried)):
         knows_openid = found.context.revision >= "2025-11-25" or found.context.endpoint.needs_credentials
@@ -131,8 +133,9 @@ def server_metadata(found: Protection) -> Flaws:
         yield from _missing(search)
 
 
-@protection_rule("server-metadata-form", "The authorization server's metadata has the required members")
+@protection_rule("server-metadata-form")
 def server_metadata_form(found: Protection) -> Flaws:
+    """The authorization server's metadata has the required members."""
     for document in _servers(found):
         yield from _media_type_flaws(document)
         for name in ("issuer", "token_endpoint", *["authorization_endpoint"] * _signs_in_users(document)):
@@ -142,56 +145,60 @@ def server_metadata_form(found: Protection) -> Flaws:
             yield _unexpected(document, "response_types_supported", "an array of strings")
 
 
-@protection_rule(
-    "issuer-matches",
-    "Each authorization server has the issuer that the resource metadata names",
-    implied_by=("authorization/server-metadata-form",),
-)
+@protection_rule("issuer-matches", implied_by="authorization/server-metadata-form")
 def issuer_matches(found: Protection) -> Flaws:
-    resource_metadata(found)
+    """Each authorization server has the issuer that the resource metadata names."""
+    if not found.claims_resource_metadata:
+        raise NotTestableError("no resource metadata was found")
     for document in _servers(found):
-        named = [issuer for issuer, search in found.issuers.items() if search.found is document]
-        if document.members.get("issuer") not in named:
-            yield _unexpected(document, "issuer", brief(named[0], _QUOTED))
+        for issuer, search in found.issuers.items():
+            if search.found is document and document.members.get("issuer") != issuer:
+                yield _unexpected(document, "issuer", brief(issuer, _QUOTED))
 
 
-@protection_rule("https", "The authorization server and its endpoints use HTTPS")
+@protection_rule("https")
 def https(found: Protection) -> Flaws:
+    """The authorization server and its endpoints use HTTPS."""
+
     def is_exposed(url: Json) -> bool:
         plain = is_web_url(url) and urlsplit(url).scheme == "http"
         return plain and not (found.context.endpoint.local and is_loopback(url))
 
     for issuer in filter(is_exposed, found.issuers):
-        yield resource_metadata(found), f"the authorization server {brief(issuer, _QUOTED)} uses plain HTTP"
+        yield found.resource_metadata, f"the authorization server {brief(issuer, _QUOTED)} uses plain HTTP"
     for document in _servers(found):
         exposed = [name for name in _ENDPOINTS if is_exposed(document.members.get(name))]
         yield from (_unexpected(document, name, "an https URL") for name in exposed)
 
 
-@protection_rule("pkce", "The authorization server offers PKCE with S256")
+@protection_rule("pkce")
 def pkce(found: Protection) -> Flaws:
+    """The authorization server offers PKCE with S256."""
     for document in _servers_for_users(found):
         methods = document.members.get("code_challenge_methods_supported")
         if not isinstance(methods, list) or "S256" not in methods:
             yield _unexpected(document, "code_challenge_methods_supported", 'an array with "S256"')
 
 
-@protection_rule("iss-parameter", "The authorization server says that it names itself in its responses")
+@protection_rule("iss-parameter")
 def iss_parameter(found: Protection) -> Flaws:
+    """The authorization server says that it names itself in its responses."""
     for document in _servers_for_users(found):
         if document.members.get(name := "authorization_response_iss_parameter_supported") is not True:
             yield _unexpected(document, name, "true")
 
 
-@protection_rule("dynamic-registration", "The authorization server lets clients register")
+@protection_rule("dynamic-registration")
 def dynamic_registration(found: Protection) -> Flaws:
+    """The authorization server lets clients register."""
     for document in _servers_for_users(found):
         if not is_web_url(document.members.get("registration_endpoint")):
             yield _unexpected(document, "registration_endpoint", "an absolute URL")
 
 
-@protection_rule("client-id-documents", "The authorization server accepts client ID metadata documents")
+@protection_rule("client-id-documents")
 def client_id_documents(found: Protection) -> Flaws:
+    """The authorization server accepts client ID metadata documents."""
     for document in _servers_for_users(found):
         if document.members.get("client_id_metadata_document_supported") is not True:
             registers = "registration_endpoint" in document.members

@@ -1,15 +1,17 @@
 """The kind of rule that judges what was found out about a protected server, whose revision may be unknown."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.checks.registry import register
+from mcp_conformance.checks.values import words
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.active import ActiveCheck
-from mcp_conformance.servers.checks.authorization.discovery import NO_OAUTH, Protection, Search, anywhere
+from mcp_conformance.servers.checks.authorization.discovery import NO_OAUTH, Protection, from_any_request
 from mcp_conformance.servers.checks.authorization.documents import Document
+from mcp_conformance.servers.checks.define import requirements_of, title_of
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.spec.requirements import Level, ledger
 from mcp_conformance.spec.revisions import span
@@ -19,23 +21,18 @@ Flaws = Iterable[tuple[Call | Document, str] | tuple[Call, str, Outcome]]
 Judge = Callable[[Protection], Flaws]
 
 
-async def with_oauth(context: ServerContext) -> Protection:
-    found = await anywhere(context)
-    if not found.uses_oauth:
-        raise NotApplicableError(NO_OAUTH)
-    return found
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ProtectionRule(ActiveCheck):
-    find: Callable[[ServerContext], Awaitable[Protection]]
+    needs_oauth: bool
     judge: Judge
 
     reads_traffic: bool = True
     without_credentials: bool = True
 
     async def run(self, context: ServerContext) -> CheckResult:
-        found = await self.find(context)
+        found = await from_any_request(context)
+        if self.needs_oauth and not found.uses_oauth:
+            raise NotApplicableError(NO_OAUTH)
         outcome = Outcome.FAILED if self._is_certain(found) else Outcome.WARNED
         misses = []
         try:
@@ -59,40 +56,22 @@ class ProtectionRule(ActiveCheck):
 
 
 def protection_rule(
-    name: str,
-    title: str,
-    *,
-    checks: str = "",
-    implied_by: tuple[str, ...] = (),
-    find: Callable[[ServerContext], Awaitable[Protection]] = with_oauth,
+    name: str, *, checks: str = "", implied_by: str | tuple[str, ...] = (), needs_oauth: bool = True
 ) -> Callable[[Judge], Judge]:
-    """Registers `authorization/NAME`, which by default checks the requirement of the same name."""
+    """Registers `authorization/NAME`. Its title and requirement are found as for a `@check`."""
 
     def add(judge: Judge) -> Judge:
+        identifier = f"authorization/{name}"
         register(
             ProtectionRule(
-                id=f"authorization/{name}",
-                title=title,
-                requirements=(checks or f"authorization.{name}",),
-                implied_by=implied_by,
-                find=find,
+                id=identifier,
+                title=title_of(judge),
+                requirements=requirements_of(identifier, checks),
+                implied_by=words(implied_by),
+                needs_oauth=needs_oauth,
                 judge=judge,
             )
         )
         return judge
 
     return add
-
-
-def require_read(search: Search) -> None:
-    """A document is missing only if every place for it could be read."""
-    for document in search.tried:
-        if document.problem and not search.found:
-            raise NotTestableError(document.problem)
-
-
-def resource_metadata(found: Protection) -> Document:
-    require_read(found.resource)
-    if not found.resource.found:
-        raise NotTestableError("no resource metadata was found")
-    return found.resource.found

@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.rules.server.client_features import ELICIT
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.finders import flows
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, at_most, check
 from mcp_conformance.servers.finders.client_features import asking_with
-from mcp_conformance.servers.finders.flows import at_least_one, step
 from mcp_conformance.servers.finders.markers import text_of
-from mcp_conformance.servers.finders.trials import Trial
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.finders.trials import Trial, is_fixture
+from mcp_conformance.servers.scenario.patterns import ANSWERED
 
 _NUMBER = 918273645
 _TEXT = f"x{_NUMBER}"
@@ -22,74 +18,74 @@ _LEFT_OUT = None
 _TOOLS_FOR_EACH_FLAW = 3
 
 
-@dataclass
-class InvalidAnswer:
+class InvalidAnswer(NamedTuple):
+    label: str  # its flaw
     trial: Trial
-    flaw: str
     name: str
     field: Object
     value: Json
 
     @property
     def step(self) -> Object:
-        answers = self.trial.request.answers
-        content = as_object(answers.get("content")) | {self.name: self.value}
-        return step(self.trial, answers=answers | {"content": content}, assume={"answered": True})
+        content = as_object(self.trial.answers.get("content")) | {self.name: self.value}
+        return self.trial.step(answers=self.trial.answers | {"content": content}, assume=ANSWERED)
 
 
-@check(
-    "client-features/form-data-validated",
-    "Form data that breaks the requested schema does not lead to a successful result",
-    checks="client-features.elicitation-validates",
-)
+@check("client-features/form-data-validated", checks="client-features.elicitation-validates")
 async def form_data_validated(context: ServerContext, cases: Cases) -> None:
+    """Form data that breaks the requested schema does not lead to a successful result."""
+
+    async def send(case: Case, invalid: InvalidAnswer) -> None:
+        await case.run(invalid.step)
+        text, valid_text = text_of(case.last.result), text_of(invalid.trial.last.result)
+        # A refusal may quote the value too, but has words that the result for valid data lacks.
+        is_used = case.last.succeeded and str(_NUMBER) in text and _words(text) <= _words(valid_text)
+        case.require(not is_used, f"{case.last.label}: the invalid value for {brief(invalid.name)} was taken and used")
+
     found = [each for each in await _invalid_answers(context) if each.value is not _LEFT_OUT]
-    for invalid in _a_few_of_each(context, found, "no tool that the suite may call has a form that limits a field"):
-        async with cases.case(invalid.flaw) as case:
-            await case.run(invalid.step)
-            last = case.calls[-1]
-            text, valid_text = text_of(last.result), text_of(invalid.trial.last.result)
-            # A refusal may quote the value too, but has words that the result for valid data lacks.
-            is_used = last.succeeded and str(_NUMBER) in text and _words(text) <= _words(valid_text)
-            case.require(not is_used, f"{last.label}: the invalid value for {brief(invalid.name)} was taken and used")
+    at_least_one(found, "no tool that the suite may call has a form that limits a field")
+    await cases.each(_a_few_of_each(context, found), send)
 
 
 @check(
     "client-features/form-data-noticed",
-    "Form data that breaks the requested schema is not treated like valid data",
     checks="client-features.elicitation-validates",
-    implied_by=("client-features/form-data-validated",),
+    implied_by="client-features/form-data-validated",
 )
 async def form_data_noticed(context: ServerContext, cases: Cases) -> None:
+    """Form data that breaks the requested schema is not treated like valid data."""
+
+    async def send(case: Case, invalid: InvalidAnswer) -> None:
+        await case.run(invalid.step)
+        cause = f"an invalid answer for {brief(invalid.name)} had the same result as valid data"
+        await require_other_result(case, invalid.trial, cause)
+
     # A fixture need not use its answers. A server may replace an invalid value with the default, as a valid answer has.
-    found = [each for each in await _invalid_answers(context) if not flows.is_fixture(context, each.trial)]
+    found = [each for each in await _invalid_answers(context) if not is_fixture(context, each.trial)]
     found = [each for each in found if each.field.get("default") is None and each.field.get("type") != "boolean"]
-    for invalid in _a_few_of_each(context, found, "no tool of the server's own has a form that limits a field"):
-        async with cases.case(invalid.flaw) as case:
-            await case.run(invalid.step)
-            cause = f"an invalid answer for {brief(invalid.name)} had the same result as valid data"
-            await require_other_result(case, invalid.trial, cause)
+    at_least_one(found, "no tool of the server's own has a form that limits a field")
+    await cases.each(_a_few_of_each(context, found), send)
 
 
 async def require_other_result(case: Case, trial: Trial, otherwise: str) -> None:
     """The latest call must not end as the trial did, unless a declined question ends that way too."""
-    last, usual = case.calls[-1], dig(trial.last.result, "content")
-    if is_usual := dig(last.result, "content") == usual:
+    last, usual = case.last, dig(trial.last.result, "content")
+    if is_usual := last.succeeded and dig(last.result, "content") == usual:
         differs = {"$$not": {"result": {"content": {"$$equals": usual}}}}
         cause = "the tool ends the same way whatever the answer"
-        await case.run(step(trial, answers={"action": "decline"}, assume=differs, otherwise=cause))
+        await case.run(trial.step(answers={"action": "decline"}, assume=differs, otherwise=cause))
         del case.calls[case.calls.index(last) + 1 :]  # so that the evidence ends in the fault
     case.require(not is_usual, f"{last.label}: {otherwise}")
 
 
 async def _invalid_answers(context: ServerContext) -> list[InvalidAnswer]:
     return [
-        InvalidAnswer(trial, flaw, name, field, value)
+        InvalidAnswer(flaw, trial, name, field, value)
         for trial, params in await asking_with(context, ELICIT)
-        if trial.succeeded and trial.request.method == "tools/call"
+        if trial.succeeded and trial.method == "tools/call"
         for name, field in as_object(dig(params, "requestedSchema", "properties")).items()
-        for flaw, value in _flaws(name, as_object(field), params["requestedSchema"].get("required"))
         if isinstance(field, dict)
+        for flaw, value in _flaws(name, field, params["requestedSchema"].get("required"))
     ]
 
 
@@ -109,12 +105,13 @@ def _flaws(name: str, field: Object, required: Json) -> Iterator[tuple[str, Json
         yield "a required field left out", _LEFT_OUT
 
 
-def _a_few_of_each(context: ServerContext, found: list[InvalidAnswer], reason: str) -> list[InvalidAnswer]:
-    by_flaw: dict[str, dict[str, InvalidAnswer]] = {}
-    for invalid in at_least_one(found, reason):
-        by_flaw.setdefault(invalid.flaw, {}).setdefault(invalid.trial.first.label, invalid)
+def _a_few_of_each(context: ServerContext, found: list[InvalidAnswer]) -> list[InvalidAnswer]:
+    """For each flaw, one field in each of a few tools."""
+    by_flaw: dict[str, dict[Trial, InvalidAnswer]] = {}
+    for invalid in found:
+        by_flaw.setdefault(invalid.label, {}).setdefault(invalid.trial, invalid)
     groups = [list(by_tool.values()) for by_tool in by_flaw.values()]
-    return [each for group in groups for each in flows.at_most(context, group, _TOOLS_FOR_EACH_FLAW, "forms")]
+    return [each for group in groups for each in at_most(context, group, _TOOLS_FOR_EACH_FLAW, "forms")]
 
 
 def _words(text: str) -> set[str]:

@@ -6,13 +6,11 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.rules.server.changes import UPDATED
 from mcp_conformance.rules.server.subscriptions import ACKNOWLEDGED
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.finders.subscriptions import KINDS, announces
 from mcp_conformance.servers.finders.trials import listed
-from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.servers.scenario.needs import require
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.scenario.patterns import RESULT, SUCCESS
 from mcp_conformance.spec.revisions import LISTEN
 
 _WATCHED = "test://watched-resource"
@@ -35,7 +33,7 @@ async def _listen(case: Case, name: str, **wanted: Json) -> None:
 
 async def _change(case: Case, kind: str) -> None:
     params = {"name": _TRIGGERS[kind], "arguments": {}}
-    await case.step(send="tools/call", params=params, assume={"result": {"isError": {"$$not": True}}})
+    await case.step(send="tools/call", params=params, assume=SUCCESS)
 
 
 def _require_stream(case: Case) -> None:
@@ -66,15 +64,10 @@ async def _for_each_list(context: ServerContext, cases: Cases, work: Callable[[C
     await context.each(await _changing_lists(context, cases), run, in_turn=not context.endpoint.timeouts.is_distant)
 
 
-@check(
-    "subscriptions/list-changed",
-    "A change to a list reaches each subscription that asked for it",
-    checks="subscriptions.list-changed",
-    revisions="stateless",
-    exclusive="lists",
-    implied_by=_MISADDRESSED,
-)
+@check("subscriptions/list-changed", revisions="stateless", exclusive="lists", implied_by=_MISADDRESSED)
 async def list_changed(context: ServerContext, cases: Cases) -> None:
+    """A change to a list reaches each subscription that asked for it."""
+
     async def change(case: Case, kind: str) -> None:
         wanted, others = {f"{kind}ListChanged": True}, {f"{each}ListChanged": each != kind for each in KINDS}
         for name in ("first", "cancelled", "others", "last"):
@@ -93,13 +86,14 @@ async def list_changed(context: ServerContext, cases: Cases) -> None:
 
 @check(
     "subscriptions/second-change",
-    "A subscription goes on after its first notification",
     checks="subscriptions.list-changed",
     revisions="stateless",
     exclusive="lists",
     implied_by=("subscriptions/list-changed", *_MISADDRESSED),
 )
 async def second_change(context: ServerContext, cases: Cases) -> None:
+    """A subscription goes on after its first notification."""
+
     async def change(case: Case, kind: str) -> None:
         for name in ("old", "new"):  # the new one shows that the second call changed something too
             await _listen(case, name, **{f"{kind}ListChanged": True})
@@ -113,13 +107,10 @@ async def second_change(context: ServerContext, cases: Cases) -> None:
 
 
 @check(
-    "subscriptions/session-list-changed",
-    "A change to a list is announced to the session",
-    checks="subscriptions.list-changed",
-    revisions="handshake",
-    exclusive="lists",
+    "subscriptions/session-list-changed", checks="subscriptions.list-changed", revisions="handshake", exclusive="lists"
 )
 async def session_list_changed(context: ServerContext, cases: Cases) -> None:
+    """A change to a list is announced to the session."""
     for kind in await _changing_lists(context, cases):
         async with cases.case(kind) as case:
             _require_stream(case)
@@ -127,18 +118,13 @@ async def session_list_changed(context: ServerContext, cases: Cases) -> None:
             await case.step(wait="connection", expect=_announced(kind), otherwise="the change was not announced")
 
 
-@check(
-    "subscriptions/session-updated",
-    "A change to a subscribed resource is announced to the session",
-    checks="subscriptions.updated",
-    revisions="handshake",
-    exclusive="lists",
-)
+@check("subscriptions/session-updated", checks="subscriptions.updated", revisions="handshake", exclusive="lists")
 async def session_updated(context: ServerContext, cases: Cases) -> None:
+    """A change to a subscribed resource is announced to the session."""
     require(_DECLARES_SUBSCRIBE | {"tool": _TRIGGERS["resources"], "resource": _WATCHED}, context)
     async with cases.case(_WATCHED) as case:
         _require_stream(case)
-        await case.step(send="resources/subscribe", params={"uri": _WATCHED}, assume={"result": {}})
+        await case.step(send="resources/subscribe", params={"uri": _WATCHED}, assume=RESULT)
         await _change(case, "resources")
         expected = _has(UPDATED, params={"uri": _WATCHED})
         await case.step(wait="connection", expect=expected, otherwise="the update was not announced")
@@ -147,13 +133,9 @@ async def session_updated(context: ServerContext, cases: Cases) -> None:
         await case.step(send=context.probe_method)
 
 
-@check(
-    "subscriptions/subscribe",
-    "A resource can be subscribed to and unsubscribed from",
-    checks="subscriptions.subscribe",
-    alone=True,
-)
+@check("subscriptions/subscribe", alone=True)
 async def subscribe(context: ServerContext, cases: Cases) -> None:
+    """A resource can be subscribed to and unsubscribed from."""
     require(_DECLARES_SUBSCRIBE, context)
     uris = [item["uri"] for item in listed(context, "resources/list")]
     params = {"uri": _WATCHED if _WATCHED in uris else uris[0]}
@@ -161,5 +143,5 @@ async def subscribe(context: ServerContext, cases: Cases) -> None:
         # A server may refuse this one resource, but not the method.
         cause, has_method = "the server declares resources.subscribe", {"error": {"$$not": {"code": -32601}}}
         reply = await case.step(send="resources/subscribe", params=params, expect=has_method, otherwise=cause)
-        await case.step(check=reply, assume={"result": {}})
-        await case.step(send="resources/unsubscribe", params=params, expect={"result": {}})
+        await case.step(check=reply, assume=RESULT)
+        await case.step(send="resources/unsubscribe", params=params, expect=RESULT)

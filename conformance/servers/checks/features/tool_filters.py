@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, objects
 from mcp_conformance.rules.server.tools import json_in
 from mcp_conformance.schemas.validity import violations
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.finders.trials import Trial, sample, tool_trials
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
+from mcp_conformance.servers.finders.selection import even_sample
+from mcp_conformance.servers.finders.trials import Trial, tool_trials
+from mcp_conformance.servers.scenario.patterns import ANSWERED
 from mcp_conformance.wire.conversation import Call
 
 _FILTER = re.compile(r"\bfilter|^only\b|\b(limit|restrict|scope)\w* (\w+ )?to\b", re.IGNORECASE)
@@ -21,33 +20,37 @@ _ONLY = re.compile(r"^only_?|_?only$", re.IGNORECASE)
 _MAX_REQUESTS = 20
 
 
-@check("tools/filter-ignored", "A filter or a limit narrows the result", checks="tools.filters-apply")
+class Filter(NamedTuple):
+    label: str
+    trial: Trial
+    argument: Object
+
+
+@check("tools/filter-ignored", checks="tools.filters-apply")
 async def filter_ignored(context: ServerContext, cases: Cases) -> None:
-    async def narrow(case: Case, item: tuple[Trial, Object]) -> None:
-        trial, extra = item
-        params = trial.request.params | {"arguments": trial.request.params["arguments"] | extra}
-        await case.step(send="tools/call", params=params, answers=trial.request.answers, assume={"answered": True})
-        call, before = case.calls[-1], _records(trial.last)
-        text = f"{call.label} returns the same {len(before):,} records with {brief(extra)} as without it"
-        case.require(not call.succeeded or _records(call) != before, text)
+    """A filter or a limit narrows the result."""
 
-    listing = [trial for trial in await context.once(tool_trials) if trial.succeeded and len(_records(trial.last)) > 1]
-    items = [
-        (f"{trial.first.label}, {name}", (trial, {name: value}))
-        for trial in listing
-        for name, value in _narrowing_arguments(trial, context.revision)
-    ]
-    if not items:
-        raise NotApplicableError("no tool that returned several JSON records has an optional filter or limit")
-    await cases.each(sample(context, items, _MAX_REQUESTS, "filters"), narrow)
+    async def narrow(case: Case, item: Filter) -> None:
+        _, trial, argument = item
+        await case.run(
+            trial.with_arguments(trial.params["arguments"] | argument, answers=trial.answers, assume=ANSWERED)
+        )
+        before = _records(trial.last)
+        text = f"{trial.label} returns the same {len(before):,} records with {brief(argument)} as without it"
+        case.require(not case.last.succeeded or _records(case.last) != before, text)
+
+    listing = [trial for trial in await tool_trials(context) if trial.succeeded and len(_records(trial.last)) > 1]
+    filters = [each for trial in listing for each in _filters(trial, context.revision)]
+    at_least_one(filters, "no tool that returned several JSON records has an optional filter or limit")
+    await cases.each(even_sample(context, filters, _MAX_REQUESTS, "filters"), narrow)
 
 
-def _narrowing_arguments(trial: Trial, revision: str) -> Iterator[tuple[str, Json]]:
-    schema, given = as_object(trial.item.get("inputSchema")), trial.request.params["arguments"]
+def _filters(trial: Trial, revision: str) -> Iterator[Filter]:
+    schema, given = as_object(trial.item.get("inputSchema")), trial.params["arguments"]
     for name, parameter in as_object(schema.get("properties")).items():
         value = _narrowing(name, as_object(parameter), _records(trial.last))
         if value and name not in given and not violations(schema, given | {name: value}, revision):
-            yield name, value
+            yield Filter(f"{trial.label}, {name}", trial, {name: value})
 
 
 def _narrowing(name: str, schema: Object, records: list[Object]) -> Json:

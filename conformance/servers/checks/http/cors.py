@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.schemas.headers import header_parameters
-from mcp_conformance.servers.checks.authorization.discovery import challenges, send_opening_request, without_credentials
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
-from mcp_conformance.servers.driver.client import Client
+from mcp_conformance.servers.checks import Cases, ServerContext, check
+from mcp_conformance.servers.checks.authorization.discovery import (
+    challenges,
+    opening_method,
+    send_apart,
+    without_credentials,
+)
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.urls import is_web_url
 
@@ -18,8 +20,9 @@ _INSPECTOR = "http://localhost:6274"
 _ALLOW_ORIGIN = "access-control-allow-origin"
 
 
-@check("deployment/cors", "CORS, if it is offered, covers all that a client needs", checks="deployment.cors")
+@check("deployment/cors")
 async def cors(context: ServerContext, cases: Cases) -> None:
+    """CORS, if it is offered, covers all that a client needs."""
     if context.endpoint.traits.single_socket:
         raise NotTestableError("it takes a second connection, and the server serves one at a time")
     origin = _INSPECTOR
@@ -37,10 +40,10 @@ async def cors(context: ServerContext, cases: Cases) -> None:
         if _header(deletion, _ALLOW_ORIGIN) and _unlisted(deletion, "allow-methods", ["DELETE"]):
             problems.append((deletion, "Access-Control-Allow-Methods lacks DELETE, so no session can be ended"))
     if not context.endpoint.traits.single_instance:
-        responses = [await send_opening_request(context, {"Origin": origin})]
-        if omitted := without_credentials(context):
-            responses.append(await send_opening_request(context, omitted | {"Origin": origin}))
-        problems += [(call, text) for call in responses for text in _response_problems(call, origin)]
+        omitted = without_credentials(context)
+        for headers in [{}, omitted] if omitted else [{}]:
+            call = await send_apart(context, Request(opening_method(context), headers=headers | {"Origin": origin}))
+            problems += [(call, text) for text in _response_problems(call, origin)]
     async with cases.case() as case:
         case.calls += dict.fromkeys(call for call, _ in problems)
         case.require(not problems, "\n".join(f"{call.label}: {text}" for call, text in problems))
@@ -75,30 +78,22 @@ def _request_headers(context: ServerContext) -> list[str]:
     names += ["Mcp-Session-Id"] if context.facts["session"] else []
     if context.stateless:
         schemas = (tool.get("inputSchema") for tool in context.profile.tools.values())
-        names += [
-            "Mcp-Method",
-            "Mcp-Name",
-            *(f"Mcp-Param-{name}" for each in schemas for name in header_parameters(each)),
-        ]
+        names += ["Mcp-Method", "Mcp-Name"]
+        names += [f"Mcp-Param-{name}" for schema in schemas for name in header_parameters(schema)]
     return list(dict.fromkeys(names))
 
 
 async def _preflight(context: ServerContext, origin: str, verb: str) -> Call:
     names = ",".join(sorted(name.lower() for name in _request_headers(context)))
     headers = {"Origin": origin, "Access-Control-Request-Method": verb, "Access-Control-Request-Headers": names}
-    client = Client(await context.endpoint.open(context.revision), context.endpoint)
-    try:
-        return await client.send(Request(raw=b"", verb="OPTIONS", url=context.url.geturl(), headers=headers))
-    finally:
-        await client.close()
+    return await send_apart(context, Request(raw=b"", verb="OPTIONS", url=context.url.geturl(), headers=headers))
 
 
 def _unlisted(call: Call, field: str, names: list[str]) -> list[str]:
     """A wildcard stands for every name but Authorization."""
     listed = {item.strip().lower() for item in _header(call, f"access-control-{field}").split(",")}
-    return [
-        name for name in names if name.lower() not in listed and ("*" not in listed or name.lower() == "authorization")
-    ]
+    missing = [name for name in names if name.lower() not in listed]
+    return [name for name in missing if "*" not in listed or name.lower() == "authorization"]
 
 
 def _header(call: Call, name: str) -> str:

@@ -1,30 +1,21 @@
 """Which stream of a session a message comes on, seen with requests that the trials showed to bring it out."""
 
 from mcp_conformance.jsondata import Object, dig
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.scenario.patterns import RESULT
 from mcp_conformance.wire.conversation import Call
 
-_WORKS: Object = {"result": {}}
 
-
-@check(
-    "sessions/replay-same-stream",
-    "Resuming one request's stream brings nothing of another's",
-    checks="sessions.replay-same-stream",
-    connection="own",
-)
+@check("sessions/replay-same-stream", connection="own")
 async def replay_same_stream(context: ServerContext, cases: Cases) -> None:
-    trials = [trial for trial in await context.once(all_trials) if trial.succeeded and _is_resumable(trial.first)]
+    """Resuming one request's stream brings nothing of another's."""
+    trials = [trial for trial in await all_trials(context) if trial.succeeded and _is_resumable(trial.first)]
     for trial in sorted(trials, key=lambda trial: len(trial.first.received))[:1]:
-        async with cases.case(trial.first.label) as case:
-            request = {"send": trial.request.method, "params": trial.request.params}
+        async with cases.case(trial.label) as case:
             with_ids = {"events": {"$$contains": {"id": {"$$exists": True}}}}
-            first = await case.step(**request, meta={"progressToken": "first-stream"}, assume=with_ids)
-            await case.step(**request, meta={"progressToken": "second-stream"}, assume=_WORKS)
+            first = await case.run(trial.step(meta={"progressToken": "first-stream"}, assume=with_ids))
+            await case.run(trial.step(meta={"progressToken": "second-stream"}, assume=RESULT))
             cursor = [event["id"] for event in first["events"] if "id" in event][-1]
             await case.step(http="GET", headers={"Last-Event-ID": cursor}, start="resumed")
             [replay] = await _read_streams(case, "resumed")
@@ -35,25 +26,25 @@ async def replay_same_stream(context: ServerContext, cases: Cases) -> None:
 
 @check(
     "sessions/one-get-stream-for-calls",
-    "With two GET streams open, what a request gives rise to comes on only one",
     checks="sessions.no-broadcast",
     connection="fresh",
     alone=True,
     implied_by=("sessions/one-get-stream", "sessions/no-broadcast"),
 )
 async def one_get_stream_for_calls(context: ServerContext, cases: Cases) -> None:
-    trials = [trial for trial in await context.once(all_trials) if trial.succeeded and _announced(trial.first)]
+    """With two GET streams open, what a request gives rise to comes on only one."""
+    trials = [trial for trial in await all_trials(context) if trial.succeeded and _announced(trial.first)]
     for trial in trials[:1]:
-        request, notification = trial.request, _announced(trial.first)
+        notification = _announced(trial.first)
         notified = {"notifications": {"$$contains": {"$$equals": notification}}}
-        async with cases.case(trial.first.label) as case:
-            await case.step(send="initialize", assume=_WORKS)
+        async with cases.case(trial.label) as case:
+            await case.step(send="initialize", assume=RESULT)
             await case.step(notify="notifications/initialized")
             await case.step(http="GET", start="first", assume={"status": 200})
             await case.step(http="GET", start="second", assume={"status": {"$$exists": True}})
             # A server may greet each stream in the same words.
             await case.step(check=await _read_streams(case, "first"), assume=[{"$$not": notified}])
-            await case.step(send=request.method, params=request.params, answers=request.answers)
+            await case.run(trial.step(answers=trial.answers))
             streams = await _read_streams(case, "first", "second")
             await case.step(check=streams, assume={"$$contains": notified}, otherwise="no notification came")
             copies = [stream for stream in streams if notification in stream["notifications"]]
@@ -68,8 +59,7 @@ async def _read_streams(case: Case, *names: str) -> list[Object]:
 
 
 def _is_resumable(call: Call) -> bool:
-    asks = any(message.is_request for message in call.received)
-    return bool(not asks and call.http and any(event.id for event in call.http.events))
+    return bool(not call.asked_client and call.http and any(event.id for event in call.http.events))
 
 
 def _announced(call: Call) -> Object:

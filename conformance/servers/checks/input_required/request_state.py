@@ -11,21 +11,15 @@ from itertools import islice
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.checks.values import altered
 from mcp_conformance.jsondata import Json, Object
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.checks.input_required.state_formats import (
-    forgeries,
-    looks_protected,
-    signature_in,
-    wrongly_signed,
-)
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
+from mcp_conformance.servers.checks.input_required import state_formats
+from mcp_conformance.servers.checks.input_required.state_formats import forgeries, signature_in
 from mcp_conformance.servers.driver.answers import retry_params
-from mcp_conformance.servers.finders import flows
-from mcp_conformance.servers.finders.flows import at_least_one, next_round, step
-from mcp_conformance.servers.finders.markers import MARK, marked_params, text_of
+from mcp_conformance.servers.finders import cached
+from mcp_conformance.servers.finders.flows import next_round, state_of, varied_sample, with_each_method, working_flows
+from mcp_conformance.servers.finders.markers import MARKER, marked_params, text_of
 from mcp_conformance.servers.finders.trials import Trial
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.scenario.patterns import ANSWERED, NOT_COMPLETED
 from mcp_conformance.wire.conversation import Call
 
 _MAX_FLOWS = 12
@@ -55,13 +49,15 @@ class OpenFlow:
     def is_surely_signed(self) -> bool:
         return self.relies_on_state and len(signature_in(self.state)) >= _SHA_256_IN_BASE64
 
-    def refused_with(self, otherwise: str, **changes: Json) -> Object:
-        return step(self.trial, params=self.retry | changes, expect=flows.NOT_ACCEPTED, otherwise=otherwise)
+    def step(self, label: str, **changes: Json) -> Object:
+        """Sends the retry with these changes to its params."""
+        return self.trial.step(label=label, params=self.retry | changes)
 
 
+@cached
 async def _open_flows(context: ServerContext) -> list[OpenFlow]:
-    trials = [trial for trial in await context.once(flows.working_flows) if flows.state_of(trial.rounds[-2])]
-    trials.sort(key=lambda trial: "tampered_state" not in trial.first.label)  # this fixture is known to check its state
+    trials = [trial for trial in await working_flows(context) if state_of(trial.rounds[-2])]
+    trials.sort(key=lambda trial: "tampered_state" not in trial.label)  # this fixture is known to check its state
     found: list[OpenFlow] = []
 
     async def begin(trial: Trial) -> None:
@@ -75,135 +71,116 @@ async def _open_flows(context: ServerContext) -> list[OpenFlow]:
                 if not (asked := await main.send(request)).asks:
                     return
                 request = replace(request, params=retry_params(asked, request.answers))
-            if flows.state_of(asked):
+            if state_of(asked):
                 nonsense = replace(request, params=request.params | {"requestState": "nonsense"}, answers=_CANCEL)
                 found.append(OpenFlow(trial, request.params, await main.send(nonsense)))
 
-    await context.each(flows.sample(context, at_least_one(trials, "no flow has a requestState"), _MAX_FLOWS), begin)
+    await context.each(varied_sample(context, at_least_one(trials, "no flow has a requestState"), _MAX_FLOWS), begin)
     if not found:
         raise NotTestableError("no flow handed out a requestState again")
     return sorted(found, key=lambda flow: trials.index(flow.trial))
 
 
-@check(
-    "input-required/altered-state-answered",
-    "A request with damaged state is still answered",
-    checks="input-required.state-untrusted",
-)
+@check("input-required/altered-state-answered", checks="input-required.state-untrusted")
 async def altered_state_answered(context: ServerContext, cases: Cases) -> None:
-    flow = (await context.once(_open_flows))[0]
-    for how in ("middle", "halved"):
-        async with cases.case(flow.trial.first.label, how) as case:
-            params = flow.retry | {"requestState": altered(flow.state, how)}
-            cause = "its requestState was damaged"
-            await case.run(step(flow.trial, params=params, answers=_CANCEL, expect={"answered": True}, otherwise=cause))
+    """A request with damaged state is still answered."""
+    flow = (await _open_flows(context))[0]
+    label = flow.trial.label
+    steps = [flow.step(f"{label}, {how}", requestState=altered(flow.state, how)) for how in ("middle", "halved")]
+    await cases.run(steps, answers=_CANCEL, expect=ANSWERED, otherwise="its requestState was damaged")
 
 
-@check(
-    "input-required/wrong-signature",
-    "A server that signs its state and reads it refuses a wrong signature",
-    checks="input-required.state-untrusted",
-    implied_by=_UNVERIFIED[:1],
-)
+@check("input-required/wrong-signature", checks="input-required.state-untrusted", implied_by=_UNVERIFIED[:1])
 async def wrong_signature(context: ServerContext, cases: Cases) -> None:
-    signed = [flow for flow in await context.once(_open_flows) if flow.is_surely_signed]
+    """A server that signs its state and reads it refuses a wrong signature."""
+    signed = [flow for flow in await _open_flows(context) if flow.is_surely_signed]
     await _try_wrong_signatures(cases, at_least_one(signed, "no requestState that is read shows a whole signature"))
 
 
-@check(
-    "input-required/signature-verified",
-    "A server whose state looks signed checks the signature",
-    checks="input-required.state-verified",
-    implied_by=_UNVERIFIED[:2],
-)
+@check("input-required/signature-verified", checks="input-required.state-verified", implied_by=_UNVERIFIED[:2])
 async def signature_verified(context: ServerContext, cases: Cases) -> None:
-    signed = [
-        flow for flow in await context.once(_open_flows) if signature_in(flow.state) and not flow.is_surely_signed
-    ]
+    """A server whose state looks signed checks the signature."""
+    signed = [flow for flow in await _open_flows(context) if signature_in(flow.state) and not flow.is_surely_signed]
     await _try_wrong_signatures(cases, at_least_one(signed, "no other requestState shows a signature"))
 
 
 async def _try_wrong_signatures(cases: Cases, signed: list[OpenFlow]) -> None:
     """Any flow may forget to verify, but one verifier serves them all, so only the first gets every flaw."""
     steps = [
-        (
-            flaw,
-            flow.refused_with("the requestState was accepted though it cannot have been verified", requestState=state),
-        )
+        flow.step(flaw, requestState=state)
         for flow in signed
-        for flaw, state in islice(wrongly_signed(flow.state).items(), None if flow is signed[0] else 1)
+        for flaw, state in islice(state_formats.wrongly_signed(flow.state).items(), None if flow is signed[0] else 1)
     ]
-    await cases.each(steps, Case.run)
+    cause = "the requestState was accepted though it cannot have been verified"
+    await cases.run(steps, expect=NOT_COMPLETED, otherwise=cause)
 
 
-@check(
-    "input-required/forged-state",
-    "A value that the client writes into the state does not reach the result",
-    checks="input-required.state-verified",
-    implied_by=_UNVERIFIED,
-)
+@check("input-required/forged-state", checks="input-required.state-verified", implied_by=_UNVERIFIED)
 async def forged_state(context: ServerContext, cases: Cases) -> None:
-    readable = [flow for flow in await context.once(_open_flows) if any(forgeries(flow.state))]
-    chosen = flows.sample(context, [flow.trial for flow in at_least_one(readable, "no requestState can be read")])
-    for flow in [flow for flow in readable if flow.trial in chosen]:
-        for state in islice(forgeries(flow.state), _MAX_FORGERIES):
-            async with cases.case(flow.trial.first.label) as case:
-                await case.run(step(flow.trial, params=flow.retry | {"requestState": state}, assume={"answered": True}))
-                _require_no_mark(case, "the result holds a value that the client wrote into requestState")
+    """A value that the client writes into the state does not reach the result."""
+
+    async def send(case: Case, step: Object) -> None:
+        await _require_no_marker(case, step, "the result holds a value that the client wrote into requestState")
+
+    readable = {flow.trial: flow for flow in await _open_flows(context) if any(forgeries(flow.state))}
+    steps = [
+        readable[trial].step(trial.label, requestState=state)
+        for trial in varied_sample(context, at_least_one(list(readable), "no requestState can be read"))
+        for state in islice(forgeries(readable[trial].state), _MAX_FORGERIES)
+    ]
+    await cases.each(steps, send)
 
 
 @check(
-    "input-required/state-of-another-request",
-    "A flow that checks its state refuses that of another request",
-    checks="input-required.state-bound-to-request",
-    implied_by=_UNVERIFIED,
+    "input-required/state-of-another-request", checks="input-required.state-bound-to-request", implied_by=_UNVERIFIED
 )
 async def state_of_another_request(context: ServerContext, cases: Cases) -> None:
-    open_flows, cause, steps = await context.once(_open_flows), "the requestState of another request was accepted", []
+    """A flow that checks its state refuses that of another request."""
+    open_flows, steps = await _open_flows(context), []
     checking = [flow for flow in open_flows if flow.relies_on_state]
-    chosen = flows.with_each_method([], [flow.trial for flow in checking])
+    chosen = with_each_method([], [flow.trial for flow in checking])
     for flow in checking:
         if flow.trial in chosen and (other := _most_similar(flow, open_flows)):
-            steps.append(
-                (f"the state of {other.trial.first.label}", flow.refused_with(cause, requestState=other.state))
-            )
+            steps.append(flow.step(f"the state of {other.trial.label}", requestState=other.state))
         marked = marked_params(flow.trial.request, flow.trial.item)
-        if marked and looks_protected(flow.state) and flow.retry.get("arguments"):
-            steps.append(("the state of other arguments", flow.refused_with(cause, arguments=marked["arguments"])))
-    await cases.each(at_least_one(steps, "no flow that checks its state has another to exchange it with"), Case.run)
+        if marked and state_formats.looks_protected(flow.state) and flow.retry.get("arguments"):
+            steps.append(flow.step("the state of other arguments", arguments=marked["arguments"]))
+    at_least_one(steps, "no flow that checks its state has another to exchange it with")
+    await cases.run(steps, expect=NOT_COMPLETED, otherwise="the requestState of another request was accepted")
 
 
 def _most_similar(flow: OpenFlow, open_flows: list[OpenFlow]) -> OpenFlow | None:
     """The flow whose state would pass most easily. A plain state that two flows share belongs to both."""
-    others = [
-        each for each in open_flows if each is not flow and (each.state != flow.state or signature_in(flow.state))
-    ]
 
     def distance(other: OpenFlow) -> tuple[bool, bool]:
-        mine, theirs = flow.trial, other.trial
-        return mine.request.method != theirs.request.method, len(mine.rounds) != len(theirs.rounds)
+        return other.trial.method != flow.trial.method, len(other.trial.rounds) != len(flow.trial.rounds)
 
+    others = [
+        each for each in open_flows if each is not flow and (each.state != flow.state or signature_in(each.state))
+    ]
     return min(others, key=distance, default=None)
 
 
 @check(
     "input-required/state-of-other-arguments",
-    "State does not carry the arguments of one request into another",
     checks="input-required.state-bound-to-request",
-    implied_by=("input-required/state-of-another-request",),
+    implied_by="input-required/state-of-another-request",
 )
 async def state_of_other_arguments(context: ServerContext, cases: Cases) -> None:
-    trials = [trial for trial in await context.once(flows.working_flows) if flows.state_of(trial.first)]
+    """State does not carry the arguments of one request into another."""
+
+    async def change_arguments(case: Case, trial: Trial) -> None:
+        retry = await next_round(case, trial, params=marked_params(trial.request, trial.item))
+        step = trial.step(params=retry | trial.params, answers=trial.answers)
+        await _require_no_marker(case, step, "the result is for the arguments that the requestState was issued for")
+
+    trials = [trial for trial in await working_flows(context) if state_of(trial.first)]
     trials = [trial for trial in trials if marked_params(trial.request, trial.item)]
-    for trial in at_least_one(flows.sample(context, trials, 2), "no flow with a requestState takes free text"):
-        async with cases.case(trial.first.label) as case:
-            params = (
-                await next_round(case, trial, params=marked_params(trial.request, trial.item)) | trial.request.params
-            )
-            await case.run(step(trial, params=params, answers=trial.request.answers, assume={"answered": True}))
-            _require_no_mark(case, "the result is for the arguments that the requestState was issued for")
+    at_least_one(trials, "no flow with a requestState takes free text")
+    await cases.each(varied_sample(context, trials, 2), change_arguments)
 
 
-def _require_no_mark(case: Case, otherwise: str) -> None:
-    last = case.calls[-1]
-    case.require(not (last.succeeded and str(MARK) in text_of(last.result)), f"{last.label}: {otherwise}")
+async def _require_no_marker(case: Case, step: Object, otherwise: str) -> None:
+    await case.run(step | {"assume": ANSWERED})
+    shows_marker = case.last.succeeded and str(MARKER) in text_of(case.last.result)
+    case.require(not shows_marker, f"{case.last.label}: {otherwise}")

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from mcp_conformance.checks.values import changed_at
 from mcp_conformance.jsondata import Object, as_object
-from mcp_conformance.servers.finders.markers import MARK
+from mcp_conformance.servers.finders.markers import MARKER
 
 _TRAILING_SIGNATURE = re.compile(r"(.+)[.:|]([\w+/-]{32,}=*)", re.ASCII)
 _SIGNATURE_MEMBER = re.compile(r'"(?:sig|signature|h?mac)"\s*:\s*"([\w+/-]{32,}=*)"', re.ASCII)
@@ -31,18 +32,14 @@ def wrongly_signed(state: str) -> dict[str, str]:
     signature = signature_in(state)
     digits = signature.rstrip("=")
     flawed = {
-        "a signature that is wrong near its end": _changed_at(signature, len(digits) - 2),
-        "a signature that is wrong at its start": _changed_at(signature, 0),
+        "a signature that is wrong near its end": changed_at(signature, len(digits) - 2),
+        "a signature that is wrong at its start": changed_at(signature, 0),
         "half a signature": digits[: len(digits) // 8 * 4],
         "a signature with more after it": digits + "1111",
         "an empty signature": "",
     }
     states = {flaw: state.replace(signature, text) for flaw, text in flawed.items()}
     return states | ({"no signature": state[: -len(signature) - 1]} if state.endswith(signature) else {})
-
-
-def _changed_at(text: str, place: int) -> str:
-    return text[:place] + ("2" if text[place] == "1" else "1") + text[place + 1 :]
 
 
 def _readable_parts(state: str) -> Iterator[tuple[str, Object]]:
@@ -56,7 +53,7 @@ def _readable_parts(state: str) -> Iterator[tuple[str, Object]]:
 
 
 def forgeries(state: str) -> Iterator[str]:
-    """The state with each value that can be read changed to hold the mark."""
+    """The state with each value that can be read changed to hold the marker."""
     for part, payload in _readable_parts(state):
         for forged in _each_value_marked(payload):
             text = json.dumps(forged, separators=(",", ":"))
@@ -71,6 +68,6 @@ def _each_value_marked(payload: Object, depth: int = 4) -> Iterator[Object]:
         if isinstance(value, dict) and depth:
             yield from (payload | {key: inner} for inner in _each_value_marked(value, depth - 1))
         elif isinstance(value, str):
-            yield payload | {key: f"{value}{MARK}"}
+            yield payload | {key: f"{value}{MARKER}"}
         elif type(value) in (int, float):
-            yield payload | {key: MARK}
+            yield payload | {key: MARKER}

@@ -12,13 +12,11 @@ from mcp_conformance.jsondata import as_object, dig
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers import other_clients
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Cases, ServerContext, check
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.other_clients import ask, outcome_of, repeatable_calls, request_like, together
-from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
@@ -45,12 +43,12 @@ class Miss:
 
 @check(
     "isolation/own-answers",
-    "Clients that use the same id at the same time each get their own answer",
     checks="isolation.own-answers",
     alone=True,  # other traffic would disturb the controls
 )
 async def own_answers(context: ServerContext, cases: Cases) -> None:
-    await context.once(all_trials)
+    """Clients that use the same id at the same time each get their own answer."""
+    await all_trials(context)
     working = sorted(map(request_like, repeatable_calls(context.pool)), key=lambda each: each.method != "tools/call")
     marked = [request for request in working if _marked(context, request, "marker") != request][:_MARKED_REQUESTS]
     slowest = other_clients.slowest_request(context.pool)
@@ -150,13 +148,10 @@ def _marked(context: ServerContext, request: Request, marker: str) -> Request:
     return request
 
 
-@check(
-    "isolation/own-messages",
-    "The progress, logs and questions of a request reach only its own client",
-    checks="isolation.own-messages",
-)
+@check("isolation/own-messages")
 async def own_messages(context: ServerContext, cases: Cases) -> None:
-    await context.once(all_trials)
+    """The progress, logs and questions of a request reach only its own client."""
+    await all_trials(context)
     calls = repeatable_calls(context.pool)
     by_kind = {message.method: call for call in reversed(calls) for message in _messages_during(call)}
     kinds = ("notifications/progress", "notifications/message", *_QUESTIONS)

@@ -5,15 +5,14 @@ from contextlib import contextmanager
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Object, dig
-from mcp_conformance.servers.checks.define import check, step_for
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.rules.server.client_features import ELICIT, ROOTS, SAMPLE
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.finders.client_features import asking_requests
+from mcp_conformance.servers.finders.client_features import asking_with
 from mcp_conformance.servers.finders.completion import completable
-from mcp_conformance.servers.finders.working import requests
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.finders.working import requests, step_for
+from mcp_conformance.servers.scenario.patterns import RESULT
 from mcp_conformance.spec.revisions import HANDSHAKE, PUBLISHED
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.listings import LISTS
@@ -32,14 +31,12 @@ def _advertised(context: ServerContext) -> set[str]:
     return versions_in(context.profile.opening) if context.profile.opening else set()
 
 
-@check(
-    "handshake/unknown-version",
-    "initialize does not agree to a made-up version",
-    checks="handshake.version-fallback",
-    connection="fresh",
-)
+@check("handshake/unknown-version", checks="handshake.version-fallback", connection="fresh")
 async def unknown_version(context: ServerContext, cases: Cases) -> None:
-    """Each handshake is left unfinished, which shows a server that asks for something too early."""
+    """initialize does not agree to a made-up version.
+
+    Each handshake is left unfinished, which shows a server that asks for something too early.
+    """
     if context.transport == "stdio":  # where each start may take seconds
         async with context.pool.client("fresh") as client:
             if await _declines_each_in_turn(client):
@@ -58,7 +55,7 @@ async def unknown_version(context: ServerContext, cases: Cases) -> None:
             otherwise="a version that does not exist must get one that the server supports, or an error",
         )
 
-    await cases.each([(version, version) for version in _MADE_UP], offer)
+    await cases.each(_MADE_UP, offer)
 
 
 async def _declines_each_in_turn(client: Client) -> bool:
@@ -75,111 +72,92 @@ async def _declines_each_in_turn(client: Client) -> bool:
     return agreed[-1] != agreed[0]
 
 
-@check(
-    "handshake/advertised-versions",
-    "No version in supportedVersions is refused as unsupported",
-    checks="handshake.discover-versions",
-)
+@check("handshake/advertised-versions", checks="handshake.discover-versions")
 async def advertised_versions(context: ServerContext, cases: Cases) -> None:
+    """No version in supportedVersions is refused as unsupported."""
     if not (versions := sorted(_advertised(context) - set(PUBLISHED))[:_MAX_VERSIONS]):
         raise NotApplicableError("supportedVersions has only revisions that other checks cover")
-    step = {
-        "send": "server/discover",
-        "expect": {"$$not": _UNSUPPORTED, "answered": True},
-        "otherwise": "a version from supportedVersions was not served",
-    }
-    steps = [(version, step | {"meta": {"protocolVersion": version}}) for version in versions]
-    await cases.each(steps, Case.run)
+    steps = [
+        {"label": version, "send": "server/discover", "meta": {"protocolVersion": version}} for version in versions
+    ]
+    cause = "a version from supportedVersions was not served"
+    await cases.run(steps, expect={"$$not": _UNSUPPORTED, "answered": True}, otherwise=cause)
 
 
-@check(
-    "handshake/unsupported-version",
-    "Each method refuses an unsupported version with -32022, also after good requests",
-    checks="handshake.unsupported-version",
-)
+@check("handshake/unsupported-version")
 async def unsupported_version(context: ServerContext, cases: Cases) -> None:
-    probe, *others = await context.once(requests)
+    """Each method refuses an unsupported version with -32022, also after good requests."""
+    probe, *others = await requests(context)
     versions = [_FUTURE, "1999-01-01", "2026-07-29", *(() if context.profile.has_handshake else HANDSHAKE)]
     pairs = [(probe, version) for version in versions] + [(request, _FUTURE) for request in others]
     steps = [
-        (f"{request['method']} in {version}", step_for(request, meta={"protocolVersion": version}, expect=_UNSUPPORTED))
+        step_for(request, label=f"{request['method']} in {version}", meta={"protocolVersion": version})
         for request, version in pairs
         if version not in _advertised(context)
     ]
-    await cases.each(steps, Case.run)
+    await cases.run(steps, expect=_UNSUPPORTED)
 
 
 @check(
     "handshake/unsupported-version-first",
-    "An unsupported version is refused as the first request, and the retry in a supported one is served",
     checks="handshake.unsupported-version",
     connection="fresh",
-    implied_by=("handshake/unsupported-version",),
+    implied_by="handshake/unsupported-version",
     processes=lambda context: {"a list in an unsupported version"},
 )
 async def unsupported_version_first(context: ServerContext, cases: Cases) -> None:
+    """An unsupported version is refused as the first request, and the retry in a supported one is served."""
+
     async def retry(case: Case, request: Object) -> None:
         await case.run(step_for(request, meta={"protocolVersion": _FUTURE}, expect=_UNSUPPORTED))
-        await case.run(step_for(request, expect={"result": {}}, otherwise="it was the retry in a supported version"))
+        await case.run(step_for(request, expect=RESULT, otherwise="it was the retry in a supported version"))
 
     # A client starts with server/discover, or with any other method.
-    await cases.each([(request["label"], request) for request in (await context.once(requests))[:2]], retry)
+    await cases.each((await requests(context))[:2], retry)
 
 
-@check(
-    "handshake/undeclared-list",
-    "A server that lists tools, prompts or resources declares them",
-    checks=("tools.capability", "prompts.capability", "resources.capability"),
-)
+@check("handshake/undeclared-list", checks=("tools.capability", "prompts.capability", "resources.capability"))
 async def undeclared_list(context: ServerContext, cases: Cases) -> None:
+    """A server that lists tools, prompts or resources declares them."""
     if not isinstance(context.profile.introduction.get("capabilities"), dict):
         raise NotTestableError("the server gave no capabilities to compare with", context.profile.opening)
     undeclared = {method: kind for method, kind in LISTS.items() if kind.capability not in context.profile.capabilities}
     if not undeclared:
         raise NotApplicableError("the server declares tools, prompts and resources")
     # Many SDKs answer with an empty list for a feature that the server lacks.
-    step = {
-        "expect": {"$$not": {"result": {"$$contains": {"$$type": "array", "$$size": {"$$min": 1}}}}},
-        "otherwise": "it lists something, although the server does not declare the capability",
-    }
-    steps = [(f"no {kind.capability} capability", step | {"send": method}) for method, kind in undeclared.items()]
-    await cases.each(steps, Case.run)
+    await cases.run(
+        [{"label": f"no {kind.capability} capability", "send": method} for method, kind in undeclared.items()],
+        expect={"$$not": {"result": {"$$contains": {"$$type": "array", "$$size": {"$$min": 1}}}}},
+        otherwise="it lists something, although the server does not declare the capability",
+    )
 
 
-@check(
-    "handshake/undeclared-completions",
-    "A server that suggests completions declares them",
-    checks="completion.capability",
-)
+@check("handshake/undeclared-completions", checks="completion.capability")
 async def undeclared_completions(context: ServerContext, cases: Cases) -> None:
+    """A server that suggests completions declares them."""
     if "completions" in context.profile.capabilities:
         raise NotApplicableError("the server declares completions")
-    step = {
-        "send": "completion/complete",
-        "expect": {"$$not": {"result": {"completion": {"values": {"$$size": {"$$min": 1}}}}}},
-        "otherwise": "it suggests values, although the server does not declare the capability",
-    }
-    steps = [(each["label"], step | {"params": each["params"]}) for each in completable(context)]
-    await cases.each(steps, Case.run)
+    await cases.run(
+        completable(context),
+        send="completion/complete",
+        expect={"$$not": {"result": {"completion": {"values": {"$$size": {"$$min": 1}}}}}},
+        otherwise="it suggests values, although the server does not declare the capability",
+    )
 
 
-@check(
-    "handshake/ping-while-asking",
-    "ping is answered while the server waits for the client's answer to a question",
-    checks="handshake.ping-while-asking",
-    implied_by=("handshake/ping",),
-)
+@check("handshake/ping-while-asking", implied_by="handshake/ping")
 async def ping_while_asking(context: ServerContext, cases: Cases) -> None:
-    for request in (await context.once(asking_requests))[:_MAX_QUESTIONS]:
-        async with cases.case(request["label"]) as case:
-            await _ping_during_question(case, request)
+    """ping is answered while the server waits for the client's answer to a question."""
+    for trial, _ in (await asking_with(context, ELICIT, SAMPLE, ROOTS))[:_MAX_QUESTIONS]:
+        async with cases.case(trial.label) as case:
+            await _ping_during_question(case, trial.request)
         if case.judged:
             return
 
 
-async def _ping_during_question(case: Case, request: Object) -> None:
+async def _ping_during_question(case: Case, request: Request) -> None:
     client, timeouts = case.client, case.context.endpoint.timeouts
-    call = client.begin(Request(request["method"], request["params"], answers=request["answers"]))
+    call = client.begin(request)
     with _holding_questions(client, call) as held:
         await client.channel.until(lambda: held or call.reply or call.end, timeouts.reply)
         ping = client.begin(Request("ping")) if held else None

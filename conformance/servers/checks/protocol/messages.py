@@ -4,12 +4,10 @@ from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.server.errors import NAMED_BY
-from mcp_conformance.servers.checks.define import check, step_for
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.driver.requests import encode
-from mcp_conformance.servers.finders.working import named_requests, requests
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.finders.working import named_requests, requests, step_for
+from mcp_conformance.servers.scenario.patterns import RESULT, SUCCESS
 
 # A session may use an id only once. The first row goes with the cheapest request, and the second with one method each.
 _EDGE_IDS = (0, "", 2**53 - 1, "é ü 語 😀", ' "quoted\\" ', "Long-Mixed-Case-" * 10)
@@ -27,67 +25,56 @@ _UNKNOWN_METHODS: dict[str, Json] = {
 }
 
 
-@check("messages/any-id", "A request is served whatever its id", checks="jsonrpc.any-id")
+@check("messages/any-id", checks="jsonrpc.any-id")
 async def any_id(context: ServerContext, cases: Cases) -> None:
-    working = await context.once(requests)
+    """A request is served whatever its id."""
+    working = await requests(context)
     pairs = [*((working[0], each) for each in _EDGE_IDS), *zip(working, _TEXT_AND_NEGATIVE_IDS, strict=False)]
     steps = [
-        (f"the id {encode(each).decode()}", step_for(request, envelope={"id": each}, expect={"result": {}}))
-        for request, each in pairs
+        step_for(request, label=f"the id {encode(each).decode()}", envelope={"id": each}) for request, each in pairs
     ]
-    await cases.each(steps, Case.run)
+    await cases.run(steps, expect=RESULT)
 
 
 @check(
     "messages/optional-arguments",
-    "A tool or prompt that needs no arguments is served without that member",
     checks="messages.optional-members",
     implied_by=("tools/arguments-optional", "prompts/arguments-optional"),
 )
 async def optional_arguments(context: ServerContext, cases: Cases) -> None:
-    if not (bare := [each for each in await context.once(named_requests) if each["params"].get("arguments") == {}]):
+    """A tool or prompt that needs no arguments is served without that member."""
+    if not (bare := [each for each in await named_requests(context) if each["params"].get("arguments") == {}]):
         raise NotApplicableError("the tool and the prompt that were tried take arguments")
-    success = {"result": {"isError": {"$$not": True}}}
-    steps = [
-        (
-            each["label"],
-            step_for(each, params={"name": each["name"]}, expect=success, otherwise="it had no arguments member"),
-        )
-        for each in bare
-    ]
-    await cases.each(steps, Case.run)
+    steps = [step_for(each, params={"name": each["name"]}) for each in bare]
+    await cases.run(steps, expect=SUCCESS, otherwise="it had no arguments member")
 
 
-@check("errors/unknown-method", "An unknown method is refused with -32601", checks="jsonrpc.method-not-found")
+@check("errors/unknown-method", checks="jsonrpc.method-not-found")
 async def unknown_method(context: ServerContext, cases: Cases) -> None:
+    """An unknown method is refused with -32601."""
     # An error is always required, but only one transport of one era requires its code.
     for_other_code = Outcome.FAILED if context.stateless and context.transport == "http" else Outcome.WARNED
 
     async def send(case: Case, method: str) -> None:
         reply = await case.step(send=method, envelope={"id": _UNKNOWN_METHODS[method]}, expect={"error": {}})
-        text = f"{method}: expected error -32601, got {case.calls[-1].outcome}"
+        text = f"{method}: expected error -32601, got {case.last.outcome}"
         case.require(dig(reply, "error", "code") == -32601, text, outcome=for_other_code)
 
-    await cases.each([(method, method) for method in _UNKNOWN_METHODS], send)
+    await cases.each(_UNKNOWN_METHODS, send)
 
 
-@check(
-    "errors/invalid-params",
-    "A request without a proper name or URI is refused",
-    checks="jsonrpc.invalid-params",
-    alone=True,
-)
+@check("errors/invalid-params", checks="jsonrpc.invalid-params", alone=True)
 async def invalid_params(context: ServerContext, cases: Cases) -> None:
+    """A request without a proper name or URI is refused."""
     methods = [method for method in NAMED_BY if context.profile.items(method.partition("/")[0] + "/list")]
     if context.stateless or dig(context.profile.capabilities, "resources", "subscribe") is not True:
         methods = [method for method in methods if method != "resources/subscribe"]
     if not methods:
         raise NotApplicableError("the server lists no tools, prompts or resources")
     refusal = {"$$anyOf": [{"error": {"$$exists": True}}, {"result": {"isError": True}}, {"status": {"$$min": 400}}]}
-    step = {"expect": refusal, "otherwise": "it names nothing to act on, which calls for error -32602"}
     steps = []
     for method in methods:
         key = NAMED_BY[method]
-        steps.append((f"{method} without {key}", step | {"send": method, "params": {}}))
-        steps.append((f"{method} with a number for {key}", step | {"send": method, "params": {key: 5}}))
-    await cases.each(steps, Case.run)
+        steps.append({"label": f"{method} without {key}", "send": method, "params": {}})
+        steps.append({"label": f"{method} with a number for {key}", "send": method, "params": {key: 5}})
+    await cases.run(steps, expect=refusal, otherwise="it names nothing to act on, which calls for error -32602")

@@ -6,11 +6,9 @@ from pathlib import Path
 from mcp_conformance import yamlfile
 from mcp_conformance.jsondata import Json, Object, as_object
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.driver.requests import Request, default_meta
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case, MissError
+from mcp_conformance.servers.scenario.steps import MissError
 from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
 from mcp_conformance.wire.profile import opening_requests
 from mcp_conformance.wire.records import End
@@ -32,14 +30,14 @@ def _openings(context: ServerContext) -> dict[str, Object]:
 
 @check(
     "handshake/host-openings",
-    "Real hosts and SDK clients can open a session and read a list",
     checks="handshake.initialize",
     connection="fresh",
     implied_by=("handshake/initialize", "handshake/any-client"),
     processes=lambda context: set(list(_openings(context))[1:]),
 )
 async def host_openings(context: ServerContext, cases: Cases) -> None:
-    await cases.each(_openings(context).items(), _open)
+    """Real hosts and SDK clients can open a session and read a list."""
+    await cases.each([entry | {"label": host} for host, entry in _openings(context).items()], _open)
 
 
 async def _open(case: Case, opening: Object) -> None:

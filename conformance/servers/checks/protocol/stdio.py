@@ -4,11 +4,8 @@ from dataclasses import dataclass
 
 from mcp_conformance.jsondata import brief, dig
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.driver.requests import Request, encode, message_for
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
 from mcp_conformance.wire.conversation import Message
 from mcp_conformance.wire.records import End
 
@@ -33,8 +30,9 @@ _INPUTS = {
 }
 
 
-@check(_CHECK, "Input is split at newlines, and nowhere else", checks="stdio.reads-lines", alone=True)
+@check(_CHECK, checks="stdio.reads-lines", alone=True)
 async def reads_lines(context: ServerContext, cases: Cases) -> None:
+    """Input is split at newlines, and nowhere else."""
     # A server that changes any id which is not ASCII has another fault.
     control = await context.pool.send(Request(context.probe_method, envelope={"id": "語-whole"}, origin=_CHECK))
     echoes_text = control.reply and control.reply.id == control.id

@@ -7,16 +7,16 @@ from itertools import pairwise
 
 import anyio
 
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError, unless_disregarded
 from mcp_conformance.jsondata import brief
 from mcp_conformance.servers import other_clients
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Cases, ServerContext, check
+from mcp_conformance.servers.checks.soak import require_soak
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders import cached
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.other_clients import ask
-from mcp_conformance.servers.scenario.cases import Cases
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.logs import end_of_log
@@ -36,15 +36,11 @@ class Idle:
     dropped: Client  # it closed its GET stream at the start
 
 
-def require_soak(context: ServerContext) -> None:
-    if not context.settings.soak:
-        raise NotApplicableError("it needs time; pass --mcp-soak=SECONDS")
-
-
+@cached
 async def pause(context: ServerContext) -> Idle:
     """All the checks of a revision share it."""
     require_soak(context)
-    await context.once(all_trials)
+    await all_trials(context)
     client = await other_clients.connect(context.pool)
     dropped = await other_clients.connect(context.pool) if client.connection.session else client
     if dropped is not client and dropped.stream:
@@ -59,26 +55,25 @@ async def pause(context: ServerContext) -> Idle:
     return Idle(client, stream, before, await ask(client, request), dropped)
 
 
-@check("soak/idle-client", "A client is served after a long pause", checks="soak.idle-client", exclusive="load")
+@check("soak/idle-client", exclusive="load")
 async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
-    idle = await context.once(pause)
+    """A client is served after a long pause."""
+    idle = await pause(context)
     if not idle.before.succeeded:
         raise NotTestableError(f"even before the pause, {idle.before.label} got {idle.before.outcome}")
     async with cases.case() as case:
-        case.calls.append(call := idle.after)
-        if call.disregarded:
-            raise NotTestableError(f"{call.label}: {call.disregarded}")
-        expired = call.status == 404 and idle.client.connection.session
-        if expired:
+        case.calls.append(call := unless_disregarded(idle.after))
+        if expired := call.status == 404 and idle.client.connection.session:
             context.notes.append(f"A session expired within {context.settings.soak:g} s without a request.")
         got = brief(call.error_text, 200) if call.error_text else call.outcome
         log = end_of_log(idle.client.connection) if call.end is End.DIED else ""
         case.require(call.succeeded or expired, f"after {context.settings.soak:g} s idle, {call.label} got {got}{log}")
 
 
-@check("soak/idle-stream", "An idle stream stays open and is kept alive", checks="soak.idle-stream", exclusive="load")
+@check("soak/idle-stream", exclusive="load")
 async def idle_stream(context: ServerContext, cases: Cases) -> None:
-    idle = await context.once(pause)
+    """An idle stream stays open and is kept alive."""
+    idle = await pause(context)
     stream, records = idle.stream, context.endpoint.recording.records
     if not (stream and stream.http) or (stream.end is End.COMPLETE and context.transport == "http"):
         raise NotApplicableError("the server holds no stream open")
@@ -105,14 +100,10 @@ async def idle_stream(context: ServerContext, cases: Cases) -> None:
         case.require(not is_silent, f"{stream.label}: the idle stream carried no byte for {silence:.0f} s")
 
 
-@check(
-    "soak/stream-reopens",
-    "A session whose GET stream was dropped can open another",
-    checks="soak.stream-reopens",
-    exclusive="load",
-)
+@check("soak/stream-reopens", exclusive="load")
 async def stream_reopens(context: ServerContext, cases: Cases) -> None:
-    idle = await context.once(pause)
+    """A session whose GET stream was dropped can open another."""
+    idle = await pause(context)
     client = idle.dropped
     if client is idle.client or not client.stream or client.stream.end is not End.ABANDONED:
         raise NotApplicableError("the server has no sessions with GET streams")

@@ -8,14 +8,15 @@ import anyio
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import brief
 from mcp_conformance.servers import other_clients
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.checks.soak.idle import pause, require_soak
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Cases, ServerContext, at_most, check
+from mcp_conformance.servers.checks.isolation.several_clients import require_safe_departure
+from mcp_conformance.servers.checks.soak import require_soak
+from mcp_conformance.servers.checks.soak.idle import pause
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.other_clients import DEPARTURES, ask, repeatable_calls, request_like
-from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.finders import cached
+from mcp_conformance.servers.finders.working import repeatable
+from mcp_conformance.servers.other_clients import DEPARTURES, ask, request_like
 from mcp_conformance.targets.processes import Process
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import label_of
@@ -32,21 +33,16 @@ _TOOLS = 3
 _UNDER_WAY_SECONDS = 0.02
 
 
-@check(
-    "soak/abandoned-calls",
-    "The server still serves a request after many like it were abandoned",
-    checks="soak.abandoned-calls",
-    implied_by=("soak/idle-client",),
-    exclusive="load",
-)
+@check("soak/abandoned-calls", implied_by="soak/idle-client", exclusive="load")
 async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
-    request = (await context.once(_harmless_requests))[0]
+    """The server still serves a request after many like it were abandoned."""
+    request = (await _harmless_requests(context))[0]
     async with other_clients.clients(context.pool, 1) as [client], cases.case() as case:
         if not (before := await ask(client, request)).succeeded:
             raise NotTestableError(f"{before.label} got {before.outcome}")
         for _ in range(_CALLS):
             await _abandon(client, request)
-        await context.once(pause)
+        await pause(context)
         if (await ask(client, Request(context.probe_method))).status == 404 and client.connection.session:
             raise NotTestableError("the session expired meanwhile")
         case.calls.append(call := await client.send(request))
@@ -54,11 +50,12 @@ async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
         case.require(call.succeeded or call.disregarded, f"after {_CALLS} were abandoned, {call.label} got {got}")
 
 
-@check("soak/call-memory", "Memory does not grow with each call", checks="soak.call-memory", exclusive="load")
+@check("soak/call-memory", exclusive="load")
 async def call_memory(context: ServerContext, cases: Cases) -> None:
-    requests = await context.once(_harmless_requests)
+    """Memory does not grow with each call."""
+    requests = await _harmless_requests(context)
     async with other_clients.clients(context.pool, 1) as [client]:
-        memory = _gauge(client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process)
+        memory = _memory_of(client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process)
         works: dict[str, Work] = {f"finished {_label(request)}": partial(ask, client, request) for request in requests}
         works[f"abandoned {_label(requests[0])}"] = partial(_abandon, client, requests[0])
         for label, work in works.items():
@@ -69,17 +66,12 @@ async def call_memory(context: ServerContext, cases: Cases) -> None:
                 return
 
 
-@check(
-    "soak/session-memory",
-    "Sessions that have ended or were abandoned are freed",
-    checks="soak.session-memory",
-    exclusive="load",
-)
+@check("soak/session-memory", exclusive="load")
 async def session_memory(context: ServerContext, cases: Cases) -> None:
+    """Sessions that have ended or were abandoned are freed."""
     require_soak(context)
-    memory = _gauge(context.endpoint.process)
-    if context.health.fatal_departure:
-        raise NotTestableError("the server exits when a client leaves")
+    memory = _memory_of(context.endpoint.process)
+    require_safe_departure(context)
     abandoned: list[Client] = []
 
     async def visit(departure: str) -> None:
@@ -102,21 +94,15 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
             case.require(not is_kept, f"each abandoned session holds {growth // 1000:,} kB, {kept}")
 
 
-@check(
-    "soak/session-descriptors",
-    "Sessions that have ended leave no files or sockets open",
-    checks="soak.session-descriptors",
-    implied_by=("soak/session-memory",),
-    exclusive="load",
-)
+@check("soak/session-descriptors", implied_by="soak/session-memory", exclusive="load")
 async def session_descriptors(context: ServerContext, cases: Cases) -> None:
+    """Sessions that have ended leave no files or sockets open."""
     require_soak(context)
     if not (process := context.endpoint.process):
         raise NotApplicableError("descriptors are counted only on a server that the suite started; use --mcp-launch")
-    if context.health.fatal_departure:
-        raise NotTestableError("the server exits when a client leaves")
+    require_safe_departure(context)
     async with cases.case() as case:
-        readings = [process.descriptors()]
+        readings, case.judged = [process.descriptors()], True
         for _ in range(_FEWEST_BATCHES):
             for _ in range(_SESSIONS):  # in turn, so that a pool of backend connections need not grow
                 await (await other_clients.connect(context.pool)).close()
@@ -149,7 +135,7 @@ async def _growth(context: ServerContext, memory: Callable[[], int], work: Work,
     return total // (count * (len(readings) - 1))
 
 
-def _gauge(process: Process | None) -> Callable[[], int]:
+def _memory_of(process: Process | None) -> Callable[[], int]:
     if not process:
         raise NotApplicableError("memory is measured only on a server that the suite started; use --mcp-launch")
     return process.memory
@@ -161,18 +147,15 @@ async def _abandon(client: Client, request: Request) -> None:
     await client.cancel(call)
 
 
+@cached
 async def _harmless_requests(context: ServerContext) -> list[Request]:
     """The slowest first. They are sent hundreds of times, so none may write."""
     require_soak(context)
-    await context.once(all_trials)
-    calls = [call for call in repeatable_calls(context.pool) if not call.note.may_write]
-    calls = [call for call in calls if not any(message.is_request for message in call.received)]
+    calls = [call for call in await repeatable(context) if not call.note.may_write and not call.asked_client]
     calls = [call for call in calls if call.reply and len(call.reply.raw) < _LARGE_REPLY_BYTES]
-    calls.sort(key=other_clients.seconds_of, reverse=True)
-    if len(calls) > _TOOLS:
-        context.notes.append(f"The soak repeated the {_TOOLS} slowest of {len(calls):,} working requests.")
+    slowest = at_most(context, sorted(calls, key=lambda call: -call.seconds), _TOOLS, "working requests in the soak")
     lists = [Request(method) for method, listing in context.profile.listings.items() if listing.complete]
-    return [*map(request_like, calls[:_TOOLS]), *lists[:1]] or [Request(context.probe_method)]
+    return [*map(request_like, slowest), *lists[:1]] or [Request(context.probe_method)]
 
 
 def _label(request: Request) -> str:

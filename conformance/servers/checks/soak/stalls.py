@@ -2,31 +2,25 @@
 
 import anyio
 
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.rules.server.client_features import ROOTS
 from mcp_conformance.servers import other_clients
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.checks.soak.idle import require_soak
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.servers.checks import Cases, ServerContext, check
+from mcp_conformance.servers.checks.isolation.several_clients import require_safe_departure
+from mcp_conformance.servers.checks.soak import require_soak
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.other_clients import ask, repeatable_calls, request_like
-from mcp_conformance.servers.scenario.cases import Cases
+from mcp_conformance.servers.finders.working import repeatable
+from mcp_conformance.servers.other_clients import ask, request_like
 from mcp_conformance.wire.conversation import Call, Message
 
 _STREAMS = 210  # Tomcat and Jetty have 200 workers by default
 
 
-@check(
-    "soak/abandoned-streams",
-    "The server still answers after many clients have dropped their streams",
-    checks="soak.abandoned-streams",
-    exclusive="load",
-)
+@check("soak/abandoned-streams", exclusive="load")
 async def abandoned_streams(context: ServerContext, cases: Cases) -> None:
+    """The server still answers after many clients have dropped their streams."""
     require_soak(context)
-    if context.health.fatal_departure:
-        raise NotTestableError("the server exits when a client leaves")
+    require_safe_departure(context)
     probe, dropped = Request(context.probe_method), 0
     async with other_clients.clients(context.pool, 1) as [staying], cases.case() as case:
         if context.transport == "http" and (not staying.stream or staying.stream.end):
@@ -44,16 +38,11 @@ async def abandoned_streams(context: ServerContext, cases: Cases) -> None:
         await context.pool.restart()
 
 
-@check(
-    "soak/unanswered-roots",
-    "A request that can do without roots does not wait for a client that never sends them",
-    checks="soak.unanswered-roots",
-    exclusive="load",
-)
+@check("soak/unanswered-roots", exclusive="load")
 async def unanswered_roots(context: ServerContext, cases: Cases) -> None:
+    """A request that can do without roots does not wait for a client that never sends them."""
     require_soak(context)
-    await context.once(all_trials)
-    working = [call for call in repeatable_calls(context.pool) if not call.note.may_write]
+    working = [call for call in await repeatable(context) if not call.note.may_write]
     if not working or not any(each.method == ROOTS for used in context.pool.connections for each in used.from_server):
         raise NotApplicableError("the server never asked for roots, or no read-only request works")
     request = request_like(min(working, key=_questions))

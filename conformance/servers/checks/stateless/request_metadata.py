@@ -1,20 +1,18 @@
-"""A request takes nothing from those before it: not a greeting, a version, a log level or an identity."""
+"""A request takes nothing from those before it: not a handshake, a version, a log level or an identity."""
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import OMIT, Json, Object, dig
-from mcp_conformance.servers.checks.define import check
-from mcp_conformance.servers.context import ServerContext
+from mcp_conformance.jsondata import OMIT, Object, dig
+from mcp_conformance.rules.server.logging import LOG
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
 from mcp_conformance.servers.driver.requests import CLIENT_INFO
-from mcp_conformance.servers.finders.flows import at_least_one, step
 from mcp_conformance.servers.finders.logging import logging_tools
 from mcp_conformance.servers.finders.markers import text_of
 from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.finders.working import requests
-from mcp_conformance.servers.scenario.cases import Cases
-from mcp_conformance.servers.scenario.steps import Case
+from mcp_conformance.servers.finders.working import requests, step_for
+from mcp_conformance.servers.scenario.patterns import ANSWERED, RESULT
 from mcp_conformance.wire.listings import LISTS
 
-_LOG = "notifications/message"
+_NOT_CARRIED = "statelessness.no-carried-context"
 
 
 def _first_request_processes(context: ServerContext) -> set[str]:
@@ -25,50 +23,51 @@ def _first_request_processes(context: ServerContext) -> set[str]:
 
 @check(
     "statelessness/any-request-first",
-    "Any request is served as the first on its connection",
     checks="statelessness.no-handshake",
     connection="fresh",
     processes=_first_request_processes,
 )
 async def any_request_first(context: ServerContext, cases: Cases) -> None:
-    working = await context.once(requests)
+    """Any request is served as the first on its connection."""
+    working = await requests(context)
     # The first request of the run was server/discover.
     chosen = [request for request in working if request["method"] != "server/discover"] or working
-    keys = {"expect": {"result": {}}, "otherwise": "it was the first request on its connection"}
     if context.transport == "stdio":
         # Each start may take seconds. So one process gets a tool, a prompt and a resource before it has listed any.
         if named := [request for request in chosen if "name" in request]:
-            unlisted = keys | {"otherwise": "it was the first request of its kind on its connection"}
+            cause = "it was the first request of its kind on its connection"
             async with context.pool.client("fresh") as client:
                 for request in named:
                     async with cases.case(request["label"], client=client) as case:
-                        await case.run(_step(request, **unlisted))
+                        await case.run(step_for(request, expect=RESULT, otherwise=cause))
         chosen = [request for request in chosen if request["method"] in LISTS][:1] or chosen[:1]
-    await cases.each([(request["label"], _step(request, **keys)) for request in chosen], Case.run)
+    await cases.run(map(step_for, chosen), expect=RESULT, otherwise="it was the first request on its connection")
 
 
 @check(
     "statelessness/meta-not-carried",
-    "A request without a protocol version is not served in that of the one before it",
-    checks=("statelessness.no-carried-context", "statelessness.meta-required"),
+    checks=(_NOT_CARRIED, "statelessness.meta-required"),
     transports=("stdio",),
-    implied_by=("statelessness/capabilities-required",),
+    implied_by="statelessness/capabilities-required",
     alone=True,
 )
 async def meta_not_carried(context: ServerContext, cases: Cases) -> None:
-    """Such a request may be taken for one of the handshake era, whose results have no resultType."""
+    """A request without a protocol version is not served in that of the one before it.
+
+    It may be taken for one of the handshake era, whose results have no resultType.
+    """
     if not context.profile.has_handshake:
         raise NotApplicableError("the server has no handshake, so statelessness/version-required-on-stdio applies")
     older = [call for each in context.endpoint.recording.connections if each.handshake for call in each.calls]
     era_shows = not any(dig(call.result, "resultType") for call in older if not call.meta("protocolVersion"))
-    working = await context.once(requests)
+    working = await requests(context)
     # Some SDKs show the version that they have kept only in the result of a tool.
     lacks_tool = context.profile.tools and not any(request["method"] == "tools/call" for request in working)
     replies = []
     for request in working:
         async with cases.case(request["label"]) as case:
             for meta, lack in (({"protocolVersion": OMIT}, "_meta has no protocol version"), (OMIT, "it has no _meta")):
-                replies.append(reply := await case.run(_step(request, meta=meta)))
+                replies.append(reply := await case.run(step_for(request, meta=meta)))
                 if era_shows and dig(reply, "result", "resultType") is not None:
                     case.require(False, f"{request['label']} got a result with resultType, though {lack}")
     is_served = any("result" in reply for reply in replies)
@@ -80,46 +79,31 @@ async def meta_not_carried(context: ServerContext, cases: Cases) -> None:
         case.judged = bool(replies)
 
 
-@check(
-    "statelessness/log-level-not-carried",
-    "A log level holds for its own request alone",
-    checks="statelessness.no-carried-context",
-    implied_by=("logging/opt-in",),
-    connection="own",
-)
+@check("statelessness/log-level-not-carried", checks=_NOT_CARRIED, implied_by="logging/opt-in", connection="own")
 async def log_level_not_carried(context: ServerContext, cases: Cases) -> None:
-    if "logging" not in context.profile.capabilities and not context.profile.carries_fixtures:
-        raise NotApplicableError("the server does not declare logging")
-    candidates = (await context.once(logging_tools))[:3] or await context.once(requests)
+    """A log level holds for its own request alone."""
 
     async def send_twice(case: Case, request: Object) -> None:
-        logs = {"notifications": {"$$contains": {"method": _LOG}}}
-        await case.run(_step(request, meta={"logLevel": "debug"}, assume=logs, otherwise="it logs nothing"))
-        cause = f"it sent {_LOG} without a logLevel, after a request that had one"
-        await case.run(_step(request, expect={"$$not": logs}, otherwise=cause))
+        logs = {"notifications": {"$$contains": {"method": LOG}}}
+        await case.run(step_for(request, meta={"logLevel": "debug"}, assume=logs, otherwise="it logs nothing"))
+        cause = f"it sent {LOG} without a logLevel, after a request that had one"
+        await case.run(step_for(request, expect={"$$not": logs}, otherwise=cause))
 
-    await cases.each([(request["label"], request) for request in candidates], send_twice)
+    if "logging" not in context.profile.capabilities and not context.profile.carries_fixtures:
+        raise NotApplicableError("the server does not declare logging")
+    await cases.each((await logging_tools(context))[:3] or await requests(context), send_twice)
 
 
-@check(
-    "statelessness/identity-not-carried",
-    "A request does not inherit the clientInfo of the one before it",
-    checks="statelessness.no-carried-context",
-    connection="own",
-    alone=True,
-)
+@check("statelessness/identity-not-carried", checks=_NOT_CARRIED, connection="own", alone=True)
 async def identity_not_carried(context: ServerContext, cases: Cases) -> None:
-    tools = [trial for trial in await context.once(all_trials) if trial.request.method == "tools/call"]
+    """A request does not inherit the clientInfo of the one before it."""
+    tools = [trial for trial in await all_trials(context) if trial.method == "tools/call"]
     naming = [trial for trial in tools if CLIENT_INFO["name"] in text_of(trial.first.result)]
     for trial in at_least_one(naming[:2], "no tool's result names the client"):
-        async with cases.case(trial.first.label) as case:
-            earlier = await case.run(step(trial, meta={"clientInfo": {"name": "earlier-client", "version": "1"}}))
-            if "earlier-client" not in (text := text_of(earlier.get("result"))) or CLIENT_INFO["name"] in text:
-                raise NotTestableError(f"{trial.first.label} does not name the current client alone")
-            nameless = await case.run(step(trial, meta={"clientInfo": OMIT}, assume={"answered": True}))
-            message = f"{trial.first.label} has no clientInfo, and its result names the client of the request before it"
-            case.require("earlier-client" not in text_of(nameless.get("result")), message)
-
-
-def _step(request: Object, **keys: Json) -> Object:
-    return {"send": request["method"], "params": request["params"]} | keys
+        async with cases.case(trial.label) as case:
+            await case.run(trial.step(meta={"clientInfo": {"name": "earlier-client", "version": "1"}}))
+            if "earlier-client" not in (text := text_of(case.last.result)) or CLIENT_INFO["name"] in text:
+                raise NotTestableError(f"{trial.label} does not name the current client alone")
+            await case.run(trial.step(meta={"clientInfo": OMIT}, assume=ANSWERED))
+            message = f"{trial.label} has no clientInfo, and its result names the client of the request before it"
+            case.require("earlier-client" not in text_of(case.last.result), message)
