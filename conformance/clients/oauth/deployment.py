@@ -21,9 +21,9 @@ class Deployment:
     challenge: str = 'Bearer error="invalid_token", resource_metadata="{link}"'
     scopes: dict[str, str] = field(default_factory=dict)  # needed by each method; by all others under "*"
     open_handshake: bool = False  # `initialize` and notifications need no token
-    sessions: bool = False  # and with them GET and DELETE
-    refuses_tokens: int = 0  # with this status, whatever their scope
-    refusals: int = 0  # how many times; then it answers 410
+    sessions: bool = False  # without them, GET and DELETE get 405
+    refuses_tokens: int = 0  # the status with which it refuses every token, whatever its scope
+    refusals: int = 0  # how many times it does so, before it answers 410
     expiring_tokens: int = 0  # how many of the first tokens expire after one request, and say that they last 1 s
     moves: bool = False  # to a second authorization server, after one request
     redirects_calls: bool = False  # to another origin
@@ -36,7 +36,7 @@ class Deployment:
     pre_registered: bool = False  # the client is given its credentials
     verifies_client: bool = False
     refresh_tokens: bool = False
-    suffix: str = ""  # of each code and token
+    suffix: str = ""  # ends each code and token
     errors: dict[str, str] = field(default_factory=dict)  # by grant type, or for `registration`
     extension: str = ""
 
@@ -50,7 +50,7 @@ class Deployment:
 
 @cache
 def deployments() -> dict[str, Deployment]:
-    """By name. Those of the official scenarios have theirs."""
+    """By name. That of an official scenario has the scenario's name."""
     file = yamlfile.load(Path(__file__).with_name("deployments.yaml"))
     official = {name: Deployment(task=name, **fields) for name, fields in file["official"].items()}
     return official | {name: Deployment(**file["own"]["plain"] | fields) for name, fields in file["own"].items()}

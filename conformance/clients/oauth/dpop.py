@@ -14,35 +14,36 @@ from mcp_conformance.wire.oauth import Request, digest, split_origin
 
 _ASYMMETRIC = [f"{family}{bits}" for family in ("ES", "RS", "PS") for bits in (256, 384, 512)] + ["EdDSA", "Ed25519"]
 _PROOF_AGE = 300  # seconds
+# The official check ids.
+_TOKEN_REQUEST = "sep-1932-client-token-request-proof"
+_SCHEME = "sep-1932-client-dpop-auth-scheme"
+_FRESH_PROOF = "sep-1932-client-fresh-proof"
+_SERVER_NONCE = "sep-1932-client-as-nonce"
+_RESOURCE_NONCE = "sep-1932-client-rs-nonce"
 
 
 class Dpop(ExtensionServer):
-    required: tuple[str, ...] = (
-        "sep-1932-client-token-request-proof",
-        "sep-1932-client-dpop-auth-scheme",
-        "sep-1932-client-fresh-proof",
-    )
+    required: tuple[str, ...] = (_TOKEN_REQUEST, _SCHEME, _FRESH_PROOF)
     server_nonce = resource_nonce = ""
     thumbprint = ""  # of the key that tokens are bound to
 
     def grant(self, request: Request) -> Object:
-        check = self.required[0]
         if "dpop" not in request.headers:
-            self.missed.setdefault(check, "the token request has no DPoP proof")
+            self.missed.setdefault(_TOKEN_REQUEST, "the token request has no DPoP proof")
             return {}
         try:
             claims, self.thumbprint = _proof(request)
         except ValueError as error:
-            self.refuse(check, "invalid_dpop_proof", str(error))
-        self.passed.add(check)
+            self.refuse(_TOKEN_REQUEST, "invalid_dpop_proof", str(error))
+        self.passed.add(_TOKEN_REQUEST)
         if self.server_nonce and claims.get("nonce") != self.server_nonce:
             raise OAuthError("use_dpop_nonce", "Put the nonce in the proof", {"DPoP-Nonce": self.server_nonce})
-        self.passed.add("sep-1932-client-as-nonce")
+        self.passed.add(_SERVER_NONCE)
         return {"token_type": "DPoP"}
 
 
 class DpopWithNonce(Dpop):
-    required = (*Dpop.required, "sep-1932-client-as-nonce", "sep-1932-client-rs-nonce")
+    required = (*Dpop.required, _SERVER_NONCE, _RESOURCE_NONCE)
     server_nonce, resource_nonce = "conformance-as-dpop-nonce", "conformance-rs-dpop-nonce"
 
 
@@ -54,22 +55,22 @@ class DpopResource(ProtectedResource):
         self._proofs: set[str] = set()
 
     def admit(self, request: Request) -> Response | None:
-        server, (_, scheme_check, proof_check) = self._dpop, Dpop.required[:3]
+        server = self._dpop
         if "authorization" not in request.headers:
             return self.challenge()
-        server.passed |= {scheme_check, proof_check}
+        server.passed |= {_SCHEME, _FRESH_PROOF}
         if not request.authorization("dpop"):
-            server.missed.setdefault(scheme_check, "the token was not sent with the DPoP scheme")
+            server.missed.setdefault(_SCHEME, "the token was not sent with the DPoP scheme")
         try:
             claims = self._fresh_proof(request)
         except ValueError as error:
-            server.missed.setdefault(proof_check, str(error))
+            server.missed.setdefault(_FRESH_PROOF, str(error))
             return None
         if server.resource_nonce and claims.get("nonce") != server.resource_nonce:
             header = f'DPoP error="use_dpop_nonce", resource_metadata="{self.link}"'
             headers = {"WWW-Authenticate": header, "DPoP-Nonce": server.resource_nonce}
             return Response(401, {"error": "use_dpop_nonce"}, headers)
-        server.passed.add("sep-1932-client-rs-nonce")
+        server.passed.add(_RESOURCE_NONCE)
         return None
 
     def _fresh_proof(self, request: Request) -> Object:

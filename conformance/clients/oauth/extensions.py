@@ -58,7 +58,8 @@ class SignedCredentials(ExtensionServer):
 class EnterpriseManaged(SecretCredentials):
     """It is also the identity provider, under a path of its own."""
 
-    required = ("complete-flow-token-exchange", "complete-flow-jwt-bearer")
+    exchange_check, grant_check = "complete-flow-token-exchange", "complete-flow-jwt-bearer"
+    required = (exchange_check, grant_check)
     client = ("conformance-test-xaa-client", "conformance-test-xaa-secret")
     provider_client = "conformance-test-idp-client"
     provider_path = "/idp"
@@ -84,7 +85,7 @@ class EnterpriseManaged(SecretCredentials):
             return error.response
 
     def _exchange(self, request: Request) -> Response:
-        check, sent = self.required[0], request.parameters
+        check, sent = self.exchange_check, request.parameters
         self.require_grant(request, "urn:ietf:params:oauth:grant-type:token-exchange", check)
         types = {"subject_token_type": _TOKEN_TYPE + "id_token", "requested_token_type": _TOKEN_TYPE + "id-jag"}
         wrong = [name for name in types if sent.get(name) != types[name]]
@@ -97,7 +98,7 @@ class EnterpriseManaged(SecretCredentials):
         return Response(200, {"access_token": grant, "issued_token_type": _TOKEN_TYPE + "id-jag", "token_type": "N_A"})
 
     def grant(self, request: Request) -> Object:
-        check = self.required[1]
+        check = self.grant_check
         self.require_grant(request, JWT_BEARER, check)
         self.authenticate(request, check)
         self.verify(request.parameters.get("assertion", ""), check, audience=self.issuer, resource=self.resource_url)

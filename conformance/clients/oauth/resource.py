@@ -17,7 +17,7 @@ class ProtectedResource:
         self._server.resource_url = origin + MCP_PATH
 
     def __call__(self, request: Request) -> Response | None:
-        """None lets the MCP server answer."""
+        """The response, or None where the request is admitted and the MCP server answers it."""
         if request.path.rstrip("/") == MCP_PATH:
             if request.verb != "POST" and not self.deployment.sessions:
                 return Response(405, headers={"Allow": "POST"})
@@ -47,7 +47,7 @@ class ProtectedResource:
         if deployment.redirects_calls and method == "tools/call":
             elsewhere = self._servers[-1].origin.replace("localhost", "127.0.0.1")
             return Response(307, headers={"Location": f"{elsewhere}/elsewhere"})
-        # Both happen by count, so that a slow client sees the same as a quick one.
+        # A token expires, and the server moves, after a request and not after a time: a slow client sees the same.
         token.expired |= token.expiring and _is_request(request)
         self._server = self._servers[-1] if deployment.moves else self._server
         return None
