@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mcp_conformance.reports.listing_changes import listing_changes
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
 from mcp_conformance.reports.schema_changes import Effect
-from mcp_conformance.reports.text import one_line
+from mcp_conformance.reports.text import one_line, some
 from mcp_conformance.reports.verdict import count, tier_verdicts
 
 _TESTED = (Outcome.PASSED, Outcome.WARNED, Outcome.FAILED)
@@ -120,6 +120,5 @@ def _by_run(report: Report, by_name: bool) -> dict[str, dict[str, Result]]:
     return runs
 
 
-def _some(names: Iterable[str], limit: int = 5) -> str:
-    ordered = sorted(names)
-    return ", ".join(ordered[:limit]) + (f" and {len(ordered) - limit:,} more" if len(ordered) > limit else "")
+def _some(names: Iterable[str]) -> str:
+    return some(sorted(names), 5)

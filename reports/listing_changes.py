@@ -19,17 +19,23 @@ def listing_changes(old: Listings, new: Listings) -> Iterator[tuple[Effect, str]
             yield Effect.UNKNOWN, f"{kind}s: the {'new' if kind in old else 'old'} run could not read the whole list"
             continue
         for name, item in old[kind].items():
-            changes = (
-                _item_changes(item, new[kind][name]) if name in new[kind] else [Change(Effect.BREAKING, "removed")]
-            )
-            for effect, text, path in changes:
+            for effect, text, path in _changes(item, new[kind].get(name)):
                 yield effect, f"{kind} {name}: {f'{path} {text}'.strip()}"
         yield from ((Effect.COMPATIBLE, f"{kind} {name}: added") for name in new[kind] if name not in old[kind])
 
 
-def _item_changes(old: Object, new: Object) -> Iterator[Change]:
+def _changes(old: Object, new: Object | None) -> list[Change]:
+    if new is None:
+        return [Change(Effect.BREAKING, "removed")]
     if equal(old, new):
-        return
+        return []
+    members = ", ".join(sorted(key for key in old | new if not equal(old.get(key), new.get(key))))
+    return list(_item_changes(old, new)) or [
+        Change(Effect.COMPATIBLE, f"{members} changed in no way that is known to break")
+    ]
+
+
+def _item_changes(old: Object, new: Object) -> Iterator[Change]:
     yield from _under("input", input_changes(old.get("inputSchema"), new.get("inputSchema")))
     yield from _under("arguments", input_changes(_arguments_schema(old), _arguments_schema(new)))
     if "outputSchema" in old and "outputSchema" in new:

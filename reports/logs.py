@@ -2,33 +2,54 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import filterfalse, takewhile
+from typing import NamedTuple
+
+from mcp_conformance.reports.text import one_line
 
 _EXCEPTION = re.compile(r"(?:[\w.$]*(?:Error|Exception)\b(?: \[\w+\])?(?::|$)|panic:|thread .* panicked)")
 _PYTHON_FRAME = re.compile(r'\s+File ".*", line \d+')
 _OTHER_FRAME = re.compile(r"\s+at \S")
+_LIBRARY = re.compile(r'(?:site|dist)-packages|node_modules|[/\\]lib[/\\]python\d|[ (]node:|"<')
+_FILE_AND_LINE = re.compile(r'([^\s/\\"(:]{1,80})(?:", line |:)(\d+)')
 _FUNCTION = re.compile(r"\b\w+(?=$| ?\()")
 _QUOTED_LOG = re.compile(r"\nThe end of its (?:stderr|output):(?:\n  .*)*")
 
 
-def gist(log: str, about: str = "") -> list[str]:
-    """One exception, with the place that raised it: the first from a function that `about` names, or else the first
-    of all. Without any, the last lines."""
+class _Logged(NamedTuple):
+    exception: str
+    frame: str  # the innermost that is not a library's; empty if there is none
+
+
+def log_summary(log: str, about: str = "") -> str:
+    """One line: an exception, and the file and line that raised it. That is the first from a function which `about`
+    names, or else the first of all. Without any exception, the last lines."""
     lines, words = log.splitlines(), set(re.findall(r"\w+", about))
-    found = list(_exceptions(lines))
-    named = (each for each in found if each[1:] and words.intersection(_FUNCTION.findall(each[1])))
-    return next(named, found[0] if found else [line.strip() for line in lines[-2:]])
+    if not (found := list(_exceptions(lines))):
+        return one_line(" ".join(lines[-2:]))
+    exception, frame = next((each for each in found if words.intersection(_FUNCTION.findall(each.frame))), found[0])
+    places = _FILE_AND_LINE.findall(frame)
+    return one_line(exception) + (" ({}:{})".format(*places[-1]) if places else "")
 
 
-def _exceptions(lines: list[str]) -> Iterator[list[str]]:
-    """Python gives the place before the exception, and JavaScript and Java after it."""
+def _exceptions(lines: list[str]) -> Iterator[_Logged]:
+    """Python gives the frames before the exception, the innermost last. JavaScript and Java give them after it."""
     before: list[str] = []
-    for line, following in pairwise([*lines, ""]):
+    for index, line in enumerate(lines):
         if _PYTHON_FRAME.match(line):
-            before = [line.strip()]
+            before.append(line)
         elif _EXCEPTION.match(line):
-            yield [line, following.strip()] if _OTHER_FRAME.match(following) else [line, *before]
+            following = lines[index + 1 :]
+            frames = list(takewhile(_OTHER_FRAME.match, following)) or before[::-1]
+            yield _Logged(line + _continuation(following), next(filterfalse(_LIBRARY.search, frames), ""))
             before = []
+
+
+def _continuation(following: list[str]) -> str:
+    """pydantic names the field on the next line, and says what is wrong with it on an indented one after that."""
+    field, problem = [*following, "", ""][:2]
+    is_detail = field.isidentifier() and problem.startswith("  ")
+    return f": {field}: {problem.partition(' [')[0]}" if is_detail else ""
 
 
 def without_log(message: str) -> str:

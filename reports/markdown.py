@@ -11,7 +11,7 @@ from mcp_conformance.reports.findings import Finding, commands, explained_lines,
 from mcp_conformance.reports.hosts import host_name, host_verdict
 from mcp_conformance.reports.logs import without_log
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server, Usage
-from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
+from mcp_conformance.reports.text import SIGNATURE, cut, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, remarks, tier_verdicts, verdict
 
 # A GitHub comment holds 65,536 characters.
@@ -155,7 +155,7 @@ def _code(text: str, limit: int = 200) -> str:
 
 
 def _fenced(text: str, limit: int = 1500) -> str:
-    body = printable(text[:limit]) + ("…" if len(text) > limit else "")
+    body = printable(cut(text, limit))
     fence = "`" * max(3, _longest_ticks(body) + 1)
     return f"{fence}text\n{body}\n{fence}"
 

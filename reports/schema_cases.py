@@ -15,7 +15,7 @@ _MAX_CASES = 256
 # Keywords that restrict values in ways that are not modelled here.
 _NOT_MODELLED = (
     *("not", "if", "then", "else", "$dynamicRef", "$recursiveRef", "contains", "minContains", "maxContains"),
-    *("prefixItems", "additionalItems", "unevaluatedItems", "unevaluatedProperties", "patternProperties"),
+    *("nullable", "unevaluatedItems", "unevaluatedProperties", "patternProperties"),
     *("propertyNames", "dependencies", "dependentRequired", "dependentSchemas"),
 )
 
@@ -102,14 +102,18 @@ class Case:
         return Schema(self.root, tuple(self.given("additionalProperties")))
 
     @property
-    def items(self) -> Schema:
-        return Schema(self.root, tuple(self.given("items")))
+    def tuple_length(self) -> int:
+        """How many leading items have a schema of their own."""
+        return max((len(_item_schemas(node)[0]) for node in self.nodes), default=0)
+
+    def item(self, index: int) -> Schema:
+        parts = (leading[index] if index < len(leading) else rest for leading, rest in map(_item_schemas, self.nodes))
+        return Schema(self.root, tuple(part for part in parts if part is not None))
 
     @cached_property
     def not_modelled(self) -> Object:
         """Those keywords, each with all that it refers to."""
         found = {keyword: self.given(keyword) for keyword in _NOT_MODELLED}
-        found["items"] = [items for items in self.given("items") if isinstance(items, list)]
         return {keyword: [given, self._referenced(given)] for keyword, given in found.items() if given}
 
     def _member(self, name: str) -> Schema:
@@ -149,6 +153,13 @@ def nodes_in(value: Json, path: tuple[str | int, ...] = ()) -> Iterator[tuple[tu
 
 def contains(values: list[Json], value: Json) -> bool:
     return value in values and (isinstance(value, str) or any(equal(value, other) for other in values))
+
+
+def _item_schemas(node: Object) -> tuple[list[Json], Json]:
+    """Those of a tuple's leading items, and that of the rest, in the keywords of either dialect."""
+    if isinstance(node.get("items"), list):
+        return node["items"], node.get("additionalItems")
+    return _array(node.get("prefixItems")), node.get("items")
 
 
 def _all_of(factors: list[list[tuple[Object, ...]]]) -> list[tuple[Object, ...]]:

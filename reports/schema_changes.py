@@ -31,11 +31,20 @@ class Change(NamedTuple):
 
 
 def input_changes(old: Json, new: Json) -> list[Change]:
-    return _Comparison(is_input=True).run(old, new)
+    lost, gained = _Comparison(is_input=True).run(old, new), _Comparison(is_input=False).run(new, old)
+    return lost + _harmless(gained, "accepts more than before", beside=lost)
 
 
 def output_changes(old: Json, new: Json) -> list[Change]:
-    return _Comparison(is_input=False).run(new, old)
+    gained, lost = _Comparison(is_input=False).run(new, old), _Comparison(is_input=True).run(old, new)
+    return gained + _harmless(lost, "is more specific than before", beside=gained)
+
+
+def _harmless(opposite: list[Change], text: str, beside: list[Change]) -> list[Change]:
+    """What would break an output does no harm to an input, and the reverse."""
+    reported = {change.path for change in beside}
+    paths = dict.fromkeys(change.path for change in opposite if _matters(change) and change.path not in reported)
+    return [Change(Effect.COMPATIBLE, text, path) for path in paths]
 
 
 class _Comparison:
@@ -114,7 +123,7 @@ class _Comparison:
             if not equal(source.not_modelled.get(keyword), target.not_modelled.get(keyword)):
                 yield Change(Effect.UNKNOWN, f"changed its `{keyword}`")
         if target.values is not None:  # they are not disjoint, so it lists any value that the source has
-            if source.values is None:
+            if source.values is None and not _lists_whole_range(target.values, source):
                 now = "now" if self._is_input else "no longer"
                 yield Change(Effect.BREAKING, f"is {now} limited to {brief(target.values)}")
             return
@@ -125,7 +134,7 @@ class _Comparison:
         elif source.type == "array":
             if True in target.given("uniqueItems") and True not in source.given("uniqueItems"):
                 yield Change(Effect.BREAKING, f"{self._lost} an array with repeated items")
-            yield from self._schemas(source.items, target.items, "[]")
+            yield from self._items(source, target)
         elif source.type == "object":
             yield from self._properties(source, target)
         elif not all(_is_multiple(source, step) for step in _numbers(target.given("multipleOf"))):
@@ -140,6 +149,13 @@ class _Comparison:
                 )
                 old, new = self._old_and_new(*(brief(each) if each else "none" for each in given))
                 yield Change(Effect.BREAKING, f"changed its limit from {old} to {new}")
+
+    def _items(self, source: Case, target: Case) -> Iterator[Change]:
+        leading, longest = max(source.tuple_length, target.tuple_length), -_bound(source, "max")[0]
+        for index in range(leading + 1):
+            if index < longest:
+                step = f"[{index}]" if index < leading else "[]"
+                yield from self._schemas(source.item(index), target.item(index), step)
 
     def _keyword(self, keyword: str, source: Case, target: Case, *, certain: bool) -> Iterator[Change]:
         had, has = source.given(keyword), target.given(keyword)
@@ -214,6 +230,12 @@ def _bound(case: Case, side: str) -> tuple[float, bool]:
             else:
                 bounds.append((sign * number, bool(exclusive)))
     return max(bounds)
+
+
+def _lists_whole_range(values: list[Json], case: Case) -> bool:
+    least, most = _bound(case, "min")[0], -_bound(case, "max")[0]
+    is_short = case.type == "integer" and most - least < len(values)
+    return is_short and all(contains(values, number) for number in range(int(least), int(most) + 1))
 
 
 def _is_multiple(case: Case, step: float) -> bool:

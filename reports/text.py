@@ -1,6 +1,7 @@
 """Wording and cleaning that the reports share."""
 
 import re
+from collections.abc import Iterable
 
 # Opens every file that we write, so that a later run knows which it may replace.
 SIGNATURE = "Written by pytest-mcp-conformance. The next run replaces this file."
@@ -27,6 +28,18 @@ def one_line(text: str, limit: int = 200) -> str:
         return line
     last_space = line.rfind(" ", max(0, limit - _LONGEST_WORD), limit + 1)
     return line[: last_space if last_space > 0 else limit] + "…"
+
+
+def cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit] + "…"
+
+
+def some(names: Iterable[str], most: int | None) -> str:
+    """Such as `a, b and 3 more`. Each name is given once."""
+    distinct = list(dict.fromkeys(names))
+    shown = distinct[:most]
+    more = f" and {len(distinct) - len(shown):,} more" if len(shown) < len(distinct) else ""
+    return ", ".join(one_line(name, 80) for name in shown) + more
 
 
 def plural(count: int, noun: str) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from mcp_conformance.reports.logs import log_summary
 from mcp_conformance.reports.model import Server, Usage
 from mcp_conformance.reports.text import plural
 
@@ -24,6 +25,11 @@ def shares(usage: list[Usage]) -> str:
 def counts(row: Usage) -> tuple[int, ...]:
     """In the order of COLUMNS."""
     return row.calls, row.succeeded, row.errors, row.rejected
+
+
+def log_of(row: Usage) -> str:
+    """What the server logged for the first error, in one line."""
+    return log_summary(row.stderr or "", about=row.name)
 
 
 def no_tool_succeeded(server: Server) -> bool:

@@ -20,7 +20,7 @@ def run(arguments: Sequence[str]) -> int:
         empty_ini.write_text("[pytest]\n")
         standalone = _Standalone()
         # Not among the arguments, which reports show as the user's.
-        isolation = ["-c", str(empty_ini), "--rootdir=.", "--noconftest", "-p", "no:cacheprovider"]
+        isolation = ["-c", str(empty_ini), "--rootdir=.", "--noconftest", "--no-header", "-p", "no:cacheprovider"]
         os.environ.update(PYTEST_ADDOPTS=shlex.join(isolation), PYTEST_PLUGINS="", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
         return int(pytest.main(list(arguments), plugins=[plugin, standalone]))
 

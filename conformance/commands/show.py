@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from mcp_conformance.reports.text import plural, printable
+from mcp_conformance.reports.text import cut, plural, printable
 from mcp_conformance.wire import recorded
 from mcp_conformance.wire.conversation import Call, Connection, Message, label_of
 from mcp_conformance.wire.records import SIDE, End
@@ -40,7 +40,7 @@ def _section(name: str, connection: Connection, full: bool) -> Iterator[str]:
     yield _one_line("== " + ", ".join(filter(None, facts)))
     for time, text in lines:
         line = _one_line(text)
-        yield f"{time - started:9.3f}  {line if full or len(line) <= _LENGTH else line[:_LENGTH] + '…'}"
+        yield f"{time - started:9.3f}  {line if full else cut(line, _LENGTH)}"
 
 
 def _lines(connection: Connection, full: bool) -> Iterator[Line]:

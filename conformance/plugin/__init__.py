@@ -28,10 +28,10 @@ def pytest_load_initial_conftests(
 
 def pytest_configure(config: pytest.Config) -> None:
     if options.switched_on(config) and not config.option.help:
-        from mcp_conformance.plugin import overhead
+        from mcp_conformance.plugin import gc_tuning
 
         if not options.has_paths(config):
-            overhead.trim(config)
+            gc_tuning.collect_less_often(config)
         from mcp_conformance.plugin.suite import install
 
         install(config)

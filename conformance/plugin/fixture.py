@@ -4,7 +4,7 @@ from typing import Any
 
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import Object, brief
-from mcp_conformance.plugin.runner import Runner
+from mcp_conformance.plugin.engine_thread import EngineThread
 from mcp_conformance.run.server_run import ServerRun
 from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.requests import Request
@@ -25,8 +25,8 @@ class ConformanceClient:
     """A synchronous client for one server in one revision. Methods return the `result`, or raise McpError for an
     error and ConnectionError for no response. Requests for input are answered as a scenario's `answers` are."""
 
-    def __init__(self, runner: Runner, run: ServerRun, revision: str) -> None:
-        self._runner, self._run, self._context = runner, run, run.contexts[revision]
+    def __init__(self, engine: EngineThread, run: ServerRun, revision: str) -> None:
+        self._engine, self._run, self._context = engine, run, run.contexts[revision]
         self.revision: str = revision
         self.transport: str = self._context.transport
         self.capabilities: Object = self._context.profile.capabilities
@@ -35,7 +35,7 @@ class ConformanceClient:
         __tracebackhide__ = True
         named = frozenset([str((params or {}).get("name"))])
         request = Request(method, params, answers=answers or {}, origin="python", granted=named)
-        return self._result(self._runner.call(self._send, request))
+        return self._result(self._engine.call(self._send, request))
 
     def call_tool(self, name: str, arguments: Object | None = None, *, answers: Object | None = None) -> Object:
         __tracebackhide__ = True
@@ -58,7 +58,7 @@ class ConformanceClient:
                 listing = await read_list(await self._context.pool.main(), Request(method, origin="python"))
             return listing.pages[-1], listing.items
 
-        last, items = self._runner.call(read)
+        last, items = self._engine.call(read)
         self._result(last)
         return items
 

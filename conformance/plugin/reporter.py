@@ -10,10 +10,11 @@ import pytest
 
 from mcp_conformance import __version__
 from mcp_conformance.errors import InputError
+from mcp_conformance.plugin import options
+from mcp_conformance.plugin.failure_sections import rearranged
 from mcp_conformance.plugin.items import PREFIX, result_in
 from mcp_conformance.plugin.plan import Plan
-from mcp_conformance.plugin.sections import rearranged
-from mcp_conformance.plugin.summary import Summary
+from mcp_conformance.plugin.summary import write_summary
 from mcp_conformance.reports import files, pages
 from mcp_conformance.reports.model import Outcome, Report, Result, Server
 from mcp_conformance.reports.publishing import published_report, published_result
@@ -29,6 +30,7 @@ _STATUSES = {
     ("skipped", "skipped"): ("skipped", "", "SKIPPED"),
     ("failed", "error"): ("error", "E", "ERROR"),
 }
+_QUIETLY_UNTESTED = {("skipped", "untested"): ("untested", "", ("UNTESTED", {"yellow": True}))}  # most, in a recording
 _WORKER_KEY = "mcp-conformance"
 
 
@@ -55,6 +57,7 @@ class SessionReporter:
         self._circumstances = Circumstances()
         self._passes = False
         self._notes: list[str] = []
+        self._statuses = _STATUSES | (_QUIETLY_UNTESTED if options.given(config, "traffic") else {})
         if plan.report_folder and writes_reports(config):
             files.check_folder(plan.report_folder)
 
@@ -79,7 +82,7 @@ class SessionReporter:
         if getattr(report, "mcp_unreported", False):
             return "", "", ""
         if hasattr(report, "mcp_result") and not hasattr(report, "wasxfail"):
-            return _STATUSES.get((report.outcome, report.mcp_result["outcome"]))
+            return self._statuses.get((report.outcome, report.mcp_result["outcome"]))
         return None
 
     @pytest.hookimpl(tryfirst=True)
@@ -109,8 +112,14 @@ class SessionReporter:
         with rearranged(terminalreporter, self._results, partial(published_result, hide=self._plan.publishable)):
             returned = yield
         if self._results and not self._is_worker:
-            summary = Summary(terminalreporter, self._report, strict=self._policy.strict)
-            summary.write(self._notes, self._circumstances.complaints, passes=self._passes)
+            write_summary(
+                terminalreporter,
+                self._report,
+                notes=self._notes,
+                complaints=self._circumstances.complaints,
+                strict=self._policy.strict,
+                passes=self._passes,
+            )
         return returned
 
     def _complete(self, *, cut_short: bool) -> None:

@@ -13,12 +13,12 @@ from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin import options
+from mcp_conformance.plugin.engine_thread import EngineThread
 from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_name
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.reporter import SessionReporter, writes_reports
-from mcp_conformance.plugin.runner import Runner
 from mcp_conformance.plugin.selection import Selection, users_first
-from mcp_conformance.plugin.workers import Workers
+from mcp_conformance.plugin.xdist_support import XdistSupport
 from mcp_conformance.reports import files
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
 from mcp_conformance.run.exit_policy import ExitPolicy
@@ -42,7 +42,7 @@ def install(config: pytest.Config) -> None:
         suite = Suite(config, plan, _exit_policy(config, plan))
         reporter = SessionReporter(config, plan, suite.policy, suite.servers, suite.narrowed)
         for path in options.paths(config, "save-traffic") if not config.option.collectonly else ():
-            from mcp_conformance.plugin.saving import TrafficSaver
+            from mcp_conformance.plugin.traffic_saver import TrafficSaver
 
             config.pluginmanager.register(TrafficSaver(config, path, suite.recordings))
     except InputError as error:
@@ -53,7 +53,7 @@ def install(config: pytest.Config) -> None:
     config.pluginmanager.register(suite, NAME)
     config.pluginmanager.register(reporter)
     if config.pluginmanager.hasplugin("xdist"):
-        config.pluginmanager.register(Workers(plan, suite.survey_for_workers, reporter))
+        config.pluginmanager.register(XdistSupport(plan, suite.survey_for_workers, reporter))
 
 
 def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:
@@ -89,25 +89,25 @@ class Suite:
         self._started: dict[str, Run] = {}
 
     @cached_property
-    def runner(self) -> Runner:
-        runner = Runner(self.plan, self._say)
-        self.config.add_cleanup(runner.close)
-        return runner
+    def engine(self) -> EngineThread:
+        engine = EngineThread(self.plan, self._say)
+        self.config.add_cleanup(engine.close)
+        return engine
 
     def started(self, target: Target) -> Run:
         """The target's run. Its checks start with its first item, so an xdist worker starts only what it was given."""
         if target.name not in self._started:
-            run = self._started[target.name] = self.runner.run_for(target)
+            run = self._started[target.name] = self.engine.run_for(target)
             jobs = [(item.check, item.revision) for item in self._selection.items if item.target is target]
             excluded = {item.check for item in self._selection.excluded if item.target is target}
             drivers = [check for check in self.plan.runs[target.name].drivers if check not in excluded]
-            self.runner.call(run.start, jobs, drivers)
+            self.engine.call(run.start, jobs, drivers)
             if self.policy.baseline and run.revisions:
                 self.policy.baseline.introduce(target.name, self.plan.clean(run.own_name)[:200])
         return self._started[target.name]
 
     def servers(self) -> list[Server]:
-        return [self.runner.call(run.server) for run in self._started.values()]
+        return [self.engine.call(run.server) for run in self._started.values()]
 
     def recordings(self) -> list[tuple[Target, Recording]]:
         return [(self.plan.runs[name].target, run.recording) for name, run in self._started.items()]
@@ -120,7 +120,7 @@ class Suite:
         for target in self.plan.targets:
             if target.name not in self._revisions:
                 self._revisions_of(target)
-                self.runner.release(target.name)
+                self.engine.release(target.name)
         return {NAME: self._revisions}
 
     @pytest.hookimpl(wrapper=True)
@@ -177,7 +177,7 @@ class Suite:
         setup = [item for item in self._collected if item.check.kind is CheckKind.SETUP]
         for item in setup:
             item.unasked = self.narrowed() and len(setup) < len(session.items)
-        for name, run in self.runner.runs.items() if self.config.option.collectonly else ():
+        for name, run in self.engine.runs.items() if self.config.option.collectonly else ():
             if not run.revisions:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")
                 session.testsfailed += 1
@@ -208,11 +208,11 @@ class Suite:
 
         run = self.started(target)
         assert isinstance(run, ServerRun)
-        return ConformanceClient(self.runner, run, revision)
+        return ConformanceClient(self.engine, run, revision)
 
     def _revisions_of(self, target: Target) -> list[str]:
         if target.name not in self._revisions:
-            run = self.runner.run_for(target)
+            run = self.engine.run_for(target)
             self._revisions[target.name] = [*([""] if run.failure else []), *run.revisions]
             if (tools := run.tool_names()) is not None:
                 self._tools[target.name] = tools
@@ -251,7 +251,7 @@ class Suite:
         run = self.started(item.target)
         if result := run.known_result(item.check, item.revision):
             return result, ""
-        return self.runner.call(run.result, item.check, item.revision)
+        return self.engine.call(run.result, item.check, item.revision)
 
     @cached_property
     def _official_results(self) -> list[Result]:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, type_of
 from mcp_conformance.reports.model import Line
+from mcp_conformance.reports.text import cut
 from mcp_conformance.servers.driver.requests import default_meta
 from mcp_conformance.spec.revisions import META_PREFIX
 from mcp_conformance.wire.conversation import Call, Http, Message
@@ -96,9 +97,16 @@ class _Layout:
             return _decoded(call.sent, _FULL_LENGTH)
         data = self._without_repeated_meta(call)
         if call.method not in _PUBLIC and (call.sender == "server" or self._bodies is Bodies.PRIVATE_REQUESTS):
-            return brief(self._outline(data), _MESSAGE_LENGTH) if data else _decoded(call.sent, _FRAGMENT_LENGTH)
+            return self._outline_request(data) if data else _decoded(call.sent, _FRAGMENT_LENGTH)
         is_exact = data is call.data and not (data and call.well_formed)  # its flaw may be in the bytes
         return _decoded(call.sent, _MESSAGE_LENGTH) if is_exact else brief(data, _MESSAGE_LENGTH)
+
+    def _outline_request(self, request: Json) -> str:
+        """The name of a tool or prompt is no private data, and says where to look."""
+        shown, name = self._outline(request), dig(request, "params", "name")
+        if isinstance(name, str) and dig(shown, "params", "name"):
+            shown["params"]["name"] = cut(name, _FRAGMENT_LENGTH)
+        return brief(shown, _MESSAGE_LENGTH)
 
     def _without_repeated_meta(self, call: Call) -> Json:
         """Drops the version, client and capabilities where they are the usual ones, or were just shown."""
@@ -135,11 +143,11 @@ class _Layout:
         if isinstance(error := message.get("error"), dict):
             shown["error"] = self._outline(error)  # it may be among the members that were cut off
             said = error.get("message")
-            shown["error"] |= {"message": _cut(said, _ERROR_LENGTH)} if isinstance(said, str) else {}
+            shown["error"] |= {"message": cut(said, _ERROR_LENGTH)} if isinstance(said, str) else {}
             shown["error"] |= {"data": self._outline(error["data"])} if "data" in error else {}
         said, block = (dig(each, "result", "content", 0) for each in (message, shown))
         if dig(message, "result", "isError") is True and isinstance(dig(said, "text"), str) and block:
-            block["text"] = _cut(said["text"], _ERROR_LENGTH)
+            block["text"] = cut(said["text"], _ERROR_LENGTH)
         return shown
 
     def _outline(self, value: Json, key: str = "", *, opaque: bool = False) -> Json:
@@ -154,7 +162,7 @@ class _Layout:
         if isinstance(value, str):
             is_public = (key in _STRUCTURE and not opaque) or json.dumps(value, ensure_ascii=False) in self._finding
             is_public |= key in ("name", "uri") and self._is_named(value)
-            return _cut(value, _FRAGMENT_LENGTH) if is_public else f"<{len(value)} characters>"
+            return cut(value, _FRAGMENT_LENGTH) if is_public else f"<{len(value)} characters>"
         is_private = opaque and type(value) in (int, float) and str(value) not in self._words
         return f"<{type_of(value)}>" if is_private else value
 
@@ -179,13 +187,9 @@ def _without_server_info(message: Object) -> Object:
 
 
 def _head(first_line: str, headers: Mapping[str, str]) -> str:
-    shown = (f"{name}: {_cut(value, 200)}" for name, value in headers.items() if name.lower() not in _ROUTINE_HEADERS)
+    shown = (f"{name}: {cut(value, 200)}" for name, value in headers.items() if name.lower() not in _ROUTINE_HEADERS)
     return "\n".join([first_line, *list(shown)[:30]])
 
 
 def _decoded(body: bytes, limit: int) -> str:
-    return _cut(body[: 4 * limit + 4].decode(errors="backslashreplace"), limit)
-
-
-def _cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[:limit] + "…"
+    return cut(body[: 4 * limit + 4].decode(errors="backslashreplace"), limit)

@@ -165,10 +165,10 @@ class ServerRun:
         return min((policy.refusal(tool) for policy in policies), key=len, default="")
 
     def _notes(self) -> list[str]:
-        """Each once, with its revisions unless it holds in all."""
+        """Each once, with its revisions unless it holds in all. The latest are about the whole run, and lead."""
         revisions: dict[str, list[str]] = {}
         for context in self.contexts.values():
-            for note in dict.fromkeys(context.notes):
+            for note in dict.fromkeys(reversed(context.notes)):
                 revisions.setdefault(self.clean(note), []).append(context.revision)
         notes = [note if its == self.revisions else f"In {', '.join(its)}: {note}" for note, its in revisions.items()]
         return list(filter(None, [migration_note(self.endpoint.recording), *notes]))

@@ -107,7 +107,7 @@ class TrafficRun:
             profiles = [self._traffic_in(revision, whole=True).profile for revision in self.revisions]
             entry = describe(side.name, side.transport, side.recording, profiles, clean)
             for row in entry.usage if side.relayed and not self._settings.show_bodies else ():
-                row.error = row.error and "its text may repeat private arguments; --mcp-show-bodies shows it"
+                row.error = row.error and "(may be private; --mcp-show-bodies shows it)"
             entry.sdk = sdks.recognize(side.recording)
             for host, findings in findings_in(profiles[0]).items() if profiles else ():
                 entry.hosts[host] = [

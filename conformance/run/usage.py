@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.reports.model import Usage
+from mcp_conformance.reports.text import cut
 from mcp_conformance.rules.server.usage import NOT_FROM_THE_HANDLER, has_timed_out, has_valid_arguments
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.logs import log_during
@@ -69,4 +70,4 @@ def _has_invalid_input(call: Call, item: Object) -> bool:
 
 def _error_of(call: Call) -> str:
     text = call.error_text or ("a result with isError" if call.result is not None else call.outcome)
-    return text if len(text) <= _ERROR_LENGTH else text[:_ERROR_LENGTH] + "…"
+    return cut(text, _ERROR_LENGTH)

@@ -59,6 +59,7 @@ def test_a_failure_says_what_is_wrong_and_its_command_reproduces_it(suite, broke
     assert run.status == 1
     for part in ("MUST (jsonrpc.method-not-found)", "https://", "> POST", '"found"', "To fix:"):
         assert part in run.output
+    assert (run.output.count("To reproduce:"), f"The same in: {BOTH[1]}" in run.output) == (1, True)
     again = suite(*shlex.split(run.results(CHECK)[0]["reproduce"])[1:])
     assert again.outcomes == {(CHECK, BOTH[0]): "failed"}
 

@@ -137,7 +137,7 @@ def test_no_process_outlives_a_killed_pytest(folder):
 
 
 def test_a_slow_start_is_announced(suite, monkeypatch):
-    monkeypatch.setattr("mcp_conformance.plugin.runner._SLOW_START_SECONDS", 0)
+    monkeypatch.setattr("mcp_conformance.plugin.engine_thread._SLOW_START_SECONDS", 0)
     assert "waiting for reference to answer: 0 s of 60" in suite("--mcp-server=reference", "--collect-only").output
 
 

@@ -10,6 +10,7 @@ from mcp_conformance.reports.schema_changes import input_changes
 from tests.reports.samples import report
 
 TEXT, NUMBER, INTEGER, NULL = ({"type": name} for name in ("string", "number", "integer", "null"))
+SAME, WIDER = "compatible: inputSchema changed in no way", "compatible: input accepts more than before"
 
 
 def record(*required, **properties):
@@ -38,31 +39,36 @@ def changes(old, new):
         (record(), record(a=TEXT), "compatible: input.a was added"),
         (record(a=TEXT), record(), "breaking: input.a was removed"),
         (record(a=NUMBER), record(a=INTEGER), "breaking: input.a changed its type from number to integer"),
-        (record(a=INTEGER), record(a=NUMBER), None),
-        (record(a={"anyOf": [TEXT, NULL]}), record(a={"type": ["null", "string"]}), None),
+        (record(a=INTEGER), record(a=NUMBER), "compatible: input.a accepts more"),
+        (record(a={"anyOf": [TEXT, NULL]}), record(a={"type": ["null", "string"]}), SAME),
         (record(a={"anyOf": [TEXT, NULL]}), record(a=TEXT), "breaking: input.a changed its type from string or null"),
         ({"enum": ["a", "b", "c"]}, {"enum": ["a"]}, 'breaking: input no longer accepts "b", "c"'),
-        ({"enum": ["a", "b"]}, {"oneOf": [{"const": "b"}, {"const": "a"}, {"const": "c"}]}, None),
-        ({"enum": ["ab"]}, TEXT | {"maxLength": 2}, None),
+        ({"enum": ["a", "b"]}, {"oneOf": [{"const": "b"}, {"const": "a"}, {"const": "c"}]}, WIDER),
+        ({"enum": ["ab"]}, TEXT | {"maxLength": 2}, WIDER),
         (TEXT, {"enum": ["a"]}, 'breaking: input is now limited to ["a"]'),
         (TEXT | {"maxLength": 9}, TEXT | {"maxLength": 5}, "breaking: input changed its limit"),
-        (INTEGER | {"exclusiveMinimum": 0}, INTEGER | {"minimum": 1}, None),
+        (INTEGER | {"exclusiveMinimum": 0}, INTEGER | {"minimum": 1}, SAME),
         (NUMBER | {"minimum": 0}, NUMBER | {"exclusiveMinimum": 0}, "breaking: input changed its limit"),
-        (INTEGER | {"multipleOf": 4}, INTEGER | {"multipleOf": 2}, None),
+        (INTEGER | {"multipleOf": 4}, INTEGER | {"multipleOf": 2}, WIDER),
         (TEXT, TEXT | {"pattern": "^a"}, "breaking: input changed its pattern from none"),
         (TEXT | {"pattern": "^b"}, TEXT | {"pattern": "^a"}, "unknown: input changed its pattern"),
         (record(), record() | {"not": {"required": ["a"]}}, "unknown: input changed its `not`"),
         (record(a={"$ref": "other.json"}), record(a=TEXT), "unknown: input.a has another reference"),
         (record(), record() | {"additionalProperties": False}, "breaking: input no longer accepts properties"),
-        (record(a=TEXT), record(a={"$ref": "#/$defs/a"}) | {"$defs": {"a": TEXT}}, None),
-        (record("a", a=TEXT, b=TEXT), {"allOf": [record("a", a=TEXT), record(b=TEXT)]}, None),
+        (record(a=TEXT), record(a={"$ref": "#/$defs/a"}) | {"$defs": {"a": TEXT}}, SAME),
+        (record("a", a=TEXT, b=TEXT), {"allOf": [record("a", a=TEXT), record(b=TEXT)]}, SAME),
+        ({"prefixItems": [TEXT, INTEGER]}, {"prefixItems": [TEXT, TEXT]}, "breaking: input[1] changed its type"),
+        ({"items": [TEXT], "additionalItems": NULL}, {"prefixItems": [TEXT], "items": NULL}, SAME),
+        ({"items": TEXT, "maxItems": 1}, {"prefixItems": [TEXT], "items": False, "maxItems": 1}, SAME),
+        (INTEGER | {"minimum": 1, "maximum": 3}, {"enum": [3, 2, 1]}, SAME),
+        (INTEGER | {"minimum": 1, "maximum": 3}, {"enum": [1, 2, 4]}, "breaking: input is now limited"),
         (tree(TEXT), tree(INTEGER), "breaking: input[].value changed its type"),
         (
             record(a={"type": "array", "items": record(b=TEXT)}),
             record(a={"type": "array", "items": record("b", b=TEXT)}),
             "breaking: input.a[].b is now required",
         ),
-        ({"oneOf": [shape("a"), shape("b")]}, {"oneOf": [shape("b"), shape("a"), shape("c")]}, None),
+        ({"oneOf": [shape("a"), shape("b")]}, {"oneOf": [shape("b"), shape("a"), shape("c")]}, WIDER),
         ({"oneOf": [shape("a"), shape("b")]}, shape("a"), 'breaking: input no longer accepts an object with {"kind"'),
         (
             {"anyOf": [record("a", a=TEXT), record("b", b=TEXT)]},
@@ -81,7 +87,7 @@ def changes(old, new):
 )
 def test_inputs(old, new, expected):
     found = changes({"inputSchema": old}, {"inputSchema": new})
-    assert [text[: len(expected or "")] for text in found] == ([expected] if expected else []), found
+    assert [text[: len(expected)] for text in found] == [expected], found
 
 
 @pytest.mark.parametrize(

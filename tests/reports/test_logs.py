@@ -1,7 +1,7 @@
 import pytest
 
 from mcp_conformance.reports import markdown
-from mcp_conformance.reports.logs import gist
+from mcp_conformance.reports.logs import log_summary
 from mcp_conformance.wire.logs import end_of_log
 from tests.reports.samples import report, result
 from tests.run.recordings import Conversation
@@ -18,16 +18,29 @@ sdk.ToolError: Error executing tool stats"""
 NODE = "TypeError: row is undefined\n    at get (shop.ts:14:3)\n    at run (sdk.js:1:1)"
 
 
+IN_A_LIBRARY = """Traceback (most recent call last):
+  File "/app/shop.py", line 7, in total
+  File "/env/lib/python3.11/site-packages/pydantic/main.py", line 410, in validate
+ValidationError: 1 validation error for Total
+amount
+  Input should be a valid integer [type=int_parsing, input_value='Ann']"""
+
+
 @pytest.mark.parametrize(
-    ("log", "lines"),
+    ("log", "summary"),
     [
-        (PYTHON, ["NameError: name 'starz' is not defined", 'File "shop.py", line 53, in stats']),
-        (NODE, ["TypeError: row is undefined", "at get (shop.ts:14:3)"]),
-        ("one\ntwo\nthree", ["two", "three"]),
+        (PYTHON, "NameError: name 'starz' is not defined (shop.py:53)"),
+        (NODE, "TypeError: row is undefined (shop.ts:14)"),
+        ("Error: no\n    at f (/a/node_modules/b.js:1:1)\n    at g (file:///a/shop.mjs:9:2)", "Error: no (shop.mjs:9)"),
+        (
+            IN_A_LIBRARY,
+            "ValidationError: 1 validation error for Total: amount: Input should be a valid integer (shop.py:7)",
+        ),
+        ("one\ntwo\nthree", "two three"),
     ],
 )
-def test_the_gist_of_a_log_is_its_first_exception(log, lines):
-    assert gist(log) == lines
+def test_a_log_is_summed_up_by_its_first_exception_and_the_authors_own_line(log, summary):
+    assert log_summary(log) == summary
 
 
 @pytest.mark.parametrize("outcome", ["error", "untested"])
@@ -40,4 +53,4 @@ def test_the_markdown_report_has_no_log(outcome):
 
 
 def test_of_overlapping_calls_the_named_ones_exception_is_chosen():
-    assert gist(f"{NODE}\n{PYTHON}", "stats")[0].startswith("NameError")
+    assert log_summary(f"{NODE}\n{PYTHON}", "stats").startswith("NameError")

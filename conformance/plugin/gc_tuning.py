@@ -8,7 +8,7 @@ import pytest
 _ALLOCATIONS_PER_COLLECTION = 100_000
 
 
-def trim(config: pytest.Config) -> None:
+def collect_less_often(config: pytest.Config) -> None:
     thresholds = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, *thresholds[1:])
     config.add_cleanup(lambda: gc.set_threshold(*thresholds))

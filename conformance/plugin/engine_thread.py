@@ -21,7 +21,7 @@ _SLOW_START_SECONDS = 3
 _REMINDER_SECONDS = 15
 
 
-class Runner:
+class EngineThread:
     def __init__(self, plan: Plan, say: Callable[[str], None]) -> None:
         self.plan, self._say = plan, say
         self.runs: dict[str, Run] = {}

@@ -11,7 +11,7 @@ from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.reporter import SessionReporter
 
 
-class Workers:
+class XdistSupport:
     def __init__(self, plan: Plan, survey: Callable[[], dict[str, Any]], reporter: SessionReporter) -> None:
         self._survey, self._reporter = survey, reporter
         self._pooled = plan.settings.tier is not None  # a tier compares the servers, so they share a worker
