@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from operator import is_
 from typing import Any, Final, TypeAlias
 
 Json: TypeAlias = Any
@@ -36,6 +37,17 @@ def overlay(defaults: Object, changes: Object) -> Object:
 def objects(value: Json) -> list[Object]:
     """The objects in an array; nothing for any other value."""
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def map_leaves(value: Json, change: Callable[[Json], Json]) -> Json:
+    """Changes all but objects, arrays and keys. Parts in which nothing changes are shared, as they may be large."""
+    if isinstance(value, dict):
+        members = {key: map_leaves(member, change) for key, member in value.items()}
+        return value if type(value) is dict and all(map(is_, members.values(), value.values())) else members
+    if isinstance(value, list):
+        items = [map_leaves(item, change) for item in value]
+        return value if type(value) is list and all(map(is_, items, value)) else items
+    return change(value)
 
 
 def equal(left: Json, right: Json) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mcp_conformance.jsondata import Json
+from mcp_conformance.jsondata import Json, map_leaves
 from mcp_conformance.reports.model import PROBLEMS, Report, Result, Server
 
 Hide = Callable[[str], str]  # removes the values that the servers were started with
@@ -29,11 +29,11 @@ def published_report(report: Report, hide: Hide) -> Report:
 
 def map_strings(value: Json, change: Callable[[str], str]) -> Json:
     """Changes the string values at any depth. Keys stay as they are."""
-    if isinstance(value, dict):
-        return {key: map_strings(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [map_strings(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
+
+    def changed(leaf: Json) -> Json:
+        return new if isinstance(leaf, str) and (new := change(leaf)) != leaf else leaf
+
+    return map_leaves(value, changed)
 
 
 def _published_server(server: Server, hide: Hide) -> Server:

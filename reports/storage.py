@@ -11,7 +11,7 @@ from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin
 
 from mcp_conformance.errors import InputError
-from mcp_conformance.jsondata import Json, Object, brief
+from mcp_conformance.jsondata import Json, Object, brief, map_leaves
 from mcp_conformance.reports.model import FORMAT, Outcome, Report, Result
 from mcp_conformance.reports.text import SIGNATURE, printable
 
@@ -43,10 +43,11 @@ def dumps(report: Report) -> str:
     """The text of report.json: one server or result a line, so that it can be searched and compared as text."""
     data: Object = {"$comment": SIGNATURE, "format": report.format} | to_data(replace(report, results=[]))
     data["results"] = (_trimmed(to_data(result)) for result in report.results)
-    lists = {name: ",\n".join(map(json.dumps, data.pop(name))) for name in ("servers", "results")}
-    members = [f'"{name}": {json.dumps(value)}' for name, value in data.items()]
-    members += [f'"{name}": [\n{lines}\n]' for name, lines in lists.items()]
-    return "{\n" + ",\n".join(members) + "\n}\n"
+    lists = {name: data.pop(name) for name in ("servers", "results")}
+    pieces = ["{\n", ",\n".join(f'"{name}": {json.dumps(value)}' for name, value in data.items())]
+    for name, items in lists.items():
+        pieces += [f',\n"{name}": [\n', ",\n".join(map(json.dumps, items)), "\n]"]
+    return "".join([*pieces, "\n}\n"])  # in one step, since a server's line may be very long
 
 
 def load(path: Path) -> Report:
@@ -85,10 +86,8 @@ def _trimmed(result: Object) -> Object:
 def _plain(value: object) -> Json:
     if isinstance(value, str):
         return str(value)  # an Outcome too, which xdist could not send
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | dict):
+        return map_leaves(value, _plain)
     if isinstance(value, float) and not math.isfinite(value):
         return str(value)  # a listing may hold 1e999, which Python would write as no valid JSON
     return value if isinstance(value, int | float | None) else to_data(value)

@@ -20,15 +20,17 @@ _DIRECT = {
 _INDEX = re.compile("0|[1-9][0-9]{0,9}")
 
 
-def children(schema: Object) -> Iterator[tuple[Path, Object]]:
+def children(schema: Object) -> list[tuple[Path, Object]]:
     """The subschemas one level down. `true` and `false` hold no keywords, and are left out."""
+    found: list[tuple[Path, Object]] = []
     for keyword, value in schema.items():
         if keyword in _BY_NAME and isinstance(value, dict):
-            yield from (((keyword, name), child) for name, child in value.items() if isinstance(child, dict))
+            found += [((keyword, name), child) for name, child in value.items() if isinstance(child, dict)]
         elif keyword in _DIRECT and isinstance(value, list):
-            yield from (((keyword, index), child) for index, child in enumerate(value) if isinstance(child, dict))
+            found += [((keyword, index), child) for index, child in enumerate(value) if isinstance(child, dict)]
         elif keyword in _DIRECT and isinstance(value, dict):
-            yield (keyword,), value
+            found.append(((keyword,), value))
+    return found
 
 
 def subschemas(schema: Json) -> Iterator[tuple[Path, Object]]:
@@ -37,7 +39,8 @@ def subschemas(schema: Json) -> Iterator[tuple[Path, Object]]:
     while pending:
         path, current = pending.pop()
         yield path, current
-        pending += [(path + step, child) for step, child in children(current)][::-1]
+        for step, child in reversed(children(current)):
+            pending.append((path + step, child))
 
 
 class Document:

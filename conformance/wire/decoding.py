@@ -1,12 +1,11 @@
 """Decodes bytes as JSON-RPC, strictly, and recovers what it can from malformed ones."""
 
 import json
-import re
-import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from sys import intern
 
 from mcp_conformance.jsondata import Json, Object, dig
 
@@ -14,8 +13,7 @@ MAX_MESSAGE_BYTES = 32_000_000
 MAX_CONTAINERS = 1_000_000
 MAX_DEPTH = 200
 _BOM = "\ufeff"
-_STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
-_NOT_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
+_NEITHER_BRACKET_NOR_QUOTE = bytes(set(range(256)) - set(b'[]{}"'))
 
 
 class Defect(StrEnum):
@@ -88,7 +86,8 @@ def _parse(text: str, defects: dict[Defect, str], repeated: list[str]) -> Json:
         return 0
 
     def mapping(pairs: list[tuple[str, Json]]) -> Object:
-        built = {sys.intern(key): value for key, value in pairs}  # a long recording repeats them all
+        # A long recording repeats all its keys and most of its strings.
+        built = {intern(key): intern(value) if type(value) is str else value for key, value in pairs}
         if len(built) < len(pairs):
             repeated.extend(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
         return built
@@ -106,7 +105,9 @@ def _parse(text: str, defects: dict[Defect, str], repeated: list[str]) -> Json:
 def _check_nesting(raw: bytes) -> None:
     if raw.count(b"[") + raw.count(b"{") <= MAX_DEPTH:
         return
-    brackets = _STRING.sub(b"", raw).translate(None, _NOT_BRACKET)
+    marks = raw.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NEITHER_BRACKET_NOR_QUOTE)
+    # Every other piece between quotes is in a string. Most strings are empty by now, and go first to save memory.
+    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
     if len(brackets) > 2 * MAX_CONTAINERS:
         raise LimitError(f"a message has more than {MAX_CONTAINERS:,} objects and arrays")
     depth = 0

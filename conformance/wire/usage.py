@@ -14,7 +14,7 @@ _LISTED_BY = {"tools/call": "tools/list", "prompts/get": "prompts/list", "resour
 _EXPRESSION = re.compile(r"\{[^{}]*\}")
 
 
-@dataclass(eq=False)
+@dataclass(slots=True, eq=False)
 class Usage:
     list_method: str
     name: str  # or URI, or URI template

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path as FilePath
@@ -27,16 +27,17 @@ def host_rules() -> list[Object]:
 
 def host_findings(server_name: str, tools: list[Object], instructions: str) -> dict[str, list[HostFinding]]:
     """For each host, one finding for each rule and each tool that trips it."""
-    findings: dict[str, list[HostFinding]] = {host: [] for host in HOSTS}
     sizes = {"tool-count": len(tools), "instructions-length": len(instructions)}
-    seen = [_Tool(tool, server_name) for tool in tools]
+    tripped = defaultdict[str, list[tuple[str, str]]](list)  # for each rule: a tool, and what was found in it
+    for tool in (_Tool(each, server_name) for each in tools):
+        for rule in host_rules():
+            if rule["check"] in _CHECKS and (found := _CHECKS[rule["check"]](rule, tool)):
+                tripped[rule["id"]].append((tool.label, found))
+    findings: dict[str, list[HostFinding]] = {host: [] for host in HOSTS}
     for rule in host_rules():
-        if rule["check"] in sizes:
-            tripped = [("", _over(rule, sizes[rule["check"]]))]
-        else:
-            check = _CHECKS[rule["check"]]
-            tripped = [(tool.label, found) for tool in seen if (found := check(rule, tool))]
-        findings[rule["id"].partition(".")[0]] += [_finding(rule, name, found) for name, found in tripped if found]
+        if rule["check"] in sizes and (found := _over(rule, sizes[rule["check"]])):
+            tripped[rule["id"]].append(("", found))
+        findings[rule["id"].partition(".")[0]] += [_finding(rule, *each) for each in tripped[rule["id"]]]
     return findings
 
 

@@ -85,7 +85,8 @@ def other_era(traffic: Traffic) -> dict[tuple[str, str], list[Call]]:
     for revision in traffic.recording.revisions:
         if is_stateless(revision) != is_stateless(traffic.revision):
             for usage in usages(Traffic(traffic.recording, revision)):
-                found.setdefault((usage.kind, usage.name), []).extend(usage.calls)
+                if usage.calls:
+                    found.setdefault((usage.kind, usage.name), []).extend(usage.calls)
     return found
 
 
