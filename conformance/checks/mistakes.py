@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import cache
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -118,10 +119,11 @@ def check_value(value: Json, line: int, variables: dict[str, Iterable[str] | Non
             raise MistakeError(line, f"'{value}' is a key, not a value; write for instance {{$$exists: false}}")
         require_known("word", value, [OMIT], line)
     elif isinstance(value, str):
-        # Any other unknown name, such as $HOME, is plain text.
         for found in VARIABLE_IN_TEXT.finditer(value):
             name, path = found[1] or found[3], found[2] or found[4] or ""
-            if name in variables or path.startswith(".result"):
+            reads_reply = path and path.split(".")[1] in schema()["$defs"]["reply"]["properties"]
+            is_misspelt = found[1] and get_close_matches(name, variables, cutoff=0.75)
+            if name in variables or reads_reply or is_misspelt:  # any other name, such as $HOME, is plain text
                 check_value(f"${name}{path}", line, variables, pattern=False)
     elif isinstance(value, list):
         for index, item in enumerate(value):

@@ -8,7 +8,8 @@ from mcp_conformance.jsondata import Json
 from mcp_conformance.schemas import scalars
 from mcp_conformance.schemas.shapes import Shape
 
-_AWKWARD_TEXT = ("é中😀\u2028x\ny", "é\u2028\n", "😀")
+# The bracket breaks a tool that takes its text for a regular expression.
+_AWKWARD_TEXT = ("é中😀\u2028x\ny(", "é\u2028\n", "😀")
 MAX_ITEMS = 100
 # A wider bound is usually that of an integer type, not the author's choice, and could make a tool run for ever.
 _MAX_BOUND = 1_000_000

@@ -49,7 +49,7 @@ def run(tmp_path):
         (MADE, 17),
         (f'"note://{MADE}/x"', "note://17/x"),
         ('"${made.result.content.0.text.id}.txt"', "17.txt"),
-        ('"$5 in $HOME"', "$5 in $HOME"),
+        ('"$5 in $HOME or ${PWD}"', "$5 in $HOME or ${PWD}"),
         ('{$$literal: "a $made"}', "a $made"),
     ],
 )
@@ -64,9 +64,10 @@ def test_a_named_group_sets_a_variable(run):
     assert (result.outcome, ids) == ("passed", ["17", 17])
 
 
-def test_a_misspelt_variable_within_a_text_is_refused(run):
+@pytest.mark.parametrize("written", ['"note://$mad.result.id"', '"code $mad.error.code"', '"${mde}.txt"'])
+def test_a_misspelt_variable_within_a_text_is_refused(run, written):
     with pytest.raises(InputError, match="did you mean 'made'"):
-        run([ADD % "{}", DELETE % '"note://$mad.result.id"'])
+        run([ADD % "{}", DELETE % written])
 
 
 def test_cleanup_runs_after_a_miss(run):

@@ -76,9 +76,10 @@ class Property(ActiveCheck):
 
 @cached
 async def _generate(context: ServerContext) -> CallGenerator:
-    generator = CallGenerator(
-        context, lambda call: any(each.applies_to(call) and each.judge(call) for each in PROPERTIES)
-    )
+    def is_faulty(call: GeneratedCall) -> bool:
+        return any(each.applies_to(call) and each.judge(call) for each in PROPERTIES)
+
+    generator = CallGenerator(context, is_faulty)
     await generator.run()
     return generator
 

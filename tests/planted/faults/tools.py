@@ -372,6 +372,11 @@ def quote_breaks_a_query(server):
     server.add_tool("tally", lambda call: crash if "'" in call.arguments.get("note", "") else DONE, inputSchema=COUNT)
 
 
+@fault("tools/failures-are-results", outcome="warned", names=("tally", "Unterminated group"))
+def text_is_taken_for_a_regular_expression(server):
+    when_count(server, lambda arguments: "(" in arguments.get("note", ""), lambda: error(-32603, "Unterminated group"))
+
+
 @fault("tools/calls-finish", outcome="warned", names=("stuck", "--mcp-reply-timeout"))
 @fault("tools/calls-finish", outcome="warned", names="stuck", transport="stdio", revision="2025-11-25")
 def tool_never_answers(server):

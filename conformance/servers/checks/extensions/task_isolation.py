@@ -40,8 +40,8 @@ async def _read_elsewhere(case: Case, task: Object) -> None:
     case.require(elsewhere.result is not None, message)
 
 
-@check("extensions/tasks-kept-apart", alone=True)
-@check("tasks/kept-apart", alone=True)
+@check("extensions/tasks-kept-apart", exclusive="tasks")
+@check("tasks/kept-apart", exclusive="tasks")
 async def kept_apart(context: ServerContext, cases: Cases) -> None:
     """Two tasks that run at once share neither their results nor their cancellation."""
     completed = [task.request for task in await found_tasks(context) if task.status == "completed"]
