@@ -114,7 +114,7 @@ def _show(options: argparse.Namespace) -> tuple[str, int]:
 
 
 def _list(options: argparse.Namespace) -> tuple[str, int]:
-    from mcp_conformance.run import index  # loads every check, which `matrix` and `diff` do not need
+    from mcp_conformance.commands import index  # loads every check, which `matrix` and `diff` do not need
 
     if options.markdown:
         return index.coverage_page(), 0
@@ -122,7 +122,7 @@ def _list(options: argparse.Namespace) -> tuple[str, int]:
 
 
 def _explain(options: argparse.Namespace) -> tuple[str, int]:
-    from mcp_conformance.run import index
+    from mcp_conformance.commands import index
 
     return index.explain(options.id), 0
 

@@ -72,6 +72,8 @@ def parse(text: str, source: str) -> Json:
         cause = ", ".join(filter(None, [error.context, error.problem]))
         if any(re.match(" *\t", each) for each in text.splitlines()[line - 1 : line]):
             cause += "; indent with spaces, not tabs"
+        if spaces := [number for number, each in enumerate(text.splitlines()[:line], 1) if "\xa0" in each]:
+            cause += f"; line {spaces[-1]} has a no-break space, as text copied from a web page may"
         raise InputError(f"{source}:{line}: not valid YAML: {cause}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{source}: not valid YAML: {str(error).splitlines()[0]}") from None

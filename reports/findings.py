@@ -8,8 +8,9 @@ from mcp_conformance.reports.model import PROBLEMS, Hurts, Result
 from mcp_conformance.reports.text import one_line
 from mcp_conformance.reports.verdict import WORST_FIRST
 
+_LEADING_LINES = 3
 _SDK_CAUSE = (
-    "{name}, probably, and not your code: this server words its errors as that SDK does, and a server on {versions} "
+    "probably {name}, not your code. This server's error messages match that SDK's, and a stock server on {versions} "
     "has the same finding"
 )
 
@@ -66,6 +67,24 @@ def merge(results: Iterable[Result], *, briefly: bool = False) -> list[Finding]:
         finding.revisions += filter(None, [result.revision])
         finding.explained += explained
     return [findings[key] for key in sorted(findings)]
+
+
+def split_message(message: str) -> tuple[str, str]:
+    """What happened, and the scenario that repeats it, if the message ends in one."""
+    happened, start, scenario = message.partition("\nscenarios:\n")
+    return happened, start.lstrip() + scenario
+
+
+def leading_lines(message: str) -> list[str]:
+    """What happened, for an overview. The last line says so where more is left out."""
+    happened, scenario = split_message(message)
+    first, *others = happened.split("\n")
+    # Without the count, as in "(3 findings in 10 judged)", and the line that introduces the scenario.
+    others = [line for line in others if not line.startswith("(") and not (scenario and line.endswith(":"))]
+    lines = [one_line(line, 300) for line in [first, *others[: _LEADING_LINES - 1]]]
+    if len(lines) <= len(others):
+        lines[-1] += f" (and {len(others) + 1 - len(lines):,} more)"
+    return lines
 
 
 def facts(result: Result) -> list[tuple[str, str]]:

@@ -1,5 +1,7 @@
 """The HTML pages: each is one file that loads nothing, and runs only its own style sheet and script."""
 
+import os
+import sys
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -8,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
+from mcp_conformance import __version__
 from mcp_conformance.reports import check_list, hosts, usage
 from mcp_conformance.reports.coverage import coverage
 from mcp_conformance.reports.exchange import lay_out
-from mcp_conformance.reports.findings import commands, facts
+from mcp_conformance.reports.findings import commands, facts, leading_lines, split_message
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Counts, by_area, by_revision, remarks, tier_verdicts, verdict
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     import jinja2
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_BYTECODE = Path(__file__).parent / "__pycache__"  # compiling the templates takes as long as rendering them
 _SECTIONS = {
     "findings": ("Findings", "A failure breaks a MUST. A warning breaks a SHOULD, or is known to cause trouble."),
     "untested": ("Not tested", "These apply, but could not be exercised. None counts as a pass."),
@@ -58,25 +62,22 @@ def report_page(report: Report) -> str:
     )
 
 
-def compile_report_page() -> None:
-    """For a caller that has to wait for its results anyway."""
-    for name in ("page.html", "parts.html", "checks.html", "servers.html", "report.html"):
-        _environment().get_template(name)
-
-
 @cache
 def _environment() -> "jinja2.Environment":
     import jinja2  # slow to import, and most runs write no page
 
+    is_cached = not sys.dont_write_bytecode and os.access(_BYTECODE, os.W_OK)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         optimized=False,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(str(_BYTECODE), f"%s.{__version__}.jinja") if is_cached else None,
     )
     environment.filters.update(one_line=one_line, plural=plural, web_link=web_link, cell=_cell, as_query=_as_query)
     environment.globals.update(hosts=hosts, usage=usage, lay_out=lay_out, commands=commands, outcomes=WORST_FIRST)
+    environment.globals.update(leading_lines=leading_lines, split_message=split_message)
     environment.globals.update(facts=_facts, clause_text=_clause_text, server_facts=_server_facts)
     return environment
 
@@ -113,7 +114,7 @@ def _clause_text(result: Result) -> str:
 
 def _facts(result: Result) -> list[tuple[str, str]]:
     labelled = [
-        ("What happened" if result.outcome in PROBLEMS else "Why", result.message),
+        ("What happened" if result.outcome in PROBLEMS else "Why", split_message(result.message)[0]),
         *facts(result),
         ("Known", result.known or ""),
         ("Offenders", ", ".join(result.offenders)),

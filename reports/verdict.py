@@ -123,7 +123,9 @@ def remarks(report: Report) -> list[str]:
     """Explains the figures that could seem to disagree."""
     failed = [result for result in report.results if result.outcome is Outcome.FAILED]
     checks, said = len({result.id for result in failed}), []
-    if len(by_revision(report.results)) > 1:
+    if any(server.recorded for server in report.servers):
+        said.append("This judges a recording. Checks that must send requests of their own are untested.")
+    if len({result.revision for result in report.results}) > 1:
         example = f": {plural(len(failed), 'failed result')} of {plural(checks, 'check')}" * (checks < len(failed))
         said.append(f"A check counts once for each revision that it ran in{example}.")
     if failed and tier_verdicts(report):
@@ -152,19 +154,11 @@ class TierVerdict:
     def percent(self) -> int:
         return 100 * self.passed // self.total
 
-    def reaches(self, tier: int) -> bool:
-        return self.tier is not None and self.tier <= tier
-
-
-def tier_verdict(report: Report) -> TierVerdict | None:
-    """One verdict for all the servers of a run that asked for a tier; None for any other run."""
-    return None if report.tier is None else _pool(report.servers, report.named_revisions)
-
 
 def tier_verdicts(report: Report) -> dict[str, TierVerdict]:
     """Every score of a run: the pooled one under the name "", or else each scored server's under its name."""
-    if pooled := tier_verdict(report):
-        return {"": pooled}
+    if report.tier is not None:
+        return {"": _pool(report.servers, report.named_revisions)}
     return {server.name: _pool([server], report.named_revisions) for server in report.servers if server.official}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance import yamlfile
-from mcp_conformance.run import index
+from mcp_conformance.commands import index
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.scenario.validation import validate

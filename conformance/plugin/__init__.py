@@ -32,7 +32,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
         if not options.has_paths(config):
             gc_tuning.collect_less_often(config)
-        from mcp_conformance.plugin.suite import install
+        from mcp_conformance.plugin.installation import install
 
         install(config)
     else:

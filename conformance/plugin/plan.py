@@ -1,4 +1,7 @@
-"""What the options ask for, checked before any server starts."""
+"""What the options ask for, checked before any server starts.
+
+The code for servers, clients and recordings is slow to import, so each is imported only by a run that needs it.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,8 +11,6 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance.checks.check import Check
-from mcp_conformance.clients import catalog as client_catalog
-from mcp_conformance.clients import loader as client_loader
 from mcp_conformance.clients.command import client_targets
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.jsondata import Object
@@ -18,7 +19,6 @@ from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
-from mcp_conformance.run import client_run
 from mcp_conformance.run.official import Requested
 from mcp_conformance.run.protocol import PlannedRun
 from mcp_conformance.run.tool_names import named_in, unknown_tools
@@ -34,7 +34,7 @@ class Plan:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         tier = next(map(int, self._words("tier", ("1", "2"))), None)
-        self.servers = named = targets(
+        named = targets(
             servers=self._list("server"),
             config=next(iter(options.paths(config, "config")), None),
             select=self._list("select"),
@@ -71,11 +71,11 @@ class Plan:
             follow_links=bool(options.value(config, "follow-links")),
         )
         self._requested = Requested(config.getoption("keyword"), self.baseline)
-        servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
-        planned = [*self._server_runs(servers, users), *self._client_runs(clients, paths)]
+        self.servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
+        planned = [*self._server_runs(self.servers, users), *self._client_runs(clients, paths)]
         planned += self._traffic_runs(named)
         if paths and not (samples or any(check.from_user for run in planned for check in run.checks)):
-            self._refuse_unused_scenarios(servers, clients)
+            self._refuse_unused_scenarios(self.servers, clients)
         self.runs = {run.target.name: run for run in planned}
         self.targets = [run.target for run in planned]
         self.checks: list[Check] = list(dict.fromkeys(check for run in planned for check in run.checks))
@@ -111,8 +111,12 @@ class Plan:
             yield from server_plan.planned(servers, self.settings, self.clean, users, self._requested)
 
     def _client_runs(self, clients: list[Target], paths: list[Path]) -> Iterator[PlannedRun]:
-        known = {check.id for check in client_catalog.bundled()} if paths else set()
-        users = client_loader.users(paths, known) if paths else []
+        if not (clients or paths):
+            return
+        from mcp_conformance.clients import catalog, loader
+        from mcp_conformance.run import client_run
+
+        users = loader.users(paths, {check.id for check in catalog.bundled()}) if paths else []
         for target in clients:
             yield client_run.planned(target, self.settings, self.clean, users, self._requested)
 

@@ -15,7 +15,7 @@ from mcp_conformance.plugin.failure_sections import rearranged
 from mcp_conformance.plugin.items import PREFIX, result_in
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.summary import write_summary
-from mcp_conformance.reports import files, pages
+from mcp_conformance.reports import files
 from mcp_conformance.reports.model import Outcome, Report, Result, Server
 from mcp_conformance.reports.publishing import published_report, published_result
 from mcp_conformance.reports.storage import from_data, to_data
@@ -68,8 +68,6 @@ class SessionReporter:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if result := result_in(report):
-            if self._plan.report_folder and not self._results and not self._is_worker:
-                pages.compile_report_page()  # the server is at work meanwhile
             self._report.results += [] if report.mcp_unreported else [result]
             self._results[report.nodeid] = result
         elif report.nodeid.startswith(PREFIX):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
 from textwrap import indent
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from mcp_conformance.plugin.finding_text import describe, describe_explained
 from mcp_conformance.plugin.usage_table import Line, usage_lines
 from mcp_conformance.reports import usage, verdict
-from mcp_conformance.reports.findings import Finding, merge
+from mcp_conformance.reports.findings import Finding, leading_lines, merge
 from mcp_conformance.reports.hosts import by_rule, host_name, host_verdict
 from mcp_conformance.reports.logs import log_summary
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
@@ -19,8 +18,7 @@ from mcp_conformance.reports.text import one_line, plural, some
 _COLOURS = {Outcome.PASSED: "green", Outcome.WARNED: "yellow", Outcome.FAILED: "red", Outcome.ERROR: "red"}
 _NOT_A_FULL_PASS = (verdict.Status.UNPROVEN, verdict.Status.RECORDED)
 # Without -v, at most this many of each.
-_FINDINGS, _MESSAGE_LINES, _REASONS, _NOTES, _NAMES = 6, 3, 2, 2, 6
-_COUNT_LINE_START = "("  # as in "(3 findings in 10 judged)"
+_FINDINGS, _REASONS, _NOTES, _NAMES = 6, 2, 2, 6
 
 
 def write_summary(
@@ -117,7 +115,7 @@ class ServerSummary:
 
     def _details(self, finding: Finding) -> list[str]:
         result = finding.result
-        first, *others = result.message.split("\n")
+        first = result.message.partition("\n")[0]
         log = log_summary(result.stderr or "", about=first)
         in_table = self._shows_usage and any(log == usage.log_of(row) for row in self._server.usage if row.stderr)
         log = f"stderr: {log}" if log and not in_table else ""
@@ -126,15 +124,9 @@ class ServerSummary:
         if self._verbose:
             explained = describe_explained(finding.explained) if finding.explained else ""
             return [describe(result), indent(result.stderr or "", "stderr: "), explained]
-        others = [line for line in others if not line.startswith(_COUNT_LINE_START)]
-        # A line that ends in a colon introduces a block, such as a scenario to paste.
-        shown = [first, *takewhile(lambda line: not line.endswith(":"), others[: _MESSAGE_LINES - 1])]
-        lines = [one_line(line, 300) for line in shown]
-        if len(shown) <= len(others):
-            lines[-1] += " (-v shows more)"
         explained = self._some([each.id for each in finding.explained])
         return [
-            *lines,
+            *leading_lines(result.message),
             log,
             result.advice and f"To fix: {result.advice}",
             explained and f"Probably the same cause: {explained}",

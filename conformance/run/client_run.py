@@ -27,10 +27,10 @@ from mcp_conformance.run.excerpt import Bodies
 from mcp_conformance.run.learned_secrets import also_hiding_learned
 from mcp_conformance.run.official import Requested, score
 from mcp_conformance.run.protocol import Job, PlannedRun
-from mcp_conformance.run.results import Clean, result_of
+from mcp_conformance.run.results import Clean, origin_of, result_of
 from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Target
-from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.conversation import Connection
 
 SETUP = Check(
     id="client/setup/start",
@@ -134,8 +134,7 @@ class ClientRun:
         result = self._result(check, revision, verdict)
         if result.outcome in (Outcome.FAILED, Outcome.WARNED):
             result.explained_by = await self._explanation(check, result)
-        calls = (record if isinstance(record, Call) else record.call for record in verdict.evidence)
-        return result, next((call.origin for call in calls if call), "")
+        return result, origin_of(verdict)
 
     async def verdict(self, job: Job) -> CheckResult:
         """Waits for a job that was started. A rule waits for all of them, and then judges their traffic."""

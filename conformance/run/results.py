@@ -71,6 +71,12 @@ def result_of(
     return result
 
 
+def origin_of(verdict: CheckResult) -> str:
+    """The check whose traffic showed the finding."""
+    calls = (record if isinstance(record, Call) else record.call for record in verdict.evidence)
+    return next((call.origin for call in calls if call), "")
+
+
 def _decisive_call(verdict: CheckResult) -> Call | None:
     last = verdict.unanswered or next(reversed(verdict.evidence), None)
     return last if last is None or isinstance(last, Call) else last.answers or last.call

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
-from dataclasses import replace
 
 import anyio
 
@@ -14,11 +13,11 @@ from mcp_conformance.reports.model import Outcome, Result, Score, Server
 from mcp_conformance.rules.server.migration import migration_note
 from mcp_conformance.run import sdks
 from mcp_conformance.run.causes import Causes, attribute
-from mcp_conformance.run.description import describe
 from mcp_conformance.run.excerpt import Bodies
 from mcp_conformance.run.learned_secrets import also_hiding_learned
 from mcp_conformance.run.official import score
-from mcp_conformance.run.results import Clean, result_of
+from mcp_conformance.run.results import Clean, origin_of, result_of
+from mcp_conformance.run.server_entry import describe, masked_hosts
 from mcp_conformance.servers import official
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.endpoint import Endpoint
@@ -29,7 +28,6 @@ from mcp_conformance.servers.probe import Probe
 from mcp_conformance.servers.scheduler import Job, Scheduler
 from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Target
-from mcp_conformance.wire.conversation import Call
 
 SETUP = Check(
     id="setup/start", title="The server starts and speaks a revision that the suite knows", kind=CheckKind.SETUP
@@ -116,13 +114,10 @@ class ServerRun:
 
     def known_result(self, check: Check, revision: str) -> Result | None:
         """The result, where it takes no waiting."""
-        if check is SETUP and self.failure:
+        if self.failure and (check is SETUP or revision not in self.contexts):
             return self._result(check, revision, CheckResult(Outcome.ERROR, self.failure))
         if revision not in self.contexts:
-            reason = self.failure or f"the server does not speak {revision}"
-            return self._result(
-                check, revision, CheckResult(Outcome.ERROR if self.failure else Outcome.UNTESTED, reason)
-            )
+            return self._result(check, revision, CheckResult(Outcome.UNTESTED, f"the server does not speak {revision}"))
         if reason := check.inapplicable(revision, self.endpoint.transport):
             return self._result(check, revision, CheckResult(Outcome.SKIPPED, reason))
         verdict = self._schedule.verdicts.get((check, revision)) if self._schedule else None
@@ -138,8 +133,7 @@ class ServerRun:
         verdict = await self._schedule.verdict((check, revision))
         explanation = await self._causes.explanation((check, revision), verdict)
         result = attribute(self._result(check, revision, verdict), explanation)
-        calls = [record if isinstance(record, Call) else record.call for record in verdict.evidence]
-        return result, next((call.origin for call in calls if call), "")
+        return result, origin_of(verdict)
 
     async def server(self) -> Server:
         """What is known about the server by now."""
@@ -150,10 +144,7 @@ class ServerRun:
         server.target, server.notes = clean(named), self._notes()
         for context in list(self.contexts.values())[:1]:
             server.tools.not_called = list(map(clean, context.call_policy.refused))
-            server.hosts = {
-                host: [replace(found, tool=clean(found.tool), message=clean(found.message)) for found in findings]
-                for host, findings in (await context.once(findings_for)).items()
-            }
+            server.hosts = masked_hosts(await context.once(findings_for), clean)
         server.official = {
             name: score for name, context in self.contexts.items() if (score := self._score(context))
         } or None
@@ -176,11 +167,8 @@ class ServerRun:
     def _score(self, context: ServerContext) -> Score | None:
         verdicts = self._schedule.verdicts if self._schedule else {}
         found, ran = score(official.checks(), context.revision, verdicts, self.clean)
-        return (
-            found
-            if found.total and (self.endpoint.settings.tier or (context.profile.carries_fixtures and ran))
-            else None
-        )
+        is_scored = self.endpoint.settings.tier or (context.profile.carries_fixtures and ran)
+        return found if found.total and is_scored else None
 
     def _result(self, check: Check, revision: str, verdict: CheckResult) -> Result:
         endpoint = self.endpoint

@@ -11,16 +11,16 @@ from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.errors import InputError
+from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Result, Server
 from mcp_conformance.rules.rule import Rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.run import sdks
-from mcp_conformance.run.description import describe
 from mcp_conformance.run.excerpt import Bodies
 from mcp_conformance.run.learned_secrets import also_hiding_learned
 from mcp_conformance.run.protocol import Job, PlannedRun
+from mcp_conformance.run.recorded_parties import Side, sides_of
 from mcp_conformance.run.results import Clean, result_of
-from mcp_conformance.run.sides import Side, sides_of
+from mcp_conformance.run.server_entry import describe, identity_of, masked_hosts
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.hosts import HostCheck, findings_in, host_check
 from mcp_conformance.servers.scheduler import guarded
@@ -71,7 +71,7 @@ class TrafficRun:
 
     @property
     def own_name(self) -> str:
-        return self._identity().get("name", "")
+        return str(self._identity().get("name", ""))
 
     def tool_names(self, revision: str = "") -> None:
         return None
@@ -108,12 +108,8 @@ class TrafficRun:
             entry = describe(side.name, side.transport, side.recording, profiles, clean)
             for row in entry.usage if side.relayed and not self._settings.show_bodies else ():
                 row.error = row.error and "(may be private; --mcp-show-bodies shows it)"
-            entry.sdk = sdks.recognize(side.recording)
-            for host, findings in findings_in(profiles[0]).items() if profiles else ():
-                entry.hosts[host] = [
-                    replace(each, tool=clean(each.tool), message=clean(each.message)) for each in findings
-                ]
-        entry.identity = {key: clean(value)[:200] for key, value in self._identity().items()}
+            entry.hosts = masked_hosts(findings_in(profiles[0]), clean) if profiles else {}
+        entry.identity = identity_of(self._identity(), clean)
         entry.notes, entry.recorded = list(map(clean, side.notes)), True
         return entry
 
@@ -152,14 +148,14 @@ class TrafficRun:
             self._traffic[revision, whole] = Traffic(view, revision, side.party)
         return self._traffic[revision, whole]
 
-    def _identity(self) -> dict[str, str]:
+    def _identity(self) -> Object:
         for revision in self.revisions:
             if self._side.party == "server":
                 given = self._traffic_in(revision, whole=True).profile.identity
             else:
                 given = next(filter(None, (each.client_info for each in self.recording.judged_in(revision))), {})
             if given:
-                return {key: str(given[key]) for key in ("name", "version") if key in given}
+                return given
         return {}
 
     def _result(self, check: Check, revision: str, verdict: CheckResult) -> Result:

@@ -212,3 +212,8 @@ def test_an_entry_is_stale_only_if_the_run_covered_all_of_it(entry, scope, stale
     assert bool(Baseline.load(path).complaints(passed, ["a/b", "c/d"], scope=scope)) is stale
     update(path, passed, scope=scope)
     assert (path.read_text() != text) is stale
+
+
+def test_a_no_break_space_is_named_as_the_cause(tmp_path):
+    with pytest.raises(InputError, match="line 1 has a no-break space"):
+        Baseline(tmp_path / "known.yaml", "format:\xa01\nknown: []\n")

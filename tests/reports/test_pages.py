@@ -104,3 +104,10 @@ def test_a_check_that_fails_differently_in_two_revisions_is_one_thing_to_fix():
     page = pages.report_page(samples.report(*results))
     assert page.partition("What to fix")[2].partition("</ol>")[0].count("<li>") == 1
     assert "seen in 2025-11-25" in page
+
+
+def test_the_overview_names_each_offender_and_a_scenario_can_be_copied():
+    message = "first broke\nsecond broke\n(2 findings)\nTo repeat it, save this:\nscenarios:\n  - id: mine"
+    page = pages.report_page(samples.report(samples.result(message=message)))
+    assert re.findall('<p class="seen">(.*?)</p>', page) == ["first broke", "second broke"]
+    assert "<pre>scenarios:\n  - id: mine</pre><button" in page

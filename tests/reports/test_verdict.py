@@ -4,7 +4,7 @@ import pytest
 
 from mcp_conformance.reports import badges
 from mcp_conformance.reports.model import Hurts, Score, Server, Usage
-from mcp_conformance.reports.verdict import tier_verdict, tier_verdicts
+from mcp_conformance.reports.verdict import tier_verdicts
 from tests.reports.samples import NEW, OLD, awkward, report, result, scored
 
 PASS = result("a/passes", "passed")
@@ -28,9 +28,8 @@ def used(*usage):
     ],
 )
 def test_a_tier_pools_both_revisions(servers, passed, tier):
-    found = tier_verdict(report(servers=servers, tier=1))
+    found = tier_verdicts(report(servers=servers, tier=1))[""]
     assert (found.passed, found.total, found.tier) == (passed, 67, tier)
-    assert (found.reaches(1), found.reaches(2)) == (tier == 1, tier is not None)
     assert "server half" in found.sentence
 
 
@@ -40,16 +39,16 @@ def test_a_tier_pools_both_revisions(servers, passed, tier):
 def test_each_half_reaches_a_tier_by_itself(server, client, tier):
     scores = {NEW: Score(client[0], 32), OLD: Score(client[1], 18)}
     judged = Server("client", "http", official=scores, role="client")
-    whole = tier_verdict(report(servers=[scored("server", *server), judged], tier=1))
+    whole = tier_verdicts(report(servers=[scored("server", *server), judged], tier=1))[""]
     assert (whole.passed, whole.total, whole.tier) == (67 + sum(client), 117, tier)
     assert "repository health" in whole.sentence
-    half = tier_verdict(report(servers=[judged], tier=1))
+    half = tier_verdicts(report(servers=[judged], tier=1))[""]
     assert (half.total, half.tier, "client half" in half.sentence) == (50, tier, True)
 
 
 def test_without_a_tier_each_server_has_its_own_score():
     run = report(servers=[scored("a", new=37), scored("b", old=30), Server("plain", "http")])
-    assert tier_verdict(run) is None
+    assert "" not in tier_verdicts(run)
     assert {name: score.passed for name, score in tier_verdicts(run).items()} == {"a": 37, "b": 30}
 
 

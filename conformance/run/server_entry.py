@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from mcp_conformance.reports.model import Listings, Server, ToolSummary, Usage
+from mcp_conformance.jsondata import Object
+from mcp_conformance.reports.model import HostFinding, Listings, Server, ToolSummary, Usage
 from mcp_conformance.reports.publishing import map_strings
 from mcp_conformance.rules.server.hosts import summarize
 from mcp_conformance.run import sdks
@@ -30,11 +31,22 @@ def describe(
     """`profiles` has the newest revision first. `refusal` says why a tool may not be called, if that is so."""
     server, clean = Server(name, transport, [profile.revision for profile in profiles]), cache(clean)
     for newest in profiles[:1]:
-        server.identity = {key: clean(str(newest.identity[key]))[:200] for key in _IDENTITY if key in newest.identity}
+        server.identity = identity_of(newest.identity, clean)
         server.tools, server.listings = _tools(newest, clean), _listings(newest, clean)
     server.usage = [_row(row, clean, refusal) for row in usage_rows(recording, profiles)]
     server.sdk = sdks.recognize(recording)
     return server
+
+
+def identity_of(given: Object, clean: Clean) -> dict[str, str]:
+    return {key: clean(str(given[key]))[:200] for key in _IDENTITY if key in given}
+
+
+def masked_hosts(hosts: dict[str, list[HostFinding]], clean: Clean) -> dict[str, list[HostFinding]]:
+    return {
+        host: [replace(each, tool=clean(each.tool), message=clean(each.message)) for each in findings]
+        for host, findings in hosts.items()
+    }
 
 
 def _tools(profile: Profile, clean: Clean) -> ToolSummary:

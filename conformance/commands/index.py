@@ -9,6 +9,7 @@ from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.clients.scenario import ClientScenario
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.servers import catalog
+from mcp_conformance.servers.properties.arguments import Property
 from mcp_conformance.servers.scenario.scenario import Scenario
 from mcp_conformance.spec.requirements import Level, Requirement, ledger
 from mcp_conformance.spec.revisions import REVISIONS
@@ -51,12 +52,8 @@ def explain(name: str) -> str:
     if name not in checks:
         raise InputError(f"no requirement or check is called '{name}'{nearest(name, [*checks, *ledger()])}")
     check = checks[name]
-    kind = "A rule over all recorded traffic" if check.reads_traffic else "A property, tried on generated input"
-    place = f"A scenario: {check.shown_as}:{check.steps[0].line}" if isinstance(check, Scenario) else kind
-    if isinstance(check, ClientScenario):
-        place = f"A scenario: {check.shown_as}:{check.entry.line}"
     claimed = (_explain_requirement(ledger()[each]) for each in check.requirements)
-    return "\n\n".join([f"{check.id}: {check.title}\n{place}", *claimed])
+    return "\n\n".join([f"{check.id}: {check.title}\n{_place(check)}", *claimed])
 
 
 def coverage_page() -> str:
@@ -68,7 +65,7 @@ def coverage_page() -> str:
         "ADVICE is valid behaviour that is known to break clients; like SHOULD, it gives a warning.",
         "",
         f"{len(bundled())} checks claim the requirements below. Each cell is checked / in all; the rest cannot",
-        "be seen from outside a server.",
+        "be seen from outside.",
         "",
         "| Revision | " + " | ".join(Level) + " |",
         "|---|---|---|---|",
@@ -84,6 +81,16 @@ def coverage_page() -> str:
             row = (f"[{each.id}]({each.clauses[max(each.clauses)].url})", _levels(each), each.says, _account(each))
             lines.append("| " + " | ".join(cell.replace("|", "\\|").replace("<", "&lt;") for cell in row) + " |")
     return "\n".join(lines)
+
+
+def _place(check: Check) -> str:
+    if isinstance(check, Scenario):
+        return f"A scenario: {check.shown_as}:{check.steps[0].line}"
+    if isinstance(check, ClientScenario):
+        return f"A scenario: {check.shown_as}:{check.entry.line}"
+    if isinstance(check, Property):
+        return "A property, tried on generated input"
+    return "A rule over all recorded traffic" if check.reads_traffic else "A check written in Python"
 
 
 def _explain_requirement(requirement: Requirement) -> str:

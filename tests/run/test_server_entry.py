@@ -7,7 +7,7 @@ import pytest
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.usage import counts
 from mcp_conformance.run import impact, sdks
-from mcp_conformance.run.description import describe
+from mcp_conformance.run.server_entry import describe
 from mcp_conformance.servers import catalog
 from mcp_conformance.spec.requirements import ledger
 from tests.reports.samples import result
