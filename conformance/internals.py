@@ -51,3 +51,15 @@ def skip_source_constants(when: Callable[[], bool]) -> None:
         provider: Any = providers.HypothesisProvider
         draw = provider._maybe_draw_constant
         provider._maybe_draw_constant = lambda *args, **keywords: None if when() else draw(*args, **keywords)
+
+
+def skip_random_registration() -> None:
+    """In each new thread, Hypothesis registers a source of seeds, at the cost of a full garbage collection. A seeded
+    test draws nothing from it. Otherwise the run is only slower."""
+    with suppress(*_MEMBER_CHANGED):
+        from random import Random
+
+        from hypothesis import core
+
+        if core.threadlocal._hypothesis_global_random is None:
+            core.threadlocal._hypothesis_global_random = Random()

@@ -109,10 +109,12 @@ class _Layout:
         return brief(shown, _MESSAGE_LENGTH)
 
     def _without_repeated_meta(self, call: Call) -> Json:
-        """Drops the version, client and capabilities where they are the usual ones, or were just shown."""
+        """Drops the version, client and capabilities where they are the usual ones or were just shown, unless the
+        version header disagrees with them."""
         usual, meta = default_meta(call.connection.revision), as_object(call.params.get("_meta"))
         given = {name: meta[name] for name in usual if name in meta}
-        if not given or call.data is None or given not in (usual, self._shown_meta):
+        header = call.http.sent_header("mcp-protocol-version") if call.http else call.meta("protocolVersion")
+        if not given or header != call.meta("protocolVersion") or given not in (usual, self._shown_meta):
             self._shown_meta = given
             return call.data
         rest = {name: value for name, value in meta.items() if name not in given}

@@ -49,7 +49,8 @@ class _OpenRequests:
         self._by_id[hashable(call.id)].append(call)
 
     def discard(self, call: Call) -> None:
-        if self.calls.pop(call, True) is None:
+        if call in self.calls:
+            del self.calls[call]
             self._by_id[hashable(call.id)].remove(call)
 
     def with_id(self, identifier: Json) -> Call | None:

@@ -63,6 +63,7 @@ async def search(
 
     def run() -> None:
         _searching.set(True)  # a worker thread has a copy of the context
+        internals.skip_random_registration()
         with suppress(_Failure, hypothesis.errors.Flaky):
             attempt()
 
