@@ -144,7 +144,8 @@ async def find_harmful_departure(
         return None
     for name, depart in ways.items():
         if harm := await harm_of([depart]):
-            if unprovoked := await harm_of([]):
+            # Twice, since the first may still meet what the departure set off.
+            if unprovoked := await harm_of([]) and await harm_of([]):
                 raise NotTestableError(f"even when no client leaves, {unprovoked}")
             return name, harm
     return None

@@ -83,7 +83,7 @@ class Cases:
 
     def result(self) -> CheckResult:
         if self._misses:
-            # The gravest first, since it gives the outcome.
+            # Failures before warnings, since the first gives the outcome.
             misses = [miss for _, miss in sorted(self._misses.items())]
             return summarize(sorted(misses, key=lambda miss: miss.outcome is Outcome.WARNED), self._count)
         if self._judged:

@@ -191,6 +191,7 @@ def a_disconnect_aborts_every_running_call(server):
             if call.finished.is_set():
                 for each in running:
                     each.set()
+                break  # or it would go on to abort the calls of the next experiment
         call.request.was_aborted = aborted.is_set()
         return text("Nothing.")
 
