@@ -25,6 +25,14 @@ def dig(value: Json, *path: str | int) -> Json:
     return value
 
 
+def parse(text: str | bytes, default: Json = None) -> Json:
+    """As a lenient reader would; the default for what is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return default
+
+
 def as_object(value: Json) -> Object:
     return value if isinstance(value, dict) else {}
 

@@ -22,7 +22,7 @@ def ask_tool(call: Call, rounds: list[Object], state: bool = True, since: str = 
     questions = (_request(call, question) for question in rounds[0].values())
     if not call.stateless and any(asking.missing_capability(call, question) for question in questions):
         return text_result("The client could not be asked.")
-    return text_result(_interview(call, rounds, state))
+    return text_result(_collect_answers(call, rounds, state))
 
 
 def ask_what_is_declared(call: Call, questions: Object) -> Object:
@@ -31,25 +31,25 @@ def ask_what_is_declared(call: Call, questions: Object) -> Object:
         for key, question in questions.items()
         if not asking.missing_capability(call, _request(call, question))
     }
-    return text_result(_interview(call, [allowed]))
+    return text_result(_collect_answers(call, [allowed]))
 
 
 def ask_prompt(call: Call, rounds: list[Object]) -> Object:
-    return {"messages": [{"role": "user", "content": text(_interview_if_possible(call, rounds))}]}
+    return {"messages": [{"role": "user", "content": text(_collect_answers_if_possible(call, rounds))}]}
 
 
 def ask_resource(call: Call, rounds: list[Object]) -> Object:
-    answers = _interview_if_possible(call, rounds)
+    answers = _collect_answers_if_possible(call, rounds)
     return {"contents": [{"uri": call.params["uri"], "mimeType": "text/plain", "text": answers}]}
 
 
-def _interview_if_possible(call: Call, rounds: list[Object]) -> str:
+def _collect_answers_if_possible(call: Call, rounds: list[Object]) -> str:
     with suppress(ToolError):
-        return _interview(call, rounds)
+        return _collect_answers(call, rounds)
     return "The client could not be asked."
 
 
-def _interview(call: Call, rounds: list[Object], with_state: bool = True) -> str:
+def _collect_answers(call: Call, rounds: list[Object], with_state: bool = True) -> str:
     answers: Object = {}
     for questions in rounds:
         requests = {key: _request(call, question) for key, question in questions.items()}

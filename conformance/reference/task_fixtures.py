@@ -33,7 +33,7 @@ def confirm(call: Call, questions: Object) -> Object:
 
 def ask_then_work(call: Call) -> Object:
     answers = asking.ask(call, {"user_name": asking.form("What is your name?", shape({"name": STRING}))})
-    name = dig(answers, "user_name", "content", "name") or "stranger"
+    name = dig(answers, "user_name", "content", "name") or "visitor"
     return _run(call, Job({"result": text_result(f"Hello, {name}!")}, 0, {}))
 
 

@@ -113,8 +113,7 @@ class _Layout:
         version header disagrees with them."""
         usual, meta = default_meta(call.connection.revision), as_object(call.params.get("_meta"))
         given = {name: meta[name] for name in usual if name in meta}
-        header = call.http.sent_header("mcp-protocol-version") if call.http else call.meta("protocolVersion")
-        if not given or header != call.meta("protocolVersion") or given not in (usual, self._shown_meta):
+        if not given or not call.versions_agree or given not in (usual, self._shown_meta):
             self._shown_meta = given
             return call.data
         rest = {name: value for name, value in meta.items() if name not in given}

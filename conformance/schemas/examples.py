@@ -20,8 +20,8 @@ _MAX_CASES = 24
 _MAX_BREACHES = 40
 _MAX_ATTEMPTS = 120
 _MAX_PLACES = 40
-_STRAY = [[True]]  # fits hardly any schema
-_MIX_UPS = {"integer": (True, "1"), "number": (True, "1"), "boolean": (1, "true")}
+_UNEXPECTED_VALUE = [[True]]  # fits hardly any schema
+_CONFUSED_TYPES = {"integer": (True, "1"), "number": (True, "1"), "boolean": (1, "true")}
 _Case = TypeVar("_Case")
 
 
@@ -40,11 +40,11 @@ class Breach:
         return self.keyword, type_of(dig(self.value, *self.path))
 
     @property
-    def spelt_out(self) -> "Breach | None":
+    def as_string(self) -> "Breach | None":
         """For true in place of a number, or 1 in place of a boolean: the same with the intended value as text."""
         return replace(self, value=_replaced(self.value, self.path, self.as_text)) if self.as_text else None
 
-    def laid_over(self, valid: Object) -> Object:
+    def merged_into(self, valid: Object) -> Object:
         """Another valid object, with the member that holds the breach taken from this one."""
         member = self.path[0] if self.path else None
         kept = {name: value for name, value in valid.items() if name != member}
@@ -64,10 +64,10 @@ def boundaries(schema: Json) -> list[Json]:
         plain, full = Maker(reader).make(), Maker(reader, full=True).make()
         found += [plain] if equal(plain, full) else [plain, full]
         edges = (
-            [_replaced(host, shape.slot.place, edge) for edge in inner_edges(shape, value)]
-            for host, shape, value in _places(reader, plain, full)
+            [_replaced(whole, shape.slot.place, edge) for edge in inner_edges(shape, value)]
+            for whole, shape, value in _places(reader, plain, full)
         )
-        for value in _in_turn(edges):
+        for value in _interleaved(edges):
             reader.renew_budget()
             if reader.accepts(Slot(), value) and not any(equal(value, earlier) for earlier in found):
                 found.append(value)
@@ -84,7 +84,7 @@ def breaches(schema: Json) -> list[Breach]:
         reader = Reader(schema)
         plain, full = Maker(reader).make(), Maker(reader, full=True).make()
         attempts = [list(_attempts(reader, *place)) for place in _places(reader, plain, full)]
-        for breach in _in_turn([*attempts, list(_lone_members(schema, plain, full))]):
+        for breach in _interleaved([*attempts, list(_without_dependencies(schema, plain, full))]):
             if len(found) < _MAX_BREACHES and _breaks_one_rule(reader, breach):
                 found.setdefault((breach.path, breach.kind), breach)
     return sorted(found.values(), key=lambda breach: breach.coercible)
@@ -96,17 +96,17 @@ def _breaks_one_rule(reader: Reader, breach: Breach) -> bool:
     return len({flaw.path for flaw in flaws} if breach.keyword == "type" else flaws) == 1
 
 
-def _attempts(reader: Reader, host: Json, shape: Shape, value: Json) -> Iterator[Breach]:
+def _attempts(reader: Reader, whole: Json, shape: Shape, value: Json) -> Iterator[Breach]:
     place = shape.slot.place
     for keyword, wrong, coercible in outer_edges(shape, value):
-        yield Breach(_replaced(host, place, wrong), place, keyword, coercible)
-    if shape.type in _MIX_UPS:
-        wrong, as_text = _MIX_UPS[shape.type]
-        yield Breach(_replaced(host, place, wrong), place, "type", True, as_text)
+        yield Breach(_replaced(whole, place, wrong), place, keyword, coercible)
+    if shape.type in _CONFUSED_TYPES:
+        wrong, as_text = _CONFUSED_TYPES[shape.type]
+        yield Breach(_replaced(whole, place, wrong), place, "type", True, as_text)
     if isinstance(value, dict | list):
         inside = _in_object if isinstance(value, dict) else _in_array
         for breach in inside(reader, shape, value):
-            yield replace(breach, value=_replaced(host, place, breach.value), path=place + breach.path)
+            yield replace(breach, value=_replaced(whole, place, breach.value), path=place + breach.path)
 
 
 def _in_object(reader: Reader, shape: Shape, value: Json) -> Iterator[Breach]:
@@ -121,17 +121,17 @@ def _in_object(reader: Reader, shape: Shape, value: Json) -> Iterator[Breach]:
             yield Breach(value | {"unexpected": True}, ("unexpected",), keyword, True)
         elif any(shape.every(keyword, dict)):
             could_be_dropped = bool(shape.every("properties"))
-            yield Breach(value | {"unexpected": _STRAY}, ("unexpected",), keyword, could_be_dropped)
+            yield Breach(value | {"unexpected": _UNEXPECTED_VALUE}, ("unexpected",), keyword, could_be_dropped)
 
 
 def _in_array(reader: Reader, shape: Shape, value: Json) -> Iterator[Breach]:
-    yield Breach([*value, _STRAY], (len(value),), "items", False)  # some servers look only at the first
+    yield Breach([*value, _UNEXPECTED_VALUE], (len(value),), "items", False)  # some servers look only at the first
     most = shape.size_range("Items")[1]
     if any(shape.every("uniqueItems", bool)) and most < MAX_ITEMS:
         yield Breach(list(islice(Maker(reader).values(shape.item(0)), int(most) + 1)), (), "maxItems", False)
 
 
-def _lone_members(schema: Json, plain: Json, full: Json) -> Iterator[Breach]:
+def _without_dependencies(schema: Json, plain: Json, full: Json) -> Iterator[Breach]:
     for name in as_object(dig(schema, "dependentRequired")):
         if name in as_object(full):
             yield Breach(as_object(plain) | {name: full[name]}, (name,), "dependentRequired", False)
@@ -144,19 +144,19 @@ def _places(reader: Reader, plain: Json, full: Json) -> Iterator[tuple[Json, Sha
         if not pending:
             return
         reader.renew_budget()
-        host, slot, value = pending.popleft()
+        whole, slot, value = pending.popleft()
         shape = next((shape for shape in reader.shapes(slot) if _fits(reader, shape, value)), None)
         if shape is None:
             continue
         is_root_object = not slot.place and isinstance(plain, dict) and isinstance(full, dict)
-        yield (plain, shape, plain) if is_root_object else (host, shape, value)
+        yield (plain, shape, plain) if is_root_object else (whole, shape, value)
         if isinstance(value, list) and value:
-            pending += [(host, shape.item(index), item) for index, item in enumerate(value[: shape.tuple_length or 1])]
+            pending += [(whole, shape.item(index), item) for index, item in enumerate(value[: shape.tuple_length or 1])]
         elif isinstance(value, dict):
             for name, member in islice(value.items(), _MAX_PLACES):
                 smaller = plain | {name: member} if is_root_object else None
                 is_enough = smaller is not None and reader.accepts(slot, smaller)
-                pending.append((smaller if is_enough else host, shape.member(name), member))
+                pending.append((smaller if is_enough else whole, shape.member(name), member))
 
 
 def _fits(reader: Reader, shape: Shape, value: Json) -> bool:
@@ -164,15 +164,15 @@ def _fits(reader: Reader, shape: Shape, value: Json) -> bool:
     return has_type and reader.accepts(Slot(tuple(shape.parts)), value)
 
 
-def _replaced(host: Json, place: Path, new: Json) -> Json:
+def _replaced(whole: Json, place: Path, new: Json) -> Json:
     if not place:
         return new
-    copy = host.copy()
-    copy[place[0]] = _replaced(host[place[0]], place[1:], new)
+    copy = whole.copy()
+    copy[place[0]] = _replaced(whole[place[0]], place[1:], new)
     return copy
 
 
-def _in_turn(groups: Iterable[list[_Case]]) -> list[_Case]:
+def _interleaved(groups: Iterable[list[_Case]]) -> list[_Case]:
     """The first of each group, then the second, so that a short list still reaches every place."""
     rounds = zip_longest(*([[case] for case in group] for group in groups), fillvalue=[])
     return [case for cases in rounds for one in cases for case in one][:_MAX_ATTEMPTS]

@@ -19,23 +19,23 @@ class Maker:
     def __init__(self, reader: Reader, *, full: bool = False) -> None:
         self._reader = reader
         self._full = full
-        self._obstacle = ""
+        self._failure = ""
 
     def make(self) -> Json:
         self._reader.renew_budget()
         for value in self.values(Slot()):
             return value
-        raise Unsatisfiable(self._obstacle)
+        raise Unsatisfiable(self._failure)
 
     def shapes(self, slot: Slot) -> Iterable[Shape]:
         return _recursive_last(self._reader.shapes(slot))
 
-    def goes_on(self, shape: Shape) -> bool:
+    def wants_more(self, shape: Shape) -> bool:
         """Whether an object or an array gets more content than it must have."""
         return not shape.is_nested_in_itself and self._reader.has_budget_to_spare
 
     def extra_members(self, shape: Shape) -> Iterable[str]:
-        return takewhile(lambda _: self._full and self.goes_on(shape), shape.optional)
+        return takewhile(lambda _: self._full and self.wants_more(shape), shape.optional)
 
     def item_count(self, shape: Shape) -> int:
         return 1
@@ -67,15 +67,15 @@ class Maker:
         return [None]
 
     def values(self, slot: Slot) -> Iterator[Json]:
-        obstacle_before, found = self._obstacle, False
+        failure_before, found = self._failure, False
         for shape in self.shapes(slot) if len(slot.place) <= MAX_DEPTH else []:
             for value in self.candidates(shape):
                 if self._reader.accepts(slot, value):
-                    self._obstacle, found = obstacle_before, True
+                    self._failure, found = failure_before, True
                     yield value
-        if not found and not self._obstacle:
+        if not found and not self._failure:
             place = brief(pointer(slot.place)) if slot.place else "the schema"
-            self._obstacle = f"found no valid value of modest size, and free of real addresses, for {place}"
+            self._failure = f"found no valid value of modest size, and free of real addresses, for {place}"
 
     def _objects(self, shape: Shape) -> Iterator[Object]:
         base = self._with_members(shape, {}, shape.required, math.inf)
@@ -118,7 +118,7 @@ class Maker:
         if least > MAX_ITEMS:
             return
         contained = int(max(shape.numbers("minContains"), default=1)) if shape.every("contains") else 0
-        wanted = self.item_count(shape) if self.goes_on(shape) else 0
+        wanted = self.item_count(shape) if self.wants_more(shape) else 0
         count = int(min(max(least, wanted, shape.tuple_length + contained), most, MAX_ITEMS))
         # A form's multiple choice omits `uniqueItems`, but means it.
         prefers_fresh = any(shape.every("uniqueItems", bool)) or 1 < least <= _VARIANTS

@@ -137,7 +137,7 @@ class Reader:
 
     def renew_budget(self) -> None:
         self._steps = 0
-        self._paid_for: set[Path] = set()
+        self._compiled: set[Path] = set()
 
     @property
     def has_budget_to_spare(self) -> bool:
@@ -149,8 +149,8 @@ class Reader:
             raise Unsatisfiable("the schema is too intricate, or asks for too large a value")
 
     def accepts(self, slot: Slot, value: Json) -> bool:
-        self.spend(len(set(slot.schemas) - self._paid_for) * self._compile_steps)
-        self._paid_for.update(slot.schemas)
+        self.spend(len(set(slot.schemas) - self._compiled) * self._compile_steps)
+        self._compiled.update(slot.schemas)
         try:
             self.spend(1 + len(json.dumps(value, allow_nan=False)) // 200)
             if depth(value) > self.readings[0].deepest_value:

@@ -49,12 +49,12 @@ def problems(message: Json, revision: str, *, sender: Sender, answers: str | Non
         known = [name for name in catalog(revision)["errors"] if int(name) == code]
         return _error_shape(revision, *known).problems(message)
     if "result" in message:
-        place = _find_result_type(message["result"], revision, sender, answers)
+        place = result_type_place(message["result"], revision, sender, answers)
         return _result_shape(revision, *place).problems(message)
     return []
 
 
-def _find_result_type(result: Json, revision: str, sender: Sender, answers: str | None) -> tuple[str, ...]:
+def result_type_place(result: Json, revision: str, sender: Sender, answers: str | None) -> tuple[str, ...]:
     """Where the catalog keeps the type of this result."""
     result_type = dig(result, "resultType")
     if isinstance(result_type, str) and result_type in catalog(revision)["resultTypes"]:
@@ -78,9 +78,9 @@ class _Shape:
             if self.validator.is_valid(message):
                 return []
         except UnicodeEncodeError:
-            pass  # a lone surrogate, which _tame replaces
+            pass  # a lone surrogate, which _portable replaces
         found: dict[tuple[str | int, ...], Problem] = {}
-        for error in self.validator.iter_errors(_tame(message)):
+        for error in self.validator.iter_errors(_portable(message)):
             problem = self.describe(error)
             if problem.path not in found or found[problem.path].prose > problem.prose:
                 found[problem.path] = problem
@@ -126,7 +126,7 @@ def _error_shape(revision: str, code: str = "") -> _Shape:
     return _Shape(revision, {"error": "Error"}, {"error": catalog(revision)["errors"].get(code, "any")})
 
 
-def _tame(value: Json, depth: int = 0) -> Json:
+def _portable(value: Json, depth: int = 0) -> Json:
     """A copy without the valid JSON that jsonschema-rs cannot take: lone surrogates, 1e999 and deep nesting."""
     match value:
         case _ if depth > _MAX_DEPTH:
@@ -136,9 +136,9 @@ def _tame(value: Json, depth: int = 0) -> Json:
         case float() if math.isinf(value):
             return math.copysign(sys.float_info.max, value)
         case list():
-            return [_tame(item, depth + 1) for item in value]
+            return [_portable(item, depth + 1) for item in value]
         case dict():
-            return {_tame(key): _tame(item, depth + 1) for key, item in value.items()}
+            return {_portable(key): _portable(item, depth + 1) for key, item in value.items()}
     return value
 
 

@@ -5,14 +5,13 @@ Only `pairing.py` writes to these objects, and it reads nothing but records.
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from mcp_conformance.jsondata import Json, Object, as_object, dig
+from mcp_conformance.jsondata import Json, Object, as_object, dig, parse
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
 from mcp_conformance.wire.decoding import Content, Defect
 from mcp_conformance.wire.events import Event
@@ -135,10 +134,7 @@ class Http:
     def document(self) -> Json:
         """The whole body: as JSON where it is, or else as text."""
         text = self.body.decode(errors="replace")
-        try:
-            return json.loads(text)
-        except (ValueError, RecursionError):
-            return text
+        return parse(text, default=text)
 
 
 @dataclass(slots=True, eq=False)
@@ -191,6 +187,11 @@ class Call(_JsonRpc):
     def status(self) -> int:
         """Of its HTTP response; 0 without one."""
         return self.http.status if self.http else 0
+
+    @property
+    def versions_agree(self) -> bool:
+        """Whether its version header, over HTTP, is the version in its `_meta`."""
+        return not self.http or self.http.sent_header("mcp-protocol-version") == self.meta("protocolVersion")
 
     @property
     def asks(self) -> bool:

@@ -84,10 +84,9 @@ class Listing:
 
 def declared_lists(introduction: Object) -> list[str]:
     """The methods of the lists that a server declares; all of them where it states no capabilities."""
-    capabilities = as_object(introduction.get("capabilities"))
-    return [
-        name for name, kind in LISTS.items() if kind.capability in capabilities or "capabilities" not in introduction
-    ]
+    if "capabilities" not in introduction:
+        return list(LISTS)
+    return [name for name, kind in LISTS.items() if kind.capability in as_object(introduction["capabilities"])]
 
 
 def first_reading(method: str, calls: Iterable[Call]) -> Listing | None:

@@ -2,14 +2,13 @@
 
 import base64
 import hashlib
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
-from mcp_conformance.jsondata import Object, as_object
+from mcp_conformance.jsondata import Object, as_object, parse
 
 OAUTH_ROUTE = "/.well-known/oauth-authorization-server"
 OPENID_ROUTE = "/.well-known/openid-configuration"
@@ -86,10 +85,7 @@ class Request:
     @cached_property
     def document(self) -> Object:
         """The body, if it is declared as JSON and is an object."""
-        try:
-            return as_object(json.loads(self.body)) if self.media_type == "application/json" else {}
-        except (ValueError, RecursionError):
-            return {}
+        return as_object(parse(self.body)) if self.media_type == "application/json" else {}
 
     @cached_property
     def parameters(self) -> dict[str, str]:

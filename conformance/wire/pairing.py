@@ -3,14 +3,12 @@
 The result depends on the records alone, so a recording reads the same while it is made and after it is loaded.
 """
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from itertools import takewhile
 
-from mcp_conformance.jsondata import Json, as_object, dig, equal, hashable
+from mcp_conformance.jsondata import Json, as_object, dig, equal, hashable, parse
 from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
 from mcp_conformance.wire.bodies import Bodies
 from mcp_conformance.wire.conversation import Call, Connection, Http, Message
@@ -294,9 +292,7 @@ def _read_sent(record: Sent) -> tuple[list[Content], Json]:
         contents = [Content((record.body,), defects={Defect.JUNK: str(error)})]
     if not contents[0].defects and not contents[0].batched:
         return contents, contents[0].data
-    with suppress(ValueError, RecursionError):
-        return contents, json.loads(record.body)
-    return contents, None
+    return contents, parse(record.body)
 
 
 def _is_stream(http: Http, start: bytes) -> bool:

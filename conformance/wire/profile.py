@@ -97,9 +97,8 @@ class Profile:
     def may_write(self, tool: str) -> bool:
         """Whether a call to it may change what the server lists or answers."""
         is_fixture = self.carries_fixtures and fixtures_among({tool})
-        return (
-            tool in self.tools and not is_fixture and dig(self.tools[tool], "annotations", "readOnlyHint") is not True
-        )
+        is_read_only = dig(self.tools.get(tool), "annotations", "readOnlyHint") is True
+        return tool in self.tools and not is_fixture and not is_read_only
 
 
 def profile_of(recording: Recording, revision: str) -> Profile:

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from mcp_conformance.errors import InputError
+from mcp_conformance.jsondata import parse
 from mcp_conformance.wire import records
 from mcp_conformance.wire.records import End, Record
 
@@ -99,10 +100,7 @@ def _records(file: IO[bytes], path: Path) -> Iterator[Record]:
     for number, line in enumerate(chain([first], file), 1):
         if not line.strip():
             continue
-        try:
-            members = json.loads(line)
-        except (ValueError, RecursionError):
-            members = None
+        members = parse(line)
         is_header = isinstance(members, dict) and "recording" in members
         if cut_off and not is_header:
             raise InputError(f"{path}:{cut_off}: this line is not JSON")
@@ -117,10 +115,7 @@ def _records(file: IO[bytes], path: Path) -> Iterator[Record]:
 
 
 def _format_of(line: bytes) -> object:
-    try:
-        header = json.loads(line)
-    except ValueError:
-        return None
+    header = parse(line)
     return header.get("format") if isinstance(header, dict) and header.get("recording") == "mcp-conformance" else None
 
 

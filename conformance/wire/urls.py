@@ -41,7 +41,7 @@ def is_web_url(text: object) -> bool:
         return False
 
 
-def link_obstacle(endpoint: str, link: str, resolved: Sequence[str] = (), *, on_request: bool = False) -> str:
+def why_not_followed(endpoint: str, link: str, resolved: Sequence[str] = (), *, on_request: bool = False) -> str:
     """Why a link or redirect from the server at `endpoint` is not followed; empty where it is.
 
     Ask before looking up the link's host name, and again with the addresses that it `resolved` to.

@@ -20,7 +20,7 @@ class Conversation:
     def __init__(self, records=None, *, http=False, revision=HANDSHAKE, client="host", server="shop"):
         self.records = [] if records is None else records
         self.http, self.revision, self.server = http, revision, server
-        self.client = {"name": client, "version": "1"}
+        self.client, self.capabilities = {"name": client, "version": "1"}, {}
         self.url, self.next_id = URL, itertools.count(1).__next__
         self.headers = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
         self.headers["User-Agent"] = client
@@ -87,7 +87,7 @@ class Conversation:
 
     def initialize(self, session=""):
         call, identifier = self.ask(
-            "initialize", {"protocolVersion": HANDSHAKE, "capabilities": {}, "clientInfo": self.client}
+            "initialize", {"protocolVersion": HANDSHAKE, "capabilities": self.capabilities, "clientInfo": self.client}
         )
         result = {"protocolVersion": HANDSHAKE, "capabilities": CAPABILITIES, "serverInfo": SERVER}
         self.answer(call, {"id": identifier, "result": result}, **({"mcp-session-id": session} if session else {}))

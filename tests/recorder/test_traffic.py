@@ -141,6 +141,28 @@ def a_stream_that_is_resumed_and_one_that_ends_with_its_session(talk):
 
 
 @valid(("http", [HANDSHAKE]), http=True)
+def a_request_that_is_replayed_on_a_resumed_stream(talk):
+    talk.capabilities = {"elicitation": {"url": {}}}
+    work(talk)
+    params = {"mode": "url", "message": "Sign in", "url": "https://a.invalid/", "elicitationId": "e"}
+    request = {"jsonrpc": "2.0", "id": 1, "method": "elicitation/create", "params": params}
+    params["_meta"] = {"progressToken": "t"}
+    event = b"id: 8\ndata: " + json.dumps(request).encode()
+    call, _ = talk.ask("tools/call", {"name": "add"})
+    talk.stream(call, b"id: 7\ndata: ", event)
+    talk.add(Ended, call=call, end=End.ABANDONED)
+    talk.stream(talk.send(b"", "GET", **{"Last-Event-ID": "7"}), event)
+    talk.answer(talk.send({"id": 1, "result": {"action": "decline"}}), status=202)
+
+
+@valid(("http", [HANDSHAKE]), http=True)
+def a_session_that_the_server_ended_before_its_get(talk):
+    work(talk)
+    talk.answer(talk.send(b"", "GET"), status=404)
+    talk.answer(talk.ask("ping", {})[0], status=404)
+
+
+@valid(("http", [HANDSHAKE]), http=True)
 @valid(("stdio", [HANDSHAKE]))
 def a_start_in_the_middle_and_an_end_in_the_middle(talk):
     work(talk)
@@ -194,6 +216,20 @@ def a_subscription_that_ends_with_stdin(talk):
     talk.answer(call, {"method": "notifications/subscriptions/acknowledged", "params": wanted | named})
     talk.add(Closed, end=End.ABANDONED)
     talk.answer(call, {"id": identifier, "error": {"code": -32603, "message": "Connection closed"}})
+
+
+@faulty("client/cancellation/own-requests")
+def a_cancellation_whose_long_id_differs_at_its_end(talk):
+    work(talk)
+    talk.send({"id": "a" * 100, "method": "tools/call", "params": {"name": "add"}})
+    talk.notify("notifications/cancelled", requestId="a" * 99 + "b")
+
+
+@faulty("sessions/get", http=True)
+def a_get_that_gets_404_in_a_session_that_goes_on(talk):
+    work(talk)
+    talk.answer(talk.send(b"", "GET"), status=404)
+    add(talk)
 
 
 @faulty("tools/results-fit-schema")

@@ -179,7 +179,7 @@ def test_a_redirect_obeys_the_rule_for_links(status, on_request, monkeypatch):
         def rule(endpoint, asked, resolved=(), *, on_request):
             return "not allowed" if asked == link and not on_request else ""
 
-        monkeypatch.setattr(documents, "link_obstacle", rule)
+        monkeypatch.setattr(documents, "why_not_followed", rule)
         results, _ = run(metadata_answers(Response(status, {"location": link})), follow_links=on_request)
     assert results["resource-metadata"].outcome is (Outcome.PASSED if on_request else Outcome.UNTESTED)
     assert bool(seen) == on_request

@@ -1,7 +1,10 @@
 """An exchange keeps the evidence of its finding, and nothing else that may be private."""
 
+import pytest
+
 from mcp_conformance.run.excerpt import Bodies, excerpt
 from mcp_conformance.servers.driver.requests import default_meta
+from mcp_conformance.wire.conversation import Http
 from tests.run.recordings import REVISION, Conversation, text
 
 CALL = {"name": "find", "arguments": {"query": "Ann Lee"}}
@@ -42,6 +45,13 @@ def test_meta_is_shown_only_where_it_is_unusual():
     assert '"_meta": {"progressToken": 7}' in shown(with_token)
     for meta in (usual | {"io.modelcontextprotocol/protocolVersion": "2099-01-01"}, dict(list(usual.items())[1:])):
         assert "clientInfo" in shown(conversation.call("tools/list", {"_meta": meta}, result={}))
+
+
+@pytest.mark.parametrize(("header", "is_shown"), [(REVISION, False), ("2025-11-25", True)])
+def test_the_usual_meta_is_shown_where_the_version_header_disagrees(header, is_shown):
+    call = Conversation().call("tools/list", result={})
+    call.http = Http("POST", "http://localhost/mcp", {"MCP-Protocol-Version": header})
+    assert (f'protocolVersion": "{REVISION}"' in shown(call)) is is_shown
 
 
 def test_the_item_that_a_finding_names_is_shown_however_long_its_list():

@@ -28,3 +28,12 @@ def test_a_message_that_is_not_parsed_again_reads_as_if_it_were(form):
         [stored], [parsed] = bodies.decode(raw), decode(raw)
         assert (stored.data, stored.defects) == (parsed.data, parsed.defects)
         assert stored.repeated_keys == parsed.repeated_keys
+
+
+def test_results_that_differ_share_a_list_only_if_it_is_the_same():
+    bodies = Bodies()
+    form = b'{"jsonrpc":"2.0","id":"a","result":{"ttlMs":%d,"tools":[%s,"%s"]}}'
+    lines = [form % (ttl, first, b"a" * 5_000) for ttl, first in [(0, b"1"), (5, b"1"), (5, b"true")]]
+    first, same, other = (bodies.decode(line)[0].data["result"]["tools"] for line in lines)
+    assert same is first
+    assert other[0] is True

@@ -68,6 +68,19 @@ def test_only_real_nesting_meets_the_limit():
         decode(brackets)
 
 
+@pytest.mark.parametrize("text", ["", "\\", '"', '\\"', "\\\\", "]", '"]"'])
+def test_escapes_hide_neither_strings_nor_nesting(text):
+    brackets = "[" * (MAX_DEPTH + 1)
+    assert decode(json.dumps({"jsonrpc": "2.0", "result": [text, text + brackets]}).encode())[0].data
+    with pytest.raises(LimitError):
+        decode(f"[{json.dumps(text)},{brackets}".encode())
+
+
+def test_a_repeated_key_in_a_batch_is_noted_once():
+    twice = REPLY.replace(b"{}", b'{"a":1,"a":2}')
+    assert [content.repeated_keys for content in decode(b"[%s,%s]" % (REPLY, twice))] == [("a",), ()]
+
+
 def test_deep_nesting_behind_a_stray_quote_is_junk():
     [message] = Lines().read(b'log "{"jsonrpc":' + b"[" * 100_000 + b"\n")
     assert Defect.JUNK in message.defects

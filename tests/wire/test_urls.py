@@ -2,7 +2,7 @@
 
 import pytest
 
-from mcp_conformance.wire.urls import link_obstacle
+from mcp_conformance.wire.urls import why_not_followed
 
 REMOTE, LOCAL = "https://mcp.example.com/mcp", "http://127.0.0.1:8000/mcp"
 NAME = "https://auth.example.com/metadata"
@@ -18,42 +18,42 @@ def url_of(address):
 
 
 def test_a_remote_server_may_link_to_public_https():
-    assert link_obstacle(REMOTE, NAME) == link_obstacle(REMOTE, NAME, PUBLIC) == ""
-    assert [link_obstacle(REMOTE, url_of(address)) for address in PUBLIC] == ["", ""]
+    assert why_not_followed(REMOTE, NAME) == why_not_followed(REMOTE, NAME, PUBLIC) == ""
+    assert [why_not_followed(REMOTE, url_of(address)) for address in PUBLIC] == ["", ""]
 
 
 @pytest.mark.parametrize("on_request", [False, True])
 @pytest.mark.parametrize("address", NOT_PUBLIC)
 def test_a_remote_server_may_not_link_to_another_address_by_number_or_by_name(address, on_request):
-    assert "public HTTPS" in link_obstacle(REMOTE, url_of(address), on_request=on_request)
-    assert "public HTTPS" in link_obstacle(REMOTE, NAME, [*PUBLIC, address], on_request=on_request)
+    assert "public HTTPS" in why_not_followed(REMOTE, url_of(address), on_request=on_request)
+    assert "public HTTPS" in why_not_followed(REMOTE, NAME, [*PUBLIC, address], on_request=on_request)
 
 
 @pytest.mark.parametrize("link", ["http://auth.example.com/", "http://mcp.example.com/", "https://a.LOCALHOST./"])
 def test_a_remote_server_may_not_link_to_plain_http_or_a_loopback_name(link):
-    assert "public HTTPS" in link_obstacle(REMOTE, link)
+    assert "public HTTPS" in why_not_followed(REMOTE, link)
 
 
 def test_the_endpoints_own_origin_is_always_allowed():
-    assert link_obstacle("http://10.0.0.1:81/mcp", "http://10.0.0.1:81/.well-known/x") == ""
-    assert link_obstacle("http://10.0.0.1:81/mcp", "http://10.0.0.1:82/.well-known/x")
+    assert why_not_followed("http://10.0.0.1:81/mcp", "http://10.0.0.1:81/.well-known/x") == ""
+    assert why_not_followed("http://10.0.0.1:81/mcp", "http://10.0.0.1:82/.well-known/x")
 
 
 @pytest.mark.parametrize("link", ["http://localhost:9/", "http://[::1]:9/", "https://127.0.0.2/"])
 def test_a_loopback_server_may_link_to_loopback(link):
-    assert link_obstacle(LOCAL, link, ["127.0.0.1", "::1"]) == ""
+    assert why_not_followed(LOCAL, link, ["127.0.0.1", "::1"]) == ""
 
 
 @pytest.mark.parametrize(
     ("link", "resolved"), [(NAME, []), (NAME, PUBLIC), ("http://10.0.0.1/", []), ("http://a.localhost/", PUBLIC)]
 )
 def test_a_loopback_server_links_elsewhere_only_on_request(link, resolved):
-    assert "--mcp-follow-links" in link_obstacle(LOCAL, link, resolved)
-    assert link_obstacle(LOCAL, link, resolved, on_request=True) == ""
+    assert "--mcp-follow-links" in why_not_followed(LOCAL, link, resolved)
+    assert why_not_followed(LOCAL, link, resolved, on_request=True) == ""
 
 
 def test_a_link_local_address_is_refused_even_on_request():
-    assert "link-local" in link_obstacle(LOCAL, NAME, ["169.254.0.1"], on_request=True)
+    assert "link-local" in why_not_followed(LOCAL, NAME, ["169.254.0.1"], on_request=True)
 
 
 @pytest.mark.parametrize("endpoint", [REMOTE, LOCAL])
@@ -62,4 +62,4 @@ def test_a_link_local_address_is_refused_even_on_request():
     ["", "/x", "file:///x", "https://", "https://a@b.test/", "https://a.test\\@b/", "https://a.test:x/", "https://[/"],
 )
 def test_what_is_no_plain_url_is_refused(endpoint, link):
-    assert "not a plain" in link_obstacle(endpoint, link, on_request=True)
+    assert "not a plain" in why_not_followed(endpoint, link, on_request=True)

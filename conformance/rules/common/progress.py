@@ -3,9 +3,10 @@
 from collections import defaultdict
 from itertools import chain, pairwise
 
-from mcp_conformance.jsondata import brief, dig, equal, type_of
+from mcp_conformance.jsondata import brief, dig, equal
 from mcp_conformance.rules.common.envelope import is_open_at, reuses
 from mcp_conformance.rules.common.notifications import PROGRESS, Notification, notifications
+from mcp_conformance.rules.common.responses import is_replay
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call, Message
@@ -17,9 +18,7 @@ NO_PROGRESS = "no progress was reported"
 def reports(traffic: Traffic) -> list[Notification]:
     """Without those whose token is of no valid type, which the schema's rule reports."""
     found = notifications(traffic, [PROGRESS], lambda request: request.progress_token is not None)
-    return [
-        each for each in found if type_of(each.message.params.get("progressToken")) in ("string", "integer", "number")
-    ]
+    return [each for each in found if type(each.message.params.get("progressToken")) in (str, int, float)]
 
 
 def request_of(report: Notification) -> Call | None:
@@ -70,5 +69,5 @@ def stops(report: Notification, traffic: Traffic) -> Findings:
 def own_tokens(requests: list[Message], traffic: Traffic) -> Findings:
     """Open requests have distinct progress tokens."""
     for request, earlier in reuses(requests, lambda request: request.progress_token, traffic).items():
-        if is_open_at(earlier, request):
+        if is_open_at(earlier, request) and not is_replay(request, earlier):
             yield Violation(f"its progressToken is that of {earlier.label}, which had no response yet", request)

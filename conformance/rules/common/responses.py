@@ -24,6 +24,11 @@ def counts_as_sent(message: Message) -> bool:
     return not http or ((http.succeeded or "result" in message.data) and http.sent_header("last-event-id") is None)
 
 
+def is_replay(request: Message, earlier: Call | Message) -> bool:
+    """Whether it is the earlier request again, as a resumed stream may bring it."""
+    return request.connection is earlier.connection and equal(request.id, earlier.id) and not counts_as_sent(request)
+
+
 @rule(
     "messages/id-echo",
     checks="jsonrpc.id-echo",
@@ -56,12 +61,14 @@ def unreadable_id(call: Call, traffic: Traffic) -> Findings:
         yield f"the error has the id {brief(call.reply.id, 30)}, which the message did not hold"
 
 
+def _notified(traffic: Traffic) -> list[Connection]:
+    return [each for each in traffic.connections if any(map(_is_notification, _non_requests(each, traffic)))]
+
+
 @rule(
     "messages/notifications-unanswered",
     checks="jsonrpc.no-reply-to-notification",
-    over=lambda traffic: [
-        each for each in traffic.connections if any(map(_is_notification, _non_requests(each, traffic)))
-    ],
+    over=_notified,
     implied_by="messages/id-echo",
 )
 def notifications_unanswered(connection: Connection, traffic: Traffic) -> Findings:
@@ -85,9 +92,8 @@ def one_response(connection: Connection, traffic: Traffic) -> Findings:
         if (key := _key_answered(response)) in unanswered:
             unanswered[key] -= 1
             if unanswered[key] < 0:
-                yield Violation(
-                    "it was answered more than once", response, requests[key].label if key in requests else ""
-                )
+                label = requests[key].label if key in requests else ""
+                yield Violation("it was answered more than once", response, label)
     for response, cause in _unrequested(connection, traffic):
         if not cause or (isinstance(cause, Call) and cause.valid and not _is_notification(cause)):
             yield Violation(f"it answers no request: none had the id {brief(response.id, 30)}", response)

@@ -14,8 +14,7 @@ def is_in_revision(request: Call) -> bool:
     if not connection.stateless:
         return version is None
     # A request without the version header may be served as 2025-03-26.
-    header = request.http.sent_header("mcp-protocol-version") if request.http else version
-    return bool(version == header == connection.revision)
+    return version == connection.revision and request.versions_agree
 
 
 def in_revision(messages: list[Message]) -> list[Message]:

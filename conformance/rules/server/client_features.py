@@ -15,7 +15,7 @@ FORM, URL = ("elicitation", "form"), ("elicitation", "url")
 
 
 @dataclass
-class Question:
+class InputRequest:
     method: str
     params: Object
     declared: Object  # the client's capabilities when it was asked
@@ -41,30 +41,30 @@ def needed_capability(request: Json) -> tuple[str, ...]:
     return ("roots",) if method == ROOTS else ()
 
 
-def questions(*methods: str) -> Callable[[Traffic], list[Question]]:
-    return lambda traffic: [question for question in _all_questions(traffic) if question.method in methods]
+def requests_for_input(*methods: str) -> Callable[[Traffic], list[InputRequest]]:
+    return lambda traffic: [request for request in _all_input_requests(traffic) if request.method in methods]
 
 
 @cached
-def _all_questions(traffic: Traffic) -> list[Question]:
+def _all_input_requests(traffic: Traffic) -> list[InputRequest]:
     return [*_asked_in_sessions(traffic), *_asked_in_results(traffic)]
 
 
-def _asked_in_sessions(traffic: Traffic) -> Iterator[Question]:
+def _asked_in_sessions(traffic: Traffic) -> Iterator[InputRequest]:
     for connection in traffic.connections:
         for message in connection.from_server if connection.handshake else ():
             if message.is_request:
-                yield Question(message.method, message.params, connection.client_capabilities, message)
+                yield InputRequest(message.method, message.params, connection.client_capabilities, message)
             for params in _required_elicitations(message):
-                yield Question(ELICIT, params, connection.client_capabilities, message)
+                yield InputRequest(ELICIT, params, connection.client_capabilities, message)
 
 
-def _asked_in_results(traffic: Traffic) -> Iterator[Question]:
+def _asked_in_results(traffic: Traffic) -> Iterator[InputRequest]:
     for call in traffic.results() if traffic.profile.stateless else ():
         for request in input_requests(call).values():
             if call.reply and isinstance(method := dig(request, "method"), str):
                 declared = as_object(call.meta("clientCapabilities"))
-                yield Question(method, as_object(request.get("params")), declared, call.reply)
+                yield InputRequest(method, as_object(request.get("params")), declared, call.reply)
 
 
 def _required_elicitations(message: Message) -> list[Object]:
@@ -72,13 +72,17 @@ def _required_elicitations(message: Message) -> list[Object]:
     return objects(dig(error, "data", "elicitations")) if dig(error, "code") == URL_REQUIRED else []
 
 
+def _sent_as_requests(traffic: Traffic) -> list[InputRequest]:
+    return [each for each in requests_for_input(SAMPLE, ELICIT, ROOTS)(traffic) if each.message.is_request]
+
+
 @rule(
     "client-features/declared-capability",
-    over=lambda traffic: [each for each in questions(SAMPLE, ELICIT, ROOTS)(traffic) if each.message.is_request],
+    over=_sent_as_requests,
     absent="the server asked the client for nothing",
     implied_by="handshake/version-respected",
 )
-def declared_capability(question: Question, traffic: Traffic) -> Findings:
+def declared_capability(request: InputRequest, traffic: Traffic) -> Findings:
     """Sampling, roots and elicitation are asked only of a client that declared them."""
-    if (capability := question.method.partition("/")[0]) not in question.declared:
-        yield question.violation(f"the client did not declare {capability}")
+    if (capability := request.method.partition("/")[0]) not in request.declared:
+        yield request.violation(f"the client did not declare {capability}")

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
-from mcp_conformance.rules.server.transactions import http_of, transactions
+from mcp_conformance.rules.server.http_calls import http_calls, http_of
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.records import Opened
@@ -13,7 +13,7 @@ from mcp_conformance.wire.records import Opened
 _START_SECONDS = 10  # Codex's default
 
 
-@rule("deployment/redirect", over=together(transactions))
+@rule("deployment/redirect", over=together(http_calls))
 def redirect(calls: list[Call], traffic: Traffic) -> Findings:
     """The endpoint answers without a redirect."""
     firsts = {call: head for call in calls if (head := http_of(call).responses[0]).status in (307, 308)}

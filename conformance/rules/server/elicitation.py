@@ -5,8 +5,9 @@ from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.common.responses import is_replay
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
-from mcp_conformance.rules.server.client_features import ELICIT, Question, questions
+from mcp_conformance.rules.server.client_features import ELICIT, InputRequest, requests_for_input
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.codes import URL_REQUIRED
 from mcp_conformance.wire.conversation import Message
@@ -26,14 +27,14 @@ _ASKED_FOR = re.compile(
 )
 _LINK = re.compile(r"(?i)\]\(https?://|<a\s[^>]*href|\b(click|visit|open|go to|follow)\b[^.\n]{0,60}https?://")
 _NO_FORM, _NO_URL = "the server asked for no form elicitation", "the server asked for no url elicitation"
-_elicitations = questions(ELICIT)
+_elicitations = requests_for_input(ELICIT)
 
 
-def _forms(traffic: Traffic) -> list[Question]:
+def _forms(traffic: Traffic) -> list[InputRequest]:
     return [each for each in _elicitations(traffic) if _mode(each) == "form"]
 
 
-def _urls(traffic: Traffic) -> list[Question]:
+def _urls(traffic: Traffic) -> list[InputRequest]:
     return [each for each in _elicitations(traffic) if _mode(each) == "url"]
 
 
@@ -43,59 +44,59 @@ def _urls(traffic: Traffic) -> list[Question]:
     absent="the server elicited nothing",
     implied_by=("client-features/declared-capability", "input-required/declared-capability"),
 )
-def mode_declared(question: Question, traffic: Traffic) -> Findings:
+def mode_declared(request: InputRequest, traffic: Traffic) -> Findings:
     """Elicitation uses only a mode that the client declared."""
-    declared, mode = question.declared.get("elicitation"), _mode(question)
-    is_error = "error" in question.message.data  # which any client may get
+    declared, mode = request.declared.get("elicitation"), _mode(request)
+    is_error = "error" in request.message.data  # which any client may get
     if isinstance(declared, dict) and mode in ("form", "url") and mode not in (declared or ["form"]) and not is_error:
-        yield question.violation(f"it is in {mode} mode, which the client did not declare")
+        yield request.violation(f"it is in {mode} mode, which the client did not declare")
 
 
 @rule("client-features/elicitation-no-secrets", over=_forms, absent=_NO_FORM)
-def no_secrets(question: Question, traffic: Traffic) -> Findings:
+def no_secrets(request: InputRequest, traffic: Traffic) -> Findings:
     """A form does not ask for passwords, keys, tokens or card details."""
-    fields = _fields(question)
+    fields = _fields(request)
     for name, field in fields.items():
         if dig(field, "type") != "string" or {"enum", "oneOf"} & field.keys():
             continue
-        instructions = [field.get("description"), question.params.get("message") if len(fields) == 1 else None]
+        instructions = [field.get("description"), request.params.get("message") if len(fields) == 1 else None]
         asked_for = [words for text in instructions for words in _ASKED_FOR.findall(str(text))]
         if _names_secret(name) or _names_secret(field.get("title")):
-            yield question.violation(f"the field {brief(name)} asks for a secret")
+            yield request.violation(f"the field {brief(name)} asks for a secret")
         elif any(map(_names_secret, asked_for)):
-            yield question.violation(f"the text for the field {brief(name)} seems to ask for a secret", Outcome.WARNED)
+            yield request.violation(f"the text for the field {brief(name)} seems to ask for a secret", Outcome.WARNED)
 
 
 @rule("client-features/elicitation-no-links", over=_forms, absent=_NO_FORM)
-def no_links(question: Question, traffic: Traffic) -> Findings:
+def no_links(request: InputRequest, traffic: Traffic) -> Findings:
     """A form holds no link that is meant to be clicked."""
-    texts = {"the message": question.params.get("message")}
-    for name, field in _fields(question).items():
+    texts = {"the message": request.params.get("message")}
+    for name, field in _fields(request).items():
         texts |= {f"the {part} of {brief(name)}": dig(field, part) for part in ("title", "description")}
     for place, text in texts.items():
         if isinstance(text, str) and _LINK.search(text):
-            yield question.violation(f"{place} sends the user to a link")
+            yield request.violation(f"{place} sends the user to a link")
 
 
 @rule("client-features/elicitation-https", over=_urls, absent=_NO_URL)
-def uses_https(question: Question, traffic: Traffic) -> Findings:
+def uses_https(request: InputRequest, traffic: Traffic) -> Findings:
     """An elicitation's url uses HTTPS, unless it is on this machine."""
-    url = _url(question)
+    url = _url(request)
     if url.scheme == "http" and not is_loopback(url.geturl()):
-        yield question.violation("its url is plain HTTP")
+        yield request.violation("its url is plain HTTP")
 
 
 @rule("client-features/elicitation-url-private", over=_urls, absent=_NO_URL)
-def url_private(question: Question, traffic: Traffic) -> Findings:
+def url_private(request: InputRequest, traffic: Traffic) -> Findings:
     """An elicitation's url holds no credentials."""
-    url = _url(question)
+    url = _url(request)
     if url.password:
-        yield question.violation("its url has a password")
+        yield request.violation("its url has a password")
     for name, _ in parse_qsl(url.query) + parse_qsl(url.fragment):
         if name in _OAUTH_CREDENTIALS:
-            yield question.violation(f"its url has the parameter {brief(name)}")
+            yield request.violation(f"its url has the parameter {brief(name)}")
         elif _names_secret(name):  # which may as well be the public id of an application
-            yield question.violation(f"its url has the parameter {brief(name)}, which may be a secret", Outcome.WARNED)
+            yield request.violation(f"its url has the parameter {brief(name)}, which may be a secret", Outcome.WARNED)
 
 
 @rule(
@@ -103,16 +104,16 @@ def url_private(question: Question, traffic: Traffic) -> Findings:
     over=together(lambda traffic: [each for each in _with_ids(traffic) if each.message.is_request]),
     absent=_NO_URL,
 )
-def id_unique(elicitations: list[Question], traffic: Traffic) -> Findings:
+def id_unique(elicitations: list[InputRequest], traffic: Traffic) -> Findings:
     """Each URL elicitation has its own elicitationId."""
     # An id need only be unique within one server, and each process is one.
-    seen = set()
+    firsts: dict[object, Message] = {}
     for elicitation in elicitations:
         connection = elicitation.message.connection
         key = connection.transport == "stdio" and connection, elicitation.params["elicitationId"]
-        if key in seen:
+        first = firsts.setdefault(key, elicitation.message)
+        if first is not elicitation.message and not is_replay(elicitation.message, first):
             yield elicitation.violation("an earlier elicitation had the same elicitationId")
-        seen.add(key)
 
 
 @rule(
@@ -139,21 +140,21 @@ def required_error(response: Message, traffic: Traffic) -> Findings:
         yield "error -32042 demands no elicitation"
 
 
-def _fields(question: Question) -> Object:
-    return as_object(dig(question.params, "requestedSchema", "properties"))
+def _fields(request: InputRequest) -> Object:
+    return as_object(dig(request.params, "requestedSchema", "properties"))
 
 
-def _mode(question: Question) -> Json:
-    return question.params.get("mode", "form")
+def _mode(request: InputRequest) -> Json:
+    return request.params.get("mode", "form")
 
 
-def _with_ids(traffic: Traffic) -> list[Question]:
+def _with_ids(traffic: Traffic) -> list[InputRequest]:
     return [each for each in _elicitations(traffic) if isinstance(each.params.get("elicitationId"), str)]
 
 
-def _url(question: Question) -> SplitResult:
+def _url(request: InputRequest) -> SplitResult:
     try:
-        return urlsplit(str(question.params.get("url")))
+        return urlsplit(str(request.params.get("url")))
     except ValueError:
         return urlsplit("")
 

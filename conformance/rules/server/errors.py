@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mcp_conformance.jsondata import Json, as_object, brief, dig, type_of
 from mcp_conformance.rules.common.codes import coded_errors
 from mcp_conformance.rules.rule import Findings, rule
-from mcp_conformance.rules.server.survival import quoted_input
+from mcp_conformance.rules.server.availability import quoted_input
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION
 from mcp_conformance.spec.revisions import META_PREFIX

@@ -142,10 +142,8 @@ def supported_versions(discover: Call, traffic: Traffic) -> Findings:
 
 def _was_refused_for_version(request: Call) -> bool:
     """Where the request names one version, and not a second in a header."""
-    if request.error_code != UNSUPPORTED_VERSION:
-        return False
-    asked = request.meta("protocolVersion")
-    return isinstance(asked, str) and (not request.http or request.http.sent_header("mcp-protocol-version") == asked)
+    is_refused = request.error_code == UNSUPPORTED_VERSION
+    return is_refused and isinstance(request.meta("protocolVersion"), str) and request.versions_agree
 
 
 @rule("handshake/unsupported-version-data", over=lambda traffic: list(filter(_was_refused_for_version, traffic.calls)))

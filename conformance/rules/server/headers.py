@@ -2,7 +2,7 @@
 
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.transactions import http_of, is_direct, served_methods, transactions
+from mcp_conformance.rules.server.http_calls import http_calls, http_of, is_direct, served_methods
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.codes import HEADER_MISMATCH
 from mcp_conformance.wire.conversation import Call
@@ -23,7 +23,7 @@ def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
 
 @rule(
     "headers/mismatch-error",
-    over=lambda traffic: [call for call in transactions(traffic) if is_refused_over_headers(call, traffic)],
+    over=lambda traffic: [call for call in http_calls(traffic) if is_refused_over_headers(call, traffic)],
     absent="no request was refused over its headers",
 )
 def mismatch_error(call: Call, traffic: Traffic) -> Findings:

@@ -5,17 +5,17 @@ from collections.abc import Callable, Hashable
 
 from mcp_conformance.jsondata import brief, hashable, objects
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.transactions import (
+from mcp_conformance.rules.server.http_calls import (
     NO_STREAM,
     event_format_flaws,
     event_type_flaws,
+    http_calls,
     http_of,
     is_direct,
     reported_token,
     request_streams,
     served_methods,
     streams,
-    transactions,
 )
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.codes import MISSING_CAPABILITY, UNSUPPORTED_VERSION
@@ -35,7 +35,7 @@ def is_refused_origin(call: Call) -> bool:
 
 @rule(
     "http/origin-status",
-    over=lambda traffic: list(filter(is_refused_origin, transactions(traffic))),
+    over=lambda traffic: list(filter(is_refused_origin, http_calls(traffic))),
     absent="the server refused no Origin",
     implied_by="http/origin",
 )
@@ -46,7 +46,7 @@ def origin_status(call: Call, traffic: Traffic) -> Findings:
 
 
 @rule(
-    "http/content-type", over=lambda traffic: [call for call in transactions(traffic) if call.is_request and call.reply]
+    "http/content-type", over=lambda traffic: [call for call in http_calls(traffic) if call.is_request and call.reply]
 )
 def content_type(call: Call, traffic: Traffic) -> Findings:
     """A request is answered as JSON or as an event stream."""
@@ -106,7 +106,7 @@ def error_status_rule(
     name: str, cause: str, code: int, status: int, applies: Callable[[Call, Traffic], bool] = lambda *_: True
 ) -> None:
     def refusals(traffic: Traffic) -> list[Call]:
-        coded = [call for call in transactions(traffic) if call.error_code == code]
+        coded = [call for call in http_calls(traffic) if call.error_code == code]
         return [call for call in coded if call.is_request and applies(call, traffic)]
 
     @rule(
@@ -181,9 +181,9 @@ def stream_ends(call: Call, traffic: Traffic) -> Findings:
 @rule("http/stream-related", over=request_streams, absent=NO_STREAM, implied_by="sessions/no-broadcast")
 def stream_related(call: Call, traffic: Traffic) -> Findings:
     """A request's stream carries nothing that belongs to another request."""
-    if stray := next((message for message in call.received if message.answers not in (None, call)), None):
+    if other := next((message for message in call.received if message.answers not in (None, call)), None):
         # About the response, or the finding would be shown as a symptom of the missing one.
-        yield Violation("its stream carried the response to another request", stray, call.label)
+        yield Violation("its stream carried the response to another request", other, call.label)
     # A token that no request gave is for the checks of progress to report.
     if (set(map(reported_token, call.received)) & _given_tokens(traffic)) - {hashable(call.progress_token)}:
         yield "its stream carried the progress of another request"

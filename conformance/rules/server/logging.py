@@ -7,7 +7,7 @@ from mcp_conformance.jsondata import Json
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.common.notifications import Notification, notifications
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
-from mcp_conformance.rules.server.changes import declared
+from mcp_conformance.rules.server.change_notifications import declared
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
@@ -48,14 +48,14 @@ def levels_in_force(log: Notification, traffic: Traffic) -> list[Json]:
             return []  # the server has nowhere to keep a level
         # A session's level applies from its reply on. One that was refused may have been applied all the same.
         levels: list[Json] = []
-        for sent in log.latest_first():
-            levels.append(level_of(sent))
-            if sent.result is not None and log.follows(sent.reply):
+        for request in log.latest_first():
+            levels.append(level_of(request))
+            if request.result is not None and log.follows(request.reply):
                 return levels
         return []
     if log.stream:
         return [level_of(log.stream)] if level_of(log.stream) is not None else []
-    return [level_of(sent) for sent in log.open_requests]
+    return [level_of(request) for request in log.open_requests]
 
 
 def _on_subscription(log: Notification) -> bool:

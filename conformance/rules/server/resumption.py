@@ -2,7 +2,7 @@
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.transactions import (
+from mcp_conformance.rules.server.http_calls import (
     NO_STREAM,
     holds_message,
     http_of,

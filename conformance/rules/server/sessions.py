@@ -8,15 +8,15 @@ from itertools import zip_longest
 from mcp_conformance.jsondata import hashable
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
-from mcp_conformance.rules.server.transactions import (
+from mcp_conformance.rules.server.http_calls import (
     NO_STREAM,
+    http_calls,
     http_of,
     is_listening,
     last_event_id,
     reported_token,
     streams,
     streams_by_session,
-    transactions,
 )
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call, Message
@@ -59,10 +59,20 @@ def _ordinary(verb: str, traffic: Traffic) -> list[Call]:
     """The requests without a body that were sent as any client would, and were not refused over credentials."""
     return [
         call
-        for call in transactions(traffic)
+        for call in http_calls(traffic)
         if (http_of(call).verb, http_of(call).sent_header("mcp-session-id")) == (verb, call.connection.session)
         if call.valid and call.connection.handshake and not last_event_id(call) and call.status not in (401, 403)
+        if not _met_ended_session(call)
     ]
+
+
+def _met_ended_session(call: Call) -> bool:
+    """A server may end a session at any time, and must then give 404 to all of its requests."""
+    if call.status != 404:
+        return False
+    requests = [each for each in call.connection.calls if each.is_request and each.valid]
+    went_on = any(each.result is not None and each.order > call.order for each in requests)
+    return not went_on and any(each.status == 404 for each in requests)
 
 
 # Only the first, since a second stream may be refused, and a session may have ended by then.

@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from mcp_conformance import yamlfile
-from mcp_conformance.jsondata import Object, dig, pointer
+from mcp_conformance.jsondata import Object, pointer
 from mcp_conformance.rules.common.shapes import in_revision, schema_problems, violation_at
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
-from mcp_conformance.spec.notation import catalog
 from mcp_conformance.spec.requirements import ledger
-from mcp_conformance.spec.shapes import Problem
+from mcp_conformance.spec.shapes import Problem, result_type_place
 from mcp_conformance.wire.conversation import Message
 from mcp_conformance.wire.listings import without_repeated_pages
 
@@ -31,13 +30,11 @@ def _kind_of(message: Message, revision: str) -> str:
         return message.method
     if message.data.get("error") is not None or "result" not in message.data:
         return "error"
-    result = message.data["result"]
-    result_type = dig(result, "resultType")
-    if isinstance(result_type, str) and result_type in catalog(revision)["resultTypes"]:
-        return result_type
     method = message.answers.method if message.answers else ""
-    stand_ins = dig(catalog(revision), "methods", method, "resultWith") or ()
-    return next((member for member in stand_ins if isinstance(dig(result, member), dict)), method)
+    match result_type_place(message.data["result"], revision, "server", method):
+        case ("resultTypes", name) | ("methods", _, "resultWith", name):
+            return name
+    return method
 
 
 def _row_for(problem: Problem, kind: str, revision: str) -> Object:
@@ -71,18 +68,12 @@ def _select(row: Object, traffic: Traffic) -> list[Judged]:
     return [each for each in of_its_kinds if name in each.violations or holds.search(each.message.raw)]
 
 
-def _register(row: Object) -> None:
-    @rule(
-        row["id"],
-        row["title"],
-        checks=row["checks"],
-        over=partial(_select, row),
-        absent=row.get("absent", ""),
-        implied_by=tuple(row.get("implied-by", ())),
-    )
-    def fits(judged: Judged, traffic: Traffic) -> list[Violation]:
-        return judged.violations.get(row["id"], [])
+def _violations(row: Object, judged: Judged, traffic: Traffic) -> Findings:
+    return judged.violations.get(row["id"], [])
 
 
-for _row in ROWS:
-    _register(_row)
+for row in ROWS:
+    absent, implied_by = row.get("absent", ""), tuple(row.get("implied-by", ()))
+    over = partial(_select, row)
+    register = rule(row["id"], row["title"], checks=row["checks"], over=over, absent=absent, implied_by=implied_by)
+    register(partial(_violations, row))

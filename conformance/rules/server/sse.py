@@ -2,12 +2,12 @@
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.transactions import (
+from mcp_conformance.rules.server.http_calls import (
     event_format_flaws,
     event_type_flaws,
     holds_message,
+    http_calls,
     http_of,
-    transactions,
 )
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.wire.conversation import Call
@@ -15,7 +15,7 @@ from mcp_conformance.wire.events import EVENT_STREAM
 
 
 def first_gets(traffic: Traffic) -> list[Call]:
-    return [call for call in transactions(traffic) if call is call.connection.calls[0]]
+    return [call for call in http_calls(traffic) if call is call.connection.calls[0]]
 
 
 @rule("sse/stream", over=first_gets)
@@ -51,7 +51,7 @@ def message_events(stream: Call, traffic: Traffic) -> Findings:
 
 def needed_posts(traffic: Traffic) -> list[Call]:
     """Those that no server may refuse."""
-    valid = [call for call in transactions(traffic) if call.valid and call.status not in (401, 403)]
+    valid = [call for call in http_calls(traffic) if call.valid and call.status not in (401, 403)]
     return [call for call in valid if call.method == "notifications/initialized" or call.result is not None]
 
 

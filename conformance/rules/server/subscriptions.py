@@ -6,7 +6,7 @@ from mcp_conformance.jsondata import Object, as_object, brief, dig, equal
 from mcp_conformance.rules.common.cancellation import settled_at
 from mcp_conformance.rules.common.notifications import CANCELLED, PROGRESS, Notification, notifications
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.changes import CHANGES, UPDATED, listen_of
+from mcp_conformance.rules.server.change_notifications import CHANGES, UPDATED, listen_of
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.revisions import LISTEN, META_PREFIX
 from mcp_conformance.wire.conversation import Call, Message

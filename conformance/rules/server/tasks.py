@@ -188,9 +188,9 @@ def stray_members(task: History, traffic: Traffic) -> Findings:
     """A task has no members that belong elsewhere."""
     payloads = {"result": "completed", "error": "failed", "inputRequests": "input_required"}
     for call, state in task.states:
-        strays: list[str] = [name for name in ("task", "ttl", "pollInterval", "requestState") if name in state]
+        unexpected: list[str] = [name for name in ("task", "ttl", "pollInterval", "requestState") if name in state]
         misplaced = [name for name, status in payloads.items() if call is task.creation or state["status"] != status]
-        strays += [name for name in misplaced if state.get(name)]
-        strays += [f"result._meta.{RELATED}"] if dig(state, "result", "_meta", RELATED) else []
-        if strays:
-            yield Violation(f"the task has {', '.join(strays)}", call)
+        unexpected += [name for name in misplaced if state.get(name)]
+        unexpected += [f"result._meta.{RELATED}"] if dig(state, "result", "_meta", RELATED) else []
+        if unexpected:
+            yield Violation(f"the task has {', '.join(unexpected)}", call)

@@ -131,14 +131,14 @@ class CallGenerator:
         """A refusal means something only if the other arguments are known to work."""
         if tool["name"] not in self.working:
             return
-        arguments = breach.laid_over(self.working[tool["name"]])
+        arguments = breach.merged_into(self.working[tool["name"]])
         if not violations(tool["inputSchema"], arguments, self.context.revision):
             return
         call = await self._call(tool, arguments, breach)
-        if call.succeeded and (spelt_out := breach.spelt_out):
+        if call.succeeded and (as_string := breach.as_string):
             # Mainstream SDKs read both "1" and true as a number. Taking only true is an oversight.
             call.excused = True
-            control = await self._call(tool, spelt_out.laid_over(arguments), spelt_out)
+            control = await self._call(tool, as_string.merged_into(arguments), as_string)
             call.excused, control.excused = control.succeeded, True
         if breach.keyword == "required" and len(breach.path) == 1:  # some servers validate only what is there
             await self._call(tool, None, breach)

@@ -53,11 +53,11 @@ class _DrawingMaker(Maker):
         first = self._choose(len(shapes)) if len(slot.place) <= _MAX_VARIED_DEPTH else 0
         return shapes[first:] + shapes[:first]
 
-    def goes_on(self, shape: Shape) -> bool:
+    def wants_more(self, shape: Shape) -> bool:
         return len(shape.slot.place) < _MAX_VARIED_DEPTH and self._choices_made < _MAX_CHOICES
 
     def extra_members(self, shape: Shape) -> list[str]:
-        if not self.goes_on(shape):
+        if not self.wants_more(shape):
             return []
         is_map = shape.every("additionalProperties", dict) + shape.every("patternProperties", dict)
         names = shape.optional or (list(islice(self.new_names(shape), _MAX_ITEMS)) if is_map else [])

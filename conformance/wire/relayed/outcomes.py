@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from mcp_conformance.spec.codes import HEADER_MISMATCH
 from mcp_conformance.wire.conversation import Call, Connection, Http
@@ -87,7 +86,7 @@ class Outcomes:
                 self.recording.add(Ended(connection=connection.number, call=call.number, end=End.COMPLETE))
         self.recording.add(record)
         if record.end is End.DIED and connection.calls and not (last := connection.calls[-1]).valid and not last.reply:
-            self._note(last, crash_reason=record.detail)
+            self.recording.add(last.note_with(crash_reason=record.detail))
 
     def _settle(self, connection: Connection, now: float) -> None:
         for call in connection.calls:
@@ -95,15 +94,15 @@ class Outcomes:
                 self._time_out(call, now)
             unfinished = call.end in (None, End.ABANDONED) or (call.cancellation and call.end is not End.TIMEOUT)
             if call.is_request and not call.reply and unfinished:
-                self._note(call, response_required=False)
+                self.recording.add(call.note_with(response_required=False))
             if connection.handshake and call.order < connection.handshake.order and call.meta("protocolVersion"):
-                self._note(call, disregarded="the client was trying the stateless era")
+                self.recording.add(call.note_with(disregarded="the client was trying the stateless era"))
             elif call.end is End.UNREACHABLE:
-                self._note(call, disregarded=call.end_detail or call.end)
+                self.recording.add(call.note_with(disregarded=call.end_detail or call.end))
             elif call.result is None and call.status in _NEVER_DELIVERED:
-                self._note(call, disregarded=f"it got HTTP {call.status}")
+                self.recording.add(call.note_with(disregarded=f"it got HTTP {call.status}"))
             elif call.http and call.status >= 400 and not _has_valid_headers(call, call.http):
-                self._note(call, headers_altered=True)
+                self.recording.add(call.note_with(headers_altered=True))
 
     def _is_overdue(self, call: Call, now: float) -> bool:
         """Slowness alone proves nothing, so the server must also have answered a later request."""
@@ -123,9 +122,6 @@ class Outcomes:
         connection = self.recording.connection(number)
         requests = [call for call in connection.calls if call.is_request]
         return not requests or any(not call.reply or call.reply.time > connection.ended for call in requests)
-
-    def _note(self, call: Call, **changes: Any) -> None:
-        self.recording.add(call.note_with(**changes))
 
 
 def _has_valid_headers(call: Call, http: Http) -> bool:

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from mcp_conformance.jsondata import Json, dig
+from mcp_conformance.jsondata import dig, parse
 from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, STATELESS
 
 
@@ -16,10 +16,7 @@ class Outline(NamedTuple):
 
 
 def outline(raw: bytes) -> Outline:
-    try:
-        data: Json = json.loads(raw)
-    except (ValueError, RecursionError):
-        data = None
+    data = parse(raw)
     data = dig(data, 0) or data
     method, meta = dig(data, "method"), dig(data, "params", "_meta")
     named, asked = dig(meta, META_PREFIX + "protocolVersion"), dig(data, "params", "protocolVersion")

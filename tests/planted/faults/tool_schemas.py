@@ -1,3 +1,5 @@
+from itertools import count
+
 from tests.planted.harness import fault
 
 DRAFT_07 = "http://json-schema.org/draft-07/schema#"
@@ -83,3 +85,13 @@ plant_tool("header-not-sensitive", "password_format_in_a_header", "/pin", takes(
 def one_name_on_two_pages(server):
     server.add_tool("planted", annotations=None)
     server.tool("planted")["name"] = "test_simple_text"
+
+
+@fault("tool-schemas/valid", outcome="failed", names=("tool test_simple_text", "/count/type"))
+def a_later_reading_of_the_list_has_an_invalid_schema(server):
+    readings = count()
+
+    @server.on_listed("test_simple_text")
+    def _(tool):
+        if next(readings):
+            tool["inputSchema"] = takes(count={"type": "int"})["inputSchema"]

@@ -13,7 +13,7 @@ from mcp_conformance.transports.channel import Channel, Outgoing
 from mcp_conformance.transports.web import proxy_for
 from mcp_conformance.wire.conversation import Call, Http
 from mcp_conformance.wire.records import End
-from mcp_conformance.wire.urls import is_loopback, link_obstacle, same_origin
+from mcp_conformance.wire.urls import is_loopback, same_origin, why_not_followed
 
 MAX_BYTES = 256_000
 _HEADERS = {"User-Agent": "pytest-mcp-conformance", "Accept": "application/json", "Accept-Encoding": "identity"}
@@ -91,10 +91,10 @@ async def _follow(context: ServerContext, channel: Channel, document: Document) 
 
 async def _admit(context: ServerContext, link: str) -> None:
     endpoint, on_request = context.url.geturl(), context.settings.follow_links
-    reason = link_obstacle(endpoint, link, on_request=on_request)
+    reason = why_not_followed(endpoint, link, on_request=on_request)
     if not reason and not same_origin(endpoint, link) and not proxy_for(link):  # a proxy looks names up itself
         resolved = [str(entry[4][0]) for entry in await anyio.getaddrinfo(urlsplit(link).hostname, None)]
-        reason = link_obstacle(endpoint, link, resolved, on_request=on_request)
+        reason = why_not_followed(endpoint, link, resolved, on_request=on_request)
     if reason:
         raise _UnreadError(reason)
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, Object
-from mcp_conformance.rules.server.changes import UPDATED
+from mcp_conformance.rules.server.change_notifications import UPDATED
 from mcp_conformance.rules.server.subscriptions import ACKNOWLEDGED
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.finders.subscriptions import KINDS, announces

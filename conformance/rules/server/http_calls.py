@@ -34,13 +34,13 @@ def is_direct(traffic: Traffic) -> bool:
 
 
 @cached
-def transactions(traffic: Traffic) -> list[Call]:
+def http_calls(traffic: Traffic) -> list[Call]:
     return [call for call in traffic.calls if call.status]
 
 
 @cached
 def streams(traffic: Traffic) -> list[Call]:
-    return [call for call in transactions(traffic) if http_of(call).streamed and http_of(call).succeeded]
+    return [call for call in http_calls(traffic) if http_of(call).streamed and http_of(call).succeeded]
 
 
 @cached

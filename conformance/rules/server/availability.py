@@ -6,7 +6,7 @@ from mcp_conformance.checks.check import Cause
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Findings, rule
-from mcp_conformance.rules.server.transactions import NO_STREAM, closed_without_response
+from mcp_conformance.rules.server.http_calls import NO_STREAM, closed_without_response
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call, Connection
