@@ -46,7 +46,9 @@ def _verdict_line(report: Report, *, passes: bool) -> Line:
     whole = verdict.verdict(report)
     conclusion = "; ".join(filter(None, [report.conclusion, usage.tools_called(report.servers)]))
     colour = "red" if not passes else "yellow" if whole.status in _NOT_A_FULL_PASS else "green"
-    return Line(conclusion if report.conclusion else whole.headline, colour)
+    excused = sum(result.outcome is Outcome.FAILED and result.known is not None for result in report.results)
+    headline = whole.headline + (f" ({plural(excused, 'failure')} excused)" if excused else "")
+    return Line(conclusion if report.conclusion else headline, colour)
 
 
 class ServerSummary:
