@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from mcp_conformance.checks.check import Check, CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.driver.attempt import Attempt
-from mcp_conformance.servers.driver.refusals import Refusals, is_specific, signature_of
+from mcp_conformance.servers.driver.refusals import Refusals, is_specific, kind_of
 from mcp_conformance.wire.conversation import Call
 
 _MISSES = (Outcome.FAILED, Outcome.WARNED)
@@ -27,9 +27,9 @@ class CheckAttempt:
 
     @property
     def refusal(self) -> Call | None:
-        """The refusal that its miss rests on, unless that says what is wrong with the request."""
+        """The refusal that its miss rests on."""
         last = next(reversed(self.result.evidence), None)
-        return last if isinstance(last, Call) and signature_of(last) and not is_specific(last) else None
+        return last if isinstance(last, Call) and kind_of(last) else None
 
 
 def needs_rerun(check: Check, first: CheckAttempt, refusals: Refusals) -> bool:
@@ -50,14 +50,14 @@ def settle(first: CheckAttempt, again: CheckAttempt | None, refusals: Refusals) 
         return first.result
     if not again or again.result.outcome is not Outcome.PASSED:
         return first.result
-    if first.attempt.tentative and not first.refusal:
-        return again.result
-    if first.refusal:
-        # A server may shed load in any way that it likes.
+    # A server may shed load in any way that it likes, but an error that blames the request takes more proof.
+    if (refusal := first.refusal) and (not is_specific(refusal) or refusals.has_limit_like(refusal)):
         for call in first.attempt.calls:
-            if signature_of(call) == signature_of(first.refusal):
+            if kind_of(call) == kind_of(refusal):
                 refusals.disregard(call, f"it got {call.outcome}, and was served when it was sent again alone")
                 refusals.retried.add(call)
+        return again.result
+    if first.attempt.tentative:
         return again.result
     return replace(first.result, message=f"{first.result.message}\n{_ONLY_UNDER_OVERLAP}")
 

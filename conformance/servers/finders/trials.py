@@ -165,6 +165,7 @@ def expand(template: str, value: str) -> str:
 async def _try(context: ServerContext, list_method: str, trials: list[Trial]) -> list[Trial]:
     """Returns those that could be sent."""
     unanswered = received = skipped = 0
+    refusals = context.endpoint.refusals
 
     async def attempt(trial: Trial) -> None:
         nonlocal unanswered, received, skipped
@@ -181,6 +182,8 @@ async def _try(context: ServerContext, list_method: str, trials: list[Trial]) ->
                 await context.recover()
 
     await context.each(trials, attempt)
+    # A limit may have been recognised only after it had refused some.
+    await context.each([trial for trial in trials if trial.rounds and refusals.is_in_doubt(trial.last)], attempt)
     if skipped:
         reason = f"{_MAX_UNANSWERED} got no response" if received < _MAX_BYTES else "the others had given 40 MB"
         context.notes.append(f"{skipped:,} of {len(trials):,} {LISTS[list_method].noun}s were not tried: {reason}.")
