@@ -19,7 +19,6 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.server.logging import LOG
 from mcp_conformance.servers.checks import Cases, ServerContext, check
 from mcp_conformance.servers.driver.client import Client
-from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.finders.working import cheapest_first
@@ -160,14 +159,22 @@ class Machine:
                 if not call.reply and not (await client.finish(call)).reply and not call.http:
                     raise NotTestableError(f"{call.label} got {call.outcome}", call)
         client.endpoint.refusals.review(calls)
-        for call in [call for call in calls if call.error is not None and not is_specific(call)]:
-            await client.retries.confirm(call)  # it may have met a rate limit
+        for index, call in enumerate(calls):
+            usual = self.model.get(history[index][:2])
+            code = dig(call.error, "code")
+            if not call.refused or code in _CONTEXT_ERRORS or (code and usual and usual.code == code):
+                continue
+            if _overlaps(history, index):  # a server may shed load in any way that it likes
+                client.endpoint.refusals.disregard(call, "it was refused while other requests were open")
+                client.endpoint.refusals.retried.add(call)
+            else:
+                await client.retries.confirm(call)  # it may have met a rate limit
         return calls
 
 
 @check(
     _ID,
-    checks=("statelessness.no-carried-context", "statelessness.interleaving"),
+    checks="statelessness.no-carried-context",
     implied_by=(
         "statelessness/capabilities-not-carried",
         "statelessness/version-not-carried",
@@ -268,10 +275,7 @@ def _failure(machine: Machine, difference: Difference, revision: str) -> CheckRe
     )
     expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": LOG}}}} if behaviour.logged else {})
     scenario = paste.scenario(_ID.partition("/")[2], revision, _steps(machine, history, index, expect))
-    # Refusing a request while another runs breaks only the SHOULD.
-    is_busy = overlaps and behaviour.code not in (None, *_CONTEXT_ERRORS)
-    outcome = Outcome.WARNED if is_busy else Outcome.FAILED
-    return CheckResult(outcome, f"{text}\n{scenario}", list(difference.calls), [sample])
+    return CheckResult(Outcome.FAILED, f"{text}\n{scenario}", list(difference.calls), [sample])
 
 
 def _steps(machine: Machine, history: History, judged: int, expect: Object) -> list[Object]:

@@ -1,7 +1,6 @@
 import itertools
 import json
 import sys
-import threading
 import time
 
 from mcp_conformance.jsondata import dig
@@ -298,20 +297,6 @@ def log_level_lasts_one_call_longer(server):
         if levels[-1] and not level:
             request.emit(notification("notifications/message", {"level": "error", "data": "Left over."}))
         levels.append(level)
-
-
-@fault("statelessness/interleaved-metadata", outcome="warned", names=("-32603", "together"))
-def one_call_at_a_time(server):
-    busy = threading.Lock()
-
-    @server.on_request("tools/call")
-    def _(request):
-        if request.name != "test_logging_tool":
-            return None
-        if not busy.acquire(blocking=False):
-            return error(-32603, "Another request is running")
-        time.sleep(0.1)
-        return busy.release()
 
 
 for name, sent, types in [

@@ -1,10 +1,12 @@
 import itertools
+import threading
+import time
 
 from mcp_conformance.jsondata import dig
 from mcp_conformance.reference import asking
 from mcp_conformance.reference.protocol import CLIENT_INFO, STATELESS
 from tests.planted.faults.input_required import QUESTION, says
-from tests.planted.harness import result, valid_variant
+from tests.planted.harness import error, result, valid_variant
 
 
 def only_tools(server, **runs):
@@ -82,3 +84,17 @@ def older_clients_get_a_result_type_too_and_need_no_handshake(server):
     def _(outcome, request):
         if request.method != "ping":
             outcome.setdefault("resultType", "complete")
+
+
+@valid_variant(revision="2026-07-28")
+def one_call_at_a_time(server):
+    busy = threading.Lock()
+
+    @server.on_request("tools/call")
+    def _(request):
+        if request.name != "test_logging_tool":
+            return None
+        if not busy.acquire(blocking=False):
+            return error(-32603, "Another request is running")
+        time.sleep(0.1)
+        return busy.release()
