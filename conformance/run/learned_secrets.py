@@ -1,4 +1,4 @@
-"""Secrets that nobody gave us: the session ids and cookies that a server hands out during a run."""
+"""Secrets that nobody gave us: the session ids and cookies that a server hands out, and those in a quoted log."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,8 @@ from threading import Lock
 
 from mcp_conformance.run.results import Clean
 from mcp_conformance.targets.secrets import Mask
-from mcp_conformance.targets.sensitive import in_urls
+from mcp_conformance.targets.sensitive import in_log, in_urls
+from mcp_conformance.wire.logs import QUOTED_LOG
 from mcp_conformance.wire.oauth import Request, query_of
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Received, Record, Responded, Sent
@@ -29,7 +30,8 @@ def also_hiding_learned(clean: Clean, recording: Recording) -> Clean:
         with lock:
             records = recording.records[read:]
             read += len(records)
-            if values := [value for record in records for value in _secrets_in(record)]:
+            values = [value for record in records for value in _secrets_in(record)]
+            if values := values + [value for log in QUOTED_LOG.findall(text) for value in in_log(log)]:
                 mask = mask or Mask()
                 mask.add(*values)
         return mask(clean(text)) if mask else clean(text)

@@ -85,6 +85,15 @@ def in_own_environment() -> set[str]:
     return found
 
 
+def in_log(text: str) -> set[str]:
+    """The secrets that a server got from elsewhere, such as its own files. In a log, a word after `key:` or `token =`
+    is as likely to be the name of what is missing, so only a value with letters and digits counts."""
+    labelled = {value for name, value in _labelled_secrets(text) if not name.endswith("Error")}
+    labelled |= set(re.findall(r"\b(?:Bearer|Basic) +([\w.~+/-]+=*)", text))
+    parts = {part for value in labelled for part in _with_parts(value) if " " not in part}
+    return {part for part in parts if re.search(r"\d", part) and re.search("[A-Za-z]", part)} | _url_credentials(text)
+
+
 def _variables(environment: Mapping[str, str | None]) -> list[tuple[str, str]]:
     return [(name, value) for name, value in environment.items() if value and name not in ("PWD", "OLDPWD")]
 

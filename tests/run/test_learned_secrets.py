@@ -16,3 +16,16 @@ def test_what_a_server_hands_out_is_hidden_from_then_on():
     recording.add(Responded(status=200, headers=headers, **where))
     recording.add(Received(parts=(b"event: endpoint\r\ndata: /messages?session_id=0c9d2e41b7\r\n\r\n",), **where))
     assert clean(said) == "*** *** *** *** at /messages, Path=/api/mcp/v1"
+
+
+def test_a_quoted_log_loses_its_credentials_and_keeps_its_explanation():
+    lines = ["pg://app:thistledown@db/x", "{'Authorization': 'Bearer sk-9f8e7d6c'}", "api_key='lark2222'"]
+    harmless = ["KeyError: 'S3_BUCKET'", "token = load_token(path)", "Unexpected token: undefined"]
+    message = "It exited\nThe end of its stderr:" + "".join(f"\n  {line}" for line in lines + harmless)
+    shown = also_hiding_learned(str, Recording())(message).splitlines()[2:]
+    assert [line.strip() for line in shown] == [
+        "pg://app:***@db/x",
+        "{'Authorization': 'Bearer ***'}",
+        "api_key='***'",
+        *harmless,
+    ]
