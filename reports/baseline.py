@@ -10,7 +10,7 @@ from mcp_conformance import yamlfile
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.reports import atomic, baseline_file
 from mcp_conformance.reports.baseline_file import Entry
-from mcp_conformance.reports.model import Outcome, Result
+from mcp_conformance.reports.model import Outcome, Result, offenders_outside, still_offending
 from mcp_conformance.reports.text import one_line, printable
 
 _MISSES = {Outcome.FAILED, Outcome.WARNED}
@@ -62,7 +62,7 @@ class Baseline:
             return for_any_offender[0].reason or NO_REASON
         if not offenders or self._unlisted(result):
             return None
-        reasons = [entry.reason or NO_REASON for entry in entries if offenders.intersection(entry.offenders)]
+        reasons = [entry.reason or NO_REASON for entry in entries if still_offending(entry.offenders, offenders)]
         return "; ".join(dict.fromkeys(reasons))
 
     def complaints(
@@ -127,7 +127,8 @@ class Baseline:
         ]
 
     def _unlisted(self, result: Result) -> set[str]:
-        return _offenders([result]).difference(*(entry.offenders for entry in self._covering(result)))
+        listed = (name for entry in self._covering(result) for name in entry.offenders)
+        return offenders_outside(_offenders([result]), listed)
 
     def _review(self, results: list[Result], scope: Scope) -> list[tuple[Entry, Entry | None]]:
         """Each entry, with what is still true of it."""
@@ -155,7 +156,7 @@ class Baseline:
         if not entry.offenders or self.official:
             return entry
         current = _offenders(result for result in results if result.outcome in _MISSES)
-        remaining = tuple(name for name in entry.offenders if name in current)
+        remaining = still_offending(entry.offenders, current)
         return replace(entry, offenders=remaining) if remaining else None
 
 

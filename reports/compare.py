@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mcp_conformance.reports.listing_changes import listing_changes
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
+from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, offenders_outside, still_offending
 from mcp_conformance.reports.schema_changes import Effect
 from mcp_conformance.reports.text import one_line, some
 from mcp_conformance.reports.verdict import count, tier_verdicts
@@ -87,9 +87,9 @@ def _change(old: Result | None, new: Result) -> tuple[Section, str] | None:
         return None
     if old.outcome != new.outcome:
         return Section.FIXED if was and new.outcome is Outcome.PASSED else Section.OTHER, text
-    if now and (added := set(new.offenders) - set(old.offenders)):
+    if now and (added := offenders_outside(new.offenders, old.offenders)):
         return Section.REGRESSIONS, f"now also {new.outcome} for {_some(added)}"
-    if now and (removed := set(old.offenders) - set(new.offenders)):
+    if now and (removed := set(old.offenders).difference(still_offending(old.offenders, new.offenders))):
         return Section.FIXED, f"no longer {new.outcome} for {_some(removed)}"
     return None
 

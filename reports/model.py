@@ -1,5 +1,6 @@
 """The report: what report.json holds, and all that the other reports are drawn from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypeAlias
@@ -173,3 +174,22 @@ class Report:
     conclusion: str = ""  # why the run passes or fails, where the verdict alone would mislead
     named_revisions: list[str] = field(default_factory=list)  # by --mcp-revision
     format: int = FORMAT
+
+
+def offender_at(subject: str, place: str) -> str:
+    return f"{subject} at {place}" if place.startswith("/") else subject
+
+
+def names_of_offender(offender: str) -> set[str]:
+    """`tool search at /title` is also meant by `tool search`."""
+    return {offender, offender.partition(" at /")[0]}
+
+
+def offenders_outside(offenders: Iterable[str], listed: Iterable[str]) -> set[str]:
+    known = set(listed)
+    return {offender for offender in offenders if known.isdisjoint(names_of_offender(offender))}
+
+
+def still_offending(listed: Iterable[str], offenders: Iterable[str]) -> tuple[str, ...]:
+    current = set[str]().union(*map(names_of_offender, offenders))
+    return tuple(name for name in listed if name in current)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from mcp_conformance.checks.check import Cause, Check, CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.checks.registry import register
-from mcp_conformance.reports.model import Outcome
+from mcp_conformance.reports.model import Outcome, offender_at
 from mcp_conformance.rules.traffic import Listed, Traffic
 from mcp_conformance.spec.requirements import TRANSPORTS, requirement
 from mcp_conformance.spec.revisions import span
@@ -26,6 +26,7 @@ class Violation:
     about: Message | Call | Listed | None = None
     label: str = ""  # in place of that of `about`
     outcome: Outcome | None = None  # in place of the rule's, as where a guess only warns
+    place: str = ""  # a JSON pointer into it, so that a known fault there does not excuse one elsewhere
 
 
 Findings = Iterable[str | Violation]
@@ -61,7 +62,7 @@ class Rule(Check):
             violation.outcome or self.outcome,
             f"{subject}: {violation.text}" if subject else violation.text,
             [record] if isinstance(record, Call | Message) else [],
-            offenders=[subject] if subject else [],
+            offenders=[offender_at(subject, violation.place)] if subject else [],
             unanswered=record if isinstance(record, Call) and unanswered else None,
         )
 

@@ -217,3 +217,17 @@ def test_an_entry_is_stale_only_if_the_run_covered_all_of_it(entry, scope, stale
 def test_a_no_break_space_is_named_as_the_cause(tmp_path):
     with pytest.raises(InputError, match="line 1 has a no-break space"):
         Baseline(tmp_path / "known.yaml", "format:\xa01\nknown: []\n")
+
+
+def test_a_known_fault_at_one_place_does_not_excuse_another_in_the_same_item(tmp_path):
+    path = tmp_path / "new.yaml"
+    one, both = (result("tools/valid", offenders=["tool a at /title", "tool a at /icons"][:count]) for count in (1, 2))
+    Baseline.load(path, missing_ok=True).update([one])
+    assert Baseline.load(path).excuse(one) is not None
+    assert Baseline.load(path).excuse(both) is None
+
+
+def test_an_offender_without_a_place_covers_every_place():
+    found = result("tools/valid", offenders=["tool a at /title", "tool b at /icons"])
+    assert baseline().excuse(found) == "Generated"
+    assert baseline().complaints([found], CHECKS, strict=True) == []

@@ -41,8 +41,16 @@ def violation_at(message: Message, path: tuple[str | int, ...], text: str) -> Vi
     if kind and path[:2] == ("result", kind.key) and len(path) > 3:
         name = dig(message.data, *path[:3], kind.name)
         if isinstance(name, str):
-            return Violation(f"{pointer(path[3:])} {text}", message, f"{kind.noun} {name[:200]}")
-    return Violation(f"{pointer(path)} {text}", message)
+            return Violation(
+                f"{pointer(path[3:])} {text}", message, f"{kind.noun} {name[:200]}", place=_place(path[3:])
+            )
+    return Violation(f"{pointer(path)} {text}", message, place=_place(path))
+
+
+def _place(path: tuple[str | int, ...]) -> str:
+    """Without what may differ from run to run: positions, and the keys that a server makes up for its questions."""
+    parts = zip(("", *path), path, strict=False)
+    return pointer(tuple("*" if isinstance(key, int) or parent == "inputRequests" else key for parent, key in parts))
 
 
 def _is_requested_uri(message: Message, problem: Problem, traffic: Traffic) -> bool:
