@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.hostile.servers import SERVERS
+from tests.hostile.servers import LIMIT, SERVERS
 from tests.judging import option_for
 from tests.planted.harness import serve
 
@@ -29,8 +29,11 @@ def processes_with(word):
 @pytest.mark.parametrize(("plant", "words"), SERVERS, ids=[plant.id for plant, _ in SERVERS])
 def test_the_run_ends_plainly(suite, plant, words, monkeypatch):
     monkeypatch.setenv("MALLOC_ARENA_MAX", "2")  # or each thread reserves 64 MB of the capped address space
+    # On a busy machine, reading a flood up to its limit takes many seconds, and a timeout must not come first.
+    start, reply = (60, 60) if words in (LIMIT, "more than") else (4, 2)
+    timeouts = [f"--mcp-start-timeout={start}", f"--mcp-reply-timeout={reply}"]
     with serve(plant) as address:
-        run = suite(option_for(address), "--mcp-start-timeout=4", "--mcp-reply-timeout=2", preexec_fn=cap_memory)
+        run = suite(option_for(address), *timeouts, preexec_fn=cap_memory)
         if plant.transport == "stdio":
             assert list(processes_with(address[2])) == []  # a path that is this instance's alone
     problems = [each for each in run.report["results"] if each["outcome"] in ("failed", "warned", "error")]
