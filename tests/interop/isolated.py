@@ -94,7 +94,10 @@ def unshare_command():
     if missing := [tool for tool in ("unshare", "ip") if not shutil.which(tool)]:
         raise SetupError(f"isolation needs Linux with util-linux and iproute2; not on PATH: {', '.join(missing)}")
     as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
-    return ["unshare", "--net", *as_root]
+    # A process namespace ends with its first process, and takes along servers that left their group or outlived a
+    # killed supervisor. The shell is that process, because it also collects orphans.
+    own_processes = ["--pid", "--fork", "--kill-child", "--mount-proc", "sh", "-c", '"$@"; exit $?', "sh"]
+    return ["unshare", "--net", *as_root, *own_processes]
 
 
 def main():
