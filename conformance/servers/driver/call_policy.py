@@ -34,7 +34,8 @@ class ToolRisks:
         for tool in objects(tools):
             if isinstance(name := tool.get("name"), str):
                 hints = tool.get("annotations")
-                self.destructive |= {name} if dig(hints, "destructiveHint") is True else set()
+                # A hint of the wrong type, such as "true", may have been meant as a warning.
+                self.destructive |= {name} if dig(hints, "destructiveHint") else set()
                 self.writing |= set() if dig(hints, "readOnlyHint") is True else {name}
                 self.open_world |= set() if dig(hints, "openWorldHint") is False else {name}
 

@@ -24,6 +24,7 @@ from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
 from mcp_conformance.wire.validity import message_flaw
 
+_WATCHING = {"expect", "assume", "save"}
 _ROUND_ROBIN = "round-robin"
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
 # After these, a missing reply says nothing about the request.
@@ -60,6 +61,7 @@ class Case:
         self.judged = False
         self._started: dict[str, tuple[Client, Call]] = {}
         self._cancelled: set[Call] = set()
+        self._unwatched: set[Json] = set()  # the names of started requests that nothing has looked at
         self._sender = client  # of the latest request
         self._left_main = False
         self._messages_before = len(client.connection.from_server)
@@ -97,7 +99,11 @@ class Case:
 
     async def _run(self, step: Object) -> Json:
         pattern = self._pattern(step.get("expect", step.get("assume", {})))
-        if unwatched := self.check.from_user and is_unwatched(step):
+        if "start" in step and not step.keys() & _WATCHING:
+            self._unwatched.add(step["start"])
+        waits_for_unwatched = step.get("wait") in self._unwatched and not step.keys() & _WATCHING
+        self._unwatched -= {step.get("wait"), step.get("cancel")}
+        if unwatched := self.check.from_user and (is_unwatched(step) or waits_for_unwatched):
             pattern = SUCCESS
         seen, call = await (self._poll(step, pattern) if "until" in step else self._act(step, pattern))
         if "save" in step and self.variables is not None:
@@ -285,4 +291,4 @@ def _matches_by_silence(step: Object, call: Call) -> bool:
 
 def is_unwatched(step: Object) -> bool:
     """Whether it sends a request whose reply nothing looks at."""
-    return bool(step.keys() & {"send", "list"}) and not step.keys() & {"expect", "assume", "save", "start"}
+    return bool(step.keys() & {"send", "list"}) and not step.keys() & {*_WATCHING, "start"}
