@@ -48,7 +48,9 @@ def diff(old: Report, new: Report) -> Diff:
             lines.append(f"The {age} report lacks listings, so tools, prompts and resources were not compared.")
     if old.version != new.version:
         versions = f"{one_line(old.version)} and {one_line(new.version)}"
-        lines.append(f"The reports are from versions {versions} of the suite, so some changes may be those of its checks.")
+        lines.append(
+            f"The reports are from versions {versions} of the suite, so some changes may be those of its checks."
+        )
     if new.partial:
         lines.append(f"The new run was partial: {one_line(new.partial)}")
     return Diff(lines, any(kind in (Section.BREAKING, Section.REGRESSIONS) for kind, _ in changes))
