@@ -22,7 +22,7 @@ def frame(kind: bytes, data: bytes = b"") -> bytes:
 
 
 def main(port: int, linger: float) -> None:
-    """`linger` is how long it lives on after its stdin has closed."""
+    """`linger` is how long it lives on after its stdin has closed. Only SIGKILL ends it in that time."""
     mock = socket.create_connection(("127.0.0.1", port))
     mock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     sending, stdin_closed = threading.Lock(), threading.Event()
@@ -55,7 +55,8 @@ def main(port: int, linger: float) -> None:
     def on_signal(number: int, _: object) -> None:
         stdin_closed.wait(_UNREAD_EOF_SECONDS)  # it may have been closed first, and not read yet
         tell(SIGNAL, signal.Signals(number).name.encode())
-        os._exit(128 + number)
+        if not (linger and stdin_closed.is_set()):
+            os._exit(128 + number)
 
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, on_signal)

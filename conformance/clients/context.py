@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import anyio
 
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.clients.command import follows_contract, transport_of
 from mcp_conformance.clients.launch import Launch, Timeouts
 from mcp_conformance.clients.launcher import Launcher
@@ -20,6 +21,7 @@ from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Command
 from mcp_conformance.wire.recording import Recording
 
+DEFAULT_PATH = "/mcp"
 Value = TypeVar("Value")
 current_check = ContextVar("current_check", default="")
 
@@ -52,7 +54,7 @@ class ClientContext:
 
     @asynccontextmanager
     async def stage(
-        self, mock: Mock, *, path: str = "/mcp", gate: Gate | None = None, linger: float = 0
+        self, mock: Mock, *, path: str = DEFAULT_PATH, gate: Gate | None = None, linger: float = 0
     ) -> AsyncIterator[Launch]:
         """A launch whose mock is listening, for `start`. A `gate` sees each HTTP request before the mock does."""
         client = self.client
@@ -68,6 +70,12 @@ class ClientContext:
         """Runs the client to its end. `context` is for MCP_CONFORMANCE_CONTEXT, and `wait` replaces the timeout."""
         await launch.run(self.revision, replace(self.timeouts, quiet=wait or self.timeouts.quiet), context)
 
+    async def ordinary(self) -> Launch:
+        """The launch without a script, for a check that builds on its success."""
+        if not (launch := await self.scripted()).mock.called:
+            raise NotTestableError("the client does not call add_numbers even on an ordinary server")
+        return launch
+
     async def scripted(
         self,
         script: Iterable[Object] = (),
@@ -75,6 +83,7 @@ class ClientContext:
         task: str = DEFAULT_TASK,
         context: Object | None = None,
         revision: str = "",
+        path: str = DEFAULT_PATH,
         linger: float = 0,
         wait: float | None = None,
     ) -> Launch:
@@ -83,8 +92,8 @@ class ClientContext:
         mock = Mock(revision or self.revision, rules, task=task if self.client.contract else DEFAULT_TASK)
 
         async def launch() -> Launch:
-            async with self.stage(mock, linger=linger) as staged:
+            async with self.stage(mock, path=path, linger=linger) as staged:
                 await self.start(staged, context, wait=wait)
             return staged
 
-        return await self.once(json.dumps([mock.revision, rules, mock.task, context, linger, wait]), launch)
+        return await self.once(json.dumps([mock.revision, rules, mock.task, context, path, linger, wait]), launch)

@@ -38,7 +38,8 @@ class Launch:
         self.mock, self.traffic = mock, traffic
         # The official mocks are at `localhost`. Not every other client tries IPv4 for that name.
         self._host = "localhost" if client_command.follows_contract(command) else HOST
-        self.origin = self.url = self._address = ""
+        self.origin = self.url = ""
+        self.address = ""  # what the client is given: a URL, or the path of a program
         self._servers: list[StdioMock] = []
         self.processes: list[Object] = []  # on stdio, what became of each that the client started
         self.exit = Exit()
@@ -64,7 +65,7 @@ class Launch:
 
         port = await self._exits.enter_async_context(listen(handle, malformed=self.traffic.note_malformed))
         self.origin = server.origin = f"http://{self._host}:{port}"
-        self.url = self.mock.url = self._address = self.origin + path
+        self.url = self.mock.url = self.address = self.origin + path
 
     async def open_stdio(self, linger: float) -> None:
         async def serve(socket: SocketStream) -> None:
@@ -74,7 +75,7 @@ class Launch:
 
         port = await self._exits.enter_async_context(accept(serve))
         folder = self._exits.enter_context(tempfile.TemporaryDirectory(prefix="mcp-conformance-"))
-        self._address = str(write_program(Path(folder), port, linger))
+        self.address = str(write_program(Path(folder), port, linger))
 
     async def listen(self, handler: Handler) -> str:
         """Serves one more loopback port until the launch ends, and returns its origin. Its requests are recorded."""
@@ -87,7 +88,7 @@ class Launch:
         return origin
 
     async def run(self, revision: str, timeouts: Timeouts, context: Object | None) -> None:
-        command = client_command.addressed(self._command, self._address, revision, self.mock.task, context)
+        command = client_command.addressed(self._command, self.address, revision, self.mock.task, context)
         self.exit = await self._launcher.run(
             command,
             self.traffic.clock,

@@ -25,7 +25,7 @@ _TOOLS = {
 _PADDING = "0123456789" * 30_000
 CONDITIONS = ("on", "when", "nth")  # the keys of a rule that say when it applies; the others are its reply
 FACTS = ("revision", "url", "session", "tool", "text", "word", "padding")  # the members of $mock
-REQUEST_MEMBERS = ("method", "id", "params", "headers", "capabilities")
+REQUEST_MEMBERS = ("method", "id", "params", "headers", "query", "capabilities")
 
 Handler = Callable[[Object], Object | None]
 
@@ -62,6 +62,10 @@ class Mock:
         self._asked = 0
         self._answered = anyio.Event()
 
+    @property
+    def awaits_answers(self) -> bool:
+        return len(self.answers) < self._asked
+
     def revision_for(self, data: Json) -> str:
         """The revision in which the mock would serve this message."""
         if not self._both_eras:
@@ -70,17 +74,18 @@ class Mock:
             return STATELESS[-1]
         return self._agreed or HANDSHAKE[-1]
 
-    def reply_to(self, data: Object, headers: Mapping[str, str] | None = None) -> Object:
+    def reply_to(self, data: Object, headers: Mapping[str, str] | None = None, query: str = "") -> Object:
         """`data` is a JSON-RPC message, or has the verb of an HTTP request without a body as its method."""
         if "method" not in data:
             self.answers.append(data)
             self._answered.set()
             return {}
-        revision, request = self._negotiate(data), self._note(data, headers)
+        revision, request = self._negotiate(data), self._note(data, {"headers": dict(headers or {}), "query": query})
         variables = {"request": request, "mock": self._facts(revision, request)}
         era = "stateless" if is_stateless(revision) else "handshake"
         usual = [self._resolved(rule, variables) for rule in _defaults()[era] if _applies(rule, request, variables)]
-        scripted = [self._resolved(rule, variables) for rule in self._fitting(request, variables)]
+        fitting = self._fitting(request, variables, is_known=bool(usual))
+        scripted = [self._resolved(rule, variables) for rule in fitting]
         if handled := self._handlers.get(request["method"], lambda _: None)(request):
             scripted.append(handled)
         changes = reduce(lambda below, above: _merge(below, above, add_lists=True), scripted, dict[str, Json]())
@@ -98,13 +103,13 @@ class Mock:
     def interim(self, reply: Object) -> list[Object]:
         """The messages to send ahead of the response."""
         messages = [{"jsonrpc": "2.0", **message} for message in reply.get("before", [])]
-        self._asked += sum("id" in message and "method" in message for message in messages)
+        self._asked += sum(map(is_request, messages))
         return messages
 
     def withdraw(self, messages: list[Object]) -> None:
         """Stops waiting for the answers to these, since the client has closed the stream that carried them."""
         answered = [answer.get("id") for answer in self.answers]
-        self._asked -= sum("id" in each and "method" in each and each["id"] not in answered for each in messages)
+        self._asked -= sum(is_request(each) and each["id"] not in answered for each in messages)
         self._answered.set()
 
     async def response(self, data: Object, reply: Object) -> Json:
@@ -112,7 +117,7 @@ class Mock:
         if "id" not in data or not (member := next((key for key in ("error", "result") if key in reply), None)):
             return None
         await anyio.sleep(reply.get("delay", 0))
-        while len(self.answers) < self._asked:
+        while self.awaits_answers:
             self._answered = anyio.Event() if self._answered.is_set() else self._answered
             await self._answered.wait()
         self.called |= (data.get("method"), member) == ("tools/call", "result")
@@ -129,9 +134,9 @@ class Mock:
             self._capabilities = as_object(dig(data, "params", "capabilities"))
         return revision if is_stateless(revision) else self._agreed or revision
 
-    def _note(self, data: Object, headers: Mapping[str, str] | None) -> Object:
+    def _note(self, data: Object, http: Object) -> Object:
         declared = dig(data, "params", "_meta", META_PREFIX + "clientCapabilities")
-        request = {"params": {}, **data, "method": str(data["method"]), "headers": dict(headers or {})}
+        request = {"params": {}, **data, "method": str(data["method"]), **http}
         request["capabilities"] = self._capabilities if declared is None else declared
         self.requests.append(request)
         return request
@@ -143,16 +148,19 @@ class Mock:
         if is_stateless(revision) and (request["method"] == "initialize" or wanted != revision):
             data = {"supported": [revision], "requested": str(dig(params, "protocolVersion") or wanted)}
             return {"status": 400, "error": {"code": -32022, "message": "Unsupported protocol version", "data": data}}
-        if not is_stateless(revision) and not self._agreed and is_stateless_request(request):
+        is_probe = not self._agreed or request["method"] == "server/discover"  # a later connection may probe again
+        if not is_stateless(revision) and is_probe and is_stateless_request(request):
             code = -32000 if request["headers"] else -32601
             return {"status": 400, "error": {"code": code, "message": "Server not initialized"}}
         return {}
 
-    def _fitting(self, request: Object, variables: Object) -> Iterable[Object]:
+    def _fitting(self, request: Object, variables: Object, *, is_known: bool) -> Iterable[Object]:
         refused = bool(self._refusal(request, variables["mock"]["revision"]))
         for position, rule in enumerate(self.script):
-            # Only a rule that sets an error of its own changes how the other era is refused.
-            if _applies(rule, request, variables) and (not refused or rule.keys() & {"error", "body"}):
+            if "result" in rule and "on" not in rule and not is_known:
+                continue  # it adds to every result, and this request gets none
+            # Only a rule that sets a failure of its own changes how the other era is refused.
+            if _applies(rule, request, variables) and (not refused or rule.keys() & {"error", "body", "end"}):
                 self._counts[position] += 1
                 if "nth" not in rule or not mismatch(rule["nth"], self._counts[position]):
                     self.matched[position].append(len(self.requests) - 1)
@@ -184,6 +192,10 @@ class Mock:
             "word": self.word,
             "padding": _PADDING,
         }
+
+
+def is_request(message: Object) -> bool:
+    return "id" in message and "method" in message
 
 
 def is_stateless_request(data: Json) -> bool:

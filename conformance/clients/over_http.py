@@ -1,13 +1,15 @@
 """The mock over Streamable HTTP."""
 
+import gzip
 import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+import anyio
 import h11
 
 from mcp_conformance.clients import framing
-from mcp_conformance.clients.mock import Mock
+from mcp_conformance.clients.mock import Mock, is_request
 from mcp_conformance.clients.traffic import LaunchTraffic
 from mcp_conformance.jsondata import Json, Object, dig, objects
 from mcp_conformance.spec.revisions import is_stateless
@@ -20,7 +22,7 @@ Gate = Callable[[Exchange], Awaitable[object]]  # sees each request first, and m
 
 class HttpMock:
     def __init__(self, mock: Mock, traffic: LaunchTraffic, path: str, gate: Gate | None) -> None:
-        self._mock, self._traffic, self._path, self._gate = mock, traffic, path or "/", gate
+        self._mock, self._traffic, self._path, self._gate = mock, traffic, path.partition("?")[0] or "/", gate
         self.origin = ""
         self._sessions: dict[str, Connection] = {}
         self._expired: set[str] = set()
@@ -28,7 +30,7 @@ class HttpMock:
         self._unfinished: list[tuple[Object, Object, framing.EventWriter]] = []  # to be resumed
 
     async def handle(self, exchange: Exchange) -> None:
-        data, is_endpoint = _read(exchange), exchange.path == self._path
+        data, is_endpoint = read_message(exchange), exchange.path == self._path
         session = exchange.headers.get("mcp-session-id", "")
         connection = self._connection_for(data, session) if is_endpoint else self._traffic.side_connection()
         if not self._traffic.admit(exchange, connection, self.origin):
@@ -41,7 +43,7 @@ class HttpMock:
             return await exchange.respond(404)
         if not (messages := objects(data if isinstance(data, list) else [data])):
             return await exchange.respond(400)
-        replies = [(message, self._mock.reply_to(message, exchange.headers)) for message in messages]
+        replies = [(message, self._mock.reply_to(message, exchange.headers, exchange.query)) for message in messages]
         if session in self._expired and dig(data, "method") != "initialize":
             return await exchange.respond(404)
         message, reply = next((pair for pair in replies if "id" in pair[0]), replies[0])
@@ -69,7 +71,7 @@ class HttpMock:
     async def _deliver(self, exchange: Exchange, message: Object, reply: Object) -> None:
         if self._unfinished and exchange.verb == "GET" and "last-event-id" in exchange.headers:
             return await self._resume(exchange, *self._unfinished.pop())
-        streamable = exchange.verb == "GET" or ("id" in message and "method" in message)
+        streamable = exchange.verb == "GET" or is_request(message)
         wants_stream = isinstance(reply.get("stream"), dict) or reply.get("before")
         if streamable and wants_stream and reply.get("status", 200) == 200 and "body" not in reply:
             return await self._stream(exchange, message, reply | {"stream": reply.get("stream") or {}})
@@ -81,19 +83,29 @@ class HttpMock:
         body = framing.encode(response, reply) if response else reply.get("body", "").encode()
         status = reply.get("status", 200 if response else 202 if exchange.body else 405)
         headers = _headers("application/json" if response else "", reply)
-        if not reply.get("split"):
+        if reply.get("gzip"):
+            await exchange.start(status, headers | {"Content-Encoding": "gzip"})
+            await exchange.write(body, compressed=gzip.compress(body))
+        elif reply.get("split"):
+            await exchange.start(status, headers)
+            await framing.send(exchange.write, body, reply)
+        else:
             return await exchange.respond(status, headers, body)
-        await exchange.start(status, headers)
-        await framing.send(exchange.write, body, reply)
         return await exchange.finish()
 
     async def _stream(self, exchange: Exchange, message: Object, reply: Object) -> None:
         self._streams += 1
-        events = framing.EventWriter(reply, f"stream:{self._streams}")
+        events = framing.EventWriter(reply, f"{message['method']}:{self._streams}")
         interim = self._mock.interim(reply)
         await exchange.start(200, _headers(EVENT_STREAM, reply))
-        await framing.send(exchange.write, events.opening() + b"".join(map(events.event, interim)), reply)
+        if exchange.verb == "GET":
+            await anyio.sleep(reply.get("delay", 0))
+        start = events.opening() + b"".join(map(events.event, interim))
         end = reply.get("end", "never" if exchange.verb == "GET" else "")
+        if not (end or reply.get("delay") or self._mock.awaits_answers):
+            # In one write, as a busy client would find them in the socket.
+            return await self._finish_stream(exchange, message, reply, events, start)
+        await framing.send(exchange.write, start, reply)
         if not end:
             return await self._finish_stream(exchange, message, reply, events)
         if end == "never":
@@ -115,14 +127,17 @@ class HttpMock:
         await (exchange.abort() if reply["end"] == "abort" else exchange.finish())
 
     async def _finish_stream(
-        self, exchange: Exchange, message: Object, reply: Object, events: framing.EventWriter
+        self, exchange: Exchange, message: Object, reply: Object, events: framing.EventWriter, start: bytes = b""
     ) -> None:
-        if response := await self._mock.response(message, reply):
-            await framing.send(exchange.write, events.event(response) + events.closing(), reply)
+        response = await self._mock.response(message, reply)
+        await framing.send(
+            exchange.write, start + (events.event(response) + events.closing() if response else b""), reply
+        )
         await (exchange.wait_gone() if reply["stream"].get("stays-open") or not response else exchange.finish())
 
 
-def _read(exchange: Exchange) -> Json:
+def read_message(exchange: Exchange) -> Json:
+    """A request without a body has its verb as the method."""
     if not exchange.body:
         return {"method": exchange.verb}
     with suppress(ValueError, RecursionError):

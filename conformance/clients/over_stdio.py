@@ -12,7 +12,7 @@ from anyio.abc import SocketStream, TaskGroup
 from anyio.streams.buffered import BufferedByteReceiveStream
 
 from mcp_conformance.clients import bridge, framing
-from mcp_conformance.clients.mock import Mock
+from mcp_conformance.clients.mock import Mock, is_request
 from mcp_conformance.clients.traffic import LaunchTraffic
 from mcp_conformance.jsondata import Object
 from mcp_conformance.transports.listener import CLOSED
@@ -43,15 +43,16 @@ class StdioMock:
         self._lines = Lines()
         self._writing = anyio.Lock()
         self._pending = b""
-        self.stdin_closed = self.unterminated = self.running = False
-        self.ended_by = ""  # `itself`, or the client's signal
+        self._stdin_closed = self._unterminated = self._exited = self.running = False
+        self._signals: list[str] = []
 
     @property
     def facts(self) -> Object:
         return {
-            "stdin-closed": self.stdin_closed,
-            "ended-by": self.ended_by or "nobody",
-            "newlines": not self.unterminated,
+            "stdin-closed": self._stdin_closed,
+            "ended-by": "itself" if self._exited else "nobody" if self.running else "client",
+            "signals": [*self._signals],
+            "newlines": not self._unterminated,
         }
 
     async def serve(self) -> None:
@@ -64,7 +65,9 @@ class StdioMock:
                     data = await frames.receive_exactly(int.from_bytes(await frames.receive_exactly(4)))
                     self._take(kind, data, tasks)
             tasks.cancel_scope.cancel()
-        self.running, self.ended_by = False, self.ended_by or "SIGKILL"
+        self.running = False
+        if sys.platform == "win32" and not self._exited:  # it has one way to end a process, which gives no notice
+            self._signals.append("SIGTERM")
 
     async def _next_kind(self, frames: BufferedByteReceiveStream, tasks: TaskGroup) -> bytes:
         """A message that lacks only its newline is served after a moment, so that this fault is not a hang."""
@@ -72,24 +75,29 @@ class StdioMock:
             return await frames.receive_exactly(1)
         with suppress(LimitError):
             if holds_message(self._pending):
-                self._line(self._pending, tasks)
-                self._pending, self.unterminated = b"", True
+                self._take_unterminated(tasks)
         return await frames.receive_exactly(1)
 
     def _take(self, kind: bytes, data: bytes, tasks: TaskGroup) -> None:
         if kind == bridge.STDIN and self._traffic.spend(len(data), data.count(b"\n")):
-            if self.unterminated and not self._pending and data.lstrip(b"\r").startswith(b"\n"):  # it was only late
-                data, self.unterminated = data.lstrip(b"\r")[1:], False
+            if self._unterminated and not self._pending and data.lstrip(b"\r").startswith(b"\n"):
+                # The newline was only late.
+                data, self._unterminated = data.lstrip(b"\r")[1:], False
             *lines, self._pending = (self._pending + data).split(b"\n")
             for line in lines:
                 self._line(line, tasks)
         elif kind == bridge.EOF:
-            self.stdin_closed = True
+            self._stdin_closed = True
             if self._pending:
-                self._line(self._pending, tasks)
-                self._pending, self.unterminated = b"", True
-        elif kind in (bridge.SIGNAL, bridge.LEAVING):
-            self.ended_by = self.ended_by or data.decode() or "itself"
+                self._take_unterminated(tasks)
+        elif kind == bridge.SIGNAL and self._traffic.spend(0):
+            self._signals.append(data.decode())
+        elif kind == bridge.LEAVING:
+            self._exited = True
+
+    def _take_unterminated(self, tasks: TaskGroup) -> None:
+        self._line(self._pending, tasks)
+        self._pending, self._unterminated = b"", True
 
     def _line(self, line: bytes, tasks: TaskGroup) -> None:
         recording = self._traffic.recording
@@ -103,11 +111,11 @@ class StdioMock:
         reply = reply | {"indent": False}
         interim = self._mock.interim(reply)
         await self._write(bridge.STDERR, reply.get("stderr", "").encode())
-        if reply.get("end") or any("id" in each for each in interim):
+        if reply.get("end") or any(map(is_request, interim)):
             await self._send(interim, reply)
             interim = []
         if reply.get("end") in ("close", "abort"):
-            self.ended_by = "itself"
+            self._exited = True
             self._traffic.recording.add(Closed(connection=self._connection.number, end=End.DIED))
             await self._write(bridge.EXIT, b"1")
         elif not reply.get("end"):

@@ -1,9 +1,11 @@
 """Finds the revisions that a client speaks, by starting it against an ordinary mock of each."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import anyio
 
+from mcp_conformance import yamlfile
 from mcp_conformance.clients.context import ClientContext, ClientUnderTest
 from mcp_conformance.clients.launch import Launch
 from mcp_conformance.clients.mock import is_stateless_request
@@ -11,10 +13,6 @@ from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Object
 from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS, is_stateless
 
-# A client that needs SSE responses, a GET stream or both is still judged in all else, with rules before each script.
-_ONLY_STREAMS: Object = {"stream": {}}
-_GET_STREAM: Object = {"on": "GET", "stream": {}}
-_PRELUDES = ([_ONLY_STREAMS], [_GET_STREAM], [_ONLY_STREAMS, _GET_STREAM])
 _SECONDS_AFTER_CALL = 1.0
 
 
@@ -69,20 +67,26 @@ def _requests(launch: Launch) -> list[Object]:
 
 
 async def _adapted(context: ClientContext) -> ClientContext:
-    launch = await context.scripted()
-    if not launch.mock.called and context.client.transport == "http" and not launch.traffic.overflow:
-        sent_get = False
-        for prelude in _PRELUDES:
-            if _GET_STREAM in prelude and not sent_get:
-                break
+    """A client that needs more than an ordinary server gives is judged with the first prelude that gets it further."""
+    launch, sent_get = await context.scripted(), False
+    preludes = yamlfile.load(Path(__file__).with_name("preludes.yaml"))
+    for prelude in preludes["any"] + preludes["http"] * (context.client.transport == "http"):
+        if _progress(launch) == (True, True) or launch.traffic.overflow:
+            break
+        if sent_get or all(rule.get("on") != "GET" for rule in prelude):
             adapted = await context.scripted(prelude)
-            if adapted.mock.called:
+            sent_get |= any(request["method"] == "GET" for request in adapted.mock.requests)
+            if _progress(adapted) > _progress(launch):
                 launch, context.prelude = adapted, prelude
                 break
-            sent_get |= any(request["method"] == "GET" for request in adapted.mock.requests)
     if launch.mock.called and launch.exit.ended_because:
         context.timeouts = replace(context.timeouts, after_call=_SECONDS_AFTER_CALL)
     return context
+
+
+def _progress(launch: Launch) -> tuple[bool, bool]:
+    """Whether the client got its result, and whether it then reported no failure."""
+    return launch.mock.called, launch.mock.called and not launch.exit.status
 
 
 def _silence(client: ClientUnderTest, launch: Launch) -> str:
@@ -91,7 +95,7 @@ def _silence(client: ClientUnderTest, launch: Launch) -> str:
         if client.contract
         else "it must connect to " + ("{url}" if client.transport == "http" else "the program {command}")
     )
-    got = "only requests without a body, and it does not serve HTTP+SSE" if launch.calls else "nothing"
+    got = "only requests without a body, as from a client that speaks only HTTP+SSE" if launch.calls else "nothing"
     lines = launch.exit.last_lines.splitlines()
     output = "\nThe end of its output:\n" + "\n".join(f"  {line}" for line in lines) if lines else ""
     return f"the client {launch.ending}, and the mock got {got}; {how}{output}"

@@ -11,7 +11,7 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.checks.matcher import Mismatch, mismatch
 from mcp_conformance.checks.scenario_files import label_of, source_of
 from mcp_conformance.checks.values import VARIABLE, MissingValueError, resolve, words
-from mcp_conformance.clients.context import ClientContext
+from mcp_conformance.clients.context import DEFAULT_PATH, ClientContext
 from mcp_conformance.clients.define import ClientCheck
 from mcp_conformance.clients.launch import Launch
 from mcp_conformance.clients.mock import CONDITIONS, DEFAULT_TASK
@@ -75,8 +75,8 @@ class ClientScenario(ClientCheck):
         return CheckResult(Outcome.PASSED, f"{len(untested)} of {len(cases)} cases untested" if untested else "")
 
     async def _require(self, context: ClientContext) -> None:
-        if self.kind is not CheckKind.OFFICIAL and not (await context.scripted()).mock.called:
-            raise NotTestableError("the client does not call add_numbers even on an ordinary server")
+        if self.kind is not CheckKind.OFFICIAL:
+            await context.ordinary()
         if wanted := self.entry.get("needs", {}).get("capabilities"):
             requests = (await context.scripted(task=self.task)).mock.requests
             calls = [request for request in requests if request["method"] == "tools/call"]
@@ -99,6 +99,7 @@ class ClientScenario(ClientCheck):
             task=self.task,
             context=_filled(entry.get("context"), case.variables),
             revision=span(entry["server"])[-1] if "server" in entry else "",
+            path=_filled(entry.get("endpoint", DEFAULT_PATH), case.variables),
             linger=entry.get("linger", 0),
             wait=max(entry["wait"], context.client.settings.soak) if "wait" in entry else None,
         )

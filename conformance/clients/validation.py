@@ -9,7 +9,7 @@ from mcp_conformance.clients.mock import FACTS, REQUEST_MEMBERS
 from mcp_conformance.jsondata import Json
 from mcp_conformance.yamlfile import Mapping
 
-_NOT_SHARED = ("task", "context", "server", "linger", "wait")
+_NOT_SHARED = ("task", "context", "server", "endpoint", "linger", "wait")
 
 
 def validate(document: Json, source: str, known_checks: set[str]) -> None:

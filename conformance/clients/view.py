@@ -1,5 +1,6 @@
 """A launch as scenarios see it: what `expect` matches."""
 
+import re
 from collections import defaultdict
 
 from mcp_conformance.clients.context import ClientContext
@@ -11,6 +12,8 @@ EMPTY = "empty"  # it exited as after a success, unlike after an error, but with
 # A client that logs all that it receives shows the word here too, so its output proves nothing.
 REFUSED_CALL: Object = {"on": "tools/call", "error": {"code": -32603, "message": "Failed", "data": "$mock.word"}}
 
+_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}))")
+
 
 def view_of(launch: Launch, stimuli: list[int]) -> Object:
     """Without `outcome`. `stimuli` are the positions of the requests that the scenario's first rule fitted."""
@@ -21,6 +24,7 @@ def view_of(launch: Launch, stimuli: list[int]) -> Object:
     return {
         "called": mock.called,
         "exit-status": launch.exit.status,
+        "output": _unescaped(launch.exit.output.decode(errors="replace")),
         "methods": [request["method"] for request in mock.requests],
         "then": [request["method"] for request in mock.requests[stimuli[0] + 1 :]] if stimuli else [],
         "requests": dict(requests),
@@ -45,6 +49,12 @@ async def possible_outcomes(launch: Launch, stimuli: list[int], context: ClientC
     if has_result:
         return [SUCCEEDED, FAILED] if _ends_alike(refused, ordinary) else [SUCCEEDED]
     return [FAILED if refused.exit.status in (ordinary.exit.status, None) else EMPTY]
+
+
+def _unescaped(text: str) -> str:
+    """A client may print its result as JSON in ASCII, where a character can take two escapes."""
+    text = _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
+    return text.encode("utf-16", errors="surrogatepass").decode("utf-16", errors="replace")
 
 
 def _hung(launch: Launch, context: ClientContext) -> bool:

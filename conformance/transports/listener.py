@@ -51,8 +51,9 @@ class Exchange:
     async def start(self, status: int, headers: Mapping[str, str]) -> None:
         await self._send(self._head(status, headers))
 
-    async def write(self, data: bytes) -> None:
-        await self._send(self._body(data))
+    async def write(self, data: bytes, *, compressed: bytes = b"") -> None:
+        """`compressed` is sent in its place, for a response with a Content-Encoding."""
+        await self._send(self._body(data, compressed))
 
     async def finish(self) -> None:
         await self._send(self._tail())
@@ -81,11 +82,11 @@ class Exchange:
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers.items()]
         return self._encoded(h11.Response(status_code=status, headers=encoded, reason=responses.get(status, "")))
 
-    def _body(self, data: bytes) -> bytes:
+    def _body(self, data: bytes, compressed: bytes = b"") -> bytes:
         if not data or self.verb == "HEAD":
             return b""
         self._add(Received, parts=(data,))
-        return self._encoded(h11.Data(data=data))
+        return self._encoded(h11.Data(data=compressed or data))
 
     def _tail(self) -> bytes:
         self._add(Received, parts=(), last=True)

@@ -13,7 +13,11 @@ from tests.judging import findings
 FAULTS = load_faults()
 CHECKS = [check for check in catalog.bundled() if "/authorization/" not in check.id]
 # They wait for seconds, whatever the client does.
-WAITING = {"client/sse/resumes", *(check.id for check in CHECKS if getattr(check, "slow", False))}
+WAITING = {
+    "client/sse/resumes",
+    "client/sse/own-stream",
+    *(check.id for check in CHECKS if getattr(check, "slow", False)),
+}
 
 
 def cases(plants, is_slow):

@@ -1,15 +1,28 @@
 """Freedoms that the specification gives a client. No check may fail any of them."""
 
+import gzip
 import json
+import threading
 import uuid
 from contextlib import suppress
 
-from mcp_conformance.reference.client import tasks
+from mcp_conformance.reference.client import mirroring, tasks
 from mcp_conformance.reference.client.client import Client
 from mcp_conformance.reference.client.protocol import ClientError, RpcError
 from mcp_conformance.reference.client.stdio import Stdio
 from mcp_conformance.reference.client.web import Http
-from tests.clients.changes import answering, declaring, refuse_if, responding, with_meta, without
+from tests.clients.changes import (
+    TASKS,
+    answering,
+    asking_for_gzip,
+    declaring,
+    falling_back,
+    refuse_if,
+    reopening,
+    responding,
+    with_meta,
+    without,
+)
 from tests.clients.harness import NEW, OLD, valid_variant
 
 
@@ -85,6 +98,30 @@ def tries_the_handshake_first(original, revision):
     except RpcError:
         original.__self__.stateless = True
         original.__self__.discover()
+
+
+@valid_variant(Client.connect, over="stdio")
+def probes_on_each_of_two_connections(original, revision):
+    original(NEW)
+    original.__self__.transport.close()
+    original.__self__.stateless = True
+    original(NEW)
+
+
+@valid_variant(Client.list_tools, revision=NEW)
+def lists_prompts_if_there_are_any(original):
+    with suppress(RpcError):
+        original.__self__.list_all("prompts/list", "prompts")
+    return original()
+
+
+@in_both_eras(Client.connect)
+def opens_its_get_stream_before_the_handshake(original, revision):
+    client = original.__self__
+    client.transport.revision = OLD
+    client.transport.listen()
+    client.transport.revision = ""
+    original(revision)
 
 
 @valid_variant(Client.agree)
@@ -180,6 +217,54 @@ def calls_by_name_whatever_is_listed(original):
     with suppress(ClientError):
         original()
     return [{"name": "add_numbers"}]
+
+
+@valid_variant(Http.read, {Http.headers: asking_for_gzip})
+def accepts_gzip(original, response, events, request):
+    is_compressed = response.getheader("Content-Encoding") == "gzip"
+    return json.loads(gzip.decompress(response.read())) if is_compressed else original(response, events, request)
+
+
+valid_variant(Client.initialize)(falling_back())
+valid_variant(Http.listen)(reopening(lambda events: {"Last-Event-ID": events.last_id} if events.last_id else {}))
+
+
+@valid_variant(Client.complete)
+def calls_as_a_task_where_it_may(original, method, params):
+    if "tasks" not in original.__self__.offered:
+        return original(method, params)
+    return original("tasks/result", {"taskId": original(method, params | {"task": {}})["task"]["taskId"]})
+
+
+def _mirroring_task_ids(original, verb, message):
+    task = (message or {}).get("params", {}).get("taskId")
+    return original(verb, message) | ({"Mcp-Name": mirroring.encoded(task)} if task else {})
+
+
+@valid_variant(
+    Client.checked, {Client.connect: declaring(extensions=TASKS), Http.headers: _mirroring_task_ids}, revision=NEW
+)
+def polls_tasks(original, result):
+    if result.get("resultType") != "task":
+        return original(result)
+    while result["status"] == "working":
+        result = original.__self__.request("tasks/get", {"taskId": result["taskId"]})
+    return result["result"]
+
+
+@valid_variant(Client.list_tools, revision=NEW)
+def subscribes_to_changes(original):
+    client, acknowledged = original.__self__, threading.Event()
+
+    def listen():
+        with suppress(ClientError, OSError):
+            client.exchange("subscriptions/listen", {"notifications": {"toolsListChanged": True}})
+        acknowledged.set()
+
+    client.transport.on_message = lambda message: acknowledged.set()
+    threading.Thread(target=listen, daemon=True).start()
+    acknowledged.wait(5)
+    return original()
 
 
 @valid_variant(Client.cancel, timeout=2)

@@ -1,5 +1,6 @@
 """Faults in the authorization request, in reading its response, and in redeeming the code."""
 
+import base64
 import json
 from urllib.parse import parse_qsl
 
@@ -245,3 +246,20 @@ class NeedsBearerInOneCase(Authorizer):
         if tokens["token_type"] != "Bearer":
             raise AuthorizationError("unknown token type")
         super().keep(tokens)
+
+
+@fault("endpoint-query", "authorization request got HTTP 400")
+class ReplacesTheQuery(Authorizer):
+    def authorize(self):
+        self.metadata["authorization_endpoint"] = self.metadata["authorization_endpoint"].partition("?")[0]
+        super().authorize()
+
+
+@fault("basic-encoding", "token request got HTTP 401", outcome="warned")
+class JoinsRawCredentials(Authorizer):
+    def token_request(self, grant):
+        form, headers = super().token_request(grant)
+        if "Authorization" in headers:
+            pair = "{client_id}:{client_secret}".format(**self.client())
+            headers["Authorization"] = f"Basic {base64.b64encode(pair.encode()).decode()}"
+        return form, headers

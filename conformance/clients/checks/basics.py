@@ -1,7 +1,7 @@
 """Whether the client does its task on an ordinary server, which every scenario builds on."""
 
 from mcp_conformance.checks.check import CheckResult
-from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.clients.context import ClientContext
 from mcp_conformance.clients.define import check
 from mcp_conformance.clients.view import REFUSED_CALL
@@ -27,9 +27,7 @@ async def call(context: ClientContext) -> CheckResult:
 
 @check("client/basics/exit", "The client exits with status 0 after its call", checks=("client.basics.exit",))
 async def exit_status(context: ClientContext) -> CheckResult:
-    launch = await context.scripted()
-    if not launch.mock.called:
-        raise NotTestableError("the client does not call add_numbers even on an ordinary server")
+    launch = await context.ordinary()
     if launch.exit.status == 0:
         return CheckResult(Outcome.PASSED)
     text = f"add_numbers had its result, and the client {launch.ending}"
@@ -42,9 +40,7 @@ async def exit_status(context: ClientContext) -> CheckResult:
     checks=("client.basics.exit",),
 )
 async def exit_on_error(context: ClientContext) -> CheckResult:
-    ordinary = await context.scripted()
-    if not ordinary.mock.called:
-        raise NotTestableError("the client does not call add_numbers even on an ordinary server")
+    ordinary = await context.ordinary()
     refused = await context.scripted([REFUSED_CALL])
     if refused.exit.status == 0:
         text = "tools/call got error -32603, and the client exited with status 0"
@@ -54,3 +50,22 @@ async def exit_on_error(context: ClientContext) -> CheckResult:
     if refused.exit.status == ordinary.exit.status:
         raise NotTestableError(f"the client {ordinary.ending} after a result too")
     return CheckResult(Outcome.PASSED)
+
+
+@check(
+    "client/tools/error-flag",
+    "A result with isError is not passed on as a success",
+    checks=("client.tools.error-flag",),
+)
+async def error_flag(context: ClientContext) -> CheckResult:
+    ordinary = await context.ordinary()
+    if not ordinary.exit.printed_word:
+        raise NotApplicableError("the client does not print its result")
+    flagged = await context.scripted([{"on": "tools/call", "result": {"isError": True}}])
+    endings = {
+        (each.exit.status, each.exit.output.replace(each.mock.word.encode(), b"")) for each in (ordinary, flagged)
+    }
+    if len(endings) > 1:
+        return CheckResult(Outcome.PASSED)
+    text = "the result of tools/call had isError: true, and the client's exit status and output were those of a success"
+    return CheckResult(Outcome.FAILED, text, [*flagged.calls[-2:]])

@@ -14,6 +14,7 @@ _MARKED = {"type": "string", "x-mcp-header": "Region"}
 _INVALID: dict[str, Object] = {
     "an empty name": {"c": _MARKED | {"x-mcp-header": ""}},
     "a space in its name": {"c": _MARKED | {"x-mcp-header": "My Region"}},
+    "a letter outside ASCII in its name": {"c": _MARKED | {"x-mcp-header": "Région"}},
     "a name that is used twice": {"c": _MARKED, "d": _MARKED | {"x-mcp-header": "REGION"}},
     "the type number": {"c": _MARKED | {"type": "number"}},
     "the type object": {"c": _MARKED | {"type": "object"}},
@@ -24,7 +25,8 @@ _INVALID: dict[str, Object] = {
 
 def _tool(name: str, properties: Object) -> Object:
     numbers = {"a": {"type": "number"}, "b": {"type": "number"}}
-    return {"name": name, "inputSchema": {"type": "object", "properties": numbers | properties}}
+    schema = {"type": "object", "properties": numbers | properties}
+    return {"name": name, "description": "Adds two numbers", "inputSchema": schema}
 
 
 @check(
@@ -33,8 +35,7 @@ def _tool(name: str, properties: Object) -> Object:
     checks=("client.headers.invalid-tools",),
 )
 async def invalid_tools(context: ClientContext) -> CheckResult:
-    if not (await context.scripted()).mock.called:
-        raise NotTestableError("the client does not call add_numbers even on an ordinary server")
+    await context.ordinary()
     offered = await (_in_one_list(context) if context.client.contract else _as_add_numbers(context))
     misses = [
         CheckResult(Outcome.FAILED, f"it called a tool whose x-mcp-header has {flaw}", [call], offenders=[flaw])

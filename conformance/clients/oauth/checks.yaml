@@ -22,6 +22,12 @@ default-endpoints:
 opaque-values:
   title: The client copes with reserved characters in a code or token, and with unknown members
   deployments: [opaque-values]
+endpoint-query:
+  title: The client keeps the query of the authorization endpoint
+  deployments: [endpoint-with-query]
+basic-encoding:
+  title: The client form-encodes its id and secret for Basic authentication
+  deployments: [reserved-characters-in-credentials]
 pre-registration:
   title: The client uses the credentials that it is given, in place of registering
   deployments: [auth/pre-registration, pre-registered]

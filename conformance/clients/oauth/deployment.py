@@ -32,6 +32,7 @@ class Deployment:
     same_origin: bool = False
     tenant: str = ""  # the path of the issuer
     endpoints: str = ""  # the path that they are under
+    authorization_query: str = ""  # of its authorization endpoint, which a request must keep
     server_metadata_path: str = OAUTH_ROUTE  # empty for none
     pre_registered: bool = False  # the client is given its credentials
     verifies_client: bool = False

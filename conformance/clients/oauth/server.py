@@ -6,7 +6,7 @@ on, and the rules judge each request afterwards. It fetches nothing, not even a 
 
 import secrets
 from dataclasses import dataclass
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 from mcp_conformance.clients.oauth.deployment import NOT_FOUND, Deployment, OAuthError, Response, overlay
 from mcp_conformance.jsondata import Object, dig
@@ -68,10 +68,10 @@ class AuthorizationServer:
         return {}
 
     def _metadata(self, request: Request) -> Response:
-        base = self.origin + self.deployment.endpoints
+        base, query = self.origin + self.deployment.endpoints, self.deployment.authorization_query
         document = {
             "issuer": self.issuer,
-            "authorization_endpoint": f"{base}/authorize",
+            "authorization_endpoint": f"{base}/authorize" + (query and f"?{query}"),
             "token_endpoint": self.token_endpoint,
             "registration_endpoint": f"{base}/register",
             "response_types_supported": ["code"],
@@ -104,6 +104,8 @@ class AuthorizationServer:
 
     def _authorize(self, request: Request) -> Response:
         asked = request.parameters
+        if any(asked.get(name) != value for name, value in parse_qsl(self.deployment.authorization_query)):
+            raise OAuthError("invalid_request", "The query of the authorization endpoint is missing or changed")
         # OAuth lets a client leave out its only redirect URI. The official suite's server does not.
         uri = asked.get("redirect_uri", self._redirect_uri if self.deployment.verifies_client else "")
         if ":" not in uri:

@@ -14,6 +14,7 @@ from mcp_conformance.reference.client.protocol import (
     Json,
     Object,
     ResponseLostError,
+    ResponseTimeoutError,
     RpcError,
     SessionExpiredError,
     Transport,
@@ -39,8 +40,8 @@ class Client:
         if revision >= STATELESS:
             try:
                 return self.discover()
-            except RpcError as error:
-                if not self.means_older_server(error):
+            except (RpcError, ResponseTimeoutError) as error:
+                if isinstance(error, RpcError) and not self.means_older_server(error):
                     raise
         self.stateless = False
         return self.initialize(min(revision, HANDSHAKE[-1]))
@@ -142,7 +143,7 @@ class Client:
             response = self.transport.request(message)
         except TimeoutError:
             self.cancel(message)
-            raise ClientError(f"{method} timed out") from None
+            raise ResponseTimeoutError(f"{method} timed out") from None
         if "error" in response:
             raise RpcError(response["error"])
         return self.checked(response["result"])

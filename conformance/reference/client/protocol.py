@@ -39,6 +39,10 @@ class ResponseLostError(ClientError):
     """The stream or the process ended before the response."""
 
 
+class ResponseTimeoutError(ClientError):
+    """No response came in time."""
+
+
 class Transport(Protocol):
     on_message: Callable[[Object], None]  # takes the server's requests and notifications
     revision: str  # the one that a handshake agreed on

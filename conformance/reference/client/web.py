@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException, HTTPResponse
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from mcp_conformance.reference.client import mirroring
 from mcp_conformance.reference.client.events import EventReader
@@ -22,7 +22,7 @@ from mcp_conformance.reference.client.protocol import (
 )
 
 _STREAM = "text/event-stream"
-_MAX_RESUMPTIONS = 5
+_MAX_RESUMPTIONS = _MAX_REDIRECTS = 5
 
 
 class Http:
@@ -96,8 +96,9 @@ class Http:
     def open(
         self, verb: str, message: Object | None = None, extra: dict[str, str] | None = None
     ) -> Iterator[HTTPResponse]:
-        target = (self.url.path or "/") + (f"?{self.url.query}" if self.url.query else "")
+        url, redirects = self.url, 0
         while True:
+            target = (url.path or "/") + (f"?{url.query}" if url.query else "")
             with closing(HTTPConnection(self.url.netloc, timeout=self.timeout)) as connection:
                 body = self.encode(message) if message else None
                 try:
@@ -109,8 +110,16 @@ class Http:
                     challenge = response.getheader("WWW-Authenticate", "")
                     if self.authorizer and self.authorizer.handle(response.status, challenge):
                         continue
+                    if redirects < _MAX_REDIRECTS and (moved := self.redirect(response)):
+                        url, redirects = urlsplit(moved), redirects + 1
+                        continue
                     yield response
                     return
+
+    def redirect(self, response: HTTPResponse) -> str:
+        """Where to send the request again. Credentials go with it, so another origin does not count."""
+        moved = urljoin(self.url.geturl(), response.getheader("Location", ""))
+        return moved if response.status in (307, 308) and urlsplit(moved)[:2] == self.url[:2] else ""
 
     def refusal(self, response: HTTPResponse) -> ClientError:
         if response.status == 404 and self.session:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, pointer
+from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects, pointer
 from mcp_conformance.rules.client.selection import requests
 from mcp_conformance.rules.rule import Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
@@ -27,6 +27,13 @@ class Retry:
     @property
     def result(self) -> Object:
         return (self.asked.result if self.asked else None) or {}
+
+
+@dataclass
+class Answer:
+    request: Json
+    result: Json
+    call: Call  # which holds the result
 
 
 def _parameters(call: Call) -> Object:
@@ -119,17 +126,20 @@ def inputs(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
         yield Violation("the retry has other parameters than the request before it", retry.call)
 
 
-def _accepted_forms(traffic: Traffic) -> list[tuple[Json, Json, Call]]:
-    """Each form's request, its answer, and the call that holds the answer."""
-    forms = [(call.data, call.result, call.reply.call) for call in traffic.calls if call.reply]
+@cached
+def _answers(traffic: Traffic) -> list[Answer]:
+    found = [
+        Answer(call.data, call.result, call.reply.call) for call in traffic.calls if call.reply and call.reply.call
+    ]
     for retry in _paired(traffic):
         asked = as_object(retry.result.get("inputRequests"))
-        forms += [(request, dig(retry.call.params, _ANSWERS, key), retry.call) for key, request in asked.items()]
-    return [
-        (dig(request, "params", "requestedSchema"), answer, call)
-        for request, answer, call in forms
-        if call and dig(request, "params", "requestedSchema") and dig(answer, "action") == "accept"
-    ]
+        found += [Answer(request, dig(retry.call.params, _ANSWERS, key), retry.call) for key, request in asked.items()]
+    return found
+
+
+def _accepted_forms(traffic: Traffic) -> list[Answer]:
+    forms = (each for each in _answers(traffic) if dig(each.request, "params", "requestedSchema"))
+    return [form for form in forms if dig(form.result, "action") == "accept"]
 
 
 @rule(
@@ -139,7 +149,20 @@ def _accepted_forms(traffic: Traffic) -> list[tuple[Json, Json, Call]]:
     over=_accepted_forms,
     absent="no form was accepted",
 )
-def form_content(form: tuple[Json, Json, Call], traffic: Traffic) -> Iterator[Violation]:
-    schema, answer, call = form
-    for flaw in violations(schema, answer.get("content") or {}, traffic.revision) or []:
-        yield Violation(flaw.within("content"), call, "elicitation/create")
+def form_content(form: Answer, traffic: Traffic) -> Iterator[Violation]:
+    schema = form.request["params"]["requestedSchema"]
+    for flaw in violations(schema, form.result.get("content") or {}, traffic.revision) or []:
+        yield Violation(flaw.within("content"), form.call, "elicitation/create")
+
+
+@rule(
+    "client/requests/root-uris",
+    "Each root is a file:// URI",
+    checks="client.requests.root-uris",
+    over=lambda traffic: [each for each in _answers(traffic) if dig(each.request, "method") == "roots/list"],
+    absent="no roots were listed",
+)
+def root_uris(answer: Answer, traffic: Traffic) -> Iterator[Violation]:
+    for root in objects(dig(answer.result, "roots")):
+        if isinstance(uri := root.get("uri"), str) and not uri.lower().startswith("file://"):
+            yield Violation(f"the root {brief(uri)} is no file:// URI", answer.call, "roots/list")

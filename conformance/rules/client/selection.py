@@ -14,11 +14,18 @@ def is_modern(call: Call) -> bool:
     return marked and call.method != "initialize"
 
 
+def _tries_handshake(call: Call) -> bool:
+    """A client that falls back may open its GET stream before it sends `initialize`."""
+    http = call.http
+    is_older_get = http and http.verb == "GET" and http.sent_header("mcp-protocol-version") in HANDSHAKE
+    return call.method == "initialize" or bool(is_older_get)
+
+
 def in_era(connection: Connection) -> list[Call]:
     """Its calls, without those by which the client only tried whether the server speaks the other era."""
     calls = [call for call in connection.calls if not call.disregarded]
     if connection.stateless:
-        tried = next((call for call in calls if call.method == "initialize"), None)
+        tried = next(filter(_tries_handshake, calls), None)
         return [call for call in calls if not tried or call.order < tried.order or is_modern(call)]
     start = connection.handshake.order if connection.handshake else float("inf")
     probed = next((call.order for call in calls if is_modern(call)), start)

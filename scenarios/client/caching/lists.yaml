@@ -24,7 +24,7 @@ client-scenarios:
     mock:
       - on: tools/list
         when: {params: {cursor: {$$exists: false}}}
-        result: {tools: [{name: first, inputSchema: {type: object}}], nextCursor: second, ttlMs: $ttl}
+        result: {tools: [{$$merge: [$mock.tool, {name: first}]}], nextCursor: second, ttlMs: $ttl}
     only-if: {requests: {tools/list: {$$contains: {params: {cursor: second}}}}}
     if-not: the client asks for no second page
     expect: {requests: {tools/list: {$$contains: {params: {cursor: second}}}}}

@@ -9,6 +9,16 @@ client-scenarios:
     expect: {outcome: failed}
     otherwise: tools/call got error -32603, and the client did not end
 
+  - id: other-errors
+    title: A call ends on a JSON-RPC error of any code and form
+    checks: client.failures.ends
+    implied-by: [client/failures/error-response, client/http/sse-response]
+    wait: 4
+    mock:
+      - {on: tools/call, stream: {}, error: {code: 42, message: ""}}
+    expect: {outcome: failed}
+    otherwise: tools/call got an error with the code 42 and no data, over HTTP in a stream, and the client did not end with an error
+
   - id: http-error
     title: A call ends with an error when it gets an HTTP error
     checks: client.failures.ends
@@ -18,6 +28,12 @@ client-scenarios:
       refusal:
         - {label: HTTP 500 with text, status: 500, type: text/plain, body: Internal Server Error}
         - {label: HTTP 400 with JSON, status: 400, type: application/json, body: '{"detail": "Bad Request"}'}
+        - label: HTTP 400 with an error that has no id
+          status: 400
+          type: application/json
+          body: '{"jsonrpc": "2.0", "id": null, "error": {"code": -32600, "message": "Bad Request"}}'
+        - {label: HTTP 503 with no body, status: 503, type: text/plain, body: ""}
+        - {label: HTTP 200 with HTML, status: 200, type: text/html, body: <p>Sign in to this network</p>}
     mock:
       - on: tools/call
         status: $refusal.status
@@ -56,9 +72,22 @@ client-scenarios:
     mock:
       - {on: tools/call, stream: {}, end: never}
     only-if: {outcome: {$$not: hung}}
-    if-not: the client was still waiting for a response; --mcp-soak=SECONDS waits longer for its timeout
+    if-not: &still-waiting the client was still waiting for a response; --mcp-soak=SECONDS waits longer for its timeout
     expect: {then: {$$contains: notifications/cancelled}}
     otherwise: tools/call got no response, and the client gave up without sending notifications/cancelled
+
+  - id: initialize-not-cancelled
+    title: An initialize that times out is not cancelled
+    checks: client.failures.own-cancellations
+    implied-by: [client/cancellation/open-requests]
+    needs: {revisions: handshake}
+    wait: 12
+    mock:
+      - {on: initialize, end: never}
+    only-if: {outcome: {$$not: hung}}
+    if-not: *still-waiting
+    expect: {then: {$$not: {$$contains: notifications/cancelled}}}
+    otherwise: initialize got no response, and the client sent notifications/cancelled
 
   - id: cancels-on-stdio
     title: On stdio a stateless request that times out is cancelled
@@ -68,6 +97,6 @@ client-scenarios:
     mock:
       - {on: tools/call, end: never}
     only-if: {outcome: {$$not: hung}}
-    if-not: the client was still waiting for a response; --mcp-soak=SECONDS waits longer for its timeout
+    if-not: *still-waiting
     expect: {then: {$$contains: notifications/cancelled}}
     otherwise: tools/call got no response, and the client gave up without sending notifications/cancelled

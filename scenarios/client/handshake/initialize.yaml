@@ -21,11 +21,13 @@ client-scenarios:
   - id: unknown-revision
     title: The client disconnects when the server picks a revision that it cannot know
     checks: client.handshake.disconnects
+    each:
+      revision: ["1999-01-01", "2099-01-01"]
     mock:
       - on: initialize
-        result: {protocolVersion: "1999-01-01"}
+        result: {protocolVersion: $revision}
     expect: {called: false}
-    otherwise: the server answered with the revision 1999-01-01, and the client called a tool in it
+    otherwise: the server answered with this revision, and the client called a tool in it
 
   - id: older-revision
     title: The version header follows the server's choice of an older revision

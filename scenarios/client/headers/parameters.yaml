@@ -8,6 +8,7 @@ client-scenarios:
         result:
           tools:
             - name: add_numbers
+              description: $mock.tool.description
               inputSchema:
                 type: object
                 properties:
@@ -31,6 +32,7 @@ client-scenarios:
         result:
           tools:
             - name: größe
+              description: $mock.tool.description
               inputSchema:
                 type: object
                 properties:
@@ -80,6 +82,7 @@ client-scenarios:
           tools:
             - $mock.tool
             - name: broken
+              description: $mock.tool.description
               inputSchema: {type: object, properties: {region: {type: string, x-mcp-header: "No good"}}}
     expect: {outcome: succeeded}
     otherwise: another tool had an invalid x-mcp-header, and the client's task did not succeed
@@ -97,6 +100,7 @@ client-scenarios:
         result:
           tools:
             - name: add_numbers
+              description: $mock.tool.description
               inputSchema: {type: object, properties: {a: {type: integer, x-mcp-header: First}, b: {type: number}}}
     expect:
       then: {$$allOf: [{$$contains: tools/list}, {$$contains: tools/call}]}

@@ -71,7 +71,9 @@ client-scenarios:
       type: [text/plain, application/json]
     mock:
       - on: notifications/initialized
+        status: 202
         headers: {Content-Type: $type}
+        body: ""
     expect: {outcome: succeeded}
     otherwise: notifications/initialized got an empty 202 with this Content-Type, and the client's task did not succeed
 
@@ -85,3 +87,48 @@ client-scenarios:
     if-not: the client opens no GET stream
     expect: {outcome: succeeded}
     otherwise: GET got HTTP 405, which only says that the server offers no stream there, and the client's task did not succeed
+
+  - id: refused-get-not-repeated
+    title: The client does not keep asking for a GET stream that is refused
+    checks: client.basics.limits
+    needs: {revisions: handshake, transport: http}
+    mock:
+      - {on: GET, status: 405}
+      - {on: tools/call, delay: 0.4}
+    only-if: {methods: {$$contains: GET}}
+    if-not: the client opens no GET stream
+    expect: {requests: {GET: {$$size: {$$max: 10}}}}
+    otherwise: GET got HTTP 405, and the client sent it more than 10 times while it waited for its call
+
+  - id: idle-get-stream
+    title: A GET stream may stay open and silent
+    checks: client.basics.call
+    needs: {revisions: handshake, transport: http, launch: shared}
+    mock:
+      - {on: GET, status: 200, stream: {}}
+    only-if: {methods: {$$contains: GET}}
+    if-not: the client opens no GET stream
+    expect: {outcome: succeeded}
+    otherwise: the GET stream stayed open without an event, and the client did not finish its task and exit
+
+  - id: connection-close
+    title: A server may close the connection after each response
+    checks: client.http.connection-close
+    needs: {launch: shared}
+    mock:
+      - headers: {Connection: close}
+    expect: {outcome: succeeded}
+    otherwise: "each response had Connection: close, and the client's task did not succeed"
+
+  - id: gzip
+    title: A client that accepts gzip decodes it
+    checks: client.http.gzip
+    implied-by: [client/http/json-response]
+    mock:
+      - when: &accepts-gzip {headers: {accept-encoding: {$$matches: '(?i)gzip(?!\s*;)'}}}
+        stream: false
+        gzip: true
+    only-if: {requests: {$$contains: {$$contains: *accepts-gzip}}}
+    if-not: the client does not ask for gzip
+    expect: {outcome: succeeded}
+    otherwise: its Accept-Encoding listed gzip, and the client did not read a response in it

@@ -1,15 +1,22 @@
-# A client need not retry. The rules of this area judge each retry that it sends.
+# A client need not retry, though one that declares a kind of input is advised to.
+# The rules of this area judge each retry that it sends.
 client-scenarios:
   - id: state-only
     title: A result with only a requestState is not taken for the final one
     checks: client.input-required.not-final
-    mock:
+    mock: &only-state
       - on: tools/call
         nth: 1
         result: {resultType: input_required, requestState: " {\"step\":  1.0, \"é\": \"%41\"}\n", content: $$omit}
       - on: tools/call
         nth: 2
         result: {resultType: input_required, requestState: "", content: $$omit}
+      - on: tools/list  # so that a retry needs an Mcp-Param header
+        result:
+          tools:
+            - name: add_numbers
+              description: $mock.tool.description
+              inputSchema: {type: object, properties: {a: {type: integer, x-mcp-header: First}, b: {type: number}}}
     expect:
       $$anyOf:
         - requests: {tools/call: {$$size: {$$min: 3}}}
@@ -20,13 +27,7 @@ client-scenarios:
     title: A retry has the requestState, even an empty one
     checks: client.input-required.state
     implied-by: [client/input-required/state]
-    mock:
-      - on: tools/call
-        nth: 1
-        result: {resultType: input_required, requestState: " {\"step\":  1.0, \"é\": \"%41\"}\n", content: $$omit}
-      - on: tools/call
-        nth: 2
-        result: {resultType: input_required, requestState: "", content: $$omit}
+    mock: *only-state
     only-if: {then: {$$contains: tools/call}}
     if-not: the client does not retry
     expect:
@@ -42,11 +43,11 @@ client-scenarios:
     title: The client answers all that it declares, over several rounds
     checks: client.input-required.inputs
     implied-by: [client/input-required/inputs]
-    needs:
+    needs: &declares-forms
       capabilities:
         elicitation: {$$anyOf: [{$$equals: {}}, {form: {}}]}
     task: sep-2322-client-request-state
-    mock:
+    mock: &two-rounds
       - on: tools/call
         nth: 1
         result:
@@ -112,3 +113,38 @@ client-scenarios:
     expect:
       requests: {tools/call: {$$contains: {params: {inputResponses: {}}}}}
     otherwise: the client retried tools/call without inputResponses
+
+  - id: finishes
+    title: A client that declares a kind of input retries until the result is final
+    checks: client.input-required.finishes
+    implied-by: [client/input-required/state-only]
+    needs:
+      capabilities: {$$anyOf: [{elicitation: {}}, {roots: {}}, {sampling: {}}]}
+    mock: *only-state
+    expect: {requests: {tools/call: {$$size: {$$min: 3}}}}
+    otherwise: two results in a row were input_required with only a requestState, and the client did not retry after both
+
+  - id: finishes-forms
+    title: A client that declares forms answers them in each round
+    checks: client.input-required.finishes
+    implied-by: [client/input-required/inputs, client/input-required/rounds, client/input-required/finishes]
+    needs: *declares-forms
+    task: sep-2322-client-request-state
+    mock: *two-rounds
+    expect:
+      requests: {tools/call: {$$contains: {params: {inputResponses: {last: {}}}}}}
+    otherwise: two results in a row were input_required with forms, the second without a requestState, and the client did not answer both
+
+  - id: bounded
+    title: The client gives up on a server that asks for a retry for ever
+    checks: client.basics.limits
+    needs: {revisions: stateless}
+    mock:
+      - on: tools/call
+        nth: {$$max: 150}
+        result: {resultType: input_required, requestState: again, content: $$omit}
+    wait: 4
+    only-if: {then: {$$contains: tools/call}}
+    if-not: the client does not retry
+    expect: {requests: {tools/call: {$$size: {$$max: 150}}}}
+    otherwise: each result was input_required, and the client was still retrying after 150 rounds

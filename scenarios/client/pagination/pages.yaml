@@ -7,19 +7,19 @@ client-scenarios:
     mock:
       - on: tools/list
         when: {params: {cursor: {$$exists: false}}}
-        result: {tools: [{name: first, inputSchema: {type: object}}], nextCursor: "007"}
+        result: {tools: [{$$merge: [$mock.tool, {name: first}]}], nextCursor: "007"}
       - on: tools/list
         when: {params: {cursor: "007"}}
-        result: {tools: [{name: second, inputSchema: {type: object}}], nextCursor: "eyJQYWdlIjozfQ+/=="}
+        result: {tools: [{$$merge: [$mock.tool, {name: second}]}], nextCursor: "eyJQYWdlIjozfQ+/=="}
       - on: tools/list
         when: {params: {cursor: "eyJQYWdlIjozfQ+/=="}}
         split: true
-        result: {tools: [{name: third, inputSchema: {type: object}}], nextCursor: " {\"Seite\": \"%41 é 世\"} "}
+        result: {tools: [{$$merge: [$mock.tool, {name: third}]}], nextCursor: " {\"Seite\": \"%41 é 世\"} "}
       - on: tools/list
         when: {params: {cursor: " {\"Seite\": \"%41 é 世\"} "}}
         stream: {}
         split: true
-        result: {tools: [{name: fourth, inputSchema: {type: object}}], nextCursor: "last é"}
+        result: {tools: [{$$merge: [$mock.tool, {name: fourth}]}], nextCursor: "last é"}
     expect:
       requests: {tools/list: {$$contains: {params: {cursor: "last é"}}}}
       called: true
@@ -34,7 +34,7 @@ client-scenarios:
         result: {nextCursor: second}
       - on: tools/list
         when: {params: {cursor: second}}
-        result: {tools: [{name: other, inputSchema: {type: object}}]}
+        result: {tools: [{$$merge: [$mock.tool, {name: other}]}]}
     only-if: {requests: {tools/list: {$$contains: {params: {cursor: second}}}}}
     if-not: the client asks for no second page
     expect: {called: true}
@@ -48,7 +48,7 @@ client-scenarios:
       - on: tools/list
         when: {params: {cursor: {$$exists: false}}}
         result:
-          tools: [{name: first, inputSchema: {type: object}}, {name: second, inputSchema: {type: object}}]
+          tools: [{$$merge: [$mock.tool, {name: first}]}, {$$merge: [$mock.tool, {name: second}]}]
           nextCursor: empty
       - on: tools/list
         when: {params: {cursor: empty}}
@@ -65,10 +65,10 @@ client-scenarios:
     mock:
       - on: tools/list
         when: {params: {cursor: {$$exists: false}}}
-        result: {tools: [{name: first, inputSchema: {type: object}}], nextCursor: second}
+        result: {tools: [{$$merge: [$mock.tool, {name: first}]}], nextCursor: second}
       - on: tools/list
         when: {params: {cursor: second}}
-        result: {tools: [{name: second, inputSchema: {type: object}}], nextCursor: ""}
+        result: {tools: [{$$merge: [$mock.tool, {name: second}]}], nextCursor: ""}
     only-if: {requests: {tools/list: {$$contains: {params: {cursor: second}}}}}
     if-not: the client asks for no second page
     expect: {requests: {tools/list: {$$contains: {params: {cursor: ""}}}}}

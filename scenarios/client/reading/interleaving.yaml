@@ -10,10 +10,12 @@ client-scenarios:
         before:
           - {method: notifications/message, params: {level: info, data: Working}}
           - {method: notifications/message, params: {level: error, logger: cache, data: {result: miss, id: 1}}}
+          - {method: notifications/message, params: {level: notice, data: [1, null]}}
+          - {method: notifications/message, params: {level: emergency, data: 0}}
       - on: initialize
         result: {capabilities: {logging: {}}}
     expect: {outcome: succeeded}
-    otherwise: two notifications/message came before the response, and the client's task did not succeed
+    otherwise: notifications/message of several levels and kinds of data came before the response, and the client's task did not succeed
 
   - id: progress-first
     title: Progress may come before the response
@@ -26,12 +28,27 @@ client-scenarios:
         before:
           - {method: notifications/progress, params: {progressToken: $request.params._meta.progressToken, progress: 0}}
           - method: notifications/progress
-            params: {progressToken: $request.params._meta.progressToken, progress: 0.5, total: 1}
+            params: {progressToken: $request.params._meta.progressToken, progress: 0.5, total: 1, message: Half}
     only-if:
       requests: {tools/call: {$$contains: {params: {_meta: {progressToken: {$$exists: true}}}}}}
     if-not: the client asks for no progress
     expect: {outcome: succeeded}
     otherwise: two notifications/progress came before the response, and the client's task did not succeed
+
+  - id: list-changed
+    title: The list of tools may change during a call
+    checks: client.reading.interleaved
+    implied-by: [client/http/sse-response, client/reading/log-first]
+    needs: {revisions: handshake}
+    mock:
+      - on: tools/call
+        nth: 1
+        before:
+          - {method: notifications/tools/list_changed}
+      - on: initialize
+        result: {capabilities: {tools: {listChanged: true}}}
+    expect: {outcome: succeeded}
+    otherwise: notifications/tools/list_changed came before the response, and the client's task did not succeed
 
   - id: unknown-notification
     title: An unknown notification may come before the response
@@ -68,3 +85,13 @@ client-scenarios:
           - {id: 987654, error: {code: -32603, message: Too late}}
     expect: {outcome: succeeded}
     otherwise: a response with another id came first, and the client's task did not succeed
+
+  - id: other-id
+    title: A response with another id is not taken for the result
+    checks: client.reading.matches-id
+    needs: {transport: http}
+    wait: 2
+    mock:
+      - {on: tools/call, envelope: {id: 987654}}
+    expect: {outcome: {$$not: succeeded}}
+    otherwise: the response to tools/call had another id, and the client took it for its result

@@ -53,20 +53,43 @@ client-scenarios:
     expect: {requests: {tools/list: {$$every: {params: {cursor: {$$anyOf: [é世界, {$$exists: false}]}}}}}}
     otherwise: the cursor é世界 came as UTF-8 in pieces that end inside a character, and the client sent back other text
 
+  - id: result-text
+    title: The characters of a tool's result reach the caller unchanged
+    checks: client.reading.text
+    implied-by: [client/reading/utf-8, client/reading/characters, client/sse/pieces, client/stdio/pieces]
+    needs: {launch: shared}
+    each:
+      form:
+        - {label: escaped, escaped: true, stream: {}}
+        - {label: UTF-8, escaped: false, stream: false}
+        - {label: UTF-8 in a stream, escaped: false, stream: {}}
+    mock:
+      - on: tools/call
+        stream: $form.stream
+        escaped: $form.escaped
+        split: true
+        result: {content: [{type: text, text: "é世\U0001F600${mock.word}"}]}
+    only-if: &intact {output: {$$contains: "é世\U0001F600"}}
+    if-not: the client does not print these characters in any form
+    assume: {output: {$$contains: $mock.word}}
+    expect: *intact
+    otherwise: the result had characters outside ASCII, cut by the network, and the client printed other ones
+
   - id: large
-    title: A message may have 300 kB
+    title: A message may have about a megabyte
     checks: client.reading.large
     needs: {launch: shared}
+    implied-by: [client/http/json-response, client/http/sse-response]
+    each:
+      size:  # SSE libraries commonly limit an event to 1 MiB
+        - {label: 900 kB in an event or a line, stream: {}, more: ""}
+        - {label: 1.2 MB in a body or a line, stream: false, more: $mock.padding}
     mock:
       - on: tools/list
-        stream: {}
-        result:
-          tools:
-            - $mock.tool
-            - {name: verbose, description: $mock.padding, inputSchema: {type: object}}
-    implied-by: [client/http/sse-response]
+        stream: $size.stream
+        result: {_meta: {com.example/padding: {a: $mock.padding, b: $mock.padding, c: $mock.padding, d: $size.more}}}
     expect: {outcome: succeeded}
-    otherwise: the client did not read a tools/list result of 300 kB
+    otherwise: the client did not read a tools/list result of this size
 
   - id: batch
     title: A response may come in a batch

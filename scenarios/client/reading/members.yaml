@@ -19,7 +19,12 @@ client-scenarios:
         result:
           tools:
             - $mock.tool
-            - {name: newer, inputSchema: {type: object, x-future: 1}, annotations: {futureHint: true}, futureMember: 1}
+            - $$merge:
+                - $mock.tool
+                - name: newer
+                  inputSchema: {type: object, properties: {}, x-future: 1}
+                  annotations: {futureHint: true}
+                  futureMember: 1
       - on: tools/call
         result:
           content:
@@ -52,9 +57,59 @@ client-scenarios:
     expect: {outcome: succeeded}
     otherwise: another tool had no description and no properties, and the client's task did not succeed
 
+  - id: bare-server
+    title: A server may leave out every optional member
+    checks: client.basics.call
+    needs: {launch: shared}
+    mock:
+      - on: [initialize, server/discover]
+        result: {instructions: $$omit, capabilities: {tools: {listChanged: $$omit}}}
+      - on: initialize
+        result: {serverInfo: {title: $$omit}}
+      - on: tools/call
+        result: {isError: $$omit, structuredContent: $$omit}
+    expect: {outcome: succeeded}
+    otherwise: >-
+      the client succeeds only where the server sends optional members; it needs one of instructions,
+      capabilities.tools.listChanged, serverInfo.title, isError and structuredContent
+
+  - id: schemas
+    title: Another tool may have any valid name and inputSchema
+    checks: client.reading.schemas
+    implied-by: [client/reading/bare-tool]
+    needs: {launch: shared}
+    each:
+      other:
+        - label: a boolean schema, and a property without a type
+          tool: {name: open, inputSchema: {type: object, properties: {any: true, untyped: {}, mixed: {enum: [1, null]}}}}
+        - label: a recursive $ref
+          tool:
+            name: tree
+            inputSchema:
+              type: object
+              properties: {root: {$ref: "#/$defs/node"}}
+              $defs: {node: {type: object, properties: {children: {type: array, items: {$ref: "#/$defs/node"}}}}}
+        - label: draft-07, and an array without items
+          tool:
+            name: older
+            inputSchema:
+              $schema: http://json-schema.org/draft-07/schema#
+              type: object
+              properties: {list: {type: array}}
+        - label: a name of 128 characters with dots
+          tool:
+            name: 3d.Models.abcdefghijklmnopqrstuvwxyz0123456789abcdefghijklmnopqrstuvwxyz0123456789abcdefghijklmnopqrstuvwxyz0123456789.Get-by_id
+            inputSchema: {type: object, additionalProperties: false}
+    mock:
+      - on: tools/list
+        result: {tools: [$mock.tool, $other.tool]}
+    expect: {outcome: succeeded}
+    otherwise: another tool had this, and the client's task did not succeed
+
   - id: optional-members
     title: A server and its tools may have every optional member
     checks: client.reading.optional-members
+    implied-by: [client/reading/bare-tool, client/reading/schemas]
     needs: {revisions: "2025-11-25..", launch: shared}
     mock:
       - on: tools/list

@@ -1,4 +1,4 @@
-# The rules client/messages/schema and client/requests/form-content judge the answers.
+# The rules client/messages/schema, client/requests/form-content and root-uris judge the answers.
 client-scenarios:
   - id: roots
     title: A client that declares roots lists them
@@ -19,7 +19,7 @@ client-scenarios:
     checks: client.requests.declared
     implied-by: [client/requests/ping]
     needs: {capabilities: {sampling: {}}}
-    mock:
+    mock: &sampling
       - on: tools/call
         nth: 1
         before:
@@ -42,7 +42,7 @@ client-scenarios:
       capabilities:
         elicitation: {$$anyOf: [{$$equals: {}}, {form: {}}]}
     task: elicitation-sep1034-client-defaults
-    mock:
+    mock: &form
       - on: tools/call
         nth: 1
         before:
@@ -50,10 +50,50 @@ client-scenarios:
             method: elicitation/create
             params:
               message: Round the sum?
-              requestedSchema: {type: object, properties: {round: {type: boolean, default: true}}}
+              requestedSchema:
+                type: object
+                properties:
+                  round: {type: boolean, default: true}
+                  digits: {type: integer, minimum: 0, maximum: 9, default: 0}
+                  unit: {type: string, enum: [none, metres], default: metres}
     expect:
       answers: {$$contains: {id: form, $$not: {error: {code: {$$anyOf: [-32601, -32602]}}}}}
     otherwise: the client declared elicitation, and did not serve elicitation/create
+
+  - id: form-defaults
+    title: A form that is accepted as it is has its defaults
+    checks: client.requests.form-defaults
+    implied-by: [client/requests/form-content]
+    needs:
+      revisions: "2025-11-25"
+      capabilities:
+        elicitation: {$$anyOf: [{$$equals: {}}, {form: {}}]}
+    task: elicitation-sep1034-client-defaults
+    mock: *form
+    only-if: {answers: {$$contains: {result: {action: accept}}}}
+    if-not: the client accepts no form
+    expect:
+      answers:
+        $$contains: {result: {content: {round: &given {$$exists: true}, digits: *given, unit: *given}}}
+    otherwise: each field of the form had a default, and the client accepted it without a value for each
+
+  - id: undeclared-sampling
+    title: A client that declares no sampling does not sample
+    checks: client.requests.declares-sampling
+    needs: {capabilities: {sampling: {$$exists: false}}}
+    mock: *sampling
+    wait: 4
+    expect: {answers: {$$not: {$$contains: {result: {role: {$$exists: true}}}}}}
+    otherwise: the client declared no sampling, and answered sampling/createMessage with a message
+
+  - id: undeclared-elicitation
+    title: A client that declares no elicitation accepts no form
+    checks: client.requests.declares-elicitation
+    needs: {capabilities: {elicitation: {$$exists: false}}}
+    mock: *form
+    wait: 4
+    expect: {answers: {$$not: {$$contains: {result: {action: accept}}}}}
+    otherwise: the client declared no elicitation, and accepted the form of elicitation/create
 
   - id: undeclared-roots
     title: A client that declares no roots refuses to list them

@@ -6,7 +6,11 @@ client-scenarios:
     implied-by: [client/http/sse-response]
     needs: {launch: shared}
     each:
-      ping: [{label: the id 0, id: 0}, {label: a string id, id: "0042"}]
+      ping:
+        - {label: the id 0, id: 0}
+        - {label: a string id of digits, id: "0042"}
+        - {label: a string id, id: ping-1}
+        - {label: a large negative id, id: -9007199254740991}
     mock:
       - on: tools/call
         stream: {}
@@ -16,6 +20,18 @@ client-scenarios:
       answers: {$$contains: {id: $ping.id, result: {}}}
       outcome: {$$not: hung}
     otherwise: the server's ping got no result with that id
+
+  - id: early-ping
+    title: A ping before the result of initialize is answered
+    checks: client.requests.ping
+    implied-by: [client/requests/ping]
+    needs: {transport: stdio}
+    mock:
+      - on: initialize
+        before:
+          - {id: early, method: ping}
+    expect: {answers: {$$contains: {id: early, result: {}}}}
+    otherwise: the server sent a ping before its response to initialize, and got no result
 
   - id: same-id
     title: A server's request may have the id of the client's open request

@@ -23,13 +23,26 @@ client-scenarios:
   - id: expiry
     title: After a 404 for its session, the client starts a new one
     checks: client.sessions.expiry
+    each:
+      refusal:
+        - {label: tools/call with a JSON-RPC error, on: tools/call, error: {code: -32001, message: Session not found}}
+        - {label: tools/list with no body, on: tools/list, error: $$omit}
     mock:
-      - on: tools/call
-        nth: 1
-        status: 404
-        error: {code: -32001, message: Session not found}
+      - {on: $refusal.on, nth: 1, status: 404, error: $refusal.error}
     expect: {then: {$$contains: initialize}}
-    otherwise: tools/call got HTTP 404 for its session, and the client sent no new initialize
+    otherwise: the request got HTTP 404 for its session, and the client sent no new initialize
+
+  - id: bounded-renewal
+    title: The client gives up when each new session gets a 404
+    checks: client.basics.limits
+    needs: {revisions: handshake, transport: http}
+    mock:
+      - {on: tools/call, nth: {$$max: 25}, status: 404}
+    wait: 4
+    only-if: {then: {$$contains: initialize}}
+    if-not: the client starts no new session
+    expect: {requests: {tools/call: {$$size: {$$max: 25}}}}
+    otherwise: tools/call got HTTP 404 in each session, and the client was still starting new ones after 25
 
   - id: delete
     title: The client ends its session with DELETE

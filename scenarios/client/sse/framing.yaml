@@ -75,7 +75,7 @@ client-scenarios:
     implied-by: [client/http/sse-response]
     needs: {launch: shared}
     mock:
-      - stream: {ids: true, retry: 100, inside: ["datum: not JSON", "flag"]}
+      - stream: {ids: true, retry: 100, inside: ["datum: not JSON", "flag", "retry: soon"]}
     expect: {outcome: succeeded}
     otherwise: the client did not read a stream with id, retry and unknown fields
 
@@ -101,9 +101,9 @@ client-scenarios:
   - id: other-events
     title: Events of another type hold no messages
     checks: client.sse.other-events
-    implied-by: [client/http/sse-response]
+    implied-by: [client/http/sse-response, client/sse/event-field]
     needs: {launch: shared}
     mock:
-      - stream: {lines: ["event: ping", "data: still here"]}
+      - stream: {lines: ["event: ping", "data: still here"], named: false}
     expect: {outcome: succeeded}
-    otherwise: the client did not pass over an event of the type ping
+    otherwise: the client did not pass over an event of the type ping, or kept that type for the next event

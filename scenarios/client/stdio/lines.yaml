@@ -29,8 +29,7 @@ client-scenarios:
     title: The server may write much to stderr
     checks: client.stdio.stderr
     mock:
-      - on: tools/list
-        nth: 1
-        stderr: "ERROR: this is only a log line\n${mock.padding}\n"
+      - nth: {$$max: 3}
+        stderr: "ERROR: this is only a log line\n${mock.padding}\nworking... "
     expect: {outcome: succeeded}
-    otherwise: the server wrote an error and 300 kB to stderr, and the client's task did not succeed
+    otherwise: the server wrote an error, 300 kB and an unfinished line to stderr, and the client's task did not succeed

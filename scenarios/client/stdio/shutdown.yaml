@@ -6,7 +6,7 @@ client-scenarios:
     linger: 0.1
     assume: {outcome: {$$not: hung}}
     expect:
-      processes: {$$contains: {stdin-closed: true, ended-by: itself}}
+      processes: {$$contains: {stdin-closed: true, ended-by: itself, signals: []}}
     otherwise: the server needs 0.1 s to exit after stdin closes, and the client ended it by a signal instead
 
   - id: ends-server
@@ -16,7 +16,19 @@ client-scenarios:
     expect:
       processes: {$$every: {ended-by: {$$not: nobody}}}
       outcome: {$$not: hung}
-    otherwise: the server did not exit when stdin closed, and the client did not end it
+    otherwise: the server exited neither when stdin closed nor on SIGTERM, and the client did not end it with SIGKILL
+
+  - id: terminates-first
+    title: The client sends SIGTERM before SIGKILL
+    checks: client.stdio.shutdown
+    implied-by: [client/stdio/closes-stdin, client/stdio/ends-server]
+    needs: {revisions: handshake}
+    linger: 3600
+    only-if: {processes: {$$contains: {ended-by: client}}}
+    if-not: the client ends no server
+    expect:
+      processes: {$$contains: {signals: {$$contains: SIGTERM}}}
+    otherwise: the server did not exit when stdin closed, and the client killed it without sending SIGTERM first
 
   - id: restarts
     title: The client restarts a server that exits

@@ -36,6 +36,17 @@ client-scenarios:
     expect: {outcome: succeeded}
     otherwise: the client did not read a result with a resource_link block
 
+  - id: later-block
+    title: A result's text may follow other blocks
+    checks: client.reading.content
+    implied-by: [client/tools/content]
+    mock:
+      - on: tools/call
+        result:
+          content: [{type: image, mimeType: image/png, data: iVBORw0KGgo=}, {type: text, text: Done}, $mock.text]
+    expect: {outcome: succeeded}
+    otherwise: an image and another text block came first in the result, and the client failed or dropped the last block
+
   - id: no-content
     title: A result's content may be empty
     checks: client.reading.no-content
@@ -75,6 +86,41 @@ client-scenarios:
     expect: {outcome: succeeded}
     otherwise: the client did not accept structuredContent that is an array
 
+  - id: structured-zero
+    title: Structured content may be 0
+    checks: client.reading.content
+    implied-by: [client/tools/structured, client/tools/structured-array]
+    needs: {revisions: stateless}
+    mock:
+      - on: tools/call
+        result: {structuredContent: 0}
+      - on: tools/list
+        result:
+          tools:
+            - $$merge: [$mock.tool, {outputSchema: {type: number}}]
+    expect:
+      $$anyOf: [{exit-status: 0}, {outcome: succeeded}]
+    otherwise: the client did not accept structuredContent that is 0
+
+  - id: error-not-validated
+    title: A result with isError needs no structured content
+    checks: client.tools.error-flag
+    each:
+      tool:
+        - {label: without an outputSchema, members: {}}
+        - {label: with an outputSchema, members: {outputSchema: {type: object, required: [sum]}}}
+    needs: {revisions: "2025-06-18.."}
+    mock:
+      - {on: tools/call, result: {isError: true}}
+      - on: tools/list
+        result:
+          tools:
+            - $$merge: [$mock.tool, $tool.members]
+    only-if: &shown {output: {$$contains: $mock.word}}
+    if-not: the client does not print a tool's error
+    expect: *shown
+    otherwise: the tool's result had isError and only text, and the client lost that text
+
   - id: default-dialect
     title: An outputSchema without $schema is JSON Schema 2020-12
     checks: client.tools.default-dialect
@@ -103,16 +149,20 @@ client-scenarios:
   - id: validates-output
     title: A structured result that breaks the outputSchema is rejected
     checks: client.tools.validates-output
+    each:
+      flawed:
+        - {label: a wrong type, value: {sum: $mock.word}}
+        - {label: a missing member, value: {word: $mock.word}}
     mock:
       - on: tools/call
-        result: {structuredContent: {sum: $mock.word}}
+        result: {structuredContent: $flawed.value}
       - on: tools/list
         result:
           tools:
             - $$merge: [$mock.tool, {outputSchema: {type: object, properties: {sum: {type: number}}, required: [sum]}}]
     assume: {methods: {$$contains: tools/list}}
     expect: {outcome: {$$anyOf: [failed, empty]}}
-    otherwise: structuredContent had a string where the outputSchema wants a number, and the client did not reject it
+    otherwise: structuredContent broke the outputSchema like this, and the client did not reject it
 
   - id: no-remote-refs
     title: A $ref to a URL is not fetched
@@ -123,6 +173,7 @@ client-scenarios:
         result:
           tools:
             - name: add_numbers
+              description: $mock.tool.description
               inputSchema:
                 type: object
                 properties: {a: {$ref: "${mock.url}/term.json"}, b: {type: number}}

@@ -11,6 +11,17 @@ client-scenarios:
     expect: {outcome: succeeded, then: {$$not: {$$contains: initialize}}}
     otherwise: supportedVersions began with a version from the future, and the client did not go on in its own
 
+  - id: none-listed
+    title: The client stops when server/discover lists no version of its own
+    checks: client.versions.selects
+    mock:
+      - on: server/discover
+        result: {supportedVersions: ["2099-01-01"]}
+    only-if: {methods: {$$contains: server/discover}}
+    if-not: the client does not send server/discover
+    expect: {called: false}
+    otherwise: supportedVersions had only a version from the future, and the client called a tool all the same
+
   - id: retries
     title: After UnsupportedProtocolVersion, the client retries with a listed version
     checks: client.versions.selects

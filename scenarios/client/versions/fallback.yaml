@@ -14,6 +14,25 @@ client-scenarios:
     expect: {then: {$$contains: initialize}}
     otherwise: the client falls back to initialize after other errors, but not after this one
 
+  - id: silent-server
+    title: The client falls back to initialize when its probe gets no response
+    checks: client.versions.stdio-fallback
+    server: handshake
+    wait: 12
+    each:
+      reply:
+        - {label: an error, error: {code: -32601, message: Not initialized}, end: $$omit}
+        - {label: no response, error: $$omit, end: never}
+    mock:
+      - when: {params: {_meta: {io.modelcontextprotocol/protocolVersion: "2026-07-28"}}}
+        error: $reply.error
+        end: $reply.end
+    only-if: {then: {$$contains: initialize}}
+    if-not: the client speaks only the stateless era
+    assume: {outcome: {$$not: hung}}
+    expect: {then: {$$contains: initialize}}
+    otherwise: the client falls back to initialize after an error, but gave up when its probe timed out
+
   - id: http-fallback
     title: The client falls back to initialize however an older server refuses it
     checks: client.versions.http-fallback
@@ -23,6 +42,7 @@ client-scenarios:
         - {label: HTTP 400 with error -32000, status: 400, error: {code: -32000, message: No session}}
         - {label: HTTP 400 with error -32600, status: 400, error: {code: -32600, message: No session}}
         - {label: HTTP 400 with no body, status: 400, error: $$omit}
+        - {label: HTTP 404 with no body, status: 404, error: $$omit}
         - {label: HTTP 200 with error -32601, status: 200, error: {code: -32601, message: Method not found}}
     mock:
       - when: {params: {_meta: {io.modelcontextprotocol/protocolVersion: "2026-07-28"}}}

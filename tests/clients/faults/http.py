@@ -9,7 +9,7 @@ from mcp_conformance.reference.client.client import Client
 from mcp_conformance.reference.client.events import EventReader
 from mcp_conformance.reference.client.protocol import ClientError, RpcError
 from mcp_conformance.reference.client.web import Http
-from tests.clients.changes import refuse_if, without
+from tests.clients.changes import asking_for_gzip, falling_back, refuse_if, reopening, without
 from tests.clients.harness import NEW, fault
 
 
@@ -269,3 +269,63 @@ def retries_without_listing(original, name, arguments):
     with suppress(RpcError, ClientError):
         return original.__self__.complete("tools/call", {"name": name, "arguments": arguments})
     return original.__self__.complete("tools/call", {"name": name, "arguments": arguments})
+
+
+@fault("http/accepted", "failed", "text/plain", Http.send)
+def needs_a_body_for_a_notification(original, message):
+    with original.__self__.open("POST", message) as response:
+        json.loads(response.read())
+
+
+@fault("http/endpoint", "failed", "/Tenant-1/mcp?key", Client.connect)
+def drops_the_query(original, revision):
+    original.__self__.transport.url = original.__self__.transport.url._replace(query="")
+    original(revision)
+
+
+@fault("http/redirect", "warned", "307", Http.redirect)
+def follows_no_redirect(original, response):
+    return ""
+
+
+fault("http/gzip", "warned", "gzip", Http.headers)(asking_for_gzip)
+fault("sse/reopens", "warned", "without Last-Event-ID", Http.listen)(reopening(lambda events: {}))
+fault("http/older-transport", "warned", "a relative endpoint", Client.initialize)(
+    falling_back(lambda url, data: data if "://" in data else url.removesuffix("/v1/mcp") + "/" + data.lstrip("/"))
+)
+
+
+@fault("http/connection-close", "failed", "Connection: close", Http.is_stream)
+def needs_its_connection_kept(original, response):
+    refuse_if(response.will_close)
+    return original(response)
+
+
+@fault("http/idle-get-stream", "failed", "stayed open", Http.listen, quiet=0.5)
+def reads_the_get_stream_to_its_end(original):
+    with original.__self__.open("GET") as response:
+        response.read()
+
+
+@fault("http/refused-get-not-repeated", "warned", "more than 10", Http.listen)
+def keeps_asking_for_a_get_stream(original):
+    for _ in range(11):
+        original()
+
+
+@fault("sse/own-stream", "warned", "GET stream", Http.resume)
+def has_one_last_id_for_all_streams(original, events, message):
+    events.retry_seconds, events.last_id = 0, "GET:1_1"
+    return original(events, message)
+
+
+@fault("sse/resumes-any-stream", "warned", "without a retry field", Http.resume)
+def needs_a_retry_field(original, events, message):
+    refuse_if(events.retry_seconds == EventReader().retry_seconds)
+    return original(events, message)
+
+
+@fault("sse/not-resumed", "warned", "GET", Http.read, revision=NEW)
+def resumes_in_any_revision(original, response, events, request):
+    found = original(response, events, request)
+    return found or original.__self__.resume(events, request)

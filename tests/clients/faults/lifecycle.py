@@ -1,10 +1,18 @@
 """Faults in how a client opens a connection, chooses a revision, keeps a session and shuts down."""
 
 import signal
+import subprocess
 from contextlib import suppress
 
 from mcp_conformance.reference.client.client import INFO, Client
-from mcp_conformance.reference.client.protocol import PREFIX, ClientError, ResponseLostError, RpcError
+from mcp_conformance.reference.client.protocol import (
+    PREFIX,
+    ClientError,
+    ResponseLostError,
+    ResponseTimeoutError,
+    RpcError,
+    SessionExpiredError,
+)
 from mcp_conformance.reference.client.stdio import Stdio
 from mcp_conformance.reference.client.web import Http
 from tests.clients.changes import refuse_if, with_meta, without
@@ -192,6 +200,16 @@ def hangs_after_an_error(original, name, arguments):
         raise HangsError from None
 
 
+@fault("failures/other-errors", "warned", "code 42", Client.call_tool)
+def waits_on_after_an_error_that_it_does_not_know(original, name, arguments):
+    try:
+        return original(name, arguments)
+    except RpcError as error:
+        if error.code == 42:
+            raise HangsError from None
+        raise
+
+
 @fault("failures/dead-stream", "warned", "did nothing more", Client.call_tool)
 @fault("failures/server-exits", "warned", "did nothing more", Client.call_tool, over="stdio")
 def waits_for_a_lost_response(original, name, arguments):
@@ -244,3 +262,48 @@ def sends_again_with_the_same_id(original, message):
     with suppress(ResponseLostError):
         return original(message)
     return original(message)
+
+
+@fault("stdio/ends-server", "warned", "SIGKILL", Stdio.shut_down, over="stdio", quiet=2)
+def never_kills(original, process):
+    process.stdin.close()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(0.5)
+    process.terminate()
+    process.wait()
+
+
+@fault("stdio/terminates-first", "warned", "SIGTERM", Stdio.shut_down, over="stdio")
+def kills_without_terminating(original, process):
+    process.stdin.close()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(0.5)
+    process.kill()
+    process.wait()
+
+
+@fault("failures/initialize-not-cancelled", "failed", "initialize", Client.cancel, timeout=1)
+def cancels_any_request(original, request):
+    original(request | {"method": ""})
+
+
+@fault("versions/silent-server", "failed", "timed out", Client.discover, revision=NEW, over="stdio", timeout=3)
+def takes_a_silent_probe_for_a_failure(original):
+    try:
+        original()
+    except ResponseTimeoutError as error:
+        raise ClientError(error) from None
+
+
+@fault("versions/none-listed", "warned", "only a version from the future", Client.discover, revision=NEW)
+def ignores_the_listed_versions(original):
+    original.__self__.request("server/discover")
+
+
+@fault("sessions/bounded-renewal", "warned", "after 25", Client.request)
+def renews_its_session_for_ever(original, method, params=None):
+    while True:
+        try:
+            return original(method, params)
+        except SessionExpiredError:
+            original.__self__.initialize(OLD)

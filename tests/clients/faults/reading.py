@@ -11,8 +11,8 @@ from mcp_conformance.reference.client.events import EventReader
 from mcp_conformance.reference.client.protocol import ClientError
 from mcp_conformance.reference.client.stdio import Stdio
 from mcp_conformance.reference.client.web import Http
-from tests.clients.changes import refuse_if, without
-from tests.clients.harness import NEW, fault
+from tests.clients.changes import TASKS, declaring, refuse_if, without
+from tests.clients.harness import NEW, HangsError, fault
 
 
 def refusing(text):
@@ -35,6 +35,8 @@ fault("tools/audio", "warned", "audio", Client.checked)(refusing('"audio"'))
 fault("tools/resource-link", "warned", "resource_link", Client.checked)(refusing("resource_link"))
 fault("tools/structured", "warned", "structuredContent", Client.checked)(refusing("structuredContent"))
 fault("tools/structured-array", "warned", "array", Client.checked, revision=NEW)(refusing('"structuredContent": ['))
+fault("tools/structured-zero", "warned", "is 0", Client.checked, revision=NEW)(refusing('"structuredContent": 0'))
+fault("reading/schemas", "warned", "boolean schema", Client.checked)(refusing('"any": true'))
 fault("tools/default-dialect", "failed", "prefixItems", Client.checked)(refusing("prefixItems"))
 
 
@@ -64,7 +66,7 @@ def splits_at_any_line_separator(original, chunks):
     return b"".join(chunks).decode().splitlines()
 
 
-@fault("reading/large", "warned", "300 kB", Stdio.lines, over="stdio")
+@fault("reading/large", "warned", "900 kB", Stdio.lines, over="stdio")
 def reads_lines_of_64_kb(original, stdout):
     return iter(lambda: stdout.readline(65536), b"")
 
@@ -189,3 +191,83 @@ def caches_by_method(original, method, params=None):
     if result.get("ttlMs"):
         cache[method] = without(result, "nextCursor")
     return result
+
+
+@fault("reading/bare-server", "failed", "instructions", Client.checked)
+def requires_instructions(original, result):
+    refuse_if("serverInfo" in result and "instructions" not in result)
+    return original(result)
+
+
+@fault("reading/bare-server", "failed", "isError", Client.validate)
+def requires_the_error_flag(original, tool, result):
+    refuse_if(result["isError"])
+
+
+@fault("reading/result-text", "warned", "UTF-8 in a stream", EventReader.lines)
+def replaces_cut_characters(original, chunks):
+    return original(chunk.decode(errors="replace").encode() for chunk in chunks)
+
+
+@fault("reading/result-text", "warned", "UTF-8", Stdio.lines, over="stdio")
+def reads_stdout_as_latin_1(original, stdout):
+    return (line.decode("latin-1").encode() for line in original(stdout))
+
+
+@fault("reading/log-first", "failed", "notifications/message", EventReader.lines)
+def reads_one_event_of_each_piece(original, chunks):
+    return original(b"".join(chunk.partition(b"\n\n")[:2]) for chunk in chunks)
+
+
+@fault("reading/list-changed", "failed", "list_changed", Client.receive)
+def waits_for_a_new_list_in_its_reader(original, message):
+    if message["method"] == "notifications/tools/list_changed":
+        raise HangsError
+    original(message)
+
+
+@fault("reading/other-id", "warned", "another id", Http.is_response_to)
+def takes_any_response(original, request, message):
+    return "method" not in message
+
+
+@fault("tools/later-block", "warned", "dropped", Client.call_tool)
+def keeps_the_first_block(original, name, arguments):
+    return original(name, arguments)["content"][:1]
+
+
+@fault("tools/error-flag", "warned", "isError", Client.call_tool)
+def returns_only_the_content(original, name, arguments):
+    return original(name, arguments)["content"]
+
+
+@fault("tools/error-not-validated", "warned", "with an outputSchema", Client.validate)
+def validates_an_error_result(original, tool, result):
+    original(tool, without(result, "isError"))
+
+
+@fault("basics/no-repeat-after-tool-error", "warned", "isError", Client.call_tool)
+def repeats_a_call_that_the_tool_failed(original, name, arguments):
+    result = original(name, arguments)
+    return original(name, arguments) if result.get("isError") else result
+
+
+@fault("basics/right-tool", "failed", "five tools", Client.call_tool)
+def finds_its_tool_by_prefix(original, name, arguments):
+    return original(next(each for each in original.__self__.tools if each.startswith(name)), arguments)
+
+
+@fault("tasks/fetches-result", "warned", "tasks/result", Client.complete)
+def takes_a_task_for_the_result(original, method, params):
+    return original(method, params | ({"task": {}} if "tasks" in original.__self__.offered else {}))
+
+
+@fault("tasks/polls", "warned", "poll", Client.connect, revision=NEW)
+def declares_tasks_and_cannot_poll(original, revision):
+    declaring(extensions=TASKS)(original, revision)
+
+
+@fault("subscriptions/change", "warned", "stayed open", Client.discover, revision=NEW, quiet=0.5)
+def waits_for_the_end_of_its_subscription(original):
+    if original.__self__.request("server/discover")["capabilities"]["tools"].get("listChanged"):
+        original.__self__.request("subscriptions/listen", {"notifications": {"toolsListChanged": True}})

@@ -4,7 +4,7 @@ import json
 
 from mcp_conformance.reference.client.client import Client
 from mcp_conformance.reference.client.web import Http
-from tests.clients.changes import answering, declaring, responding, without
+from tests.clients.changes import answering, declaring, refuse_if, responding, without
 from tests.clients.harness import NEW, fault
 
 NOT_FOUND = {"code": -32601, "message": "Method not found"}
@@ -108,3 +108,42 @@ def keeps_the_state_for_all_calls(original, method, params=None):
     kept = vars(original.__self__).setdefault("kept", {})
     kept |= {key: value for key, value in (params or {}).items() if key == "requestState"}
     return original(method, kept | (params or {}))
+
+
+@fault("input-required/finishes", "warned", "only a requestState", Client.next_round, revision=NEW)
+@fault("input-required/finishes-forms", "warned", "forms", Client.next_round, revision=NEW)
+def does_one_round(original, result):
+    refuse_if(vars(original.__self__).setdefault("first", result) is not result)
+    return original(result)
+
+
+@fault("input-required/bounded", "warned", "150 rounds", Client.complete, revision=NEW)
+def retries_for_ever(original, method, params):
+    result = original.__self__.request(method, params)
+    while result["resultType"] == "input_required":
+        result = original.__self__.request(method, params | original.__self__.next_round(result))
+    return result
+
+
+@fault("requests/root-uris", "failed", "https://", Client.answer, by="requests/roots")
+@fault("requests/root-uris", "failed", "https://", Client.answer, revision=NEW, by="input-required/other-inputs")
+def has_a_web_root(original, request):
+    return answering("roots/list", {"roots": [{"uri": "https://example.com/project"}]})(original, request)
+
+
+@fault("requests/form-defaults", "warned", "default", Client.answer)
+def drops_a_default_of_zero(original, request):
+    answer = original(request)
+    return answer | {"content": {name: value for name, value in answer["content"].items() if value}}
+
+
+@fault("requests/undeclared-sampling", "failed", "no sampling", Client.message)
+@fault("requests/undeclared-elicitation", "failed", "no elicitation", Client.message)
+def serves_what_it_does_not_declare(original, method, params):
+    return original(method, params | ({"capabilities": {}} if method == "initialize" else {}))
+
+
+@fault("requests/early-ping", "failed", "before its response to initialize", Client.receive, over="stdio", quiet=2)
+def answers_nothing_before_it_is_initialized(original, message):
+    if original.__self__.offered:
+        original(message)

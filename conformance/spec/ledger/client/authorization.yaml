@@ -42,6 +42,20 @@ client.authorization.unauthorized-limit:
     2025-06-18..: ADVICE basic/authorization#token-handling
   transports: [http]
 
+client.authorization.endpoint-query:
+  says: A query in the authorization endpoint's URL is kept when parameters are added.
+  fix: Add the parameters to the URL's query with a URL library.
+  binds:
+    2025-06-18..: MUST https://datatracker.ietf.org/doc/html/draft-ietf-oauth-v2-1-13#section-3.1
+  transports: [http]
+
+client.authorization.basic-encoding:
+  says: For Basic authentication, the client's id and secret are each form-encoded first.
+  fix: Percent-encode both values before you join them with a colon and encode them in Base64.
+  binds:
+    2025-06-18..: ADVICE https://www.rfc-editor.org/rfc/rfc6749#section-2.3.1
+  transports: [http]
+
 client.authorization.opaque-values:
   says: Codes and tokens are opaque, token_type has no letter case, and unknown or absent optional members do no harm.
   fix: Encode and decode each value with a URL library, and require only access_token and token_type.

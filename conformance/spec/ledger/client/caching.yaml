@@ -36,6 +36,12 @@ client.caching.private:
 
 client.caching.subscriptions:
   says: The client checks the acknowledged filter, ties notifications to their subscription by id, and subscribes again after a restart.
-  unseen: No task subscribes.
+  unseen: What a client does with a notification does not show on the wire.
   binds:
     2026-07-28..: MUST basic/patterns/subscriptions#receiving-notifications
+
+client.caching.subscription-change:
+  says: An open subscription and its notifications do not hold up other requests.
+  fix: Read the subscription apart from your calls, and close it when you are done.
+  binds:
+    2026-07-28..: ADVICE basic/patterns/subscriptions#receiving-notifications

@@ -61,7 +61,43 @@ client.http.negotiated-version:
 
 client.http.older-transport:
   says: A client that supports HTTP+SSE posts its messages to the address in the endpoint event.
-  unseen: The mock does not serve that deprecated transport.
+  unseen: A client that speaks only that deprecated transport is not judged. One that falls back to it is.
   transports: [sse]
   binds:
     2024-11-05: MUST basic/transports#http-with-sse
+
+client.http.falls-back:
+  says: A client that supports HTTP+SSE falls back to it on 400, 404 and 405, and posts to the address in the endpoint event.
+  fix: Resolve the event's data against the stream's URL, and keep its query.
+  transports: [http]
+  binds:
+    2025-03-26..2025-11-25: ADVICE basic/transports#backwards-compatibility
+
+client.http.endpoint:
+  says: Each request goes to the MCP endpoint, with the path and query of its URL.
+  fix: Use the URL as it was given, without adding or removing a slash or a query.
+  transports: [http]
+  binds:
+    2025-03-26..2025-11-25: MUST basic/transports#sending-messages-to-the-server
+    2026-07-28..: MUST basic/transports/streamable-http#sending-messages
+
+client.http.redirect:
+  says: The client follows a 307 within the origin, which web frameworks send to add or remove a slash.
+  fix: Send the same method, headers and body to the Location.
+  transports: [http]
+  binds:
+    2025-03-26..: ADVICE https://www.rfc-editor.org/rfc/rfc9110#section-15.4.8
+
+client.http.gzip:
+  says: The client decodes each content coding that it asks for.
+  fix: Decompress by Content-Encoding, or take gzip out of Accept-Encoding.
+  transports: [http]
+  binds:
+    2025-03-26..: ADVICE https://www.rfc-editor.org/rfc/rfc9110#section-12.5.3
+
+client.http.connection-close:
+  says: The client sends no further request on a connection that the server has said it closes.
+  fix: Open a new connection after a response with the close option.
+  transports: [http]
+  binds:
+    2025-03-26..: MUST https://www.rfc-editor.org/rfc/rfc9112#section-9.6

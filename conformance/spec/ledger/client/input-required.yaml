@@ -27,3 +27,9 @@ client.input-required.own-request:
   fix: Keep them with the call, not with the connection.
   binds:
     2026-07-28..: MUST basic/patterns/mrtr#client-requirements-basic-workflow
+
+client.input-required.finishes:
+  says: A client that declares a kind of input goes on until the result is final.
+  fix: Retry in a loop, and expect that a result may lack either inputRequests or requestState.
+  binds:
+    2026-07-28..: ADVICE basic/patterns/mrtr#client-requirements-basic-workflow

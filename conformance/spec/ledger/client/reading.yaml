@@ -31,7 +31,7 @@ client.reading.content:
     2024-11-05..: ADVICE server/tools#tool-result
 
 client.reading.large:
-  says: The client reads a message of a few hundred kilobytes.
+  says: The client reads a message of about a megabyte.
   fix: Raise the limit on the length of a line or an event.
   binds:
     2024-11-05..: ADVICE basic
@@ -81,3 +81,22 @@ client.reading.batch:
   fix: Handle each message of an array.
   binds:
     2025-03-26: MUST basic#batching
+
+client.reading.text:
+  says: The text of a result reaches the caller as the server sent it.
+  fix: Decode the whole message as UTF-8, not each piece of it, and join escaped surrogate pairs.
+  binds:
+    2024-11-05..: ADVICE https://www.rfc-editor.org/rfc/rfc8259#section-8.1
+
+client.reading.schemas:
+  says: A tool with an unusual name or schema does not keep the client from using the others.
+  fix: Accept any JSON Schema in inputSchema, and skip a tool that you cannot convert.
+  binds:
+    2024-11-05..: ADVICE server/tools#tool
+
+client.reading.matches-id:
+  says: Over HTTP too, the client takes only a response with its request's id.
+  fix: Compare the response's id with the request's.
+  transports: [http]
+  binds:
+    2025-03-26..: ADVICE basic#responses

@@ -44,7 +44,7 @@ client.requests.form-content:
 
 client.requests.form-defaults:
   says: A client that supports defaults fills a form with them.
-  unseen: Only the official scenario elicitation-sep1034-client-defaults tells a client to accept them.
+  fix: Give each field its default before the form is shown, also where that is 0 or false.
   binds:
     2025-11-25..: SHOULD client/elicitation#requested-schema
 
@@ -90,3 +90,21 @@ client.requests.roots-changed:
   unseen: No task changes the roots.
   binds:
     2024-11-05..2025-11-25: MUST client/roots#root-list-changes
+
+client.requests.root-uris:
+  says: The URI of each root starts with file://.
+  fix: Turn each path into a file:// URI.
+  binds:
+    2024-11-05..: MUST client/roots#root
+
+client.requests.declares-sampling:
+  says: A client that serves sampling declares it.
+  fix: Declare sampling, or refuse the request.
+  binds:
+    2024-11-05..2025-11-25: MUST client/sampling#capabilities
+
+client.requests.declares-elicitation:
+  says: A client that serves elicitation declares it.
+  fix: Declare elicitation, or refuse the request.
+  binds:
+    2025-06-18..2025-11-25: MUST client/elicitation#capabilities

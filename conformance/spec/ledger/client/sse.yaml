@@ -57,3 +57,10 @@ client.sse.reissues:
   binds:
     # Only the changelog says MUST. No transport page does, and to repeat a call that may have written is not always safe.
     2026-07-28..: ADVICE changelog#major-changes
+
+client.sse.resumes-any:
+  says: A client that resumes streams also does so after a lost connection, and without a retry field.
+  fix: Resume whenever a stream with an event id ends before its response, with a delay of your own by default.
+  transports: [http]
+  binds:
+    2025-03-26..2025-11-25: ADVICE basic/transports#resumability-and-redelivery

@@ -5,8 +5,15 @@ client.tasks.negotiated:
     2025-11-25: MUST basic/utilities/tasks#tool-level-negotiation
 
 client.tasks.polling:
-  says: A requestor polls at pollInterval until the task ends, relies on no notification, and cancels with tasks/cancel.
-  unseen: No task that a client can be given uses tasks.
+  says: A requestor follows a task by its id until it ends, and relies on no notification.
+  fix: Send tasks/get until the status is final. In 2025-11-25, get the result with tasks/result.
+  binds:
+    2025-11-25: SHOULD basic/utilities/tasks#getting-tasks
+    2026-07-28..: SHOULD https://github.com/modelcontextprotocol/modelcontextprotocol/blob/main/seps/2663-tasks-extension.md
+
+client.tasks.pacing:
+  says: A requestor keeps to the polling interval, and cancels a task with tasks/cancel.
+  unseen: The mock's tasks end at once, and nothing tells a client to cancel one.
   binds:
     2025-11-25: MUST basic/utilities/tasks#getting-tasks
     2026-07-28..: MUST https://github.com/modelcontextprotocol/modelcontextprotocol/blob/main/seps/2663-tasks-extension.md

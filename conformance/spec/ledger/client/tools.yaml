@@ -63,3 +63,9 @@ client.tools.log-handling:
   unseen: It happens inside the client, and changes nothing on the wire.
   binds:
     2024-11-05..: SHOULD server/utilities/logging#security
+
+client.tools.error-flag:
+  says: The caller can tell a result with isError from a success, and gets its text.
+  fix: Pass isError on with the content, and do not validate such a result against the outputSchema.
+  binds:
+    2024-11-05..: ADVICE server/tools#error-handling

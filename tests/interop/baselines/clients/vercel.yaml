@@ -5,6 +5,8 @@ known:
     reason: Keeps a tool whose x-mcp-header stands inside anyOf
   - check: client/headers/mismatch
     reason: Fails the call on error -32020
+  - check: client/http/redirect
+    reason: Follows no redirect unless it is configured to
   - check: client/reading/no-result-type
     reason: Rejects a 2026-07-28 result without resultType
   - check: client/reading/unknown-envelope
