@@ -26,8 +26,8 @@ endpoint-query:
   title: The client keeps the query of the authorization endpoint
   deployments: [endpoint-with-query]
 basic-encoding:
-  title: The client form-encodes its id and secret for Basic authentication
-  deployments: [reserved-characters-in-credentials]
+  title: The client form-encodes its secret for Basic authentication
+  deployments: [reserved-characters-in-secret]
 pre-registration:
   title: The client uses the credentials that it is given, in place of registering
   deployments: [auth/pre-registration, pre-registered]

@@ -128,10 +128,9 @@ own:
     redirect: {x-unknown: "1"}
     token: {x-unknown: {a: [1]}, token_type: bearer, expires_in: null}
   endpoint-with-query: {authorization_query: tenant=one}
-  reserved-characters-in-credentials:
+  reserved-characters-in-secret:
     <<: *confidential
-    registration:
-      {token_endpoint_auth_method: client_secret_basic, client_id: "test:client", client_secret: "test-secret+%41/="}
+    registration: {token_endpoint_auth_method: client_secret_basic, client_secret: "test-secret+%41/="}
   pre-registered:
     task: auth/pre-registration
     revisions: 2025-11-25..

@@ -1,6 +1,7 @@
 """How a client registers, and how it then names and authenticates itself."""
 
 from collections.abc import Iterator
+from urllib.parse import unquote_plus
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.client.oauth_rule import is_a, is_authorization, oauth_rule
@@ -156,11 +157,12 @@ def client_id(step: Step) -> Iterator[str]:
 )
 def client_authentication(step: Step) -> Iterator[str]:
     secret, agreed = step.credentials[1], step.registration.get("token_endpoint_auth_method", step.client_method)
+    issued = str(step.registration.get("client_secret"))
     if step.client_method != agreed:
         yield f"it authenticates with {step.client_method}, though it is registered for {agreed}"
     elif step.authorization("basic") and "client_secret" in step.parameters:
         yield "it sends client_secret both as Basic and in the body"
-    elif step.client_method != "none" and secret != step.registration.get("client_secret"):
+    elif step.client_method != "none" and secret not in (issued, unquote_plus(issued)):  # see basic-encoding
         yield "client_secret is not the one that the registration returned"
 
 

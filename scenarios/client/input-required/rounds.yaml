@@ -148,3 +148,16 @@ client-scenarios:
     if-not: the client does not retry
     expect: {requests: {tools/call: {$$size: {$$max: 150}}}}
     otherwise: each result was input_required, and the client was still retrying after 150 rounds
+
+  - id: form-defaults
+    title: A form that a retry accepts as it is has its defaults
+    checks: client.requests.form-defaults
+    implied-by: [client/requests/form-content, client/input-required/inputs]
+    needs: {<<: *declares-forms, revisions: stateless}
+    task: sep-2322-client-request-state
+    mock: *two-rounds
+    only-if: {requests: {tools/call: {$$contains: {params: {inputResponses: {Confirm: {action: accept}}}}}}}
+    if-not: the client accepts no form
+    expect:
+      requests: {tools/call: {$$contains: {params: {inputResponses: {Confirm: {content: {confirmed: {$$exists: true}}}}}}}}
+    otherwise: the form's field had a default, and the client accepted it without a value

@@ -1,3 +1,4 @@
+# With `split: false`, a shared launch too sends the notifications in one piece with the response.
 client-scenarios:
   - id: log-first
     title: Log messages may come before the response
@@ -7,6 +8,7 @@ client-scenarios:
     mock:
       - on: [initialize, tools/list, tools/call]
         stream: {}
+        split: false
         before:
           - {method: notifications/message, params: {level: info, data: Working}}
           - {method: notifications/message, params: {level: error, logger: cache, data: {result: miss, id: 1}}}
@@ -15,7 +17,7 @@ client-scenarios:
       - on: initialize
         result: {capabilities: {logging: {}}}
     expect: {outcome: succeeded}
-    otherwise: notifications/message of several levels and kinds of data came before the response, and the client's task did not succeed
+    otherwise: notifications/message of several levels and kinds of data came just before the response, and the client's task did not succeed
 
   - id: progress-first
     title: Progress may come before the response
@@ -25,6 +27,7 @@ client-scenarios:
     mock:
       - when: {params: {_meta: {progressToken: {$$exists: true}}}}
         stream: {}
+        split: false
         before:
           - {method: notifications/progress, params: {progressToken: $request.params._meta.progressToken, progress: 0}}
           - method: notifications/progress
@@ -33,7 +36,7 @@ client-scenarios:
       requests: {tools/call: {$$contains: {params: {_meta: {progressToken: {$$exists: true}}}}}}
     if-not: the client asks for no progress
     expect: {outcome: succeeded}
-    otherwise: two notifications/progress came before the response, and the client's task did not succeed
+    otherwise: two notifications/progress came just before the response, and the client's task did not succeed
 
   - id: list-changed
     title: The list of tools may change during a call
@@ -48,7 +51,7 @@ client-scenarios:
       - on: initialize
         result: {capabilities: {tools: {listChanged: true}}}
     expect: {outcome: succeeded}
-    otherwise: notifications/tools/list_changed came before the response, and the client's task did not succeed
+    otherwise: notifications/tools/list_changed came just before the response, and the client's task did not succeed
 
   - id: unknown-notification
     title: An unknown notification may come before the response
@@ -58,10 +61,11 @@ client-scenarios:
     mock:
       - on: [tools/list, tools/call]
         stream: {}
+        split: false
         before:
           - {method: notifications/com.example/working}
     expect: {outcome: succeeded}
-    otherwise: notifications/com.example/working came before the response, and the client's task did not succeed
+    otherwise: notifications/com.example/working came just before the response, and the client's task did not succeed
 
   - id: stray-cancellation
     title: A cancellation for an unknown request is ignored

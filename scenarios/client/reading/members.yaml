@@ -60,7 +60,6 @@ client-scenarios:
   - id: bare-server
     title: A server may leave out every optional member
     checks: client.basics.call
-    needs: {launch: shared}
     mock:
       - on: [initialize, server/discover]
         result: {instructions: $$omit, capabilities: {tools: {listChanged: $$omit}}}

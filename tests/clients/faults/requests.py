@@ -147,3 +147,8 @@ def serves_what_it_does_not_declare(original, method, params):
 def answers_nothing_before_it_is_initialized(original, message):
     if original.__self__.offered:
         original(message)
+
+
+@fault("input-required/form-defaults", "warned", "default", Client.answer, revision=NEW)
+def accepts_an_empty_form(original, request):
+    return {"action": "accept", "content": {}}

@@ -38,7 +38,7 @@ client.reading.large:
 
 client.reading.interleaved:
   says: The client finds its response behind the notifications that come first.
-  fix: Read until the message that has the request's id and no method.
+  fix: Read until the message that has the request's id and no method. One read may hold several messages.
   binds:
     2024-11-05: MUST basic/messages#responses
     2025-03-26..2025-11-25: MUST basic/transports#sending-messages-to-the-server

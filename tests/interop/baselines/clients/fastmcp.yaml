@@ -14,6 +14,8 @@ known:
     reason: Fails the call on a 404, and sends no new initialize
   - check: client/sse/byte-order-mark
     reason: Does not skip a byte-order mark at the start of a stream
+  - check: client/sse/not-resumed
+    reason: Resumes a stream with GET in 2026-07-28
   - check: client/sse/reissues
     offenders: [abort, close]
     reason: Fails a request whose stream broke, and does not send it again
@@ -22,3 +24,5 @@ known:
   - check: client/versions/no-fallback
     offenders: [error -32020]
     reason: Falls back to initialize after error -32020
+  - check: client/versions/nothing-removed
+    reason: Resumes a stream with GET in 2026-07-28
