@@ -21,7 +21,7 @@ class Entry:
 
 
 def anchor_of(report: Report, result: Result) -> str:
-    """Of the check's worst entry. A server's name may hold a port that changes, so it is left out where it can be."""
+    """The anchor of the check's worst entry. It omits a sole server's name, which may hold a port that changes."""
     return quote(f"{result.server}::{result.id}" if len(report.servers) > 1 else result.id, "/:", errors="replace")
 
 

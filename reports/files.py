@@ -26,7 +26,7 @@ def check_folder(folder: Path) -> None:
     _refuse([folder / name for name in NAMES if _is_foreign(folder / name)])
 
 
-def withdraw_badges(folder: Path) -> None:
+def invalidate_badges(folder: Path) -> None:
     """Turns an earlier run's badges grey, so that none outlives a run that ends before it has written its own."""
     for pattern, text in (("badge*.svg", badges.UNFINISHED.svg()), ("badge*.json", badges.UNFINISHED.endpoint())):
         for path in folder.glob(pattern):
@@ -40,7 +40,7 @@ def withdraw_badges(folder: Path) -> None:
 
 def write_all(report: Report, folder: Path) -> list[Path]:
     """Writes every report. If someone else's file has one of the names, writes the rest and raises InputError."""
-    withdraw_badges(folder)
+    invalidate_badges(folder)
     texts = {
         "report.html": pages.report_page(report),  # first, since drawing it takes the most memory
         "report.json": storage.dumps(report),

@@ -52,9 +52,9 @@ def matrix(reports: Sequence[Report], links: Sequence[str] = ()) -> str:
         for report, link in zip(reports, links or [""] * len(reports), strict=True)
         for name in ([each.name for each in report.servers] if report.tier is None and report.servers[1:] else [""])
     ]
-    troubled = {each.id: each.title for report in reports for each in report.results if each.outcome in PROBLEMS}
+    titles = {each.id: each.title for report in reports for each in report.results if each.outcome in PROBLEMS}
     areas: dict[str, list[Counts]] = defaultdict(lambda: [Counts() for _ in entrants])
-    checks: dict[str, list[list[Result]]] = {check: [[] for _ in entrants] for check in sorted(troubled)}
+    checks: dict[str, list[list[Result]]] = {check: [[] for _ in entrants] for check in sorted(titles)}
     for column, entrant in enumerate(entrants):
         for result in entrant.report.results:
             areas[result.area][column][result.outcome] += 1
@@ -66,7 +66,7 @@ def matrix(reports: Sequence[Report], links: Sequence[str] = ()) -> str:
         title=" and ".join(plural(number, role) for role, number in roles.items()) + " compared",
         entrants=entrants,
         areas=sorted(areas.items()),
-        checks=[(check, troubled[check], list(map(_cell, cells))) for check, cells in checks.items()],
+        checks=[(check, titles[check], list(map(_cell, cells))) for check, cells in checks.items()],
     )
 
 

@@ -108,7 +108,7 @@ def _as_query(filters: dict[str, str]) -> str:
 
 
 def _clause_text(result: Result) -> str:
-    """Only a finding carries it."""
+    """Only a finding holds its clause's text. For other results it comes from the ledger."""
     return result.requirement or " ".join(ledger()[name].says for name in result.requirements if name in ledger())
 
 

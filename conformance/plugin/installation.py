@@ -21,7 +21,7 @@ def install(config: pytest.Config) -> None:
     try:
         # First, since the run may end at any later point.
         for folder in options.paths(config, "report") if writes_reports(config) else ():
-            files.withdraw_badges(folder)
+            files.invalidate_badges(folder)
         plan = Plan(config)
         suite = Suite(config, plan, _exit_policy(config, plan))
         reporter = SessionReporter(config, plan, suite.policy, suite.servers, suite.narrowed)
@@ -37,7 +37,7 @@ def install(config: pytest.Config) -> None:
     config.pluginmanager.register(suite, NAME)
     config.pluginmanager.register(reporter)
     if config.pluginmanager.hasplugin("xdist"):
-        config.pluginmanager.register(XdistSupport(plan, suite.survey_for_workers, reporter))
+        config.pluginmanager.register(XdistSupport(plan, suite.probe_for_workers, reporter))
 
 
 def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:

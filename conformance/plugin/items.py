@@ -43,7 +43,7 @@ class CheckItem(pytest.Item):
         super().__init__(name=name, parent=parent, nodeid=f"{parent.nodeid}::{name}", **keywords)
         self.target, self.check, self.revision = parent.target, check, revision
         self.result: Result | None = None
-        self.unasked = False  # it runs though others were selected, so it is reported only if it does not pass
+        self.is_implicit = False  # it runs without being selected, so it is reported only if it does not pass
 
     def setup(self) -> None:
         # pytest and JUnit report an error, and not a failure, only for this phase.
@@ -78,7 +78,7 @@ class CheckItem(pytest.Item):
         elif report.failed and report.when == "setup":  # pytest asks `repr_failure` only about the call
             report.longrepr = describe(published_result(result, self.parent.plan.publishable))
         report.duration = result.duration
-        report.mcp_unreported = self.unasked and report.passed  # type: ignore[attr-defined]
+        report.mcp_unreported = self.is_implicit and report.passed  # type: ignore[attr-defined]
         report.mcp_result = without_defaults(result)  # type: ignore[attr-defined]
 
     def _conclude(self, result: Result) -> None:

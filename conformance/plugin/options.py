@@ -35,7 +35,7 @@ OPTIONS = {
     "baseline": Option("string", "FILE", "known failures"),
     "update-baseline": Option("bool", "", "write this run's failures to the baseline"),
     "report": Option("string", "DIR", "write report.json, report.html, report.md and badges there"),
-    "save-traffic": Option("string", "FILE", "save all that passes in the run as a recording"),
+    "save-traffic": Option("string", "FILE", "save the traffic of the run as a recording"),
     "show-bodies": Option("bool", "", "show the bodies of results in full; secrets stay masked"),
     "client-oauth": Option("bool", "", "judge the OAuth of a client with {url} too; it must sign in without a browser"),
     "start-timeout": Option("string", "SECONDS", "for a process's first answer (default 60)"),
@@ -77,12 +77,12 @@ def flag(config: pytest.Config, name: str) -> str:
 
 
 def given(config: pytest.Config, name: str) -> Any:
-    """On the command line."""
+    """The option's value on the command line, or None."""
     return getattr(config.option, _dest(name), None)
 
 
 def value(config: pytest.Config, name: str) -> Any:
-    """On the command line, or else in the ini file."""
+    """The option's value on the command line, or else in the ini file."""
     if (chosen := given(config, name)) not in (None, False) or name in _NO_INI:
         return chosen
     try:
@@ -99,7 +99,7 @@ def listed(chosen: object) -> list[str]:
 
 
 def paths(config: pytest.Config, name: str) -> list[Path]:
-    """Relative to the folder where pytest was called, or to that of the ini file that gives them."""
+    """The option's paths. Each is relative to the folder where pytest was called, or to the ini file that gives it."""
     typed = given(config, name)
     if typed == "" or "" in listed(typed):
         raise pytest.UsageError(f"{flag(config, name)} is empty; give it a path")

@@ -62,7 +62,7 @@ class Suite:
     def narrowed(self) -> bool:
         return self._selection.is_partial
 
-    def survey_for_workers(self) -> dict[str, dict[str, list[str]]]:
+    def probe_for_workers(self) -> dict[str, dict[str, list[str]]]:
         """Probes once for all workers, which must collect the same items."""
         for target in self.plan.targets:
             if target.name not in self._revisions:
@@ -123,7 +123,7 @@ class Suite:
         self._selection = Selection.of(session, self._collected)
         setup = [item for item in self._collected if item.check.kind is CheckKind.SETUP]
         for item in setup:
-            item.unasked = self.narrowed() and len(setup) < len(session.items)
+            item.is_implicit = self.narrowed() and len(setup) < len(session.items)
         for name, run in self.engine.runs.items() if self.config.option.collectonly else ():
             if not run.revisions:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")
@@ -168,8 +168,8 @@ class Suite:
     def _jobs(self, target: Target) -> list[Job]:
         revisions, planned = self._revisions_of(target), self.plan.runs[target.name]
         asked = self.plan.settings.revisions if self.plan.names_revisions else ()
-        unspoken = [name for name in asked if name not in revisions]
-        setup = [(planned.setup, name) for name in ([""] if "" in revisions else unspoken)]
+        unsupported = [name for name in asked if name not in revisions]
+        setup = [(planned.setup, name) for name in ([""] if "" in revisions else unsupported)]
         return setup + [
             (check, revision)
             for stage in Stage
@@ -185,7 +185,7 @@ class Suite:
             result.outcome = Outcome.ERROR  # the user asked for a revision that no server speaks
             result.message += f"; it was judged in {', '.join(self.started(item.target).revisions)}"
         if result.outcome in PROBLEMS and item.check.kind is not CheckKind.SETUP:
-            # A rule runs the bundled scenarios for their traffic, but never the user's unasked.
+            # A rule runs the bundled scenarios for their traffic, but the user's only if they are selected.
             sender = self.policy.checks.get(origin)
             names = dict.fromkeys([*([origin] if sender and sender.kind is CheckKind.USER else []), item.check.id])
             items = [item_name(name, item.revision) for name in names]

@@ -1,4 +1,4 @@
-"""The end of a run in the terminal: what to fix, what ran, and the verdict. It aims at one screen; -v shows all."""
+"""The summary in the terminal: what to fix, what ran, and the verdict. It aims at one screen; -v shows all."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""--mcp-save-traffic: writes all that passed in a run to a recording."""
+"""--mcp-save-traffic: writes the traffic of a run to a recording."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -23,7 +23,7 @@ class TrafficSaver:
     ) -> None:
         self._path, self._recordings, self._problem = path, recordings, ""
         if writes_reports(config):
-            _begin(path)
+            _start_file(path)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         try:
@@ -39,7 +39,7 @@ class TrafficSaver:
         terminalreporter.write_line(printable(self._problem or saved), red=bool(self._problem))
 
 
-def _begin(path: Path) -> None:
+def _start_file(path: Path) -> None:
     """Replaces an earlier saved run, which can be made again, and nothing else."""
     if path.is_file() and path.stat().st_size and not _is_saved_run(path):
         raise InputError(f"--mcp-save-traffic: {path} exists and is not a saved run; name another file")

@@ -22,11 +22,11 @@ def usage_lines(server: Server, findings: str, *, verbose: bool, partial: bool) 
     """`findings` is the text above the table. An error that it quotes is not repeated where the log says more."""
     yield Line(f"  What ran: {usage.shares(server.usage)}", "bold")
     called = [row for row in usage.worst_first(server.usage) if row.calls]
-    troubled = [row for row in called if row.errors or not row.succeeded]
-    shown = called if verbose or len(called) <= _ROWS else troubled[:_ROWS]
+    failing = [row for row in called if row.errors or not row.succeeded]
+    shown = called if verbose or len(called) <= _ROWS else failing[:_ROWS]
     yield from _table(shown, "" if verbose else findings)
-    if len(shown) < len(troubled):
-        yield Line(f"    More with errors (-v shows them): {some((row.name for row in troubled[_ROWS:]), _NAMES)}")
+    if len(shown) < len(failing):
+        yield Line(f"    More with errors (-v shows them): {some((row.name for row in failing[_ROWS:]), _NAMES)}")
     if len(shown) < len(called) and (working := [row.name for row in called if row.succeeded and not row.errors]):
         yield Line(f"    Without errors: {some(working, _NAMES)}")
     if partial and not verbose:

@@ -12,13 +12,13 @@ from mcp_conformance.plugin.reporter import SessionReporter
 
 
 class XdistSupport:
-    def __init__(self, plan: Plan, survey: Callable[[], dict[str, Any]], reporter: SessionReporter) -> None:
-        self._survey, self._reporter = survey, reporter
+    def __init__(self, plan: Plan, probe: Callable[[], dict[str, Any]], reporter: SessionReporter) -> None:
+        self._probe, self._reporter = probe, reporter
         self._pooled = plan.settings.tier is not None  # a tier compares the servers, so they share a worker
         self._scopes = sorted((PREFIX + target.name for target in plan.targets), key=len, reverse=True)
 
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput.update(self._survey())
+        node.workerinput.update(self._probe())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> Any:

@@ -14,7 +14,7 @@ from mcp_conformance.wire.records import End
 
 _NO_FINDING, _UNTESTED = -1, 0
 _SEPARATE_FAULTS = 4  # with one error code; any more are taken for the same fault
-_WEIGHT = {Outcome.UNTESTED: _UNTESTED, Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
+_SEVERITY = {Outcome.UNTESTED: _UNTESTED, Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
 
 
 class Causes:
@@ -26,31 +26,31 @@ class Causes:
 
     async def explanation(self, job: Job, verdict: CheckResult) -> Check | None:
         check, revision = job
-        weight = self._weight(job, verdict)
+        severity = self._severity(job, verdict)
         stands_alone = (check.from_user and verdict.outcome in PROBLEMS) or check.is_official
         stands_alone |= check.kind is CheckKind.SETUP
-        if weight == _NO_FINDING or stands_alone:
+        if severity == _NO_FINDING or stands_alone:
             return None
         if implying := await self._implying(job):
             return implying[0]
-        if misreading := await self._misreading(job, verdict):
-            return misreading
-        first = await self._first_alike(job, verdict) or await self._first_with_its_code(job, verdict)
-        if first and not await self._leads_back(first, job):
+        if encoding_fault := await self._encoding_fault(job, verdict):
+            return encoding_fault
+        first = await self._worst_with_same_cause(job, verdict) or await self._first_with_same_code(job, verdict)
+        if first and not await self._is_implied_by(first, job):
             return first[0]
-        return self._rule_for(verdict, revision) if weight == _UNTESTED else None
+        return self._rule_for(verdict, revision) if severity == _UNTESTED else None
 
     async def _implying(self, job: Job) -> Job | None:
-        """The first in its `implied_by` that has a finding at least as severe as its own."""
+        """The first check in the job's `implied_by` whose finding is at least as severe as the job's."""
         check, revision = job
-        weight = self._weight(job, self._schedule.verdicts[job])
-        for name in check.implied_by if weight > _UNTESTED else ():
+        severity = self._severity(job, self._schedule.verdicts[job])
+        for name in check.implied_by if severity > _UNTESTED else ():
             other = self._reported.get((name, revision))
-            if other and self._weight(other, await self._schedule.verdict(other)) >= weight:
+            if other and self._severity(other, await self._schedule.verdict(other)) >= severity:
                 return other
         return None
 
-    async def _misreading(self, job: Job, verdict: CheckResult) -> Check | None:
+    async def _encoding_fault(self, job: Job, verdict: CheckResult) -> Check | None:
         """A server that misreads text which arrives in pieces may by chance refuse any request that is not ASCII."""
         last = verdict.unanswered or next(reversed(verdict.evidence), None)
         if not (isinstance(last, Call) and last.refused and not last.sent.isascii()):
@@ -61,50 +61,50 @@ class Causes:
                 return other[0]
         return None
 
-    async def _first_alike(self, job: Job, verdict: CheckResult) -> Job | None:
+    async def _worst_with_same_cause(self, job: Job, verdict: CheckResult) -> Job | None:
         """The most severe finding with the same cause, unless that is the job's own."""
         if not (cause := _cause(verdict)):
             return None
-        weights = await self._weights_beside(job, lambda other: _cause(other) == cause)
-        first = max(weights, key=lambda other: weights[other], default=job)
-        return first if first != job and weights[first] > _UNTESTED else None
+        severities = await self._similar_findings(job, lambda other: _cause(other) == cause)
+        first = max(severities, key=lambda other: severities[other], default=job)
+        return first if first != job and severities[first] > _UNTESTED else None
 
-    async def _first_with_its_code(self, job: Job, verdict: CheckResult) -> Job | None:
+    async def _first_with_same_code(self, job: Job, verdict: CheckResult) -> Job | None:
         """A few requests that wrongly get one error code may be separate faults. Many of them are one."""
-        weight = self._weight(job, verdict)
-        if weight == _UNTESTED or job[0].reads_traffic or (code := _error_code(verdict)) is None:
+        severity = self._severity(job, verdict)
+        if severity == _UNTESTED or job[0].reads_traffic or (code := _error_code(verdict)) is None:
             return None
-        weights = await self._weights_beside(job, lambda other: _error_code(other) == code)
-        alike = [other for other in weights if weights[other] > _UNTESTED]
-        alike.sort(key=lambda other: (stage_of(other[0]), -weights[other]))
-        if job not in alike[_SEPARATE_FAULTS:]:
+        severities = await self._similar_findings(job, lambda other: _error_code(other) == code)
+        similar = [other for other in severities if severities[other] > _UNTESTED]
+        similar.sort(key=lambda other: (stage_of(other[0]), -severities[other]))
+        if job not in similar[_SEPARATE_FAULTS:]:
             return None
-        return next((other for other in alike[:_SEPARATE_FAULTS] if weights[other] >= weight), None)
+        return next((other for other in similar[:_SEPARATE_FAULTS] if severities[other] >= severity), None)
 
-    async def _weights_beside(self, job: Job, is_alike: Callable[[CheckResult], bool]) -> dict[Job, int]:
-        """Those of the bundled checks of its revision, up to its own stage, whose verdicts are alike."""
+    async def _similar_findings(self, job: Job, is_similar: Callable[[CheckResult], bool]) -> dict[Job, int]:
+        """The severity of each similar result of a bundled check, in the job's revision and up to its stage."""
         stage, revision = stage_of(job[0]), job[1]
         await self._schedule.finish(Stage.ALONE if stage is Stage.ALONE else Stage.SHARED)
         verdicts = self._schedule.verdicts
         return {
-            other: self._weight(other, verdicts[other])
+            other: self._severity(other, verdicts[other])
             for other in self._reported.values()
-            if other in verdicts and other[1] == revision and is_alike(verdicts[other])
+            if other in verdicts and other[1] == revision and is_similar(verdicts[other])
             if not other[0].from_user and stage_of(other[0]) <= stage
         }
 
-    async def _leads_back(self, start: Job, job: Job) -> bool:
+    async def _is_implied_by(self, start: Job, job: Job) -> bool:
         """Whether `start` is itself explained by the job. If each pointed to the other, neither would be shown."""
         implying = await self._implying(start)
-        return implying is not None and (implying == job or await self._leads_back(implying, job))
+        return implying is not None and (implying == job or await self._is_implied_by(implying, job))
 
     def _rule_for(self, verdict: CheckResult, revision: str) -> Check | None:
         """The rule that will report a crash, a missing response or an exceeded limit that no scenario did."""
         cause = _why_unanswered(verdict.unanswered) if verdict.unanswered else None
         return next((rule for rule, its in self._reported.values() if its == revision and cause in rule.explains), None)
 
-    def _weight(self, job: Job, verdict: CheckResult) -> int:
-        return _WEIGHT.get(outcome_of(job[0], verdict, job[1], self._schedule.endpoint.transport), _NO_FINDING)
+    def _severity(self, job: Job, verdict: CheckResult) -> int:
+        return _SEVERITY.get(outcome_of(job[0], verdict, job[1], self._schedule.endpoint.transport), _NO_FINDING)
 
 
 def attribute(result: Result, explanation: Check | None) -> Result:

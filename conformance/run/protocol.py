@@ -1,4 +1,4 @@
-"""What the plugin asks of a run, be it of a server, of a client or of a recording."""
+"""What the plugin asks of a run, whether of a server, a client or a recording."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -18,11 +18,11 @@ class Run(Protocol):
 
     @property
     def recording(self) -> Recording:
-        """All that has passed so far."""
+        """The traffic so far."""
 
     @property
     def revisions(self) -> list[str]:
-        """Those that it has results for, the newest first."""
+        """The revisions that it has results for, the newest first."""
 
     @property
     def own_name(self) -> str:
@@ -35,10 +35,10 @@ class Run(Protocol):
         """Starts on the jobs whose results will be asked for."""
 
     def known_result(self, check: Check, revision: str) -> Result | None:
-        """The result, where it takes no waiting."""
+        """The result, if it is available without waiting."""
 
     async def result(self, check: Check, revision: str) -> tuple[Result, str]:
-        """Also names the check whose traffic showed the finding."""
+        """Waits for the result. Also returns the id of the check whose traffic showed the finding."""
 
     async def server(self) -> Server:
         """The target's entry in the report."""

@@ -1,4 +1,4 @@
-"""Divides a file of traffic into the parties that it lets us judge: each server, and each client of it."""
+"""Divides a recording into the parties to judge: each server, and each client of it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

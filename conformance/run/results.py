@@ -1,4 +1,4 @@
-"""Turns verdicts into results. All text passes the mask here, before any output can show it."""
+"""Turns what a check saw into a result of the report. All text passes the mask here, before any output can show it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,14 +18,14 @@ _ERROR_LENGTH = 300
 _HANDLED_BY_AUTHOR = ("tools/call", "prompts/get", "resources/read")
 
 
-def deciding(check: Check, revision: str, transport: str) -> Requirement | None:
+def deciding_requirement(check: Check, revision: str, transport: str) -> Requirement | None:
     """The strongest of the requirements that a check claims here."""
     binding = check.binding(revision, transport)
     return min(binding, key=lambda each: list(Level).index(each.clauses[revision].level), default=None)
 
 
 def outcome_of(check: Check, verdict: CheckResult, revision: str, transport: str) -> Outcome:
-    requirement = deciding(check, revision, transport)
+    requirement = deciding_requirement(check, revision, transport)
     if verdict.outcome is Outcome.FAILED and requirement and requirement.clauses[revision].level is not Level.MUST:
         return Outcome.WARNED
     return verdict.outcome
@@ -48,7 +48,7 @@ def result_of(
     result.role, result.extension = check.party, check.is_extension
     result.title = clean(check.title) if check.from_user else check.title
     result.requirements = [each.id for each in check.binding(revision, transport)] or list(check.requirements)
-    requirement = deciding(check, revision, transport)
+    requirement = deciding_requirement(check, revision, transport)
     if requirement:
         result.level, result.clause = requirement.clauses[revision].level.value, requirement.clauses[revision].url
     if outcome in PROBLEMS:

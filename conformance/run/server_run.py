@@ -113,7 +113,6 @@ class ServerRun:
         return self._schedule.user_turn()
 
     def known_result(self, check: Check, revision: str) -> Result | None:
-        """The result, where it takes no waiting."""
         if self.failure and (check is SETUP or revision not in self.contexts):
             return self._result(check, revision, CheckResult(Outcome.ERROR, self.failure))
         if revision not in self.contexts:
@@ -126,7 +125,6 @@ class ServerRun:
         return None
 
     async def result(self, check: Check, revision: str) -> tuple[Result, str]:
-        """Also names the check whose traffic showed the finding."""
         if result := self.known_result(check, revision):
             return result, ""
         assert self._schedule
@@ -151,7 +149,7 @@ class ServerRun:
         return server
 
     def _refusal(self, tool: str) -> str:
-        """Empty if some revision may call it."""
+        """Why the tool may not be called; empty if some revision may call it."""
         policies = [context.call_policy for context in self.contexts.values() if tool in context.profile.tools]
         return min((policy.refusal(tool) for policy in policies), key=len, default="")
 

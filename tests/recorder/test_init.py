@@ -5,6 +5,7 @@ import pytest
 
 from mcp_conformance import yamlfile
 from mcp_conformance.cli import main
+from mcp_conformance.commands.init.drafts import _example_arguments
 from mcp_conformance.servers.scenario import loader
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import serve, valid_variant
@@ -125,3 +126,11 @@ def test_recorded_calls_become_scenarios_that_pass_and_notice_a_change(folder):
         assert len(findings(results)) == failing
         assert sum(result.outcome == "passed" for result in results) == 3 - failing
     assert len(switched_on(file).scenarios) == 6
+
+
+def test_arguments_get_usual_values_and_a_tool_that_writes_never_gets_the_working_directory():
+    names = ["due_date", "update", "currency", "folder"]
+    schema = {"properties": {name: {"type": "string"} for name in names}, "required": names}
+    reading, writing = (_example_arguments({"inputSchema": schema}, read_only=each)[0] for each in (True, False))
+    assert reading == {"due_date": "2025-01-01", "update": "example", "currency": "USD", "folder": "."}
+    assert writing == reading | {"folder": "example"}

@@ -21,11 +21,18 @@ _KINDS = {"tools/call": "tool", "prompts/get": "prompt", "resources/read": "reso
 _CALLS_OF_EACH = 3
 _MAX_SCENARIOS = 500
 _MAX_PARAMS_LENGTH = 5_000
-_USUAL = {  # by the name of the tool, a space and the name of the argument
-    r"(dir|directory|folder|root|cwd)(_?path)?$|(dir|list|tree|search|find|info).* \w*path$": ".",
+# Usual values. Each pattern is searched in the name of the tool, a space and the name of the argument.
+_USUAL = {
     r"time_?zone$": "UTC",
     r"sql$|sql.* query$": "SELECT 1",
+    r"([ _]|start|end|from|to|due)date$": "2025-01-01",
+    r"[ _](lang|language|locale)$": "en",
+    r"country(_?code)?$": "US",
+    r"currency$": "USD",
+    r"[ _]city$": "London",
 }
+# The working directory would be a dangerous value for a tool that writes.
+_USUAL_IF_READ_ONLY = {r"(dir|directory|folder|root|cwd)(_?path)?$|(dir|list|tree|search|find|info).* \w*path$": "."}
 _QUOTED = re.compile(r"""(?i)\b(?:e\.g\.|example|such as|like)[,:]? +(["'`])(.{1,80}?)\1""")
 
 
@@ -80,12 +87,12 @@ class Drafts:
             arguments = as_object(worked.params.get("arguments"))
         else:
             try:
-                arguments, optional = _made_up(tool, read_only=name not in self._risks.writing)
+                arguments, optional = _example_arguments(tool, read_only=name not in self._risks.writing)
             except Unsatisfiable:
                 arguments, off = {}, off or "no arguments could be made for its input schema; write them"
         members = map_strings({"name": name, "arguments": arguments}, self._mask)
         about = self._mask(str(tool.get("description") or tool.get("title") or ""))
-        return Entry(members, off or _lacks_a_secret(members), about, map_strings(optional, self._mask))
+        return Entry(members, off or _masked_secret_warning(members), about, map_strings(optional, self._mask))
 
     def _scenario(self, call: Call, ids: Counter[str]) -> Entry:
         name, kind, params = self._mask(_name(call)), _KINDS[call.method], map_strings(_params(call), self._mask)
@@ -99,7 +106,7 @@ class Drafts:
             "title": f"The {kind} {name[:100]} {'succeeds' if call.succeeded else 'fails'} as it did in the recording",
             "steps": [step | {"expect": _expectation(call)}],
         }
-        return Entry(members, (self._risk(_name(call)) if kind == "tool" else "") or _lacks_a_secret(params))
+        return Entry(members, (self._risk(_name(call)) if kind == "tool" else "") or _masked_secret_warning(params))
 
     def _risk(self, name: str) -> str:
         if name in self._risks.destructive:
@@ -111,7 +118,7 @@ class Drafts:
         return "it is read-only, but may reach other systems" if name in self._risks.open_world else ""
 
 
-def _made_up(tool: Object, *, read_only: bool) -> tuple[Object, Object]:
+def _example_arguments(tool: Object, *, read_only: bool) -> tuple[Object, Object]:
     """The required arguments and the optional ones."""
     schema = as_object(tool.get("inputSchema"))
     properties = {
@@ -126,11 +133,11 @@ def _made_up(tool: Object, *, read_only: bool) -> tuple[Object, Object]:
 
 
 def _suggestions(names: str, schema: Object, read_only: bool) -> list[str]:
-    """An example that the description quotes, and then a usual value. `.` would be dangerous where a tool writes."""
+    """An example that the description quotes, and then a usual value."""
     description = str(schema.get("description", ""))[:2_000]
     quoted = [found[2]] if (found := _QUOTED.search(description)) else []
-    usual = [value for pattern, value in _USUAL.items() if re.search(pattern, names[-200:], re.IGNORECASE)]
-    return quoted + (usual if read_only else [])
+    usual = _USUAL | (_USUAL_IF_READ_ONLY if read_only else {})
+    return quoted + [value for pattern, value in usual.items() if re.search(pattern, names[-200:], re.IGNORECASE)]
 
 
 def _can_be_replayed(call: Call) -> bool:
@@ -138,8 +145,8 @@ def _can_be_replayed(call: Call) -> bool:
     is_final = (call.result is not None or call.error is not None) and not call.asks
     is_task = "task" in call.params or dig(call.result, "resultType") == "task"
     refused_unread = dig(call.error, "code") in (-32020, -32021, -32022) or call.status in (401, 403)
-    says_nothing = is_task or refused_unread or call.disregarded
-    return call.method in _KINDS and bool(_name(call)) and is_final and not says_nothing
+    is_inconclusive = is_task or refused_unread or call.disregarded
+    return call.method in _KINDS and bool(_name(call)) and is_final and not is_inconclusive
 
 
 def _name(call: Call) -> str:
@@ -172,6 +179,6 @@ def _expectation(call: Call) -> Object:
     return {"result": {"isError": {"$$not": True}} | ({"structuredContent": types} if types else {})}
 
 
-def _lacks_a_secret(value: Json) -> str:
+def _masked_secret_warning(value: Json) -> str:
     text = json.dumps(value)
     return "a secret in it was masked; put one in" if ALIAS.search(text) or HIDDEN in text else ""
