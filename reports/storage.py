@@ -16,7 +16,7 @@ from mcp_conformance.reports.model import FORMAT, Outcome, Report, Result
 from mcp_conformance.reports.text import SIGNATURE, printable
 
 MAX_BYTES = 200_000_000
-_ALWAYS_WRITTEN = ("server", "id", "revision", "transport", "requirements", "message")
+_ALWAYS_WRITTEN = ("server", "id", "revision", "transport", "outcome", "requirements", "message", "duration")
 _DEFAULTS = {
     each.name: each.default if each.default_factory is MISSING else each.default_factory() for each in fields(Result)
 }
@@ -42,7 +42,7 @@ def from_data(cls: type[Model], data: Json) -> Model:
 def dumps(report: Report) -> str:
     """The text of report.json: one server or result a line, so that it can be searched and compared as text."""
     data: Object = {"$comment": SIGNATURE, "format": report.format} | to_data(replace(report, results=[]))
-    data["results"] = (_trimmed(to_data(result)) for result in report.results)
+    data["results"] = map(_result_data, report.results)
     lists = {name: data.pop(name) for name in ("servers", "results")}
     pieces = ["{\n", ",\n".join(f'"{name}": {json.dumps(value)}' for name, value in data.items())]
     for name, items in lists.items():
@@ -72,15 +72,11 @@ def load(path: Path) -> Report:
         raise InputError(f"{path}: not a report: {printable(str(error))}") from None
 
 
-def _trimmed(result: Object) -> Object:
+def _result_data(result: Result) -> Object:
     """Most results have no finding, so the members that describe one are left out of them."""
-    if result["outcome"] not in (Outcome.PASSED, Outcome.SKIPPED):
-        return result
-    return {
-        name: value
-        for name, value in result.items()
-        if (value not in ("", []) and value is not False) or name in _ALWAYS_WRITTEN
-    }
+    if result.outcome in (Outcome.PASSED, Outcome.SKIPPED):
+        return {name: getattr(result, name) for name in _ALWAYS_WRITTEN} | without_defaults(result)
+    return to_data(result)
 
 
 def _plain(value: object) -> Json:

@@ -14,7 +14,7 @@ from mcp_conformance.spec.revisions import REVISIONS
 from tests.judging import findings, judge, target_for
 from tests.planted.harness import serve
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 PAGES = {page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 CHECKS = {check.id for check in catalog.bundled()}
 
@@ -24,6 +24,12 @@ def blocks(language, start):
     chosen = [block for block in found if block.startswith(start)]
     assert chosen
     return chosen
+
+
+def headings(page):
+    """As GitHub turns them into anchors."""
+    titles = re.findall("(?m)^#+ (.*)", PAGES[page.resolve()])
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
 def keeps_notes(server):
@@ -76,6 +82,10 @@ def test_links_options_and_checks_exist(page):
     text = PAGES[page]
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
+    anchors = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", text)
+    assert [
+        (link, name) for link, name in anchors if name not in headings((page.parent / link) if link else page)
+    ] == []
     assert set(re.findall(r"--mcp-([a-z-]+)", text)) <= set(OPTIONS)
     areas = "|".join({name.partition("/")[0] for name in CHECKS} - {"tools", "prompts", "resources", "tasks"})
     methods = {"completion/complete", "subscriptions/listen"}
@@ -84,3 +94,10 @@ def test_links_options_and_checks_exist(page):
 
 def test_every_option_is_in_the_manual():
     assert [name for name in OPTIONS if f"--mcp-{name}" not in PAGES[ROOT / "docs" / "options.md"]] == []
+
+
+def test_the_files_on_the_architecture_page_exist():
+    paths = re.findall(r"`([a-z_/]+/(?:\w+\.(?:py|yaml))?)`", PAGES[ROOT / "docs" / "contributing.md"])
+    roots = [ROOT, ROOT / "conformance", ROOT / "conformance" / "rules"]
+    assert len(paths) > 30
+    assert [path for path in paths if not any((root / path).exists() for root in roots)] == []
