@@ -152,7 +152,8 @@ def a_request_that_is_replayed_on_a_resumed_stream(talk):
     talk.stream(call, b"id: 7\ndata: ", event)
     talk.add(Ended, call=call, end=End.ABANDONED)
     talk.stream(talk.send(b"", "GET", **{"Last-Event-ID": "7"}), event)
-    talk.answer(talk.send({"id": 1, "result": {"action": "decline"}}), status=202)
+    for _ in range(2):
+        talk.answer(talk.send({"id": 1, "result": {"action": "decline"}}), status=202)
 
 
 @valid(("http", [HANDSHAKE]), http=True)
