@@ -41,7 +41,8 @@ invalid-clients: >
 invalid-servers: >
   client.failures.stray-cancellation client.headers.invalid-tools client.reading.result-type
   client.reading.absent-result-type client.requests.undeclared-roots client.requests.undeclared-mode
-  client.requests.undeclared-tools client.tools.validates-output
+  client.requests.undeclared-tools client.tools.validates-output client.requests.declares-sampling
+  client.requests.declares-elicitation client.reading.matches-id
 
 # Warnings that servers on most SDKs get. The summary gives them one line.
 common: >

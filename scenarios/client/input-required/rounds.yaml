@@ -131,6 +131,8 @@ client-scenarios:
     needs: *declares-forms
     task: sep-2322-client-request-state
     mock: *two-rounds
+    only-if: {then: {$$contains: tools/call}}
+    if-not: the client answers no form, perhaps for lack of a user
     expect:
       requests: {tools/call: {$$contains: {params: {inputResponses: {last: {}}}}}}
     otherwise: two results in a row were input_required with forms, the second without a requestState, and the client did not answer both

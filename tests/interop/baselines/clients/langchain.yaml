@@ -3,6 +3,9 @@ known:
   - check: client/failures/dead-stream
     offenders: [abort, close]
     reason: Waits on when a stream ends without its response
+  - check: client/failures/http-error
+    offenders: [HTTP 200 with HTML]
+    reason: Waits on after a response of another media type
   - check: client/handshake/no-tools
     reason: Calls a tool of a server that declares none
   - check: client/requests/undeclared-roots
