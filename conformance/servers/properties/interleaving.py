@@ -4,7 +4,7 @@ The model is a table of how each request was treated when it was sent alone. A h
 one request, and either leaves it in flight or waits for all that are.
 """
 
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import product
@@ -95,9 +95,8 @@ class Difference:
 
 
 class Machine:
-    def __init__(self, context: ServerContext, samples: list[Request], clients: list[Client]) -> None:
-        """Each sample has a client, which sends the histories that start with it. So their histories can overlap."""
-        self._context, self.samples, self._clients = context, samples, clients
+    def __init__(self, client: Client, samples: list[Request]) -> None:
+        self._client, self.samples = client, samples
         self.model: dict[tuple[int, str], Behaviour] = {}
         self.played: dict[History, Difference | None] = {}
 
@@ -105,15 +104,12 @@ class Machine:
         return replace(self.samples[move.sample], meta=_METADATA[move.metadata], origin=_ID)
 
     async def learn(self) -> None:
-        async def send_alone(move: Move) -> None:
-            [call] = await self._send((move,))
+        await self._send((Move(0, "no capabilities"),))  # displaces what other checks may have left
+        for metadata, sample in product(_METADATA, range(len(self.samples))):
+            [call] = await self._send((Move(sample, metadata),))
             behaviour = _behaviour(call)
             if behaviour and (behaviour.code in (None, *_CONTEXT_ERRORS) or not call.valid):
-                self.model[move[:2]] = behaviour
-
-        await self._send((Move(0, "no capabilities"),))  # displaces what other checks may have left
-        for metadata in _METADATA:
-            await self._context.each([Move(sample, metadata) for sample in range(len(self.samples))], send_alone)
+                self.model[sample, metadata] = behaviour
 
     async def differs(self, history: History) -> bool:
         """A server may vary for reasons of its own, so a difference counts only if it repeats."""
@@ -126,18 +122,12 @@ class Machine:
 
     async def passes_fixed_sequences(self) -> bool:
         """A first pass, in few requests. Where it finds a difference, short histories must confirm it."""
-        differences = []
-
-        async def play(sample: int) -> None:
-            for left_open in (False, True):
-                sequence = tuple(Move(sample, metadata, left_open) for metadata in _SEQUENCE)
-                if difference := await self._play(sequence):
-                    differences.append(difference)
-                    return
-                self.played[sequence] = None
-
-        await self._context.each(range(len(self.samples)), play)
-        return not differences
+        for sample, left_open in product(range(len(self.samples)), (False, True)):
+            sequence = tuple(Move(sample, metadata, left_open) for metadata in _SEQUENCE)
+            if await self._play(sequence):
+                return False
+            self.played[sequence] = None
+        return True
 
     async def _play(self, history: History) -> Difference | None:
         calls = await self._send(history)
@@ -145,30 +135,30 @@ class Machine:
             behaviour, alone = _behaviour(call), self.model.get(move[:2])
             if not behaviour or not alone:
                 continue
-            if alone.logged or (self._context.pool.one_stream and _overlaps(history, index)):
+            if alone.logged or (self._client.channel.one_stream and _overlaps(history, index)):
                 behaviour = behaviour._replace(logged=alone.logged)  # on one stream, a log may be another request's
             if behaviour != alone:
                 return Difference(history, index, behaviour, calls)
         return None
 
     async def _send(self, history: History) -> list[Call]:
-        client, calls = self._clients[history[0].sample], list[Call]()
+        calls: list[Call] = []
         for index, move in enumerate(history):
-            calls.append(client.begin(self.request(move)))
+            calls.append(self._client.begin(self.request(move)))
             for call in calls if _waits(history, index) else ():
-                if not call.reply and not (await client.finish(call)).reply and not call.http:
+                if not call.reply and not (await self._client.finish(call)).reply and not call.http:
                     raise NotTestableError(f"{call.label} got {call.outcome}", call)
-        client.endpoint.refusals.review(calls)
+        self._client.endpoint.refusals.review(calls)
         for index, call in enumerate(calls):
             usual = self.model.get(history[index][:2])
             code = dig(call.error, "code")
             if not call.refused or code in _CONTEXT_ERRORS or (code and usual and usual.code == code):
                 continue
             if _overlaps(history, index):  # a server may shed load in any way that it likes
-                client.endpoint.refusals.disregard(call, "it was refused while other requests were open")
-                client.endpoint.refusals.retried.add(call)
+                self._client.endpoint.refusals.disregard(call, "it was refused while other requests were open")
+                self._client.endpoint.refusals.retried.add(call)
             else:
-                await client.retries.confirm(call)  # it may have met a rate limit
+                await self._client.retries.confirm(call)  # it may have met a rate limit
         return calls
 
 
@@ -182,13 +172,13 @@ class Machine:
         "input-required/declared-capability",
         "logging/opt-in",
     ),
+    alone=True,  # or the requests of other checks would become part of each history
 )
 async def interleaved_metadata(context: ServerContext, cases: Cases) -> CheckResult:
     """A request is treated as if it were alone, whatever the metadata of those around it."""
     samples = await _samples(context)
-    async with AsyncExitStack() as stack:
-        clients = [await stack.enter_async_context(context.pool.client("own")) for _ in samples]
-        machine = Machine(context, samples, clients)
+    async with context.pool.client("own") as client:
+        machine = Machine(client, samples)
         with suppress(BudgetSpentError):
             await machine.learn()
             pairs = [] if await machine.passes_fixed_sequences() else _pairs(len(samples))
