@@ -58,6 +58,8 @@ def result_of(
         if call := _decisive_call(verdict):
             if check.kind is not CheckKind.BUNDLED or call is verdict.unanswered:
                 result.message = clean(_led_by_error(verdict.message, call))
+            if call.crash_reason not in verdict.message:  # a launched server's exit is seen only after the check
+                result.message += clean(f"\nAfter that request, {call.crash_reason}")
             if recording and not call.crash_reason:  # whose message has the log already
                 result.stderr = clean(log_during(call, recording)) or None
         result.step = verdict.step and replace(verdict.step, text=clean(verdict.step.text))

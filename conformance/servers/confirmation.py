@@ -50,8 +50,10 @@ def settle(first: CheckAttempt, again: CheckAttempt | None, refusals: Refusals) 
         return first.result
     if not again or again.result.outcome is not Outcome.PASSED:
         return first.result
-    # A server may shed load in any way that it likes, but an error that blames the request takes more proof.
-    if (refusal := first.refusal) and (not is_specific(refusal) or refusals.has_limit_like(refusal)):
+    # A server may shed load in any way that it likes. An error that blames the request is excused only if a control
+    # got it too: from a limit, or on a connection that another check had broken.
+    refusal = first.refusal
+    if refusal and (not is_specific(refusal) or refusals.has_limit_like(refusal) or refusal in refusals.upheld):
         for call in first.attempt.calls:
             if kind_of(call) == kind_of(refusal):
                 refusals.disregard(call, f"it got {call.outcome}, and was served when it was sent again alone")

@@ -9,6 +9,7 @@ from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint, Traits
+from mcp_conformance.servers.driver.refusals import is_specific
 from mcp_conformance.servers.driver.requests import Request, default_capabilities
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from mcp_conformance.transports.channel import annotate
@@ -198,6 +199,8 @@ class Probe:
             self._learn(single_instance=True, second_client=problem)
             self.endpoint.refusals.disregard(opening, "another process of the server was running")
             return await self._stateless(first)
+        if first.reply and opening.status and opening.refused and not is_specific(opening):
+            opening = await client.retries.get_past_limit(await client.finish(opening))
         if (_has_answered(client) or (opening.http and opening.end)) and await self._is_stateless(client, opening):
             await client.finish(opening)
             return self._keep(client)

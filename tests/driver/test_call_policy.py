@@ -23,6 +23,7 @@ ANNOTATIONS = {
     "open_world": {"readOnlyHint": True},
     "writes": {"openWorldHint": False},
     "text_hint": {"readOnlyHint": "true", "openWorldHint": False},
+    "text_warning": READ_ONLY | {"destructiveHint": "true"},
     "LOOK": None,
     "greet": None,
     "test_sampling": None,

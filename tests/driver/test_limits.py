@@ -8,7 +8,7 @@ import pytest
 
 from mcp_conformance.reports.model import PROBLEMS, Outcome
 from mcp_conformance.servers.driver.endpoint import Endpoint
-from tests.judging import TRIALS, checks_of, judge, target_for
+from tests.judging import TRIALS, checks_of, findings, judge, target_for
 from tests.planted.faults.input_required import QUESTION, asks, only_tool
 from tests.planted.harness import Response, error, result, serve
 
@@ -91,7 +91,7 @@ def outcomes(limit, revision):
 unlimited = cache(outcomes)
 
 
-@pytest.mark.parametrize("revision", ["2025-11-25", "2026-07-28"])
+@pytest.mark.parametrize("revision", [pytest.param("2025-11-25", marks=pytest.mark.slow), "2026-07-28"])
 @pytest.mark.parametrize("name", LIMITS)
 def test_a_limit_hides_no_finding_and_adds_none(name, revision):
     expected = unlimited(None, revision)
@@ -108,3 +108,23 @@ def test_a_flow_goes_on_after_one_of_its_later_rounds_is_refused():
     with serve(endless_flow_that_sheds_one_round, "http", speaks=("2026-07-28",)) as url:
         [found] = judge(target_for(url), ["input-required/retry-completes"])
     assert found.outcome is Outcome.WARNED
+
+
+@pytest.mark.parametrize(("method", "turn"), [("server/discover", 0), ("initialize", 1), ("tools/list", 0)])
+def test_a_refusal_before_any_control_exists_is_not_held_against_the_server(method, turn):
+    def refuses_once(server):
+        turns = itertools.count()
+        server.on_request(method)(lambda: error(-32000, "Later") if next(turns) == turn else None)
+
+    with serve(refuses_once, "http", speaks=("2025-11-25", "2026-07-28")) as url:
+        checks = ["handshake/discover", "isolation/several-clients", "setup/testable"]
+        assert findings(judge(target_for(url), checks, drivers=[])) == []
+
+
+def test_a_backend_that_is_down_is_not_a_wrong_code_for_a_missing_resource():
+    def database_is_down(server):
+        server.on_request("resources/read")(lambda: error(-32603))
+
+    with serve(database_is_down, "http", speaks=("2026-07-28",)) as url:
+        [found] = judge(target_for(url), ["resources/not-found"])
+    assert found.outcome is Outcome.UNTESTED

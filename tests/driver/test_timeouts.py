@@ -60,6 +60,14 @@ def test_time_in_a_queue_that_the_suite_caused_does_not_count(timeline):
     assert timeline.policy.time_left(last.started, 10) == pytest.approx(10)
 
 
+def test_quick_requests_that_overtake_the_queue_do_not_use_up_its_time(timeline):
+    ahead, waiting = timeline.send(), timeline.send()
+    for _ in range(100):
+        timeline.answer(timeline.send(), after=0.001)
+    timeline.answer(ahead, after=9)
+    assert timeline.policy.time_left(waiting.started, 10) == pytest.approx(10)
+
+
 def test_time_behind_a_running_tool_does_not_count(timeline):
     call = timeline.send()
     with timeline.policy.tool_running():

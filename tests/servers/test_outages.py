@@ -1,5 +1,6 @@
 """When an HTTP server goes down, the checks that ran beside the cause are not blamed."""
 
+import itertools
 import socket
 import subprocess
 import sys
@@ -33,6 +34,7 @@ def test_a_launched_server_is_restarted_and_only_the_cause_fails():
     results = judge(launched("unknown-method"), CHECKS)
     assert problems(results) == {("errors/unknown-method", Outcome.FAILED)}
     assert sorted(passed(results)) == sorted(BYSTANDERS * 2)
+    assert all("the server exited with status" in each.message for each in results if each.outcome in PROBLEMS)
 
 
 def test_dying_of_bad_input_is_a_warning_as_on_stdio():
@@ -72,3 +74,14 @@ def test_a_wrecked_session_is_replaced():
         results = judge(target_for(url), CHECKS, revisions=("2025-11-25",), reply_timeout=1)
     assert problems(results) == {("errors/unknown-method", Outcome.FAILED)}
     assert passed(results) == BYSTANDERS
+
+
+def test_an_old_server_that_admits_one_client_ever_gives_one_error_that_says_so():
+    def first_stream_only(server):
+        streams = itertools.count()
+        server.on_http_request()(lambda http: Response(409) if http.method == "GET" and next(streams) else None)
+
+    with serve(first_stream_only, "sse", speaks=("2024-11-05",)) as url:
+        results = judge(target_for(url), ["client-features/no-capabilities", "setup/testable"], drivers=[])
+    assert problems(results) == {("setup/testable", Outcome.ERROR)}
+    assert "only the first client could connect" in results[-1].message

@@ -182,3 +182,8 @@ def test_a_list_of_an_unknown_kind_has_pages(run):
 def test_a_line_that_is_indented_with_a_tab_is_named_as_such(load):
     with pytest.raises(InputError, match=r":2: not valid YAML: .*; indent with spaces, not tabs"):
         load(ADD.replace("  - id", "\t- id"))
+
+
+def test_a_started_request_that_is_only_waited_for_fails_on_an_error(run):
+    steps = "[{send: prompts/get, params: {name: nope}, start: a}, {wait: a}, {list: tools/list}]"
+    assert {each.outcome for each in run(f"scenarios: [{{id: mine, steps: {steps}}}]")} == {"failed"}

@@ -65,7 +65,8 @@ def _unread_lists(context: ServerContext) -> Iterator[CheckResult]:
 def _refusals(context: ServerContext, requests: list[Call]) -> Iterator[CheckResult]:
     final = [call for call in requests if call not in context.endpoint.refusals.retried]
     refused = [call for call in final if _was_turned_away(call)]
-    ended_refused = [call for call in final if call.method == context.probe_method][-1:]
+    last_served = max((call.order for call in final if call.result is not None), default=0)
+    ended_refused = [call for call in final if call.method == context.probe_method and call.order > last_served][-1:]
     if 2 * len(refused) > len(final) or (ended_refused and ended_refused[0].disregarded and refused[1:]):
         [(cause, _)] = Counter(map(_got, refused)).most_common(1)
         example = next(call for call in refused if _got(call) == cause)

@@ -114,7 +114,7 @@ class Client:
         """Whether a trivial request still gets any answer."""
         if not self.channel.is_open:
             return False
-        probe = await self.probe(origin)
+        probe = await self.retries.probe(origin)
         if not probe.reply:
             self.channel.end(probe, End.ABANDONED)
         return bool(probe.reply or (probe.status and not probe.was_dropped and not self.channel.one_stream))

@@ -10,6 +10,7 @@ from functools import cached_property
 import anyio
 
 from mcp_conformance.checks.exceptions import NotTestableError
+from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Json, Object
 from mcp_conformance.servers.driver.attempt import current_attempt, postpone_if_tentative
 from mcp_conformance.servers.driver.client import Client
@@ -178,7 +179,7 @@ class ConnectionPool:
         endpoint.timeouts.admit(self.revision)
         if endpoint.traits.single_instance and endpoint.transport != "stdio":
             await self._make_room(for_main=is_main)
-        channel = self._spares.pop(0) if self._spares and spare else await endpoint.open(self.revision, url)
+        channel = self._spares.pop(0) if self._spares and spare else await self._open(url)
         await self.start_ahead(0)
         endpoint.assign(channel.connection, self.revision)
         self._clients.append(client := Client(channel, endpoint, self.setup))
@@ -188,6 +189,21 @@ class ConnectionPool:
                 channel.mark_broken()
                 raise NotTestableError(f"a new connection's initialize got {opening.outcome}", opening)
         return client
+
+    async def _open(self, url: str | None) -> Channel:
+        """An HTTP+SSE server that refused a second client may refuse every later one, which is no check's fault."""
+        endpoint = self.endpoint
+        try:
+            return await endpoint.open(self.revision, url)
+        except SetupError as error:
+            if not (endpoint.transport == "sse" and endpoint.traits.second_client):
+                raise
+            if not endpoint.launches:
+                self.gave_up = f"only the first client could connect: after it had left, {error}"
+                raise NotTestableError("only the first client could connect") from None
+        self.count_restart()
+        await endpoint.launch()
+        return await endpoint.open(self.revision, url)
 
     async def refusal_of_next_client(self) -> Call | None:
         """For a server that refused a second session: its refusal of one after the first has ended, if it gives one."""

@@ -1,7 +1,7 @@
 """What is known about a server's refusals: which are about the request, and which come from a limit.
 
-A limit may use any status, code and words, also those of a real error. So only an experiment shows one (see
-retries.py). An error's text is never read. It is only compared with earlier ones, which saves repeating an experiment.
+A limit may use any status, code and words, also those of a real error. So only an experiment shows one.
+An error's text is never read. It is only compared with earlier ones, which saves repeating an experiment.
 """
 
 import re
@@ -146,6 +146,10 @@ class Refusals:
         """Whether any request of its method has got a result."""
         connections = self._recording.judged_in(call.connection.judged_in)
         return any(sent.result is not None for each in connections for sent in each.calls if sent.method == call.method)
+
+    @property
+    def has_served_handshake(self) -> bool:
+        return any(each.handshake for each in self._recording.connections)
 
     def control_for(self, call: Call) -> Request | None:
         """A harmless request that a limit behind this refusal would refuse too. The call itself may be any."""

@@ -25,6 +25,7 @@ class TimeoutPolicy:
         self._slowest = 0.0  # of the answers that no tool had to work for
         self._quickest = math.inf
         self._answer_times: list[float] = []
+        self._answered_starts: list[float] = []  # when each of those requests was sent
         self._running_tools, self._last_tool_end = 0, 0.0
         self._timeouts = 0
         self._timeouts_in_a_row = 0
@@ -63,13 +64,17 @@ class TimeoutPolicy:
         if behind_tools and self._running_tools:
             return seconds
         first = bisect(self._answer_times, since)
-        answers = self._answer_times[first : first + _LONGEST_QUEUE]
+        # Quick requests may overtake it without number, while it waits behind those that were sent before it.
+        earlier = (at for at in reversed(range(first, len(self._answer_times))) if self._answered_starts[at] <= since)
+        last = max(next(earlier, 0), first + _LONGEST_QUEUE - 1)
+        answers = self._answer_times[first : last + 1]
         return max([since, *answers[-1:], self._last_tool_end if behind_tools else since]) + seconds - self.clock()
 
     def answered(self, call: Call, *, measured: bool) -> None:
         """`measured` is false where the time includes a start-up or a pause."""
         self._timeouts_in_a_row = 0
         self._answer_times.append(now := self.clock())
+        self._answered_starts.append(call.started)
         if measured and call.method != "tools/call":
             self._slowest = max(self._slowest, now - call.started)
             if call.reply and not call.refused:  # a gateway may refuse a request long before the server would answer

@@ -1,10 +1,11 @@
 """Reads of what the server lists, and of what it cannot have."""
 
 import re
+from contextlib import suppress
 from urllib.parse import quote
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import Object
+from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.servers.checks import Cases, ServerContext, check
 from mcp_conformance.servers.finders.completion import suggestions
 from mcp_conformance.servers.finders.trials import Trial, expand, listed, resource_trials, template_trials
@@ -60,6 +61,10 @@ async def not_found(context: ServerContext, cases: Cases) -> None:
     if _UNKNOWN_SCHEME.startswith(served):
         raise NotTestableError("a template of the server fits every URI, so none is sure to be missing")
     uris = [item.get("uri") for item in context.profile.items("resources/list")]
+    with suppress(NotApplicableError):
+        reads = [trial.last for trial in await resource_trials(context)]
+        if reads and all(dig(read.error, "code") == -32603 for read in reads):
+            raise NotTestableError("each listed resource gets an internal error too, as when a backend is down")
     neighbours = [uri + _SUFFIX for uri in uris if isinstance(uri, str) and _ends_in_a_name(uri)]
     missing = [_UNKNOWN_SCHEME, *[uri for uri in neighbours if not uri.lower().startswith(served)][:1]]
     await cases.run(map(_read, missing), expect=error(_not_found_code(context)), answers={})
