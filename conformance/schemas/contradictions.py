@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, type_of
 from mcp_conformance.schemas.validity import Flaw
-from mcp_conformance.schemas.walk import Path
+from mcp_conformance.schemas.walk import Path, subschemas
 
 _RANGES = {
     "integer": ("minimum", "maximum"),
@@ -13,10 +13,20 @@ _RANGES = {
     "array": ("minItems", "maxItems"),
     "object": ("minProperties", "maxProperties"),
 }
+_TYPES = (*_RANGES, "boolean", "null")
 
 
 def contradictions(schema: Json) -> Iterator[Flaw]:
-    """Only in the root and what it requires: an optional member that nothing fits is a way to forbid it."""
+    """Only in the root and what it requires: an optional member that nothing fits is a way to forbid it.
+
+    An enum of another type is a mistake wherever it stands.
+    """
+    for path, part in subschemas(schema):
+        declared, options = part.get("type"), part.get("enum")
+        if declared in _TYPES and isinstance(options, list) and options and "$ref" not in part:
+            fitting = {"integer", "number"} if declared == "number" else {declared}
+            if fitting.isdisjoint(map(type_of, options)):
+                yield Flaw((*path, "enum"), f"holds no {declared}")
     pending: list[tuple[Path, Json]] = [((), schema)]
     while pending:
         path, current = pending.pop()
@@ -47,7 +57,3 @@ def _in_values(path: Path, schema: Object) -> Iterator[Flaw]:
     least, most = _RANGES[declared]
     if all(type(schema.get(bound)) in (int, float) for bound in (least, most)) and schema[least] > schema[most]:
         yield Flaw((*path, least), f"is above {most}")
-    options = schema.get("enum")
-    fitting = {"integer", "number"} if declared == "number" else {declared}
-    if isinstance(options, list) and options and fitting.isdisjoint(map(type_of, options)):
-        yield Flaw((*path, "enum"), f"holds no {declared}")

@@ -53,6 +53,10 @@ CASES = {
         tool(items=[{}]),
         tool(items=[{}], **{"$schema": "http://json-schema.org/draft-07/schema"}),
     ),
+    "claude.output-dialect": (
+        tool() | {"outputSchema": {"$schema": "http://json-schema.org/draft-07/schema#"}},
+        tool() | {"outputSchema": {"$schema": "https://json-schema.org/draft/2020-12/schema"}},
+    ),
     "claude.root-keywords": UNIONS,
     "claude.description-length": (tool(description="d" * 2049), tool(description="d" * 2048)),
     "claude.instructions-length": ("i" * 2049, "i" * 2048),

@@ -90,6 +90,7 @@ class _Tool:
         self.label, self.server_name = _label(tool), server_name
         self.name, self.description = _text(tool.get("name")), _text(tool.get("description"))
         self.schema = as_object(tool.get("inputSchema"))
+        self.output_schema = as_object(tool.get("outputSchema"))
         self.keywords: set[str] = set()
         self.shapes: dict[str, Path] = {}  # where each is first found
         for path, subschema in subschemas(self.schema):
@@ -175,6 +176,11 @@ def _invalid_2020_12(rule: Object, tool: _Tool) -> str:
     return _invalid_in(DEFAULT, tool.schema) if is_in_dialect else ""
 
 
+def _output_dialect(rule: Object, tool: _Tool) -> str:
+    declared = _text(tool.output_schema.get("$schema"))
+    return brief(declared) if declared and "2020-12" not in declared else ""
+
+
 _CHECKS: dict[str, Callable[[Object, _Tool], str]] = {
     "name-length": _name_length,
     "name-pattern": _name_pattern,
@@ -186,4 +192,5 @@ _CHECKS: dict[str, Callable[[Object, _Tool], str]] = {
     "shape": _shape,
     "invalid-draft-07": lambda rule, tool: _invalid_in(DRAFT_07, tool.schema),
     "invalid-2020-12": _invalid_2020_12,
+    "output-dialect": _output_dialect,
 }

@@ -152,6 +152,15 @@ rules:
     source: https://code.claude.com/docs/en/mcp#tools-with-invalid-input-schemas
     date: 2026-11
 
+  - id: claude.output-dialect
+    check: output-dialect
+    effect: depends
+    message: outputSchema declares {found}; some versions of Claude's apps are reported to refuse every call for that
+    fix: Write the outputSchema in JSON Schema 2020-12, and leave out `$schema`.
+    evidence: issue
+    source: https://github.com/anthropics/claude-ai-mcp/issues/1016
+    date: 2026-09
+
   - id: claude.root-keywords
     check: root-keywords
     keywords: [oneOf, anyOf, allOf]

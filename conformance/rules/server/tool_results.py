@@ -19,6 +19,7 @@ _FAILURE = re.compile(
     re.IGNORECASE,
 )
 _ERROR_MEMBERS = {"message", "code", "status", "type", "reason", "details", "detail", "hint", "suggestion"}
+_RESULT_MEMBERS = {"content", "isError", "is_error", "structuredContent", "structured_content", "_meta", "meta"}
 _ESCAPES = re.compile(r"(?<!\\)\\u([0-9a-fA-F]{4})")
 # Claude Code passes on 25,000 tokens of a result, unless the tool's `_meta` raises that limit.
 _MAX_CHARACTERS = 4 * 25_000
@@ -86,4 +87,14 @@ def escaped_text(calls: list[Call], traffic: Traffic) -> Findings:
             letter = next((each for each in letters if each.isalpha() and not each.isascii()), None)
             if letter and any(isinstance(document, dict | list) for document in json_in([block])):
                 yield Violation(f"the JSON in its text has \\u{ord(letter):04x} for {letter}", call)
+                return
+
+
+@rule("tools/wrapped-result", over=_successes_by_tool)
+def wrapped_result(calls: list[Call], traffic: Traffic) -> Findings:
+    """A result's text is not another result."""
+    for call in calls:
+        for document in map(as_object, json_in(dig(call.result, "content"))):
+            if document.keys() <= _RESULT_MEMBERS and dig(document, "content", 0, "type") == "text":
+                yield Violation(f"its text is a whole serialized result: {brief(document, 120)}", call)
                 return

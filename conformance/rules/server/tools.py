@@ -96,7 +96,7 @@ def structured_as_text(call: Call, traffic: Traffic) -> Findings:
     elif as_object(structured) and any(block.get("text") == repr(structured) for block in objects(content)):
         yield "/content holds /structuredContent as Python prints it, which is not JSON"
     elif (words := _words(structured)) and words.isdisjoint(_words([content, documents])):
-        yield "/content shows nothing of /structuredContent, so a client that reads only text loses the result"
+        yield "/content shows nothing of /structuredContent, so a client that reads only one of them loses the other"
 
 
 @rule(
@@ -148,6 +148,19 @@ def embedded_needs_resources(call: Call, traffic: Traffic) -> Findings:
     """A server whose tools embed resources declares resources."""
     if "tools" in traffic.profile.capabilities and "resources" not in traffic.profile.capabilities:
         yield "it embeds a resource, but the server does not declare resources"
+
+
+@rule(
+    "tools/something-listed",
+    over=lambda traffic: traffic.results("tools/list")[:1] if "tools" in traffic.profile.capabilities else [],
+    absent="the server gave no list of tools",
+)
+def something_listed(page: Call, traffic: Traffic) -> Findings:
+    """A server that declares tools offers something."""
+    # Some SDKs declare every capability, so one empty list means nothing.
+    is_empty = all(listing.complete and not listing.items for listing in traffic.profile.listings.values())
+    if is_empty and not traffic.every_tool:
+        yield "it is empty, and the server lists no prompt or resource either, so a host shows nothing"
 
 
 def _names(page: Call) -> list[str]:

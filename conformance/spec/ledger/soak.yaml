@@ -5,9 +5,17 @@ soak.idle-client:
     2024-11-05..2025-11-25: ADVICE basic/lifecycle#operation
     2026-07-28..: ADVICE basic/transports
 
+soak.idle-cpu:
+  says: A process that has no request to serve uses little CPU. A host starts one for each window or session.
+  fix: Block on input instead of polling it, and lengthen the interval of timers and file watchers.
+  binds:
+    2024-11-05..2025-11-25: ADVICE basic/transports#stdio
+    2026-07-28..: ADVICE basic/transports/stdio
+  transports: [stdio]
+
 soak.idle-stream:
   says: An idle stream carries a keep-alive, since proxies and clients close a silent one.
-  fix: Write an SSE comment line every 15 to 30 seconds, and exempt streams from the HTTP server's own timeouts.
+  fix: Send the headers at once, write an SSE comment line every 15 to 30 seconds, and exempt streams from the HTTP server's own timeouts.
   binds:
     2024-11-05..2025-11-25: ADVICE https://html.spec.whatwg.org/multipage/server-sent-events.html#authoring-notes
     2026-07-28..: ADVICE basic/transports/streamable-http#receiving-messages

@@ -82,7 +82,7 @@ tool-schemas.validation-bounds:
   unseen: No core request hands a schema to a server.
 
 tool-schemas.satisfiable:
-  says: Some arguments satisfy each inputSchema.
+  says: Some arguments satisfy each inputSchema, and each enum in it has a value of the declared type.
   fix: Remove the contradiction, such as a required property that additionalProperties forbids.
   binds:
     2024-11-05..: ADVICE server/tools#tool

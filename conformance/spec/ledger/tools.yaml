@@ -11,6 +11,12 @@ tools.list:
     2024-11-05..2025-11-25: MUST architecture#capability-negotiation
     2026-07-28..: MUST server/tools#capabilities
 
+tools.something-listed:
+  says: A server that declares tools lists at least one tool, prompt, resource or template.
+  fix: Register the tools before the first request is served, and report a backend or a setting that is missing as an error.
+  binds:
+    2024-11-05..: ADVICE server/tools#listing-tools
+
 tools.stable-order:
   says: An unchanged set of tools is always listed in one order.
   fix: Sort the tools, or keep them in an ordered collection.
@@ -117,6 +123,12 @@ tools.failure-flagged:
 tools.readable-text:
   says: JSON in a text block does not escape letters, since hosts show the text and pass it to the model as it is.
   fix: Serialize without ASCII escapes, as with ensure_ascii=False in Python.
+  binds:
+    2024-11-05..: ADVICE server/tools#tool-result
+
+tools.wrapped-result:
+  says: A result is not serialized into the text of another, where clients see neither its blocks nor its isError.
+  fix: Return the plain value, since the SDK wraps it, or the SDK's own result type.
   binds:
     2024-11-05..: ADVICE server/tools#tool-result
 

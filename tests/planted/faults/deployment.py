@@ -62,3 +62,12 @@ def first_request_loads_a_model(server):
 )
 def process_loads_a_model_first(server):
     server.on_start()(lambda: time.sleep(10.1))
+
+
+@fault("deployment/catch-all-page", outcome="warned", names="HTML page")
+def unknown_paths_redirect_to_a_login_page(server):
+    @server.on_http_request()
+    def _(http):
+        if http.path == "/login":
+            return Response(200, {"content-type": "text/html"}, b"<title>Sign in</title>")
+        return None if http.path == "/mcp" else Response(307, {"location": "/login"})

@@ -197,3 +197,29 @@ def handlers_run_in_the_read_loop(server):
 def backend_connections_are_never_closed(server):
     connections = []
     server.on_request("initialize")(lambda request: connections.append(socket.socket()))
+
+
+@fault("soak/idle-stream", outcome="warned", names="no HTTP response", revision=SESSIONS, settings=SOAK)
+def get_is_never_answered(server):
+    server.on_http_request()(lambda http: HANG if http.method == "GET" else None)
+
+
+@fault(
+    "soak/session-memory", outcome="warned", names="each ended session", revision=SESSIONS, launched=True, settings=SOAK
+)
+def ended_sessions_leave_a_little(server):
+    buffers = []
+    server.on_request("initialize")(lambda request: buffers.append(b"x" * 200_000))
+
+
+@fault("soak/idle-cpu", outcome="warned", names="of a core", transport="stdio", revision=SESSIONS, settings={"soak": 6})
+def idle_process_polls_without_a_pause(server):
+    times = [time.monotonic()]
+    server.on_line()(lambda line: times.append(time.monotonic()))
+
+    def poll():
+        while True:
+            if time.monotonic() - times[-1] < 3:  # spares the CPU while it is not measured
+                time.sleep(0.05)
+
+    server.on_start()(lambda: threading.Thread(target=poll, daemon=True).start())

@@ -58,6 +58,9 @@ closed = {"type": "object", "properties": {"city": STRING}, "required": ["town"]
 plant_tool("satisfiable", "required_yet_forbidden", '"town"', {"inputSchema": closed})
 plant_tool("satisfiable", "empty_range", "/n/minimum", takes(["n"], n={"type": "integer", "minimum": 5, "maximum": 1}))
 plant_tool("satisfiable", "enum_of_another_type", "/n/enum", takes(["n"], n={"type": "integer", "enum": ["1", "2"]}))
+plant_tool(
+    "satisfiable", "optional_enum_on_null", "/1/enum", takes([], n={"anyOf": [STRING, {"type": "null", "enum": ["a"]}]})
+)
 
 for (name, names), tool_name in {
     ("space", '" "'): "get weather",

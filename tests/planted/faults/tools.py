@@ -451,3 +451,14 @@ for name, parameter in {"active_only": {"type": "boolean"}, "since": {"type": "s
     def _(server, name=name, parameter=parameter):
         schema = shape(**{name: parameter}) | {"additionalProperties": False}
         server.add_tool("list_peers", structured({"peers": [{"active": True}, {"active": False}]}), inputSchema=schema)
+
+
+@fault("tools/wrapped-result", outcome="warned", names=("search", "serialized result"))
+def result_is_wrapped_twice(server):
+    server.add_tool("search", says(json.dumps(DONE | {"isError": False})))
+
+
+@fault("tools/something-listed", outcome="warned", names="it is empty")
+def nothing_is_registered(server):
+    for registry in (server.tools, server.prompts, server.resources, server.templates):
+        registry.clear()

@@ -18,6 +18,7 @@ from mcp_conformance.servers.finders import cached
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.other_clients import ask
 from mcp_conformance.spec.revisions import LISTEN
+from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.logs import end_of_log
 from mcp_conformance.wire.records import End, Received
@@ -25,6 +26,7 @@ from mcp_conformance.wire.records import End, Received
 _OPENING_SECONDS = 1.0  # what comes this early belongs to the opening of a stream
 _KEEP_ALIVE_SECONDS = 35.0  # keep-alives commonly come every 15 or 30 s
 _PROXY_SECONDS = 60.0  # nginx's default proxy_read_timeout
+_BUSY_SHARE, _START_UP_SECONDS = 0.1, 6
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Idle:
     before: Call  # the same request, on either side of the pause
     after: Call
     dropped: Client  # it closed its GET stream at the start
+    cpu_share: float  # of one core, in the second half of the pause; only of a stdio server
 
 
 @cached
@@ -51,8 +54,12 @@ async def pause(context: ServerContext) -> Idle:
         stream = client.begin(Request(LISTEN, {"notifications": {f"{kind}ListChanged": True for kind in kinds}}))
     request = other_clients.slowest_request(context.pool)
     before = await ask(client, request)
-    await anyio.sleep(context.settings.soak)
-    return Idle(client, stream, before, await ask(client, request), dropped)
+    process = client.channel.process if isinstance(client.channel, Stdio) else None
+    readings, half = [], context.settings.soak / 2
+    for _ in range(2):  # the first half is left to the work that follows a start
+        await anyio.sleep(half)
+        readings.append(process.cpu_seconds() if process else 0.0)
+    return Idle(client, stream, before, await ask(client, request), dropped, (readings[1] - readings[0]) / half)
 
 
 @check("soak/idle-client", exclusive="load")
@@ -68,6 +75,17 @@ async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
         got = brief(call.error_text, 200) if call.error_text else call.outcome
         log = end_of_log(idle.client.connection) if call.end is End.DIED else ""
         case.require(call.succeeded or expired, f"after {context.settings.soak:g} s idle, {call.label} got {got}{log}")
+
+
+@check("soak/idle-cpu", exclusive="load")
+async def idle_cpu(context: ServerContext, cases: Cases) -> None:
+    """An idle process uses little CPU."""
+    share, seconds = (await pause(context)).cpu_share, context.settings.soak
+    if share >= _BUSY_SHARE and seconds < _START_UP_SECONDS:
+        raise NotTestableError(f"the process may still have been starting; pass --mcp-soak={_START_UP_SECONDS}")
+    async with cases.case() as case:
+        when = f"in the last {seconds / 2:g} s of {seconds:g} s without a request"
+        case.require(share < _BUSY_SHARE, f"the process used {share:.0%} of a core {when}")
 
 
 @check("soak/idle-stream", exclusive="load")
@@ -95,6 +113,9 @@ async def idle_stream(context: ServerContext, cases: Cases) -> None:
         case.calls.append(stream)
         age = math.ceil(end - stream.started)
         was_cut = stream.end is End.DIED or (stream.end and context.transport == "sse")
+        case.require(
+            stream.status, f"{stream.label} got no HTTP response in {age} s: neither a stream's headers nor 405"
+        )
         case.require(not was_cut, f"{stream.label}: the server broke off the idle stream within {age} s")
         is_silent = silence > _PROXY_SECONDS or not (stream.end or is_kept_alive())
         case.require(not is_silent, f"{stream.label}: the idle stream carried no byte for {silence:.0f} s")

@@ -20,11 +20,14 @@ from mcp_conformance.servers.other_clients import DEPARTURES, ask, request_like
 from mcp_conformance.targets.processes import Process
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import label_of
+from mcp_conformance.wire.logs import end_of_log
+from mcp_conformance.wire.records import End
 
 Work = Callable[[], Awaitable[object]]
 
 _SESSIONS, _CALLS = 10, 50  # in a batch
 _SESSION_BYTES, _CALL_BYTES = 300_000, 100_000  # the least growth for each that is followed up
+_ENDED_SESSIONS, _ENDED_SESSION_BYTES = 50, 50_000  # an ended session, unlike an abandoned one, should hold nothing
 # A garbage-collected heap grows steadily too, but was seen to stop before this.
 _LEAK_BYTES = 150_000_000
 _FEWEST_BATCHES, _MOST_BYTES = 4, 1_000_000_000
@@ -47,6 +50,7 @@ async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
             raise NotTestableError("the session expired meanwhile")
         case.calls.append(call := await client.send(request))
         got = brief(call.error_text, 200) if call.error_text else call.outcome
+        got += end_of_log(client.connection) if call.end is End.DIED else ""
         case.require(call.succeeded or call.disregarded, f"after {_CALLS} were abandoned, {call.label} got {got}")
 
 
@@ -55,11 +59,11 @@ async def call_memory(context: ServerContext, cases: Cases) -> None:
     """Memory does not grow with each call."""
     requests = await _harmless_requests(context)
     async with other_clients.clients(context.pool, 1) as [client]:
-        memory = _memory_of(client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process)
+        process = _started(client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process)
         works: dict[str, Work] = {f"finished {_label(request)}": partial(ask, client, request) for request in requests}
         works[f"abandoned {_label(requests[0])}"] = partial(_abandon, client, requests[0])
         for label, work in works.items():
-            growth = await _growth(context, memory, work, _CALLS, _CALL_BYTES)
+            growth = await _growth(context, process.memory, work, _CALLS, _CALL_BYTES)
             async with cases.case(label) as case:
                 case.require(not growth, f"memory grows by {growth // 1000:,} kB with each {label}")
             if growth:
@@ -70,7 +74,8 @@ async def call_memory(context: ServerContext, cases: Cases) -> None:
 async def session_memory(context: ServerContext, cases: Cases) -> None:
     """Sessions that have ended or were abandoned are freed."""
     require_soak(context)
-    memory = _memory_of(context.endpoint.process)
+    process = _started(context.endpoint.process)
+    memory, processes = process.memory, len(process.members())
     require_safe_departure(context)
     abandoned: list[Client] = []
 
@@ -81,9 +86,13 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
 
     is_freed = False
     async with cases.case("ended session") as case:
-        growth = await _growth(context, memory, partial(visit, "ends its session"), _SESSIONS, _SESSION_BYTES)
+        end = partial(visit, "ends its session")
+        growth = await _growth(context, memory, end, _SESSIONS, _SESSION_BYTES)
+        growth = growth or await _growth(context, memory, end, _ENDED_SESSIONS, _ENDED_SESSION_BYTES)
         was_ended = not context.facts["session"] or abandoned[-1].connection.calls[-1].status < 300
-        case.require(not (growth and was_ended), f"memory grows by {growth // 1000:,} kB with each ended session")
+        more = len(process.members()) - processes
+        left = f", and {more:,} more child processes are running" if more >= _SESSIONS else ""
+        case.require(not (growth and was_ended), f"memory grows by {growth // 1000:,} kB with each ended session{left}")
         is_freed = True
     if context.facts["session"] and is_freed:
         async with cases.case("abandoned session") as case:
@@ -135,10 +144,10 @@ async def _growth(context: ServerContext, memory: Callable[[], int], work: Work,
     return total // (count * (len(readings) - 1))
 
 
-def _memory_of(process: Process | None) -> Callable[[], int]:
+def _started(process: Process | None) -> Process:
     if not process:
         raise NotApplicableError("memory is measured only on a server that the suite started; use --mcp-launch")
-    return process.memory
+    return process
 
 
 async def _abandon(client: Client, request: Request) -> None:
