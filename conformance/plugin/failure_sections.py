@@ -13,6 +13,22 @@ from mcp_conformance.reports.model import Result
 Publish = Callable[[Result], Result]
 
 
+class _Headline(str):
+    @property
+    def message(self) -> str:
+        return self
+
+
+class _Section:
+    """pytest's short summary shows `reprcrash`. In CI it would repeat the whole of a plain string."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self.reprcrash = text, _Headline(text.partition("\n")[0])
+
+    def __str__(self) -> str:
+        return self._text
+
+
 @contextmanager
 def rearranged(
     terminal: "pytest.TerminalReporter", results: Mapping[str, Result], published: Publish
@@ -41,7 +57,8 @@ def _findings(
         if isinstance(report.longrepr, str):
             # JUnit has taken the text without the server's arguments, and before its SDK was known.
             early = describe(published(replace(result, sdk=None)))
-            report.longrepr = report.longrepr.replace(early, describe(result))
-            report.longrepr += f"\nThe same in: {other_revisions}" if other_revisions else ""
-            report.longrepr += f"\n\n{describe_explained(finding.explained)}" if finding.explained else ""
+            text = report.longrepr.replace(early, describe(result))
+            text += f"\nThe same in: {other_revisions}" if other_revisions else ""
+            text += f"\n\n{describe_explained(finding.explained)}" if finding.explained else ""
+            report.longrepr = _Section(text)  # type: ignore[assignment]
     return shown

@@ -54,7 +54,8 @@ def test_collect_only_lists_clean_ids_and_not_the_users_tests(suite, folder):
     assert "test_mine" in suite("--mcp-server=reference", "--collect-only", "-q", "test_mine.py").output
 
 
-def test_a_failure_says_what_is_wrong_and_its_command_reproduces_it(suite, broken):
+def test_a_failure_says_what_is_wrong_and_its_command_reproduces_it(suite, broken, monkeypatch):
+    monkeypatch.setenv("CI", "true")  # where pytest does not shorten its summary
     run = suite(broken, *ONLY)
     assert run.status == 1
     for part in ("MUST (jsonrpc.method-not-found)", "https://", "> POST", '"found"', "To fix:"):

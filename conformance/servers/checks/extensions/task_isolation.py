@@ -8,19 +8,20 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.jsondata import Object
 from mcp_conformance.rules.server.tasks import FINAL
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
+from mcp_conformance.servers.driver.polling import PollSchedule
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.markers import MARKER, OTHER_MARKER, marked_params, text_of
 from mcp_conformance.servers.finders.tasks import Task, can_cancel, create_task, found_tasks, slow_call, tasks
 from mcp_conformance.servers.scenario.patterns import ANSWERED, RESULT
 
 
-@check("extensions/tasks-any-connection")
+@check("extensions/tasks-any-connection", alone=True)  # other checks' polls may use up what a server allows
 async def any_connection(context: ServerContext, cases: Cases) -> None:
     """A task can be read on another connection."""
     await cases.each([task | {"via": "second"} for task in await tasks(context)], _read_elsewhere)
 
 
-@check("extensions/tasks-any-replica", implied_by="extensions/tasks-any-connection")
+@check("extensions/tasks-any-replica", implied_by="extensions/tasks-any-connection", alone=True)
 async def any_replica(context: ServerContext, cases: Cases) -> None:
     """A task can be read from each replica."""
     if not context.endpoint.target.replicas:
@@ -34,8 +35,11 @@ async def any_replica(context: ServerContext, cases: Cases) -> None:
 async def _read_elsewhere(case: Case, task: Object) -> None:
     read = {"send": "tasks/get", "params": {"taskId": task["id"]}, "meta": task["meta"]}
     await case.step(**read, via=task["via"], assume=ANSWERED)
-    if (elsewhere := case.last).result is None:
-        await case.step(**read, assume=RESULT)  # it may have expired, or have been polled too soon
+    if case.last.result is None:  # it may have expired, or have been polled too soon
+        await case.step(**read, assume=RESULT)
+        await PollSchedule(case.context.settings.reply_timeout).wait(case.last.result)
+        await case.step(**read, via=task["via"], assume=ANSWERED)
+    elsewhere = case.last
     message = f"tasks/get got {elsewhere.outcome} on another connection, though the first still knows the task"
     case.require(elsewhere.result is not None, message)
 
