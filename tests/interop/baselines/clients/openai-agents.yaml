@@ -25,4 +25,5 @@ known:
     offenders: [error -32020]
     reason: Falls back to initialize after error -32020
   - check: client/versions/nothing-removed
+    transport: http
     reason: Resumes a stream with GET in 2026-07-28
