@@ -25,6 +25,8 @@ Send = Callable[[Request], Awaitable[Call]]
 # These say what is wrong with a request, and checks provoke them all the time.
 _SPECIFIC_CODES = (-32700, -32601, -32602, -32002, -32020, -32021, -32022, -32042)
 _SPECIFIC_STATUSES = (400, 401, 404, 405, 406, 413, 415)
+# These are about a request's own metadata. One that comes and goes shows a leak between requests, not a limit.
+_METADATA_CODES = (-32021, -32022)
 _TEXT_BYTES = 500
 _VARYING = re.compile(r"[\w.-]*\d[\w.-]*")  # counts, times and ids
 _SHORTEST_PATIENCE_SECONDS = 2.0
@@ -50,9 +52,9 @@ class Control(Enum):
 
 
 def kind_of(call: Call) -> Kind | None:
-    """None unless the call was refused, or its connection broken."""
+    """None unless the call was refused, or its connection broken, in a way that a limit could explain."""
     broke = call.http and not call.status and call.end is End.DIED
-    if not (call.refused or broke):
+    if not (call.refused or broke) or dig(call.error, "code") in _METADATA_CODES:
         return None
     return Kind(call.status, brief(call.error.get("code"), 20) if call.error is not None else "")
 
