@@ -128,3 +128,18 @@ def test_a_backend_that_is_down_is_not_a_wrong_code_for_a_missing_resource():
     with serve(database_is_down, "http", speaks=("2026-07-28",)) as url:
         [found] = judge(target_for(url), ["resources/not-found"])
     assert found.outcome is Outcome.UNTESTED
+
+
+def test_a_session_that_ends_before_the_answer_to_a_question_is_not_the_tools_fault():
+    def expires_at_the_first_answer(server):
+        expired = []
+
+        @server.on_http_request()
+        def _(http):
+            if b'"result"' in http.body and not expired:
+                expired.append(http.headers["mcp-session-id"])
+            return Response(404) if http.headers.get("mcp-session-id") in expired else None
+
+    with serve(expires_at_the_first_answer, "http", speaks=("2025-11-25",)) as url:
+        checks = ["tools/calls-finish", "errors/requests-answered"]
+        assert findings(judge(target_for(url), checks, drivers=[TRIALS])) == []

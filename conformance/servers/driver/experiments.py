@@ -97,11 +97,12 @@ class Experiments:
             return Control.INCONCLUSIVE
         # A malformed message may have broken the connection. The check's rerun tells, without a long wait.
         waits = refusals.has_limit_like(call) or not (is_specific(call) and _check_sent_unusual(before=call))
-        outcome, last = await refusals.outlasts(call, control, self._send, waits=waits)
+        may_have_expired = call.connection.session and call.status in (400, 404) and not refusals.has_limit_like(call)
+        outcome, last = await refusals.outlasts(call, control, self._send, waits=waits and not may_have_expired)
+        if may_mean_lost_session(last) and await self._client.retries.has_lost_session():
+            return Control.INCONCLUSIVE
         if outcome is not Control.STILL_REFUSED:
             return outcome
-        if may_mean_lost_session(call) and await self._client.retries.has_lost_session():
-            return Control.INCONCLUSIVE
         if await self._is_lasting_limit(last, control):
             refusals.learn_limit([last], self._client.endpoint.backoff.budget)
             refusals.put_down_to_limit(call)
@@ -118,7 +119,8 @@ class Experiments:
             return False
         if kind_of(await client.probe()) == kind_of(refused):
             if await client.setup.new_connection_works(None):
-                client.channel.mark_broken()
+                if client.channel.one_stream:  # over HTTP, other checks are still using it
+                    client.channel.mark_broken()
                 return False
             self._refusals.shut_out_by = kind_of(refused)
             return True

@@ -217,7 +217,7 @@ class Refusals:
             if (longer := await self.wait(last, waited)) is None:
                 return Control.STILL_REFUSED, last
             waited = longer
-        if kind_of(last) or not (last.reply or last.status):  # a server that is down refuses nothing
+        if last.refused or not (last.reply or last.status):  # a server that is down refuses nothing
             return Control.INCONCLUSIVE, last
         if refused:
             self.learn_limit(refused, waited)
