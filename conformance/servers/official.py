@@ -46,7 +46,15 @@ def checks() -> list[Check]:
 @cache
 def unscored() -> list[Check]:
     skills = [
-        Skills(id=f"official/{name}", kind=CheckKind.UNSCORED, title=title, revisions=STATELESS, parts=[], body=body)
+        Skills(
+            id=f"official/{name}",
+            official_name=name,
+            kind=CheckKind.UNSCORED,
+            title=title,
+            revisions=STATELESS,
+            parts=[],
+            body=body,
+        )
         for name, (title, body) in SCENARIOS.items()
     ]
     return [*_load("official/unscored/*.yaml", CheckKind.UNSCORED), *skills]

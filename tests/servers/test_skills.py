@@ -12,7 +12,7 @@ from mcp_conformance.servers.skills.scenarios import EXTENSION
 from tests.judging import judge, target_for
 from tests.planted.harness import Plant, error, result, serve
 
-CHECKS = {check.id.rpartition("-")[2]: check for check in official.unscored() if "skills" in check.id}
+CHECKS = {check.official_name.rpartition("-")[2]: check for check in official.unscored() if "skills" in check.id}
 FOLDER = "skill://release-notes"
 URI = f"{FOLDER}/SKILL.md"
 FRONTMATTER = {"name": "release-notes", "description": "Drafts release notes"}
