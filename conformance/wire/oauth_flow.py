@@ -79,7 +79,8 @@ class Step(oauth.Request):
 
     @property
     def challenge(self) -> dict[str, str]:
-        return next(iter(oauth.challenges(self.http.headers.get("www-authenticate", "")).values()), {})
+        schemes = oauth.challenges(self.http.headers.get("www-authenticate", ""))
+        return schemes.get("bearer") or schemes.get("dpop", {})
 
     @property
     def grant(self) -> str:

@@ -240,7 +240,7 @@ class AddsASlashToTheResource(Authorizer):
         super().authorize()
 
 
-@fault("opaque-values", "opaque-values")
+@fault("opaque-values", "token-type-in-lower-case")
 class NeedsBearerInOneCase(Authorizer):
     def keep(self, tokens):
         if tokens["token_type"] != "Bearer":

@@ -22,6 +22,18 @@ class SplitsTheChallengeAtCommas(Authorizer):
         return {name: value.strip('"') for name, _, value in pairs}
 
 
+@fault("challenge-parsed", "bearer-after-another-scheme")
+class ReadsOnlyTheFirstChallenge(Authorizer):
+    def parse(self, header):
+        return super().parse(header) if header.lower().startswith("bearer") else {}
+
+
+@fault("challenge-parsed", "unusual-challenge")
+class NeedsTheSchemeInOneCase(Authorizer):
+    def parse(self, header):
+        return super().parse(header) if "Bearer " in header else {}
+
+
 @official_fault("auth/metadata-var3:authorization-server-metadata")
 @fault("resource-metadata-link", "/custom/metadata/location.json", "auth/metadata-var3")
 class IgnoresTheLink(Authorizer):

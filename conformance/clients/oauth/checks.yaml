@@ -6,8 +6,8 @@
 # registers: false where it must not register.
 
 challenge-parsed:
-  title: The client reads a challenge with commas in its values, and another challenge after it
-  deployments: [unusual-challenge]
+  title: The client finds the Bearer challenge among others, in any letter case and with commas or quotes in its values
+  deployments: [unusual-challenge, bearer-after-another-scheme, bearer-in-a-second-header]
 resource-metadata:
   title: The client finds the resource metadata in each place where it may be
   deployments: [auth/metadata-var1, auth/metadata-var2, auth/metadata-var3]
@@ -20,8 +20,8 @@ default-endpoints:
   title: Without metadata, the client uses the default endpoints
   deployments: [auth/2025-03-26-oauth-endpoint-fallback]
 opaque-values:
-  title: The client copes with reserved characters in a code or token, and with unknown members
-  deployments: [opaque-values]
+  title: The client copes with reserved characters in a code or token, unknown members, no expires_in, and "bearer"
+  deployments: [opaque-values, token-type-in-lower-case]
 endpoint-query:
   title: The client keeps the query of the authorization endpoint
   deployments: [endpoint-with-query]

@@ -19,6 +19,7 @@ class Deployment:
     # The protected resource.
     resource_metadata_path: str = RESOURCE_ROUTE + "/mcp"  # empty for none
     challenge: str = 'Bearer error="invalid_token", resource_metadata="{link}"'
+    earlier_challenge: str = ""  # in a header of its own, before that of `challenge`
     scopes: dict[str, str] = field(default_factory=dict)  # needed by each method; by all others under "*"
     open_handshake: bool = False  # `initialize` and notifications need no token
     sessions: bool = False  # without them, GET and DELETE get 405

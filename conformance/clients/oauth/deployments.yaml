@@ -118,15 +118,22 @@ own:
   unusual-challenge:
     resource_metadata_path: /metadata/resource,v2.json
     challenge: >-
-      Bearer realm="tools, and more",error_description="Sign in, then retry",resource_metadata="{link}",
-      error="invalid_token", Basic realm="admin"
+      bearer realm="tools, and \"more\"",error_description="Sign in, then retry",resource_metadata="{link}",
+      error=invalid_token, Basic realm="admin"
+  bearer-after-another-scheme:
+    resource_metadata_path: /metadata/resource.json
+    challenge: Basic realm="admin", Bearer error="invalid_token", resource_metadata="{link}"
+  bearer-in-a-second-header:
+    resource_metadata_path: /metadata/resource.json
+    earlier_challenge: Basic realm="admin"
   opaque-values:
     suffix: +/._~==
     resource_metadata: {x-unknown: {a: [1]}}
     server_metadata: {x-unknown: {a: [1]}, code_challenge_methods_supported: [plain, S256]}
     registration: {<<: *public, x-unknown: {a: [1]}}
     redirect: {x-unknown: "1"}
-    token: {x-unknown: {a: [1]}, token_type: bearer, expires_in: null}
+    token: {x-unknown: {a: [1]}, expires_in: null}
+  token-type-in-lower-case: {token: {token_type: bearer}}
   endpoint-with-query: {authorization_query: tenant=one}
   reserved-characters-in-secret:
     <<: *confidential

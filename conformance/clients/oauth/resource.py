@@ -54,7 +54,9 @@ class ProtectedResource:
 
     def challenge(self) -> Response:
         header = self.deployment.challenge.format(link=self.link)
-        return Response(401, {"error": "invalid_token"}, {"WWW-Authenticate": header})
+        # The other letter case lets one mapping hold the header twice.
+        earlier = {"Www-Authenticate": self.deployment.earlier_challenge} if self.deployment.earlier_challenge else {}
+        return Response(401, {"error": "invalid_token"}, earlier | {"WWW-Authenticate": header})
 
     def _token(self, value: str) -> Token | None:
         if any(value in server.tokens for server in self._servers):

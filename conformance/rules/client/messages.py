@@ -87,8 +87,9 @@ def open_requests(cancellation: Message, traffic: Traffic) -> Iterator[str | Vio
     named = next((call for call in reversed(alike) if call.order < cancellation.order), None)
     if named and named.method == "initialize":
         yield "it names initialize"
-    elif named and named.reply and not named.cancellation:  # the two may have crossed
-        yield Violation(f"it names {named.label}, whose response had been sent", outcome=Outcome.WARNED)
+    elif named and named.reply and not named.cancellation:
+        text = f"it names {named.label}, whose response had been sent; if that came late, the two may have crossed"
+        yield Violation(text, outcome=Outcome.WARNED)
 
 
 @rule(

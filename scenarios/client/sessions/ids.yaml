@@ -4,11 +4,26 @@ client-scenarios:
     title: A session id may be long, and hold any visible ASCII
     checks: client.sessions.id
     needs: {launch: shared}
+    each:
+      id:
+        - {label: 32 hexadecimal digits, given: $mock.session}
+        - {label: punctuation and both letter cases, given: "AbC+/=%41:;,\"'~.${mock.session}=="}
+        - label: 288 characters
+          given: "${mock.session}${mock.session}${mock.session}${mock.session}${mock.session}${mock.session}\
+            ${mock.session}${mock.session}${mock.session}"
     mock:
       - on: initialize
-        headers: {Mcp-Session-Id: "AbC+/=%41:;,\"'~.${mock.session}.${mock.session}.${mock.session}.${mock.session}=="}
-    expect: {outcome: succeeded}
-    otherwise: the session id held punctuation, and the client's task did not succeed
+        headers: {Mcp-Session-Id: $id.given}
+    only-if: {requests: {tools/call: {$$contains: {headers: {mcp-session-id: {$$exists: true}}}}}}
+    if-not: the client's tools/call never has a session id
+    expect:
+      requests:
+        tools/call:
+          $$contains:
+            headers:
+              mcp-session-id: {$$matches: "^([0-9a-f]{32}|AbC[+]/=%41:;,\"'~[.][0-9a-f]{32}==|[0-9a-f]{288})$"}
+      outcome: succeeded
+    otherwise: the session id was of this form, and the client dropped it, changed it or failed
 
   - id: none
     title: A server may give no session id

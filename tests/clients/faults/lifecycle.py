@@ -155,6 +155,17 @@ def wants_a_plain_session_id(original):
     return original()
 
 
+@fault("sessions/any-characters", "failed", "punctuation", Http.headers)
+def drops_a_session_id_with_punctuation(original, verb, message):
+    headers = original(verb, message)
+    return headers if original.__self__.session.isalnum() else without(headers, "Mcp-Session-Id")
+
+
+@fault("sessions/any-characters", "failed", "288 characters", Http.headers)
+def cuts_a_long_session_id(original, verb, message):
+    return {name: value[:255] for name, value in original(verb, message).items()}
+
+
 @fault("sessions/none", "failed", "no Mcp-Session-Id", Client.list_tools)
 def requires_a_session(original):
     refuse_if(not original.__self__.transport.session)

@@ -12,7 +12,7 @@ client.authorization.code-flow:
 
 client.authorization.challenge-parsed:
   says: The client can parse a WWW-Authenticate header.
-  fix: 'Parse it by HTTP''s grammar: parameters come in any order, a quoted value may hold commas, and other challenges may follow.'
+  fix: 'Parse it by HTTP''s grammar: names have no letter case, a value may be bare or hold commas, and other challenges may come before or after, also in headers of their own.'
   binds:
     2025-06-18: MUST basic/authorization#authorization-server-location
     2025-11-25: MUST basic/authorization#protected-resource-metadata-discovery-requirements

@@ -1,6 +1,6 @@
 client.requests.ping:
   says: The client answers the server's ping at once, with an empty result.
-  fix: Answer ping with {}, on any stream, also while you wait for a response.
+  fix: Answer ping with {}, on any stream, also while you wait for a response. Handle a stream's events as they arrive, not when it ends.
   binds:
     2024-11-05..2025-11-25: MUST basic/utilities/ping#behavior-requirements
 

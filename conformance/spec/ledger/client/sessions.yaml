@@ -1,6 +1,6 @@
 client.sessions.id:
   says: Each request after initialize has the session id that the server gave, unchanged.
-  fix: Send Mcp-Session-Id with every POST, GET and DELETE, notifications and responses included.
+  fix: Send Mcp-Session-Id with every POST, GET and DELETE, notifications and responses included. Keep it as it came, whatever its length and characters.
   transports: [http]
   binds:
     2025-03-26..2025-11-25: MUST basic/transports#session-management
