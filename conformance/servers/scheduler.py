@@ -4,7 +4,6 @@ There are four stages: shared checks; the user's own; those that run alone; and,
 that judge the traffic. Only the first runs ahead. Each later one starts when one of its results is asked for.
 """
 
-import os
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
@@ -25,6 +24,7 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.attempt import Attempt, current_attempt
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.health import Health, HealthMonitor
+from mcp_conformance.targets.target import environment_with
 
 Value = TypeVar("Value")
 Job = tuple[Check, str]  # and its revision
@@ -214,7 +214,7 @@ class Scheduler:
 
 async def _traffic(context: ServerContext) -> Traffic:
     command = context.endpoint.target.command
-    environment = {**os.environ, **command.env} if command else {}
+    environment = environment_with(command.env) if command else {}
     return Traffic(context.endpoint.recording, context.revision, configuration=environment)
 
 

@@ -1,7 +1,6 @@
 """Starts servers and ends them, with all that they started."""
 
 import atexit
-import os
 import re
 import secrets
 import shutil
@@ -17,7 +16,7 @@ import psutil
 from mcp_conformance.errors import SetupError
 from mcp_conformance.targets import process_tree
 from mcp_conformance.targets.process_tree import MARK, TERMINATE_SECONDS
-from mcp_conformance.targets.target import Command
+from mcp_conformance.targets.target import Command, environment_with
 
 _POLL_SECONDS = 0.05
 _IDLE_CPU_SECONDS = 0.015  # a process that uses less in a second is only waiting
@@ -39,7 +38,7 @@ class Process:
     @classmethod
     async def start(cls, command: Command, *, merge_output: bool = False) -> "Process":
         mark = _RUN_MARK + secrets.token_hex(8)
-        environment = _environment({**command.env, MARK: mark})
+        environment = environment_with({**command.env, MARK: mark})
         program = command.argv[0]
         if sys.platform == "win32":  # finds npx.cmd for npx, which Windows itself does not
             program = shutil.which(program, path=environment.get("PATH")) or program
@@ -143,18 +142,12 @@ def check_batch_arguments(program: str, arguments: tuple[str, ...]) -> None:
         )
 
 
-def _environment(changes: dict[str, str | None]) -> dict[str, str]:
-    # pytest sets and removes PYTEST_CURRENT_TEST on another thread, so a name may be gone before its value is read.
-    variables = {name: os.environ.get(name) for name in os.environ} | {"PYTEST_CURRENT_TEST": None} | changes
-    return {name: value for name, value in variables.items() if value is not None}
-
-
 @cache
 def _watchdog() -> subprocess.Popen[bytes]:
     """One process for the whole run, outside pytest's process group, which ends the servers if pytest is killed."""
     watchdog = subprocess.Popen(
         [sys.executable, "-P", process_tree.__file__, _RUN_MARK],
-        env=_environment({MARK: None}),
+        env=environment_with({MARK: None}),
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import yaml
 
 from mcp_conformance.targets.escapes import layers
-from mcp_conformance.targets.target import Target
+from mcp_conformance.targets.target import Target, environment_with
 
 SHORT = 8  # a shorter value turns up inside other words by chance
 
@@ -76,7 +76,7 @@ def is_distinctive(value: str) -> bool:
 
 def in_own_environment() -> set[str]:
     found: set[str] = set()
-    for name, value in _variables(os.environ):
+    for name, value in _variables(environment_with({})):
         secrets = _named(name, value)
         if not is_secret(name, value):
             # It may be prose, such as a commit message, in which any short word can follow `token:`.

@@ -1,5 +1,7 @@
 """A server or a client to test, however the user named it."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,3 +26,10 @@ class Target:
     problem: str = ""  # why it cannot be started, with the remedy
     selector: tuple[str, ...] = ()  # the options that name this target alone, for a reproduction command
     role: str = "server"  # a client has a `command` and no `url`
+
+
+def environment_with(changes: Mapping[str, str | None]) -> dict[str, str]:
+    """Our own variables, with changes. None removes one."""
+    # pytest sets and removes PYTEST_CURRENT_TEST on another thread, so a name may be gone before its value is read.
+    variables = {**{name: os.environ.get(name) for name in os.environ}, "PYTEST_CURRENT_TEST": None, **changes}
+    return {name: value for name, value in variables.items() if value is not None}

@@ -7,7 +7,7 @@ import pytest
 
 from mcp_conformance.errors import SetupError
 from mcp_conformance.targets.processes import Process, check_batch_arguments
-from mcp_conformance.targets.target import Command
+from mcp_conformance.targets.target import Command, environment_with
 
 MEGABYTE = 1 << 20
 CHILD = f"import os, time; held = b'x' * {60 * MEGABYTE}; print(os.getpid(), flush=True); time.sleep(300)"
@@ -46,3 +46,13 @@ def test_the_wait_for_a_busy_process_ends_when_it_idles_or_has_had_its_cpu_time(
         return exited
 
     assert anyio.run(scenario) is False
+
+
+def test_a_variable_that_vanishes_while_the_environment_is_read_is_left_out(monkeypatch):
+    class Changing(dict):
+        def __iter__(self):
+            return iter(["GONE", "KEPT", "REMOVED"])
+
+    with monkeypatch.context() as patch:
+        patch.setattr("os.environ", Changing(KEPT="1", REMOVED="2"))
+        assert environment_with({"REMOVED": None, "ADDED": "3"}) == {"KEPT": "1", "ADDED": "3"}
