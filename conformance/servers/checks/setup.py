@@ -67,7 +67,8 @@ def _refusals(context: ServerContext, requests: list[Call]) -> Iterator[CheckRes
     refused = [call for call in final if _was_turned_away(call)]
     last_served = max((call.order for call in final if call.result is not None), default=0)
     ended_refused = [call for call in final if call.method == context.probe_method and call.order > last_served][-1:]
-    if 2 * len(refused) > len(final) or (ended_refused and ended_refused[0].disregarded and refused[1:]):
+    is_shut_out = refused[1:] and any(_is_lasting(context, call) for call in ended_refused)
+    if 2 * len(refused) > len(final) or is_shut_out:
         [(cause, _)] = Counter(map(_got, refused)).most_common(1)
         example = next(call for call in refused if _got(call) == cause)
         yield _error(f"{len(refused):,} of {len(final):,} valid requests were not served: {cause}", example)
@@ -75,6 +76,13 @@ def _refusals(context: ServerContext, requests: list[Call]) -> Iterator[CheckRes
         context.notes.append(
             f"{len(throttled):,} requests were not served, so checks went without: {_got(throttled[0])}."
         )
+
+
+def _is_lasting(context: ServerContext, call: Call) -> bool:
+    """The last probe of a run may meet a limit that is known to pass."""
+    refusals = context.endpoint.refusals
+    passes = refusals.has_limit_like(call) and not refusals.shut_out_by and call.status not in OVERLOADED
+    return bool(call.disregarded) and not passes
 
 
 def _was_turned_away(call: Call) -> bool:

@@ -208,7 +208,7 @@ class Refusals:
         """Sends the control for as long as it is refused as `call` was, or just once. Also returns its last try."""
         refused: list[Call] = []
         waited = 0.0
-        while kind_of(last := await send(control)) == kind_of(call):
+        while kind_of(last := await self._past_other_limits(call, control, send)) == kind_of(call):
             refused.append(last)
             self.disregard(last, "it was sent only to confirm a refusal")
             self.retried.add(last)
@@ -222,3 +222,13 @@ class Refusals:
         if refused:
             self.learn_limit(refused, waited)
         return Control.SERVED_LATER if refused else Control.SERVED, last
+
+    async def _past_other_limits(self, call: Call, control: Request, send: Send) -> Call:
+        """A known limit that refuses in another way says nothing about `call`, so the control is sent again."""
+        last, waited = await send(control), 0.0
+        while kind_of(last) != kind_of(call) and self.is_temporary(last):
+            if (longer := await self.wait(last, waited)) is None:
+                break
+            self.retried.add(last)
+            last, waited = await send(control), longer
+        return last
