@@ -228,7 +228,9 @@ class Client:
     def _may_be_working(self, call: Call) -> bool:
         request, policy, name = self.requests[call], self.setup.call_policy, call.params.get("name")
         # A tool whose question was declined has no work left that could excuse its silence.
-        declined = "error" in request.answers or request.answers.get("action", "accept") != "accept"
+        asked_since = any(question.order > call.order for question in self.connection.server_calls)
+        would_decline = "error" in request.answers or request.answers.get("action", "accept") != "accept"
+        declined = would_decline and (asked_since or "inputResponses" in call.params)
         is_tool = call.method == "tools/call" and isinstance(name, str) and name in policy.tools
         return is_tool and name not in policy.fixtures and request.granted is None and not declined
 
