@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from mcp_conformance.checks.check import Check, CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.driver.attempt import Attempt
-from mcp_conformance.servers.driver.refusals import Refusals, is_specific, kind_of
+from mcp_conformance.servers.driver.refusals.history import Refusals
+from mcp_conformance.servers.driver.refusals.kinds import blames_request, kind_of
 from mcp_conformance.wire.conversation import Call
 
 _MISSES = (Outcome.FAILED, Outcome.WARNED)
@@ -53,7 +54,7 @@ def settle(first: CheckAttempt, again: CheckAttempt | None, refusals: Refusals) 
     # A server may shed load in any way that it likes. An error that blames the request is excused only if a control
     # got it too: from a limit, or on a connection that another check had broken.
     refusal = first.refusal
-    if refusal and (not is_specific(refusal) or refusals.has_limit_like(refusal) or refusal in refusals.upheld):
+    if refusal and (not blames_request(refusal) or refusals.has_limit_like(refusal) or refusal in refusals.genuine):
         for call in first.attempt.calls:
             if kind_of(call) == kind_of(refusal):
                 refusals.disregard(call, f"it got {call.outcome}, and was served when it was sent again alone")

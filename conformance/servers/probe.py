@@ -9,7 +9,7 @@ from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint, Traits
-from mcp_conformance.servers.driver.refusals import is_specific
+from mcp_conformance.servers.driver.refusals.kinds import blames_request
 from mcp_conformance.servers.driver.requests import Request, default_capabilities
 from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
 from mcp_conformance.transports.channel import annotate
@@ -165,7 +165,7 @@ class Probe:
             said = f" {brief(opening.error_text)}" if opening.error_text else ""
             refused = f"a second client's initialize got {opening.outcome}{said}"
             self._learn(single_instance=True, second_client="" if opening.disregarded else refused)
-        elif not await first.responsive() if is_sse else await first.retries.has_lost_session():
+        elif not await first.responsive() if is_sse else await first.session.check_ended():
             first.channel.mark_broken()
             self._learn(
                 single_instance=True, second_client="the first client was no longer served once a second connected"
@@ -199,8 +199,8 @@ class Probe:
             self._learn(single_instance=True, second_client=problem)
             self.endpoint.refusals.disregard(opening, "another process of the server was running")
             return await self._stateless(first)
-        if first.reply and opening.status and opening.refused and not is_specific(opening):
-            opening = await client.retries.get_past_limit(await client.finish(opening))
+        if first.reply and opening.status and opening.refused and not blames_request(opening):
+            opening = await client.retries.retry(await client.finish(opening))
         if (_has_answered(client) or (opening.http and opening.end)) and await self._is_stateless(client, opening):
             await client.finish(opening)
             return self._keep(client)

@@ -81,7 +81,7 @@ def _refusals(context: ServerContext, requests: list[Call]) -> Iterator[CheckRes
 def _is_lasting(context: ServerContext, call: Call) -> bool:
     """The last probe of a run may meet a limit that is known to pass."""
     refusals = context.endpoint.refusals
-    passes = refusals.has_limit_like(call) and not refusals.shut_out_by and call.status not in OVERLOADED
+    passes = refusals.has_limit_like(call) and not refusals.lasting_limit and call.status not in OVERLOADED
     return bool(call.disregarded) and not passes
 
 

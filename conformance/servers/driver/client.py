@@ -12,9 +12,11 @@ from mcp_conformance.servers.driver.answers import retry_params
 from mcp_conformance.servers.driver.attempt import current_attempt, postpone_if_tentative
 from mcp_conformance.servers.driver.call_policy import ToolCallPolicy
 from mcp_conformance.servers.driver.endpoint import Endpoint
+from mcp_conformance.servers.driver.refusals.pauses import Pauses
+from mcp_conformance.servers.driver.refusals.retries import Retries
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.responder import Responder
-from mcp_conformance.servers.driver.retries import SESSION_ENDED, Retries
+from mcp_conformance.servers.driver.sessions import SESSION_ENDED, SessionMonitor
 from mcp_conformance.servers.driver.waiter import Waiter
 from mcp_conformance.transports.channel import Channel, Outgoing, annotate
 from mcp_conformance.wire.conversation import Call, Message, label_of
@@ -49,6 +51,7 @@ class Client:
         self.stream: Call | None = None  # the GET stream of a session
         self.on_request: Callable[[Message], None] = Responder(self).answer
         self.retries = Retries(self)
+        self.session = SessionMonitor(self)
         self.waiter = Waiter(channel, endpoint.timeouts)
         self.requests: dict[Call, Request] = {}
         channel.on_message = self._on_message
@@ -61,6 +64,12 @@ class Client:
         """Sends a message and waits for its outcome. Retries after a temporary refusal, if that can do no harm."""
         async with self.endpoint.backoff.slot():
             return await self.retries.send(request, patient=patient)
+
+    async def send_once(self, request: Request, *, patient: bool = True) -> Call:
+        backoff = self.endpoint.backoff
+        if backoff.last_wait and self.setup.call_policy.may_write(request, *self.prepare(request)):
+            await backoff.sleep(backoff.last_wait)  # it will not be retried, so it waits for the limit first
+        return await self.finish(self.begin(request), patient=patient)
 
     async def complete(self, request: Request, others: Sequence["Client"] = ()) -> list[Call]:
         """Sends a request and the rounds that it asks for, up to a bound. With `others`, all take turns."""
@@ -103,7 +112,7 @@ class Client:
             await self.waiter.for_http(call, call.http)
         else:
             await self._wait_behind_probe(call)
-        if self.retries.session_lost and call.result is None:
+        if self.session.has_ended and call.result is None:
             self.endpoint.refusals.disregard(call, SESSION_ENDED)
         elif call.was_dropped:
             self.setup.dropped.append(call)
@@ -158,11 +167,12 @@ class Client:
 
     async def listen(self) -> None:
         """Opens the session's GET stream."""
-        waited: float | None = None if self.endpoint.traits.single_socket else 0.0
-        while waited is not None:
-            stream = self.stream = await self._open_stream()
-            refusals = self.endpoint.refusals
-            waited = await refusals.wait(stream, waited) if refusals.is_temporary(stream) else None
+        if self.endpoint.traits.single_socket:
+            return
+        pauses = Pauses(self.endpoint.backoff)
+        self.stream = await self._open_stream()
+        while self.endpoint.refusals.is_temporary(self.stream) and await pauses.wait(self.stream):
+            self.stream = await self._open_stream()
 
     async def _open_stream(self) -> Call:
         stream = self.begin(Request(raw=b"", verb="GET"))
@@ -223,7 +233,7 @@ class Client:
     def _answer_is_held_up(self, call: Call) -> bool:
         """As when the open calls have taken all the connections that the server allows."""
         answers = (sent for sent in self.channel.paused if sent.order > call.order and sent.sent and not sent.method)
-        return any(message.is_request for message in call.received) and any(answers)
+        return call.asked_client and any(answers)
 
     def _may_be_working(self, call: Call) -> bool:
         request, policy, name = self.requests[call], self.setup.call_policy, call.params.get("name")

@@ -9,7 +9,7 @@ from anyio.abc import TaskGroup
 
 from mcp_conformance.errors import SetupError
 from mcp_conformance.servers.driver.call_policy import ToolRisks
-from mcp_conformance.servers.driver.refusals import Refusals
+from mcp_conformance.servers.driver.refusals.history import Refusals
 from mcp_conformance.servers.driver.timeouts import TimeoutPolicy
 from mcp_conformance.settings import Settings
 from mcp_conformance.targets.processes import Process

@@ -16,7 +16,7 @@ from mcp_conformance.servers.driver.attempt import current_attempt, postpone_if_
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.driver.retries import SESSION_ENDED
+from mcp_conformance.servers.driver.sessions import SESSION_ENDED
 from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.http import RELEASED
 from mcp_conformance.transports.stdio import Stdio

@@ -8,7 +8,7 @@ from mcp_conformance.jsondata import Object
 from mcp_conformance.servers.driver import requests
 from mcp_conformance.servers.driver.answers import answer
 from mcp_conformance.servers.driver.attempt import current_attempt
-from mcp_conformance.servers.driver.experiments import TRIES
+from mcp_conformance.servers.driver.refusals.experiments import TRIES
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.mirroring import NAME_FIELDS

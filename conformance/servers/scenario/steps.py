@@ -13,7 +13,7 @@ from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.listings import read_list
 from mcp_conformance.servers.driver.polling import PollSchedule
-from mcp_conformance.servers.driver.refusals import is_specific
+from mcp_conformance.servers.driver.refusals.kinds import blames_request
 from mcp_conformance.servers.driver.requests import Request, encode
 from mcp_conformance.servers.scenario import view, wording
 from mcp_conformance.servers.scenario.patterns import SUCCESS
@@ -129,7 +129,7 @@ class Case:
 
     async def _confirm(self, call: Call, missed: Mismatch | None) -> None:
         """A refusal may come from a rate limit, whether or not the step expects one."""
-        if missed or (not is_specific(call) and self.context.endpoint.refusals.is_first_of_its_kind(call)):
+        if missed or (not blames_request(call) and self.context.endpoint.refusals.is_first_of_its_kind(call)):
             await self._sender.retries.confirm(call)
 
     def _has_internal_failure(self, call: Call) -> bool:
@@ -138,7 +138,7 @@ class Case:
         if self.check.kind is not CheckKind.BUNDLED or not is_feature or call.method == "server/discover":
             return False
         code = dig(call.error, "code")
-        failed = call.status in (500, 502, 504) if code is None else code != -32600 and not is_specific(call)
+        failed = call.status in (500, 502, 504) if code is None else code != -32600 and not blames_request(call)
         return call.valid and failed and not self.context.endpoint.refusals.has_served(call)
 
     async def _poll(self, step: Object, pattern: Json) -> tuple[Json, Call | None]:

@@ -30,7 +30,8 @@ class ServedRequests:
             self._handshakes.add(_content(call))
         elif call.result is not None and is_repeatable(call):
             control = replace(request, envelope={}, origin="control")
-            for key in _keys(call)[: None if call.method in _OPEN_TO_ALL else -1]:
+            *for_this_client, for_any_client = _keys(call)
+            for key in [*for_this_client, for_any_client] if call.method in _OPEN_TO_ALL else for_this_client:
                 self._controls.setdefault(key, control)
 
     def remove(self, call: Call) -> None:
@@ -41,8 +42,7 @@ class ServedRequests:
         """Whether the same request was served. The outcome of one that asked a question depends on the answer."""
         if call.method == "initialize":
             return call.valid and _content(call) in self._handshakes
-        asked = any(message.is_request for message in call.received)
-        return is_repeatable(call) and not asked and _keys(call)[0] in self._controls
+        return is_repeatable(call) and not call.asked_client and _keys(call)[0] in self._controls
 
     def most_like(self, call: Call) -> Request | None:
         """One that the call's connection can be sent."""
