@@ -36,5 +36,5 @@ def _all() -> list[Check]:
 
 
 def _in_python() -> list[Check]:
-    import_checks("rules.client", "clients.checks")
+    import_checks("rules.common", "rules.client", "clients.checks")
     return sorted((check for check in REGISTERED if check.party == "client"), key=lambda check: check.id)

@@ -1,7 +1,7 @@
 """A rule judges each of a kind of recorded thing, and is reported once, with a count."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from mcp_conformance.checks.check import Cause, Check, CheckResult, summarize
@@ -10,9 +10,7 @@ from mcp_conformance.checks.registry import register
 from mcp_conformance.reports.model import Outcome, offender_at
 from mcp_conformance.rules.traffic import Listed, Traffic
 from mcp_conformance.spec.requirements import TRANSPORTS, requirement
-from mcp_conformance.spec.revisions import span
 from mcp_conformance.wire.conversation import Call, Message
-from mcp_conformance.wire.records import Party
 
 Thing = TypeVar("Thing")
 _NOTHING_TO_JUDGE = "no matching messages were recorded"
@@ -41,6 +39,7 @@ class Rule(Check):
     untested: str = _NOTHING_TO_JUDGE
     outcome: Outcome = Outcome.FAILED
     live_only: bool = False  # it needs what the recording of a real host lacks
+    single_message: bool = False  # it judges each message by itself, so it holds where the handshake was not recorded
 
     reads_traffic: bool = True
 
@@ -75,41 +74,52 @@ def rule(
     checks: str | tuple[str, ...] | None = None,
     absent: str = "",
     untested: str = _NOTHING_TO_JUDGE,
-    party: Party = "server",
-    revisions: str = "..",
     transports: tuple[str, ...] = TRANSPORTS,
     implied_by: str | tuple[str, ...] = (),
     explains: tuple[Cause, ...] = (),
     outcome: Outcome = Outcome.FAILED,
     live_only: bool = False,
+    single_message: bool = False,
+    client_checks: str = "",
+    client_absent: str = "",
 ) -> Callable[[Judge[Thing]], Judge[Thing]]:
     """Registers a function that yields what is wrong with one of the things that `over` selects.
 
     With nothing selected the rule is untested; or skipped, if `absent` says why a party may have no such thing.
-    It judges the party that its requirements bind, or `party` if it claims none. A function that holds for both parties
-    is registered once for each, and reads `traffic.party`.
+    It judges the party that its requirements bind. With `client_checks`, a requirement for clients, it is also
+    registered as `client/IDENTIFIER`, with `client_absent` in place of `absent` if that is given.
     """
     requirements = _as_tuple(identifier.replace("/", ".") if checks is None else checks)
 
     def add(judge: Judge[Thing]) -> Judge[Thing]:
-        register(
-            Rule(
-                id=identifier,
-                title=title or (judge.__doc__ or identifier).removesuffix("."),
-                requirements=requirements,
-                party=requirement(requirements[0]).party if requirements else party,
-                revisions=span(revisions),
-                transports=transports,
-                implied_by=_as_tuple(implied_by),
-                explains=explains,
-                over=over,
-                judge=judge,
-                absent=absent,
-                untested=untested,
-                outcome=outcome,
-                live_only=live_only,
-            )
+        check = Rule(
+            id=identifier,
+            title=title or (judge.__doc__ or identifier).removesuffix("."),
+            requirements=requirements,
+            party=requirement(requirements[0]).party if requirements else "server",
+            transports=transports,
+            implied_by=_as_tuple(implied_by),
+            explains=explains,
+            over=over,
+            judge=judge,
+            absent=absent,
+            untested=untested,
+            outcome=outcome,
+            live_only=live_only,
+            single_message=single_message,
         )
+        register(check)
+        if client_checks:
+            register(
+                replace(
+                    check,
+                    id=f"client/{identifier}",
+                    party="client",
+                    requirements=(client_checks,),
+                    implied_by=(),
+                    absent=client_absent or absent,
+                )
+            )
         return judge
 
     return add

@@ -6,7 +6,6 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from mcp_conformance import yamlfile
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.clients import catalog as client_catalog
@@ -30,7 +29,6 @@ from mcp_conformance.targets.target import Target
 from mcp_conformance.wire import recorded
 
 SETUP = Check(id="setup/recording", title="The recording holds a conversation to judge", kind=CheckKind.SETUP)
-SINGLE_MESSAGE_RULES = set(yamlfile.load(Path(__file__).with_name("single_message_rules.yaml")))
 NEEDS_A_LIVE_RUN = "a recording cannot show this; it takes a live run"
 
 
@@ -135,7 +133,7 @@ class TrafficRun:
             profile = self._traffic_in(revision, whole=True).profile
             return check.evaluate(profile, findings_in(profile))
         assert isinstance(check, Rule)
-        return check.evaluate(self._traffic_in(revision, whole=check.id in SINGLE_MESSAGE_RULES))
+        return check.evaluate(self._traffic_in(revision, whole=check.single_message))
 
     def _traffic_in(self, revision: str, *, whole: bool) -> Traffic:
         """Unless `whole`, without the connections whose handshake is missing."""

@@ -6,9 +6,6 @@ from uuid import uuid4
 import pytest
 
 from mcp_conformance.cli import main
-from mcp_conformance.clients import catalog as client_catalog
-from mcp_conformance.run.traffic_run import SINGLE_MESSAGE_RULES
-from mcp_conformance.servers import catalog
 from mcp_conformance.wire.records import Closed, End, Ended, Logged, Received, Shutdown
 from tests.judging import FINDINGS
 from tests.recorder.conversations import HANDSHAKE, PREFIX, STATELESS, URL, Conversation
@@ -378,10 +375,6 @@ def test_a_fault_is_put_on_its_party_alone(tmp_path, case, options, check):
     assert check in found
     assert {name.startswith("client/") for name in found} == {check.startswith("client/")}
     assert "my private note" not in repr(results)
-
-
-def test_each_single_message_rule_exists():
-    assert SINGLE_MESSAGE_RULES - {rule.id for rule in [*catalog.rules(), *client_catalog.rules()]} == set()
 
 
 def test_a_recording_is_never_a_full_pass(suite, folder):

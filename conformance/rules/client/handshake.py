@@ -28,8 +28,9 @@ def _opened_here(traffic: Traffic) -> list[Connection]:
     return [each for each, http in firsts.items() if not (http and http.sent_header("mcp-session-id"))]
 
 
-@rule("client/handshake/first", "initialize comes first", checks="client.handshake.first", over=_opened_here)
+@rule("client/handshake/first", over=_opened_here)
 def first(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
+    """initialize comes first."""
     for call in delivered(connection):
         if call.method == "initialize":
             return
@@ -41,13 +42,9 @@ def first(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
             return
 
 
-@rule(
-    "client/handshake/waits",
-    "No request overtakes the result of initialize",
-    checks="client.handshake.waits",
-    over=sessions,
-)
+@rule("client/handshake/waits", over=sessions)
 def waits(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+    """No request overtakes the result of initialize."""
     assert session.handshake
     assert session.handshake.reply
     for call in delivered(session):
@@ -60,13 +57,9 @@ def _operations(session: Connection) -> list[Call]:
     return [call for call in after_handshake(session) if call.is_request and call.method not in ("ping", _INITIALIZED)]
 
 
-@rule(
-    "client/handshake/initialized",
-    "notifications/initialized follows the result of initialize",
-    checks="client.handshake.initialized",
-    over=lambda traffic: list(filter(_operations, sessions(traffic))),
-)
+@rule("client/handshake/initialized", over=lambda traffic: list(filter(_operations, sessions(traffic))))
 def initialized(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+    """notifications/initialized follows the result of initialize."""
     assert session.handshake
     assert session.handshake.reply
     notices = [message for message in session.from_client if message.method == _INITIALIZED]
@@ -84,23 +77,18 @@ def initialized(session: Connection, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "client/handshake/known-version",
-    "initialize offers a revision that has the handshake",
-    checks="client.handshake.known-version",
     over=lambda traffic: [call for call in requests(traffic) if call.method == "initialize"],
-    implied_by=("client/messages/schema",),
+    implied_by="client/messages/schema",
 )
 def known_version(call: Call, traffic: Traffic) -> Iterator[str]:
+    """initialize offers a revision that has the handshake."""
     if (offered := call.params.get("protocolVersion")) not in HANDSHAKE:
         yield f"it offers {brief(offered)}"
 
 
-@rule(
-    "client/handshake/capabilities",
-    "Only negotiated capabilities are used",
-    checks="client.handshake.capabilities",
-    over=sessions,
-)
+@rule("client/handshake/capabilities", over=sessions)
 def capabilities(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+    """Only negotiated capabilities are used."""
     assert session.handshake
     declared = dig(session.handshake.result, "capabilities")
     for call in after_handshake(session):
@@ -117,11 +105,10 @@ def capabilities(session: Connection, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "client/tasks/negotiated",
-    "A tool is called as a task only where that is allowed",
-    checks="client.tasks.negotiated",
     over=lambda traffic: [call for call in requests(traffic) if call.method == "tools/call"],
 )
 def task_negotiated(call: Call, traffic: Traffic) -> Iterator[str]:
+    """A tool is called as a task only where that is allowed."""
     handshake, tool = call.connection.handshake, traffic.tool_of(call)
     if not handshake or not isinstance(call.params.get("task"), dict):
         return

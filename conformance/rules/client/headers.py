@@ -31,13 +31,9 @@ def _may_be_plain(text: str | None) -> bool:
     return text is not None and (not text or header_value(spaced := text.replace("\t", " ")) == spaced)
 
 
-@rule(
-    "client/headers/standard",
-    "The version, method and name headers agree with the body",
-    checks="client.headers.standard",
-    over=lambda traffic: [call for call in requests(traffic) if call.http],
-)
+@rule("client/headers/standard", over=lambda traffic: [call for call in requests(traffic) if call.http])
 def standard(call: Call, traffic: Traffic) -> Iterator[str]:
+    """The version, method and name headers agree with the body."""
     return _flaws(call, {})
 
 
@@ -46,13 +42,9 @@ def _calls_of_listed_tools(traffic: Traffic) -> list[Call]:
     return [call for call in calls if traffic.tool_of(call)]
 
 
-@rule(
-    "client/headers/parameters",
-    "Mcp-Param headers mirror the annotated arguments",
-    checks="client.headers.parameters",
-    over=_calls_of_listed_tools,
-)
+@rule("client/headers/parameters", over=_calls_of_listed_tools)
 def parameters(call: Call, traffic: Traffic) -> Iterator[str]:
+    """Mcp-Param headers mirror the annotated arguments."""
     tool = traffic.tool_of(call)
     yield from _flaws(call, {str(call.params["name"]): tool})
     for name, path in header_parameters(tool.get("inputSchema")).items():

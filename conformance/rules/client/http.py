@@ -32,8 +32,9 @@ def _later_requests(traffic: Traffic) -> list[Call]:
     return [call for calls in later for call in calls if call.http]
 
 
-@rule("client/http/post", "Each message is the body of a POST", checks="client.http.post", over=_posts)
+@rule("client/http/post", over=_posts, single_message=True)
 def post(call: Call, traffic: Traffic) -> Iterator[str]:
+    """Each message is the body of a POST."""
     if (verb := http_of(call).verb) != "POST":
         yield f"it was sent with {verb}"
     elif not call.sent:
@@ -44,12 +45,12 @@ def post(call: Call, traffic: Traffic) -> Iterator[str]:
 
 @rule(
     "client/http/accept",
-    "Accept lists the types that a server may respond with",
-    checks="client.http.accept",
     # A client that has no token yet may send any request, only to be challenged.
     over=lambda traffic: [call for call in http_calls(traffic) if call.sent or call.status != 401],
+    single_message=True,
 )
 def accept(call: Call, traffic: Traffic) -> Iterator[str]:
+    """Accept lists the types that a server may respond with."""
     header = http_of(call).sent_header("accept")
     ranges = (header or "").lower().split(",")
     listed = {each.partition(";")[0].strip() for each in ranges if not _REFUSED_TYPE.search(each)}
@@ -58,32 +59,28 @@ def accept(call: Call, traffic: Traffic) -> Iterator[str]:
         yield f"{subject} {' and '.join(lacking)}"
 
 
-@rule("client/http/content-type", "A POST declares JSON", checks="client.http.content-type", over=_posts)
+@rule("client/http/content-type", over=_posts, single_message=True)
 def content_type(call: Call, traffic: Traffic) -> Iterator[str]:
+    """A POST declares JSON."""
     header = http_of(call).sent_header("content-type")
     if (header or "").partition(";")[0].strip().lower() != _JSON:
         yield f"its Content-Type is {brief(header)}" if header else "it has no Content-Type"
 
 
-@rule(
-    "client/http/version-header",
-    "Requests after initialize have MCP-Protocol-Version",
-    checks="client.http.version-header",
-    over=_later_requests,
-)
+@rule("client/http/version-header", over=_later_requests)
 def version_header(call: Call, traffic: Traffic) -> Iterator[str]:
+    """Requests after initialize have MCP-Protocol-Version."""
     if http_of(call).sent_header(_VERSION) is None:
         yield "it has no MCP-Protocol-Version header"
 
 
 @rule(
     "client/http/negotiated-version",
-    "MCP-Protocol-Version is the agreed revision",
-    checks="client.http.negotiated-version",
     over=lambda traffic: [call for call in _later_requests(traffic) if http_of(call).sent_header(_VERSION) is not None],
     absent="no request had the header",
 )
 def negotiated_version(call: Call, traffic: Traffic) -> Iterator[str]:
+    """MCP-Protocol-Version is the agreed revision."""
     assert call.connection.handshake
     agreed = (call.connection.handshake.result or {}).get("protocolVersion")
     if (sent := http_of(call).sent_header(_VERSION)) not in (agreed, call.connection.revision):

@@ -65,53 +65,33 @@ def _paired(traffic: Traffic) -> list[Retry]:
     return [retry for retry in _retries(traffic) if retry.asked]
 
 
-@rule(
-    "client/input-required/own-request",
-    "Input goes only into the retry of the request that asked for it",
-    checks="client.input-required.own-request",
-    over=_retries,
-    absent=_NO_RETRY,
-)
+@rule("client/input-required/own-request", over=_retries, absent=_NO_RETRY)
 def own_request(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+    """Input goes only into the retry of the request that asked for it."""
     if not retry.asked:
         members = " and ".join(key for key in (_STATE, _ANSWERS) if key in retry.call.params)
         yield Violation(f"it has {members}, but no such request had asked for input", retry.call)
 
 
-@rule(
-    "client/input-required/state",
-    "A retry has the exact requestState",
-    checks="client.input-required.state",
-    over=_paired,
-    absent=_NO_RETRY,
-)
+@rule("client/input-required/state", over=_paired, absent=_NO_RETRY)
 def state(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+    """A retry has the exact requestState."""
     given, sent = retry.result.get(_STATE), retry.call.params.get(_STATE)
     if given != sent:
         what = "it lacks the" if sent is None else "it has a" if given is None else "it changes the"
         yield Violation(f"{what} requestState" + (", but the result had none" if given is None else ""), retry.call)
 
 
-@rule(
-    "client/input-required/new-id",
-    "A retry has a new id",
-    checks="client.input-required.new-id",
-    over=_paired,
-    absent=_NO_RETRY,
-)
+@rule("client/input-required/new-id", over=_paired, absent=_NO_RETRY)
 def new_id(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+    """A retry has a new id."""
     if retry.asked and equal(retry.asked.id, retry.call.id):
         yield Violation("the retry has the id of the request before it", retry.call)
 
 
-@rule(
-    "client/input-required/inputs",
-    "A retry answers each input request, and keeps its parameters",
-    checks="client.input-required.inputs",
-    over=_paired,
-    absent=_NO_RETRY,
-)
+@rule("client/input-required/inputs", over=_paired, absent=_NO_RETRY)
 def inputs(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+    """A retry answers each input request, and keeps its parameters."""
     assert retry.asked
     answers = as_object(retry.call.params.get(_ANSWERS))
     for key, request in as_object(retry.result.get("inputRequests")).items():
@@ -142,14 +122,9 @@ def _accepted_forms(traffic: Traffic) -> list[Answer]:
     return [form for form in forms if dig(form.result, "action") == "accept"]
 
 
-@rule(
-    "client/requests/form-content",
-    "An accepted form fits its schema",
-    checks="client.requests.form-content",
-    over=_accepted_forms,
-    absent="no form was accepted",
-)
+@rule("client/requests/form-content", over=_accepted_forms, absent="no form was accepted")
 def form_content(form: Answer, traffic: Traffic) -> Iterator[Violation]:
+    """An accepted form fits its schema."""
     schema = form.request["params"]["requestedSchema"]
     for flaw in violations(schema, form.result.get("content") or {}, traffic.revision) or []:
         yield Violation(flaw.within("content"), form.call, "elicitation/create")
@@ -157,12 +132,11 @@ def form_content(form: Answer, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "client/requests/root-uris",
-    "Each root is a file:// URI",
-    checks="client.requests.root-uris",
     over=lambda traffic: [each for each in _answers(traffic) if dig(each.request, "method") == "roots/list"],
     absent="no roots were listed",
 )
 def root_uris(answer: Answer, traffic: Traffic) -> Iterator[Violation]:
+    """Each root is a file:// URI."""
     for root in objects(dig(answer.result, "roots")):
         if isinstance(uri := root.get("uri"), str) and not uri.lower().startswith("file://"):
             yield Violation(f"the root {brief(uri)} is no file:// URI", answer.call, "roots/list")

@@ -32,8 +32,9 @@ def _redemptions(authorization: Step) -> list[Step]:
     return [step for step in exchanges if authorization_of(step) is authorization][:1]
 
 
-@oauth_rule("request-form", "OAuth requests have the form that OAuth 2.1 gives them", where=_asks_for_access)
+@oauth_rule("request-form", where=_asks_for_access)
 def request_form(step: Step) -> Iterator[str]:
+    """OAuth requests have the form that OAuth 2.1 gives them."""
     if is_authorization(step):
         if (kind := step.parameters.get("response_type")) != "code":
             yield f'response_type is {brief(kind) if kind else "missing"}, not "code"'
@@ -47,18 +48,16 @@ def request_form(step: Step) -> Iterator[str]:
             yield f"{brief(name)} is given {count} times"
 
 
-@oauth_rule(
-    "secrets-not-in-urls",
-    "No client secret, verifier or refresh token is in a URL",
-    where=lambda step: not step.is_mcp,
-)
+@oauth_rule("secrets-not-in-urls", where=lambda step: not step.is_mcp)
 def secrets_not_in_urls(step: Step) -> Iterator[str]:
+    """No client secret, verifier or refresh token is in a URL."""
     for name in sorted(query_of(step.url).keys() & {"client_secret", "code_verifier", "refresh_token"}):
         yield f"{name} is in the query string"
 
 
-@oauth_rule("code", "The client redeems the code that it was given, once", where=is_exchange)
+@oauth_rule("code", where=is_exchange)
 def code(step: Step) -> Iterator[str | Violation]:
+    """The client redeems the code that it was given, once."""
     sent, authorization = step.parameters.get("code", ""), authorization_of(step)
     if authorization and "error" in authorization.answer:
         # This request can only be refused, and no clause forbids it.
@@ -72,8 +71,9 @@ def code(step: Step) -> Iterator[str | Violation]:
         yield f"redirect_uri is {brief(now)}, but was {brief(before)} in the authorization request"
 
 
-@oauth_rule("pkce-challenge", "An authorization request has an S256 code challenge", where=is_authorization)
+@oauth_rule("pkce-challenge", where=is_authorization)
 def pkce_challenge(step: Step) -> Iterator[str]:
+    """An authorization request has an S256 code challenge."""
     method = step.parameters.get("code_challenge_method")
     if "code_challenge" not in step.parameters:
         yield "code_challenge is missing"
@@ -83,11 +83,11 @@ def pkce_challenge(step: Step) -> Iterator[str]:
 
 @oauth_rule(
     "pkce-verifier",
-    "A token request has the verifier of its code's challenge",
     where=lambda step: is_exchange(step) and authorization_of(step),
     implied_by="pkce-challenge",
 )
 def pkce_verifier(step: Step) -> Iterator[str]:
+    """A token request has the verifier of its code's challenge."""
     verifier, authorization = step.parameters.get("code_verifier"), authorization_of(step)
     if not verifier:
         yield "code_verifier is missing"
@@ -103,7 +103,6 @@ def _unique(name: str, parameter: str) -> None:
     @rule(
         f"client/authorization/{name}",
         f"Each authorization request has a new {parameter}",
-        checks=f"client.authorization.{name}",
         live_only=True,
         over=lambda traffic: steps(traffic, lambda step: is_authorization(step) and parameter in step.parameters)[1:],
     )
@@ -118,21 +117,22 @@ _unique("pkce-unique", "code_challenge")
 _unique("state-unique", "state")
 
 
-@oauth_rule("state-sent", "An authorization request has a state", where=is_authorization)
+@oauth_rule("state-sent", where=is_authorization)
 def state_sent(step: Step) -> Iterator[str]:
+    """An authorization request has a state."""
     if "state" not in step.parameters:
         yield "state is missing"
 
 
 @oauth_rule(
     "state-verified",
-    "The client discards an authorization response with another state, or none",
     where=lambda step: (
         is_authorization(step) and "code" in step.answer and step.answer.get("state") != step.parameters.get("state")
     ),
     implied_by="state-sent",
 )
 def state_verified(authorization: Step) -> Iterator[Violation]:
+    """The client discards an authorization response with another state, or none."""
     for step in _redemptions(authorization) if "state" in authorization.parameters else ():
         yield at(
             step, f"it redeemed a code that came with {'another' if 'state' in authorization.answer else 'no'} state"
@@ -151,8 +151,9 @@ def _iss_flaw(step: Step) -> str:
     return "the iss of another server"
 
 
-@oauth_rule("iss-verified", "The client discards an authorization response with a wrong iss", where=_iss_flaw)
+@oauth_rule("iss-verified", where=_iss_flaw)
 def iss_verified(authorization: Step) -> Iterator[Violation]:
+    """The client discards an authorization response with a wrong iss."""
     for step in _redemptions(authorization):
         yield at(step, f"it redeemed a code that came with {_iss_flaw(authorization)}")
 
@@ -163,10 +164,9 @@ def _needs_resource(step: Step) -> bool:
     return is_known and bool(step.resource_metadata)
 
 
-@oauth_rule(
-    "resource-parameter", "Authorization, token and refresh requests name the MCP server", where=_needs_resource
-)
+@oauth_rule("resource-parameter", where=_needs_resource)
 def resource_parameter(step: Step) -> Iterator[str]:
+    """Authorization, token and refresh requests name the MCP server."""
     resource = step.parameters.get("resource")
     if not resource:
         yield "resource is missing"
@@ -179,11 +179,11 @@ def resource_parameter(step: Step) -> Iterator[str]:
 
 @oauth_rule(
     "resource-specific",
-    "resource is the server's URL, or the identifier in its metadata",
     where=lambda step: _needs_resource(step) and identifies(step.parameters.get("resource"), step.flow.url),
     implied_by="resource-parameter",
 )
 def resource_specific(step: Step) -> Iterator[str]:
+    """resource is the server's URL, or the identifier in its metadata."""
     resource, published = step.parameters["resource"].partition("#")[0], step.resource_metadata.get("resource")
     if resource not in (step.flow.url, published):
         yield f"resource is {brief(_without_port(resource))}, not {brief(_without_port(published or step.flow.url))}"

@@ -38,10 +38,10 @@ def _search_flaw(attempts: list[Step], expected: list[str]) -> str:
 
 @oauth_rule(
     "resource-metadata-link",
-    "The client follows the resource_metadata link of a 401",
     where=lambda step: _is_first_challenge(step) and "resource_metadata" in step.challenge,
 )
 def resource_metadata_link(challenge: Step) -> Iterator[Violation]:
+    """The client follows the resource_metadata link of a 401."""
     link = challenge.challenge["resource_metadata"]
     attempts = [step for step in challenge.flow.attempts(Kind.RESOURCE_METADATA) if step.follows(challenge)]
     if attempts and attempts[0].url != link:
@@ -52,10 +52,10 @@ def resource_metadata_link(challenge: Step) -> Iterator[Violation]:
 
 @oauth_rule(
     "resource-metadata-fallback",
-    "Without a link, the client looks for resource metadata under the server's path and then at the root",
     where=lambda step: _is_first_challenge(step) and "resource_metadata" not in step.challenge,
 )
 def resource_metadata_fallback(challenge: Step) -> Iterator[Violation]:
+    """Without a link, the client looks for resource metadata under the server's path and then at the root."""
     flow = challenge.flow
     attempts = flow.attempts(Kind.RESOURCE_METADATA)
     if flaw := _search_flaw(attempts, resource_metadata_urls(flow.url)):
@@ -64,12 +64,12 @@ def resource_metadata_fallback(challenge: Step) -> Iterator[Violation]:
 
 @oauth_rule(
     "resource-matches",
-    "The client refuses resource metadata that is about another server",
     where=lambda step: (
         is_a(Kind.RESOURCE_METADATA)(step) and not identifies(step.answer.get("resource"), step.flow.url)
     ),
 )
 def resource_matches(metadata: Step) -> Iterator[Violation]:
+    """The client refuses resource metadata that is about another server."""
     named = str(metadata.answer.get("resource"))
     for step in metadata.later(Kind.AUTHORIZATION, Kind.TOKEN)[:1]:
         if metadata.flow.url.startswith(named):
@@ -81,12 +81,9 @@ def resource_matches(metadata: Step) -> Iterator[Violation]:
             yield at(step, f"it went on, though `resource` in the metadata names {other}")
 
 
-@oauth_rule(
-    "server-metadata-order",
-    "The client tries each well-known URL of the authorization server's metadata, in order",
-    where=_is_first_lookup,
-)
+@oauth_rule("server-metadata-order", where=_is_first_lookup)
 def server_metadata_order(first: Step) -> Iterator[Violation]:
+    """The client tries each well-known URL of the authorization server's metadata, in order."""
     attempts = first.flow.attempts(Kind.SERVER_METADATA)
     # Without resource metadata that it may use, a client can try the MCP server's origin, as in 2025-03-26.
     informed = [step for step in attempts if identifies(step.resource_metadata.get("resource"), step.flow.url)]
@@ -96,10 +93,10 @@ def server_metadata_order(first: Step) -> Iterator[Violation]:
 
 @oauth_rule(
     "issuer-matches",
-    "The client refuses authorization server metadata that names another issuer",
     where=lambda step: is_a(Kind.SERVER_METADATA)(step) and step.answer.get("issuer") != step.issuer,
 )
 def issuer_matches(metadata: Step) -> Iterator[Violation]:
+    """The client refuses authorization server metadata that names another issuer."""
     for step in metadata.later(*ONWARD)[:1]:
         other = "path" if split_origin(str(metadata.answer.get("issuer")))[0] == metadata.origin else "host"
         yield at(step, f"it used metadata whose issuer has another {other} than the one it asked for")
@@ -107,11 +104,11 @@ def issuer_matches(metadata: Step) -> Iterator[Violation]:
 
 @oauth_rule(
     "endpoints-discovered",
-    "The client takes the endpoints from the authorization server's metadata",
     # The token endpoint of another grant may be configured.
     where=lambda step: step.kind in ONWARD and step.grant in ("", "authorization_code", "refresh_token"),
 )
 def endpoints_discovered(step: Step) -> Iterator[str]:
+    """The client takes the endpoints from the authorization server's metadata."""
     asked = [each for each in step.flow.attempts(Kind.SERVER_METADATA) if step.follows(each)]
     if not any(each.origin == step.origin for each in asked):
         yield f"{step.verb} {step.path} came before any request for that server's metadata"
@@ -121,19 +118,16 @@ def endpoints_discovered(step: Step) -> Iterator[str]:
 
 @oauth_rule(
     "pkce-support",
-    "The client refuses an authorization server whose metadata shows no PKCE support",
     where=lambda step: is_a(Kind.SERVER_METADATA)(step) and "code_challenge_methods_supported" not in step.answer,
 )
 def pkce_support(metadata: Step) -> Iterator[Violation]:
+    """The client refuses an authorization server whose metadata shows no PKCE support."""
     for step in metadata.later(Kind.AUTHORIZATION)[:1]:
         yield at(step, f"it went on, though {metadata.path} has no code_challenge_methods_supported")
 
 
-@oauth_rule(
-    "discovery-version",
-    "A request for the authorization server's metadata names the protocol version",
-    where=is_a(Kind.SERVER_METADATA),
-)
+@oauth_rule("discovery-version", where=is_a(Kind.SERVER_METADATA))
 def discovery_version(step: Step) -> Iterator[str]:
+    """A request for the authorization server's metadata names the protocol version."""
     if "mcp-protocol-version" not in step.headers:
         yield f"GET {brief(step.path)} has no MCP-Protocol-Version header"

@@ -27,15 +27,14 @@ def steps(traffic: Traffic, where: Callable[[Step], object]) -> list[Step]:
 
 
 def oauth_rule(
-    name: str, title: str, *, where: Callable[[Step], object], absent: str = "", implied_by: str = ""
+    name: str, *, where: Callable[[Step], object], absent: str = "", implied_by: str = ""
 ) -> Callable[[StepJudge], StepJudge]:
-    """Registers `client/authorization/NAME`, which checks the requirement of the same name."""
+    """Registers `client/authorization/NAME`, which checks the requirement of that name. Its title is the docstring."""
 
     def add(judge: StepJudge) -> StepJudge:
         @rule(
             f"client/authorization/{name}",
-            title,
-            checks=f"client.authorization.{name}",
+            (judge.__doc__ or name).removesuffix("."),
             live_only=True,  # a host reaches its authorization server past the recorder
             over=lambda traffic: steps(traffic, where),
             absent=absent,

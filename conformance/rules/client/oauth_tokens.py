@@ -26,12 +26,9 @@ def _is_step_up(step: Step) -> bool:
     return bool(refusals) and refusals[-1].status == 403
 
 
-@oauth_rule(
-    "scope-selection",
-    "The client first asks for the scopes of the challenge, or else those of the resource metadata, or else none",
-    where=lambda step: is_authorization(step) and not step.earlier(Kind.AUTHORIZATION),
-)
+@oauth_rule("scope-selection", where=lambda step: is_authorization(step) and not step.earlier(Kind.AUTHORIZATION))
 def scope_selection(step: Step) -> Iterator[str]:
+    """The client first asks for the scopes of the challenge, or else those of the resource metadata, or else none."""
     challenged = _challenged_scopes(step)
     wanted = challenged or set(step.resource_metadata.get("scopes_supported", []))
     source = "the challenge" if challenged else "scopes_supported"
@@ -42,24 +39,16 @@ def scope_selection(step: Step) -> Iterator[str]:
         yield f"scope has {_words(extra)}, which " + (f"{source} does not name" if wanted else "the server never named")
 
 
-@oauth_rule(
-    "challenged-scopes",
-    "After a 403, the client asks for the scopes of that challenge",
-    where=_is_step_up,
-    implied_by="step-up",
-)
+@oauth_rule("challenged-scopes", where=_is_step_up, implied_by="step-up")
 def challenged_scopes(step: Step) -> Iterator[str]:
+    """After a 403, the client asks for the scopes of that challenge."""
     if missing := _challenged_scopes(step) - step.scopes:
         yield f"scope lacks {_words(missing)}, which the 403 names"
 
 
-@oauth_rule(
-    "scopes-kept",
-    "After a 403, the client also asks for the scopes that it had",
-    where=_is_step_up,
-    implied_by="step-up",
-)
+@oauth_rule("scopes-kept", where=_is_step_up, implied_by="step-up")
 def scopes_kept(step: Step) -> Iterator[str]:
+    """After a 403, the client also asks for the scopes that it had."""
     for previous in step.earlier(Kind.AUTHORIZATION)[-1:]:
         if dropped := previous.scopes - step.scopes:
             yield f"scope drops {_words(dropped)}, which the client had asked for before"
@@ -77,33 +66,26 @@ def _should_have_token(step: Step) -> bool:
     return step.call.is_request or not any(each.http.succeeded and not each.token for each in earlier)
 
 
-@oauth_rule(
-    "token-header", "Every request to the MCP server has the token in Authorization: Bearer", where=_should_have_token
-)
+@oauth_rule("token-header", where=_should_have_token)
 def token_header(step: Step) -> Iterator[str]:
+    """Every request to the MCP server has the token in Authorization: Bearer."""
     if "authorization" not in step.headers:
         yield "it has no Authorization header, though the client holds a token"
     elif not step.token:
         yield 'the Authorization header is not "Bearer", a space and the token'
 
 
-@oauth_rule(
-    "token-not-in-url",
-    "No access token is in a URL",
-    where=lambda step: any(map(step.follows, step.flow.issued("access_token").values())),
-)
+@oauth_rule("token-not-in-url", where=lambda step: any(map(step.follows, step.flow.issued("access_token").values())))
 def token_not_in_url(step: Step) -> Iterator[str]:
+    """No access token is in a URL."""
     url = unquote(step.url)
     if any(token in url for token in step.flow.issued("access_token")):
         yield "the access token is in the URL"
 
 
-@oauth_rule(
-    "token-issued",
-    "The MCP server gets only access tokens that its authorization server issued",
-    where=lambda step: step.is_mcp and step.token,
-)
+@oauth_rule("token-issued", where=lambda step: step.is_mcp and step.token)
 def token_issued(step: Step) -> Iterator[str]:
+    """The MCP server gets only access tokens that its authorization server issued."""
     if step.token not in step.flow.issued("access_token"):
         others = [name for name in ("refresh_token", "id_token", "code") if step.token in step.flow.issued(name)]
         yield f"the token is the {others[0]}" if others else "the token is not one that the authorization server issued"
@@ -120,37 +102,35 @@ def _goes_elsewhere(step: Step) -> bool:
     return step.origin != split_origin(step.flow.url)[0] and any(map(step.follows, tokens))
 
 
-@oauth_rule("token-confined", "No third party gets the access token", where=_goes_elsewhere)
+@oauth_rule("token-confined", where=_goes_elsewhere)
 def token_confined(step: Step) -> Iterator[str]:
+    """No third party gets the access token."""
     if any(source.origin != step.origin for source in _leaked(step, "access_token")):
         yield f"{step.verb} {step.path} takes the access token to an origin that is neither the server nor its issuer"
 
 
-@oauth_rule("token-not-returned", "The access token is not sent to the authorization server", where=_goes_elsewhere)
+@oauth_rule("token-not-returned", where=_goes_elsewhere)
 def token_not_returned(step: Step) -> Iterator[str]:
+    """The access token is not sent to the authorization server."""
     if any(source.origin == step.origin for source in _leaked(step, "access_token")):
         yield f"{step.verb} {step.path} carries the access token, which is for the MCP server"
 
 
 @oauth_rule(
     "credentials-confined",
-    "The refresh token and the client's secret go only to the authorization server",
     where=lambda step: step.is_mcp and (step.flow.issued("refresh_token") or step.flow.issued("client_secret")),
     implied_by="token-issued",
 )
 def credentials_confined(step: Step) -> Iterator[str]:
+    """The refresh token and the client's secret go only to the authorization server."""
     for member in ("refresh_token", "client_secret"):
         if _leaked(step, member) or step.credentials[1] in step.flow.issued(member):
             yield f"it takes the {member} to the MCP server"
 
 
-@oauth_rule(
-    "refresh-token",
-    "A refresh request has the latest refresh token, and asks for no further scope",
-    where=lambda step: step.grant == "refresh_token",
-    absent=_NO_REFRESH,
-)
+@oauth_rule("refresh-token", where=lambda step: step.grant == "refresh_token", absent=_NO_REFRESH)
 def refresh_token(step: Step) -> Iterator[str]:
+    """A refresh request has the latest refresh token, and asks for no further scope."""
     sent = step.parameters.get("refresh_token")
     if not (source := step.flow.issued("refresh_token").get(sent or "")):
         yield "refresh_token is not one that was issued" if sent else "refresh_token is missing"

@@ -23,14 +23,13 @@ def _key(request: Call, cursor: str) -> tuple[object, str, str]:
 
 @rule(
     "client/pagination/opaque",
-    "Cursors are sent back unchanged",
-    checks="client.pagination.opaque",
     over=lambda traffic: [
         call for call in requests(traffic) if call.method in LISTS and call.params.get("cursor") is not None
     ],
     absent="no cursor was sent",
 )
 def opaque(request: Call, traffic: Traffic) -> Iterator[str]:
+    """Cursors are sent back unchanged."""
     cursor = request.params["cursor"]
     if not isinstance(cursor, str) or _issued(traffic).get(_key(request, cursor), request.order) >= request.order:
         yield f"its cursor {brief(cursor)} is no nextCursor that the server had given"

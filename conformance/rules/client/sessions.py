@@ -22,12 +22,11 @@ def _expiry(session: Connection) -> Call | None:
 
 @rule(
     "client/sessions/id",
-    "Requests after initialize have the session id",
-    checks="client.sessions.id",
     over=lambda traffic: [each for each in sessions(traffic) if each.session and after_handshake(each)],
     absent="the server gave no session id",
 )
 def session_id(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+    """Requests after initialize have the session id."""
     expiry = _expiry(session)
     for call in after_handshake(session):
         sent = http_of(call).sent_header(_SESSION)
@@ -38,12 +37,12 @@ def session_id(session: Connection, traffic: Traffic) -> Iterator[Violation]:
 
 @rule(
     "client/sessions/no-invented-id",
-    "No session id is sent that the server did not give",
     checks="client.sessions.optional",
     over=lambda traffic: [each for each in sessions(traffic) if not each.session and each.transport == "http"],
     absent="the server always gave a session id",
 )
 def no_invented_id(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+    """No session id is sent that the server did not give."""
     for call in after_handshake(session):
         if (sent := http_of(call).sent_header(_SESSION)) is not None:
             yield Violation(f"it has the Mcp-Session-Id {brief(sent)}, but the server gave none", call)
@@ -51,11 +50,11 @@ def no_invented_id(session: Connection, traffic: Traffic) -> Iterator[Violation]
 
 @rule(
     "client/sessions/fresh-start",
-    "initialize has no session id",
     checks="client.sessions.expiry",
     over=lambda traffic: [call for call in http_calls(traffic) if call.method == "initialize"],
 )
 def fresh_start(call: Call, traffic: Traffic) -> Iterator[str]:
+    """initialize has no session id."""
     if http_of(call).sent_header(_SESSION):
         yield "it has an Mcp-Session-Id header"
 
@@ -73,14 +72,9 @@ def _resumed(traffic: Traffic) -> dict[Call, Call | None]:
     return found
 
 
-@rule(
-    "client/sse/last-event-id",
-    "Last-Event-ID names the last event of its stream",
-    checks="client.sse.last-event-id",
-    over=lambda traffic: list(_resumed(traffic)),
-    absent="no stream was resumed",
-)
+@rule("client/sse/last-event-id", over=lambda traffic: list(_resumed(traffic)), absent="no stream was resumed")
 def right_event(resumption: Call, traffic: Traffic) -> Iterator[str]:
+    """Last-Event-ID names the last event of its stream."""
     sent, stream = http_of(resumption).sent_header(_LAST_EVENT), _resumed(traffic)[resumption]
     if not stream:
         yield f"its Last-Event-ID, {brief(sent)}, is the id of no event in this session"
@@ -95,12 +89,11 @@ def _delay(stream: Call | None) -> float | None:
 
 @rule(
     "client/sse/retry",
-    "The client waits for the retry time before it resumes",
-    checks="client.sse.retry",
     over=lambda traffic: [call for call, stream in _resumed(traffic).items() if _delay(stream)],
     absent="no stream with a retry field was resumed",
 )
 def retry(resumption: Call, traffic: Traffic) -> Iterator[str]:
+    """The client waits for the retry time before it resumes."""
     stream = _resumed(traffic)[resumption]
     delay = _delay(stream)
     assert stream

@@ -10,40 +10,31 @@ from mcp_conformance.spec.shapes import methods
 from mcp_conformance.wire.conversation import Call, Message
 
 
-@rule(
-    "client/versions/meta", "Requests carry the version and capabilities", checks="client.versions.meta", over=requests
-)
+@rule("client/versions/meta", over=requests)
 def required_meta(request: Call, traffic: Traffic) -> Iterator[str]:
+    """Requests carry the version and capabilities."""
     for name in ("protocolVersion", "clientCapabilities"):
         if request.meta(name) is None:
             yield f"its _meta lacks {META_PREFIX}{name}"
 
 
-@rule(
-    "client/versions/client-info",
-    "Requests name the client",
-    checks="client.versions.client-info",
-    over=requests,
-    implied_by=("client/versions/meta",),
-)
+@rule("client/versions/client-info", over=requests, implied_by="client/versions/meta")
 def client_info(request: Call, traffic: Traffic) -> Iterator[str]:
+    """Requests name the client."""
     if request.meta("clientInfo") is None:
         yield f"its _meta lacks {META_PREFIX}clientInfo"
 
 
-@rule("client/versions/no-responses", "No response is sent", checks="client.versions.no-responses", over=messages)
+@rule("client/versions/no-responses", over=messages)
 def no_responses(message: Message, traffic: Traffic) -> Iterator[str]:
+    """No response is sent."""
     if message.data.keys() & {"result", "error"}:
         yield "a client sends only requests and notifications in this revision"
 
 
-@rule(
-    "client/versions/nothing-removed",
-    "Nothing of the handshake era is used",
-    checks="client.versions.nothing-removed",
-    over=calls,
-)
+@rule("client/versions/nothing-removed", over=calls)
 def nothing_removed(call: Call, traffic: Traffic) -> Iterator[str]:
+    """Nothing of the handshake era is used."""
     removed = methods(HANDSHAKE[-1], "client").keys() - methods(traffic.revision, "client").keys()
     if call.method in removed:
         yield "this revision has no such method"

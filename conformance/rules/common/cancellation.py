@@ -102,6 +102,7 @@ def no_progress(request: Call, traffic: Traffic) -> Findings:
     "cancellation/own-requests",
     over=together(lambda traffic: [each.message for each in notifications(traffic, [CANCELLED])]),
     absent=NO_CANCELLATION,
+    client_checks="client.failures.own-cancellations",
 )
 def own_requests(cancellations: list[Message], traffic: Traffic) -> Findings:
     """A cancellation names a request of its sender."""

@@ -11,7 +11,13 @@ from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.validity import envelope_flaw
 
 
-@rule("messages/envelope", checks="jsonrpc.envelope", over=lambda traffic: traffic.messages)
+@rule(
+    "messages/envelope",
+    checks="jsonrpc.envelope",
+    over=lambda traffic: traffic.messages,
+    single_message=True,
+    client_checks="client.messages.envelope",
+)
 def envelope(message: Message, traffic: Traffic) -> Findings:
     """Each message is a JSON-RPC 2.0 request, notification or response."""
     # Other rules judge ids, and the params of a method that has a schema.
@@ -20,7 +26,13 @@ def envelope(message: Message, traffic: Traffic) -> Findings:
         yield flaw
 
 
-@rule("messages/no-batch-sent", checks="jsonrpc.no-batch-sent", over=lambda each: each.messages)
+@rule(
+    "messages/no-batch-sent",
+    checks="jsonrpc.no-batch-sent",
+    over=lambda each: each.messages,
+    single_message=True,
+    client_checks="client.messages.no-batch",
+)
 def no_batch_sent(message: Message, traffic: Traffic) -> Findings:
     """No batch is sent."""
     if message.content.batched and not (message.answers and isinstance(message.answers.data, list)):
@@ -32,6 +44,8 @@ def no_batch_sent(message: Message, traffic: Traffic) -> Findings:
     checks="jsonrpc.notification-no-id",
     over=lambda traffic: list(filter(_has_notification_method, traffic.messages)),
     absent="no notification was sent",
+    single_message=True,
+    client_checks="client.messages.notification-no-id",
 )
 def notification_no_id(message: Message, traffic: Traffic) -> Findings:
     """Notifications have no id."""
@@ -55,7 +69,13 @@ def own_requests(traffic: Traffic) -> list[Message]:
     ]
 
 
-@rule("messages/request-ids", checks="jsonrpc.request-id", over=own_requests, absent="no request was sent")
+@rule(
+    "messages/request-ids",
+    checks="jsonrpc.request-id",
+    over=own_requests,
+    absent="no request was sent",
+    client_checks="client.messages.request-id",
+)
 def request_ids(request: Message, traffic: Traffic) -> Findings:
     """Requests have string or integer ids, each used once."""
     if type_of(request.id) not in ("string", "integer"):

@@ -22,28 +22,34 @@ def every_message(traffic: Traffic) -> list[Message]:
     return [message for message in all_output(traffic) if message.data]
 
 
-@rule("messages/utf-8", over=every_message)
+@rule("messages/utf-8", over=every_message, single_message=True, client_checks="client.messages.utf-8")
 def utf_8(message: Message, traffic: Traffic) -> Findings:
     """Messages are UTF-8."""
     if Defect.ENCODING in message.defects:
         yield message.defects[Defect.ENCODING]
 
 
-@rule("messages/strict-json", checks="messages.json", over=every_message)
+@rule(
+    "messages/strict-json",
+    checks="messages.json",
+    over=every_message,
+    single_message=True,
+    client_checks="client.messages.json",
+)
 def strict_json(message: Message, traffic: Traffic) -> Findings:
     """Messages are strict JSON."""
     if Defect.JSON in message.defects:
         yield message.defects[Defect.JSON]
 
 
-@rule("messages/unique-keys", over=every_message)
+@rule("messages/unique-keys", over=every_message, single_message=True, client_checks="client.messages.unique-keys")
 def unique_keys(message: Message, traffic: Traffic) -> Findings:
     """No object repeats a key."""
     for key in message.content.repeated_keys:
         yield f"the key {brief(key)} is repeated"
 
 
-@rule("stdio/only-messages", over=all_output)
+@rule("stdio/only-messages", over=all_output, single_message=True, client_checks="client.stdio.only-messages")
 def only_messages(message: Message, traffic: Traffic) -> Findings:
     """Nothing but messages is written."""
     if Defect.JUNK not in message.defects:
@@ -55,7 +61,7 @@ def only_messages(message: Message, traffic: Traffic) -> Findings:
     yield Violation(text, label="stdout" if traffic.party == "server" else "stdin")
 
 
-@rule("stdio/one-per-line", over=every_message)
+@rule("stdio/one-per-line", over=every_message, single_message=True)
 def one_per_line(message: Message, traffic: Traffic) -> Findings:
     """Each message fills one line."""
     if Defect.FRAMING in message.defects:

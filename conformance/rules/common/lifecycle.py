@@ -12,7 +12,7 @@ def sessions(traffic: Traffic) -> list[Connection]:
     return [connection for connection in traffic.all_connections if connection.handshake]
 
 
-@rule("handshake/version-respected", over=sessions)
+@rule("handshake/version-respected", over=sessions, client_checks="client.handshake.version-respected")
 def version_respected(session: Connection, traffic: Traffic) -> Findings:
     """No method is from a later revision than the agreed one."""
     assert session.handshake
@@ -23,7 +23,13 @@ def version_respected(session: Connection, traffic: Traffic) -> Findings:
             yield Violation(f"revision {session.revision} was agreed, which lacks this method", message)
 
 
-@rule("handshake/ping-empty", checks="handshake.ping", over=lambda traffic: traffic.results("ping"))
+@rule(
+    "handshake/ping-empty",
+    checks="handshake.ping",
+    over=lambda traffic: traffic.results("ping"),
+    client_checks="client.requests.ping",
+    client_absent="no ping was answered",
+)
 def ping_empty(ping: Call, traffic: Traffic) -> Findings:
     """The result of ping is empty."""
     # Any result may have _meta, and a party of both eras may mark every result with its type.

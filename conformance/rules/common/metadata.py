@@ -89,7 +89,14 @@ _metas, _NO_META = _members("_meta"), "no _meta was sent"
 _icons, _NO_ICONS = _members("icons"), "no icons were sent"
 
 
-@rule("messages/meta-keys", checks="messages.meta-key", over=_metas, absent=_NO_META)
+@rule(
+    "messages/meta-keys",
+    checks="messages.meta-key",
+    over=_metas,
+    absent=_NO_META,
+    single_message=True,
+    client_checks="client.messages.meta-key",
+)
 def meta_keys(meta: Member, traffic: Traffic) -> Findings:
     """_meta keys are well formed."""
     for key in _own_entries(meta):
@@ -97,7 +104,7 @@ def meta_keys(meta: Member, traffic: Traffic) -> Findings:
             yield meta.violation(f"has the malformed key {brief(key)}")
 
 
-@rule("messages/meta-reserved", over=_metas, absent=_NO_META)
+@rule("messages/meta-reserved", over=_metas, absent=_NO_META, client_checks="client.messages.meta-reserved")
 def meta_reserved(meta: Member, traffic: Traffic) -> Findings:
     """No _meta key is invented under a reserved prefix."""
     reserved = _RESERVED_IN_2025_06_18 if traffic.revision == "2025-06-18" else _RESERVED
@@ -112,7 +119,7 @@ def _may_have_unknown_extension(traffic: Traffic) -> bool:
     return not traffic.profile.introduction or any(name.startswith(META_PREFIX) for name in unknown)
 
 
-@rule("messages/meta-reverse-dns", over=_metas, absent=_NO_META)
+@rule("messages/meta-reverse-dns", over=_metas, absent=_NO_META, client_checks="client.messages.meta-reverse-dns")
 def meta_reverse_dns(meta: Member, traffic: Traffic) -> Findings:
     """_meta prefixes name domains in reverse."""
     for key in _own_entries(meta):
@@ -124,6 +131,7 @@ def meta_reverse_dns(meta: Member, traffic: Traffic) -> Findings:
     "messages/trace-context",
     over=lambda traffic: [meta for meta in _metas(traffic) if as_object(meta.value).keys() & _TRACE_FORMATS.keys()],
     absent="no trace context was sent",
+    client_checks="client.messages.trace-context",
 )
 def trace_context(meta: Member, traffic: Traffic) -> Findings:
     """Trace context has its W3C formats."""
@@ -148,6 +156,7 @@ def _declared_extensions(message: Message) -> Object:
     checks="messages.extension-key",
     over=lambda traffic: list(filter(_declared_extensions, traffic.messages)),
     absent="no extension is declared",
+    client_checks="client.messages.extension-key",
 )
 def extension_keys(message: Message, traffic: Traffic) -> Findings:
     """Extensions have well-formed identifiers with a prefix."""
@@ -175,7 +184,7 @@ def extension_fallback(message: Message, traffic: Traffic) -> Findings:
         yield f"resultType is {brief(result_type)}, but the request and the server share no extension"
 
 
-@rule("messages/icon-scheme", over=_icons, absent=_NO_ICONS)
+@rule("messages/icon-scheme", over=_icons, absent=_NO_ICONS, single_message=True)
 def icon_scheme(icons: Member, traffic: Traffic) -> Findings:
     """Icons use https or data."""
     for index, icon in enumerate(objects(icons.value)):
@@ -184,7 +193,7 @@ def icon_scheme(icons: Member, traffic: Traffic) -> Findings:
             yield icons.violation(f"has the scheme {brief(scheme[1], 20)}, which clients refuse", index, "src")
 
 
-@rule("messages/icon-sizes", over=_icons, absent=_NO_ICONS)
+@rule("messages/icon-sizes", over=_icons, absent=_NO_ICONS, single_message=True)
 def icon_sizes(icons: Member, traffic: Traffic) -> Findings:
     """Icon sizes are WxH or any."""
     for index, icon in enumerate(objects(icons.value)):
@@ -193,11 +202,7 @@ def icon_sizes(icons: Member, traffic: Traffic) -> Findings:
                 yield icons.violation(f"holds {brief(size, 20)}", index, "sizes")
 
 
-@rule(
-    "messages/last-modified",
-    over=_members("lastModified"),
-    absent="no lastModified was sent",
-)
+@rule("messages/last-modified", over=_members("lastModified"), absent="no lastModified was sent", single_message=True)
 def last_modified(timestamp: Member, traffic: Traffic) -> Findings:
     """lastModified is an ISO 8601 timestamp."""
     if isinstance(timestamp.value, str) and not _TIMESTAMP.fullmatch(timestamp.value):

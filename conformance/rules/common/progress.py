@@ -37,14 +37,14 @@ def series(traffic: Traffic) -> list[list[Message]]:
     return list(found.values())
 
 
-@rule("progress/known-token", over=reports, absent=NO_PROGRESS)
+@rule("progress/known-token", over=reports, absent=NO_PROGRESS, client_checks="client.messages.progress-reports")
 def known_token(report: Notification, traffic: Traffic) -> Findings:
     """Progress has the token of a request, unchanged."""
     if not request_of(report):
         yield report.violation(f"no request gave the token {brief(report.message.params['progressToken'], 40)}")
 
 
-@rule("progress/increases", over=series, absent=NO_PROGRESS)
+@rule("progress/increases", over=series, absent=NO_PROGRESS, client_checks="client.messages.progress-reports")
 def increases(messages: list[Message], traffic: Traffic) -> Findings:
     """Progress always increases."""
     for earlier, later in pairwise(messages):
@@ -65,6 +65,7 @@ def stops(report: Notification, traffic: Traffic) -> Findings:
     "progress/own-tokens",
     over=together(lambda traffic: [each for each in traffic.requests() if each.progress_token is not None]),
     absent="no request with a progress token was sent",
+    client_checks="client.messages.progress-tokens",
 )
 def own_tokens(requests: list[Message], traffic: Traffic) -> Findings:
     """Open requests have distinct progress tokens."""

@@ -33,6 +33,7 @@ def is_replay(request: Message, earlier: Call | Message) -> bool:
     "messages/id-echo",
     checks="jsonrpc.id-echo",
     over=lambda traffic: [call for call in traffic.calls if _was_read(call) and call.response_required],
+    single_message=True,
 )
 def id_echo(call: Call, traffic: Traffic) -> Findings:
     """Each response has its request's id."""
@@ -70,6 +71,7 @@ def _notified(traffic: Traffic) -> list[Connection]:
     checks="jsonrpc.no-reply-to-notification",
     over=_notified,
     implied_by="messages/id-echo",
+    client_checks="client.messages.no-reply-to-notification",
 )
 def notifications_unanswered(connection: Connection, traffic: Traffic) -> Findings:
     """No notification gets a response."""
@@ -83,6 +85,8 @@ def notifications_unanswered(connection: Connection, traffic: Traffic) -> Findin
     checks="jsonrpc.one-response",
     over=lambda traffic: [each for each in traffic.connections if any(_responses(each, traffic.party))],
     implied_by=("messages/id-echo", "messages/notifications-unanswered"),
+    client_checks="client.messages.one-response",
+    client_absent="the client sent no response",
 )
 def one_response(connection: Connection, traffic: Traffic) -> Findings:
     """Each response answers a request, and is the only one that does."""

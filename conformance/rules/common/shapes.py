@@ -1,7 +1,7 @@
 """Applies the message schemas of ../../spec/messages/ to what a party sent."""
 
 from mcp_conformance.jsondata import as_object, dig, objects, pointer
-from mcp_conformance.rules.rule import Findings, Violation
+from mcp_conformance.rules.rule import Violation
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.shapes import Problem, problems
 from mcp_conformance.wire.conversation import Call, Message
@@ -28,11 +28,6 @@ def schema_problems(message: Message, traffic: Traffic) -> list[Problem]:
     answers = message.answers.method if message.answers and not message.answers.is_notification else None
     found = problems(message.data, traffic.revision, sender=traffic.party, answers=answers)
     return [problem for problem in found if not _is_requested_uri(message, problem, traffic)]
-
-
-def fits_schema(message: Message, traffic: Traffic) -> Findings:
-    """One rule for all problems. Those of servers are divided among the rules of ../server/shapes.yaml."""
-    return (violation_at(message, problem.path, problem.text) for problem in schema_problems(message, traffic))
 
 
 def violation_at(message: Message, path: tuple[str | int, ...], text: str) -> Violation:

@@ -83,6 +83,7 @@ def survives_bad_input(call: Call, traffic: Traffic) -> Findings:
     explains=(Cause.LIMIT,),
     over=lambda traffic: traffic.all_connections,
     outcome=Outcome.ERROR,
+    single_message=True,
 )
 def within_limits(connection: Connection, traffic: Traffic) -> Findings:
     """The server stays within the suite's limits."""

@@ -46,7 +46,9 @@ def origin_status(call: Call, traffic: Traffic) -> Findings:
 
 
 @rule(
-    "http/content-type", over=lambda traffic: [call for call in http_calls(traffic) if call.is_request and call.reply]
+    "http/content-type",
+    over=lambda traffic: [call for call in http_calls(traffic) if call.is_request and call.reply],
+    single_message=True,
 )
 def content_type(call: Call, traffic: Traffic) -> Findings:
     """A request is answered as JSON or as an event stream."""
@@ -62,6 +64,7 @@ def content_type(call: Call, traffic: Traffic) -> Findings:
     checks="http.success-status",
     over=lambda traffic: [call for call in traffic.results() if call.status],
     implied_by="sessions/get-no-responses",
+    single_message=True,
 )
 def result_status(call: Call, traffic: Traffic) -> Findings:
     """A result comes under a success status whose body clients read."""
@@ -150,13 +153,13 @@ def no_session_id(call: Call, traffic: Traffic) -> Findings:
         yield "the response has an Mcp-Session-Id header"
 
 
-@rule("http/event-format", over=streams, absent=NO_STREAM)
+@rule("http/event-format", over=streams, absent=NO_STREAM, single_message=True)
 def event_format(stream: Call, traffic: Traffic) -> Findings:
     """Events are complete and well formed."""
     return event_format_flaws(stream, stream.received)
 
 
-@rule("http/event-type", over=streams, absent=NO_STREAM)
+@rule("http/event-type", over=streams, absent=NO_STREAM, single_message=True)
 def event_type(stream: Call, traffic: Traffic) -> Findings:
     """Messages travel in events of type message."""
     return event_type_flaws(stream)

@@ -53,7 +53,7 @@ def read_uri(read: Call, traffic: Traffic) -> Findings:
             yield f"its only item has the URI {brief(uri)}"
 
 
-@rule("resources/one-body", over=reads, absent=NONE_READ)
+@rule("resources/one-body", over=reads, absent=NONE_READ, single_message=True)
 def one_body(read: Call, traffic: Traffic) -> Findings:
     """What is read has text or a blob, not both."""
     if any(isinstance(item.get("text"), str) and isinstance(item.get("blob"), str) for item in _contents(read)):
@@ -73,7 +73,7 @@ def listed_or_read(traffic: Traffic) -> list[Listed | Call]:
     return [*traffic.listed(*_LISTS), *reads(traffic)]
 
 
-@rule("resources/mime-type", over=listed_or_read, absent=NONE_LISTED)
+@rule("resources/mime-type", over=listed_or_read, absent=NONE_LISTED, single_message=True)
 def mime_type(thing: Listed | Call, traffic: Traffic) -> Findings:
     """The mimeType of a resource is a media type."""
     for item in [thing.item] if isinstance(thing, Listed) else _contents(thing):

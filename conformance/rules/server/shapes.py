@@ -73,7 +73,13 @@ def _violations(row: Object, judged: Judged, traffic: Traffic) -> Findings:
 
 
 for row in ROWS:
-    absent, implied_by = row.get("absent", ""), tuple(row.get("implied-by", ()))
-    over = partial(_select, row)
-    register = rule(row["id"], row["title"], checks=row["checks"], over=over, absent=absent, implied_by=implied_by)
+    register = rule(
+        row["id"],
+        row["title"],
+        checks=row["checks"],
+        over=partial(_select, row),
+        absent=row.get("absent", ""),
+        implied_by=tuple(row.get("implied-by", ())),
+        single_message=row.get("single-message", False),
+    )
     register(partial(_violations, row))

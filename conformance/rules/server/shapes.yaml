@@ -1,22 +1,25 @@
 # Turns what the message schemas (../spec/messages/) find into rules. The first row that fits a problem, among those
 # whose requirement binds the revision, reports it; so the most telling rows come first.
 #
-#   over        the kinds of message that it goes over, or all. A kind is a method (its request, notification or
-#               result), `error`, or a resultType other than "complete"
-#   holds       a pattern that a message must contain for the row to have anything to judge
-#   at, text    patterns for the JSON pointer and the text of a problem
-#   absent      why a server may send no such message; the rule is then skipped, not untested
-#   implied-by  checks whose failure explains this one's
+#   over            the kinds of message that it goes over, or all. A kind is a method (its request, notification or
+#                   result), `error`, or a resultType other than "complete"
+#   holds           a pattern that a message must contain for the row to have anything to judge
+#   at, text        patterns for the JSON pointer and the text of a problem
+#   absent          why a server may send no such message; the rule is then skipped, not untested
+#   implied-by      checks whose failure explains this one's
+#   single-message  it also judges a conversation whose handshake was not recorded
 
 - id: errors/error-object
   title: Each error has an integer code and a string message
   checks: jsonrpc.error-object
+  single-message: true
   over: [error]
   at: ^/error(/code|/message)?$
 
 - id: errors/error-data
   title: Errors that the protocol defines carry the data that it gives them
   checks: messages.schema
+  single-message: true
   over: [error]
   holds: '-320(21|22|42)'
   implied-by: [statelessness/missing-capability-data]
@@ -64,6 +67,7 @@
 - id: tool-schemas/input-object
   title: Each tool has an inputSchema of type object
   checks: tool-schemas.input-object
+  single-message: true
   over: [tools/list]
   holds: '"name"'
   at: ^/result/tools/\d+/inputSchema(/type)?$
@@ -72,6 +76,7 @@
 - id: tool-schemas/output-object
   title: Each outputSchema is of type object
   checks: tool-schemas.output-object
+  single-message: true
   over: [tools/list]
   holds: '"outputSchema"'
   at: ^/result/tools/\d+/outputSchema(/type)?$
@@ -80,6 +85,7 @@
 - id: tool-schemas/property-objects
   title: The properties of a tool's schemas are described by objects
   checks: tool-schemas.property-objects
+  single-message: true
   over: [tools/list]
   holds: '"properties"'
   at: ^/result/tools/\d+/(in|out)putSchema/properties/
@@ -88,6 +94,7 @@
 - id: messages/icon-source
   title: Each icon's src is a URI
   checks: messages.icon-source
+  single-message: true
   holds: '"icons"'
   at: /icons/\d+/src$
   absent: the server sent no icons
@@ -95,6 +102,7 @@
 - id: messages/annotations
   title: Annotations have a priority from 0 to 1 and an audience of roles
   checks: messages.annotations
+  single-message: true
   holds: '"(priority|audience)"'
   at: /annotations/(priority|audience)
   absent: the server sent no priority or audience
@@ -102,6 +110,7 @@
 - id: resources/uri
   title: Resource URIs are valid
   checks: resources.uri
+  single-message: true
   over: [resources/list, resources/read, notifications/resources/updated]
   holds: '"uri"'
   at: /uri$
@@ -111,6 +120,7 @@
 - id: resources/uri-template
   title: URI templates are valid
   checks: resources.uri-template
+  single-message: true
   over: [resources/templates/list]
   holds: '"name"'
   at: /uriTemplate$
@@ -119,6 +129,7 @@
 - id: resources/blob
   title: Binary contents are base64
   checks: resources.blob
+  single-message: true
   over: [resources/read]
   holds: '"blob"'
   at: /blob$
@@ -127,6 +138,7 @@
 - id: messages/embedded-resource
   title: An embedded resource has a URI, and text or a base64 blob
   checks: messages.embedded-resource
+  single-message: true
   holds: '"resource"'
   at: /content(/\d+)?/resource(/uri|/text|/blob)?$
   absent: the server embedded no resource
@@ -134,6 +146,7 @@
 - id: messages/base64
   title: Image and audio data is base64
   checks: messages.base64
+  single-message: true
   holds: &media '"(image|audio)"'
   at: /content(/\d+)?/data$
   absent: &no-media the server sent no image or audio
@@ -141,6 +154,7 @@
 - id: messages/mime-type
   title: Images and audio name a media type
   checks: messages.mime-type
+  single-message: true
   holds: *media
   at: /content(/\d+)?/mimeType$
   text: MIME|missing
@@ -149,6 +163,7 @@
 - id: messages/content-type
   title: Content blocks are of a type that the revision has
   checks: messages.content-type
+  single-message: true
   holds: '"content"'
   at: /content(/\d+)?/type$
   absent: the server sent no content blocks
@@ -163,6 +178,7 @@
 - id: logging/message
   title: Log notifications have a level and data
   checks: logging.message
+  single-message: true
   over: [notifications/message]
   absent: the server sent no log notification
 
@@ -207,6 +223,7 @@
 - id: messages/uri
   title: Links and other members that are typed as URIs hold valid ones
   checks: messages.uri
+  single-message: true
   holds: '"(resource_link|websiteUrl)"'
   text: valid URI
   absent: the server sent no resource link or website
@@ -216,12 +233,14 @@
 - id: handshake/result-shape
   title: The server's introduction fits the schema
   checks: messages.schema
+  single-message: true
   over: [initialize, server/discover]
   at: *payload
 
 - id: tools/list-shape
   title: Tool lists fit the schema
   checks: messages.schema
+  single-message: true
   over: [tools/list]
   at: *payload
   absent: *no-tools
@@ -229,6 +248,7 @@
 - id: tools/result-shape
   title: Tool results fit the schema
   checks: messages.schema
+  single-message: true
   over: [tools/call]
   at: *payload
   absent: no tool was called
@@ -236,6 +256,7 @@
 - id: prompts/result-shape
   title: Prompts and their list fit the schema
   checks: messages.schema
+  single-message: true
   over: [prompts/list, prompts/get]
   at: *payload
   absent: the server lists no prompts
@@ -243,6 +264,7 @@
 - id: resources/result-shape
   title: Resources, templates and their lists fit the schema
   checks: messages.schema
+  single-message: true
   over: [resources/list, resources/templates/list, resources/read]
   at: *payload
   absent: *no-resources
@@ -250,6 +272,7 @@
 - id: completion/result-shape
   title: Completions fit the schema
   checks: messages.schema
+  single-message: true
   over: [completion/complete]
   at: *payload
   absent: *no-completion
@@ -257,9 +280,11 @@
 - id: progress/notification-shape
   title: Progress notifications fit the schema
   checks: messages.schema
+  single-message: true
   over: [notifications/progress]
   absent: the server reported no progress
 
 - id: messages/schema
   title: All other messages and members fit the schema
   checks: messages.schema
+  single-message: true

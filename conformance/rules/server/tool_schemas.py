@@ -57,7 +57,7 @@ def _tools_by_keyword(traffic: Traffic) -> dict[str, set[Listed]]:
     return found
 
 
-@rule("tool-schemas/valid", over=_tools, absent=_NO_TOOLS)
+@rule("tool-schemas/valid", over=_tools, absent=_NO_TOOLS, single_message=True)
 def valid(tool: Listed, traffic: Traffic) -> Findings:
     """Each schema is valid in its dialect."""
     for member, schema in _schemas(tool, traffic).items():
@@ -73,25 +73,37 @@ def _breaks_the_message_too(member: str, flaw: Flaw, revision: str) -> bool:
     return flaw.path[:1] == ("type",) or (flaw.path[:1] == ("properties",) and len(flaw.path) <= 2)
 
 
-@rule("tool-schemas/references-resolve", over=_tools, absent=_NO_TOOLS)
+@rule("tool-schemas/references-resolve", over=_tools, absent=_NO_TOOLS, single_message=True)
 def references_resolve(tool: Listed, traffic: Traffic) -> Findings:
     """Each local $ref leads to a schema."""
     return _in_schemas(tool, traffic, validity.dangling_references, REFERENCES)
 
 
-@rule("tool-schemas/self-contained", checks="tool-schemas.external-references", over=_tools, absent=_NO_TOOLS)
+@rule(
+    "tool-schemas/self-contained",
+    checks="tool-schemas.external-references",
+    over=_tools,
+    absent=_NO_TOOLS,
+    single_message=True,
+)
 def self_contained(tool: Listed, traffic: Traffic) -> Findings:
     """No $ref points to another document."""
     return _in_schemas(tool, traffic, validity.external_references, REFERENCES)
 
 
-@rule("tool-schemas/portable-patterns", over=_tools, absent=_NO_TOOLS)
+@rule("tool-schemas/portable-patterns", over=_tools, absent=_NO_TOOLS, single_message=True)
 def portable_patterns(tool: Listed, traffic: Traffic) -> Findings:
     """Each pattern is an ECMA-262 regular expression."""
     return _in_schemas(tool, traffic, validity.pattern_flaws, _PATTERNS)
 
 
-@rule("tool-schemas/known-dialect", checks="tool-schemas.recommended-dialect", over=_tools, absent=_NO_TOOLS)
+@rule(
+    "tool-schemas/known-dialect",
+    checks="tool-schemas.recommended-dialect",
+    over=_tools,
+    absent=_NO_TOOLS,
+    single_message=True,
+)
 def known_dialect(tool: Listed, traffic: Traffic) -> Findings:
     """A declared dialect is a published draft of JSON Schema."""
     for member, schema in _schemas(tool, traffic).items():
@@ -99,13 +111,13 @@ def known_dialect(tool: Listed, traffic: Traffic) -> Findings:
             yield f"/{member}/$schema is {brief(schema['$schema'])}, which clients cannot be expected to support"
 
 
-@rule("tool-schemas/satisfiable", over=_tools, absent=_NO_TOOLS)
+@rule("tool-schemas/satisfiable", over=_tools, absent=_NO_TOOLS, single_message=True)
 def satisfiable(tool: Listed, traffic: Traffic) -> Findings:
     """No inputSchema contradicts itself."""
     return (flaw.within("/inputSchema") for flaw in contradictions(tool.item.get("inputSchema") or {}))
 
 
-@rule("tool-schemas/name-form", over=_tools, absent=_NO_TOOLS)
+@rule("tool-schemas/name-form", over=_tools, absent=_NO_TOOLS, single_message=True)
 def name_form(tool: Listed, traffic: Traffic) -> Findings:
     """Each name is short and plain."""
     name = tool.item.get("name")
@@ -128,6 +140,7 @@ def _each_name_once(traffic: Traffic) -> list[tuple[Listed, int]]:
     over=_each_name_once,
     implied_by="pagination/no-duplicates",
     absent=_NO_TOOLS,
+    single_message=True,
 )
 def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Findings:
     """No two tools share a name."""
@@ -136,14 +149,20 @@ def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Findings:
         yield Violation(f"/name is listed {count:,} times", tool)
 
 
-@rule("tool-schemas/header-annotations", checks="tool-schemas.header-annotation", over=_tools, absent=_NO_TOOLS)
+@rule(
+    "tool-schemas/header-annotations",
+    checks="tool-schemas.header-annotation",
+    over=_tools,
+    absent=_NO_TOOLS,
+    single_message=True,
+)
 def header_annotations(tool: Listed, traffic: Traffic) -> Findings:
     """Each x-mcp-header is well formed and well placed."""
     if _uses(tool, traffic, _HEADERS):
         yield from (flaw.within("/inputSchema") for flaw in header_flaws(tool.item.get("inputSchema")))
 
 
-@rule("tool-schemas/header-not-sensitive", over=_tools, absent=_NO_TOOLS)
+@rule("tool-schemas/header-not-sensitive", over=_tools, absent=_NO_TOOLS, single_message=True)
 def header_not_sensitive(tool: Listed, traffic: Traffic) -> Findings:
     """No secret is mirrored into a header."""
     schema = tool.item.get("inputSchema")

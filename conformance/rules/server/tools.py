@@ -60,6 +60,7 @@ def _structured(traffic: Traffic) -> list[Call]:
     checks="tools.structured-conforms",
     over=lambda traffic: [call for call in _with_output_schema(traffic) if not dig(call.result, "isError")],
     implied_by="tools/generated-results-fit",  # which shows the smallest arguments
+    single_message=True,
 )
 def results_fit_schema(call: Call, traffic: Traffic) -> Findings:
     """Every successful result fits its tool's outputSchema."""
@@ -71,6 +72,7 @@ def results_fit_schema(call: Call, traffic: Traffic) -> Findings:
     checks="tools.structured-on-error",
     over=lambda traffic: [call for call in _with_output_schema(traffic) if dig(call.result, "isError")],
     absent="no tool with an outputSchema gave an error result",
+    single_message=True,
 )
 def errors_fit_schema(call: Call, traffic: Traffic) -> Findings:
     """An error result has no structuredContent of another shape."""
@@ -83,6 +85,7 @@ def errors_fit_schema(call: Call, traffic: Traffic) -> Findings:
     over=_structured,
     absent=_NONE_STRUCTURED,
     implied_by="tools/results-fit-schema",
+    single_message=True,
 )
 def structured_as_text(call: Call, traffic: Traffic) -> Findings:
     """Structured content is repeated in the content blocks."""
