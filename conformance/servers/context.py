@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
@@ -52,25 +53,25 @@ class ServerContext:
         return {name: read(self) for name, read in FACTS.items()}
 
     async def read_lists(self) -> None:
-        """Reads the lists that the server declares, which decide what may be called."""
-        setup = self.pool.setup
+        """Reads the lists that the server declares, which decide what may be called, and finds a probe that works."""
+        setup, methods = self.pool.setup, declared_lists(self.profile.introduction)
+        pings: list[Call] = []
 
-        ping_works = False
+        async def ping() -> None:
+            pings.append(await self.pool.send(Request("ping")))
 
-        async def read(method: str) -> None:
-            nonlocal ping_works
-            if method == "ping":
-                ping_works = (await self.pool.send(Request(method))).result == {}
-            else:
-                await read_list(self.pool, Request(method))
-
+        steps: list[Callable[[], Awaitable[object]]] = [
+            partial(read_list, self.pool, Request(each)) for each in methods
+        ]
+        if not self.stateless:
+            steps.append(ping)
         try:
-            await self.each([*declared_lists(self.profile.introduction), *([] if self.stateless else ["ping"])], read)
+            await self.each(steps, lambda step: step())
         finally:
             self.profile = profile_of(self.endpoint.recording, self.revision)
             setup.call_policy = ToolCallPolicy(self.profile.tools, self.settings, self.endpoint.tool_risks)
+        probe_works = self.profile.introduction if self.stateless else pings[0].result == {}
         working = [method for method, listing in self.profile.listings.items() if listing.complete]
-        probe_works = self.profile.introduction if self.stateless else ping_works
         if working and not probe_works:
             setup.probe_method = working[-1]
 
@@ -90,7 +91,9 @@ class ServerContext:
         self, items: Iterable[Item], work: Callable[[Item], Awaitable[object]], *, in_turn: bool = False
     ) -> None:
         """Does some work for each item: several at once, where the transport keeps their traffic apart."""
-        queue, in_turn = iter(items := list(items)), in_turn or self.pool.one_stream or self.health.serial
+        items = list(items)
+        queue = iter(items)
+        in_turn = in_turn or self.pool.one_stream or self.health.serial
 
         async def worker() -> None:
             for item in queue:

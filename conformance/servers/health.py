@@ -1,10 +1,11 @@
 """Whether a server and its connections still work, and what to do when they do not.
 
-An HTTP server that goes down takes along every check that is running, though only one caused it. Those checks, and the
+An HTTP server that goes down fails every check that is running, though only one caused it. Those checks, and the
 rest of their stage, are postponed. They then run one at a time, on the restarted server or on a new session.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import takewhile
@@ -42,13 +43,34 @@ class HealthMonitor:
         self.state = Health.UP
         self.failure = ""  # why it is down
         self.concurrent = False  # checks are running at once, in one revision or in several
-        self.serial = False  # nothing may overlap, not even within a check
         self.fatal_departure = ""  # how it exits after a client has left, if it does
-        self._diagnoses = 0
         self.crash_was_traced = False  # to one request, whose own finding reports it
+        self._was_interrupted = self._confirming = False
+        self._diagnoses = 0
+
+    @property
+    def serial(self) -> bool:
+        """Whether nothing may overlap, not even within a check."""
+        return self._was_interrupted or self._confirming
+
+    @contextmanager
+    def overlapping_checks(self) -> Iterator[None]:
+        self.concurrent = True
+        try:
+            yield
+        finally:
+            self.concurrent = False
+
+    @contextmanager
+    def confirming_check(self) -> Iterator[None]:
+        self._confirming = True
+        try:
+            yield
+        finally:
+            self._confirming = False
 
     async def review(self, pool: ConnectionPool, result: CheckResult) -> CheckResult | None:
-        """What stands of a check's result; None if the check must run again. Leaves a working server if it can."""
+        """The check's result, corrected for an outage; None if it must run again. Leaves a working server if it can."""
         doubtful = result.outcome not in (Outcome.PASSED, Outcome.SKIPPED)
         if self.state is Health.INTERRUPTED and doubtful:
             return None
@@ -57,27 +79,27 @@ class HealthMonitor:
         if self.concurrent:
             self.state = Health.INTERRUPTED
             return None
-        culprit = next((sent for sent in pool.setup.dropped[:1] if sent.end is not End.UNREACHABLE), None)
+        trigger = next((sent for sent in pool.setup.dropped[:1] if sent.end is not End.UNREACHABLE), None)
         log = await self._endpoint.record_exit()
         exit_report = f"{log.end_detail}{end_of_log(log)}" if log else ""
-        await self._revive(pool)
+        await self._recover_or_give_up(pool)
         if self.fatal_departure:
             return CheckResult(Outcome.UNTESTED, _AFTER_DEPARTURE)
-        if culprit and (log or not culprit.valid):
-            annotate(self._endpoint.recording, culprit, crash_reason=exit_report or "the server stopped answering")
-        self.crash_was_traced |= bool(culprit)
+        if trigger and (log or not trigger.valid):
+            annotate(self._endpoint.recording, trigger, crash_reason=exit_report or "the server stopped answering")
+        self.crash_was_traced |= bool(trigger)
         if result.outcome is not Outcome.ERROR or self.state is Health.DOWN:
             return result
-        if culprit:
-            return CheckResult(Outcome.UNTESTED, f"{culprit.label} got {culprit.outcome}", unanswered=culprit)
+        if trigger:
+            return CheckResult(Outcome.UNTESTED, f"{trigger.label} got {trigger.outcome}", unanswered=trigger)
         return CheckResult(Outcome.UNTESTED, "the server had gone down before the check began")
 
     async def end_interruption(self) -> None:
         """For when no check is running any more. From here on nothing overlaps, so that a crash has one cause."""
-        self.state, self.serial = Health.UP, True
+        self.state, self._was_interrupted = Health.UP, True
         dropped = self._dropped()
         for pool in self._pools:
-            await self._revive(pool)
+            await self._recover_or_give_up(pool)
         for call in dropped:
             if not call.note.may_write:
                 self._endpoint.refusals.disregard(call, "the server went down while several requests were open")
@@ -95,20 +117,20 @@ class HealthMonitor:
                 pool.count_restart()
                 await pool.restart()
                 pool.setup.dropped.clear()
-            elif (main := pool.lasting[0]).connection.session:
-                main.channel.mark_broken()
+            elif pool.current_main.connection.session:
+                pool.current_main.channel.mark_broken()
         await self.close_broken_connections(pool)
 
     async def close_broken_connections(self, pool: ConnectionPool) -> None:
         """Ends each process or session that no longer works. That can be told only while nothing else uses it."""
-        for client in pool.lasting:
+        for client in pool.named_clients:
             is_idle = pool.one_stream or (client.connection.session and not self.concurrent)
             if is_idle and client.channel.is_open and _was_disturbed(client) and not await self._works(client):
                 client.channel.mark_broken()
                 await client.channel.close()
 
     async def _find_fatal_departure(self, pool: ConnectionPool) -> None:
-        """An exit that follows a client's leaving comes during some innocent request, so it is found by experiment."""
+        """An exit that follows a client's leaving comes during an unrelated request, so it is found by experiment."""
         endpoint, request = self._endpoint, other_clients.slowest_request(pool)
         self._diagnoses += 1
 
@@ -133,7 +155,7 @@ class HealthMonitor:
         """Whether an HTTP server has stopped serving a request that it served before. That is asked after it has
         dropped one; and if it can be restarted, also in any case of doubt."""
         if self._endpoint.transport == "sse":
-            if pool.setup.dropped and self._endpoint.process and not pool.lasting[0].channel.is_open:
+            if pool.setup.dropped and self._endpoint.process and not pool.current_main.channel.is_open:
                 await self._endpoint.process.exits_within(_EXIT_DELAY_SECONDS)  # its sockets close first
             return await self._endpoint.has_exited()
         if pool.one_stream or not (pool.setup.dropped or (doubtful and self._endpoint.launches)):
@@ -159,7 +181,7 @@ class HealthMonitor:
             return True
         return self._endpoint.refusals.is_temporary(probes[-1]) or bool(probes[-1].disregarded)
 
-    async def _revive(self, pool: ConnectionPool) -> None:
+    async def _recover_or_give_up(self, pool: ConnectionPool) -> None:
         lost = [sent for sent in self._dropped() if sent.end is not End.UNREACHABLE]
         cause = "" if self._endpoint.launches else "; with --mcp-launch, the suite restarts it and finds the cause"
         try:

@@ -11,20 +11,18 @@ from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint, Traits
 from mcp_conformance.servers.driver.refusals.kinds import blames_request
 from mcp_conformance.servers.driver.requests import Request, default_capabilities
-from mcp_conformance.spec.revisions import HANDSHAKE, REVISIONS, STATELESS
+from mcp_conformance.servers.probe_errors import credentials_problem, why_not_opened
+from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
 from mcp_conformance.transports.channel import annotate
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call
-from mcp_conformance.wire.decoding import Defect
 from mcp_conformance.wire.logs import end_of_log
-from mcp_conformance.wire.oauth import challenges
 from mcp_conformance.wire.profile import opening_requests, versions_in
 from mcp_conformance.wire.records import End
 
 _RELEASE_SECONDS = 0.5
 _NEWEST = STATELESS[-1]
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_TOKEN_OPTION = "--mcp-header='Authorization: Bearer ${env:TOKEN}'"
 _MEMBERS_OF_DISCOVERY = {"supportedVersions", "cacheScope", "resultType"}
 
 
@@ -53,39 +51,39 @@ class Probe:
         if endpoint.launches:
             await endpoint.launch()
         newest, *older = [revision for revision in reversed(HANDSHAKE) if revision in self.wanted] or HANDSHAKE[-1:]
-        await self._both_eras(newest)
+        await self._try_both_eras(newest)
         first = found.handshakes[0]
         status = first.http.status if first.http and not found.spoken else 0
         if status in (401, 403):
-            return await self._needs_credentials(first)
+            return await self._connect_without_access(first)
         if first.disregarded and not found.spoken:
             raise SetupError(f"the server did not serve initialize: {first.disregarded}")
         if status in (400, 404, 405) or (status and not first.reply):
-            await self._old_transport(newest)
-        await self._count_sessions()
+            await self._try_http_with_sse(newest)
+        await self._try_second_session()
         for revision in older:
             if found.spoken & set(HANDSHAKE) and revision not in found.spoken:
-                await self._handshake(revision, or_older=False)
+                await self._try_handshake(revision, or_older=False)
         for revision in [revision for revision in found.clients if self.wanted and revision not in self.wanted]:
             self._drop(found.clients.pop(revision))
         if all(map(_speaks_unknown_revision, found.clients.values())):
             raise SetupError(self._explain())
         return found
 
-    async def _both_eras(self, handshake: str) -> None:
+    async def _try_both_eras(self, handshake: str) -> None:
         started = time.monotonic()
-        client = await self._handshake(handshake)
+        client = await self._try_handshake(handshake)
         first = self.found.handshakes[0]
         if first.reply:
             self._start_seconds = time.monotonic() - started
         if first.end not in (End.UNREACHABLE, End.LIMIT) and not first.disregarded:
-            await self._stateless(first)
+            await self._try_stateless(first)
         has_exited = isinstance(client.channel, Stdio) and client.channel.stdout_ended.is_set()
-        if first.reply and has_exited and await self._ends_earlier(first):
+        if first.reply and has_exited and await self._exits_when_another_starts(first):
             self._learn(single_instance=True, second_client="starting a second process ended the first")
             await self.endpoint.close_channels()
             self.found.clients.clear()
-            await self._both_eras(handshake)
+            await self._try_both_eras(handshake)
         elif client not in self.found.clients.values():
             self._drop(client)
         elif first.http:
@@ -97,9 +95,9 @@ class Probe:
         dropped = [call for call in opening_requests(endpoint.recording, "server/discover") if call.was_dropped]
         if not dropped or await client.responsive():
             return
-        newcomer = await self._connect(revision)
-        control = await newcomer.send(Request("initialize"))
-        await newcomer.close()
+        other = await self._connect(revision)
+        control = await other.send(Request("initialize"))
+        await other.close()
         if not control.was_dropped:
             return
         reason = f"the server served nothing after it, and initialize got {control.outcome}"
@@ -111,9 +109,9 @@ class Probe:
             endpoint.refusals.disregard(call, "server/discover had stopped the server")
         await endpoint.launch()
         self.found.clients.clear()
-        await self._handshake(revision)
+        await self._try_handshake(revision)
 
-    async def _ends_earlier(self, first: Call) -> bool:
+    async def _exits_when_another_starts(self, first: Call) -> bool:
         """Whether a process that has served two requests exits once another starts."""
         if self.found.traits.single_instance:
             return False
@@ -129,7 +127,7 @@ class Probe:
         self._drop(later)
         return has_ended
 
-    async def _handshake(self, revision: str, *, or_older: bool = True) -> Client:
+    async def _try_handshake(self, revision: str, *, or_older: bool = True) -> Client:
         client = await self._connect(revision)
         opening = await self._initialize(client)
         if opening.end is End.TIMEOUT and not opening.http and await _answers_only_a_repeat(client):
@@ -143,36 +141,38 @@ class Probe:
                 client, {"protocolVersion": older, "capabilities": default_capabilities(older)}
             )
             if opening.end is End.DIED and not opening.reply:
-                return await self._handshake(older)
+                return await self._try_handshake(older)
         # A malformed result still opens a context, whose checks report it.
         if client.connection.handshake and dig(opening.result, "protocolVersion") not in STATELESS:
             await client.finish_handshake()
             self._keep(client)
         return client
 
-    async def _count_sessions(self) -> None:
+    async def _try_second_session(self) -> None:
         """A server may hold one session at a time, and either refuse a second or end the first."""
         is_sse = self.found.traits.transport == "sse"
         first = next((client for client in self.found.clients.values() if client.connection.session or is_sse), None)
         if not first:
-            return None
+            return
         try:
             second = await self._connect(first.connection.revision)
         except SetupError as error:
-            return self._learn(single_instance=True, second_client=f"a second client was refused: {error}")
+            self._learn(single_instance=True, second_client=f"a second client was refused: {error}")
+            return
         opening = await second.greet()
         if not second.connection.handshake:
             said = f" {brief(opening.error_text)}" if opening.error_text else ""
             refused = f"a second client's initialize got {opening.outcome}{said}"
             self._learn(single_instance=True, second_client="" if opening.disregarded else refused)
-        elif not await first.responsive() if is_sse else await first.session.check_ended():
+        elif await _is_no_longer_served(first):
             first.channel.mark_broken()
             self._learn(
                 single_instance=True, second_client="the first client was no longer served once a second connected"
             )
         if self.found.traits.single_instance:
-            return await second.close()  # which makes room for the next
-        return self._drop(second)
+            await second.close()  # which makes room for the next
+        else:
+            self._drop(second)
 
     async def _initialize(self, client: Client, params: Json = None) -> Call:
         opening = await client.send(Request("initialize", params))
@@ -180,7 +180,7 @@ class Probe:
         self.found.offered |= versions_in(opening)
         return opening
 
-    async def _stateless(self, first: Call) -> None:
+    async def _try_stateless(self, first: Call) -> None:
         endpoint = self.endpoint
         client = await self._connect(_NEWEST)
         opening = client.begin(Request("server/discover"))
@@ -188,7 +188,8 @@ class Probe:
             if opening.http and first.reply and await self._is_blocked_by_socket(client):
                 self._learn(single_socket=True)
                 self._drop(client)
-                return await self._stateless(first)
+                await self._try_stateless(first)
+                return
             # It may be starting, blocked by the first process, or ignoring this one method.
             client.begin(Request("tools/list"), response_required=False)
         if opening.http or not first.reply or self.found.traits.single_instance:
@@ -198,13 +199,15 @@ class Probe:
             problem = f"while one process ran, the first request to a second {said}{end_of_log(client.connection)}"
             self._learn(single_instance=True, second_client=problem)
             self.endpoint.refusals.disregard(opening, "another process of the server was running")
-            return await self._stateless(first)
+            await self._try_stateless(first)
+            return
         if first.reply and opening.status and opening.refused and not blames_request(opening):
             opening = await client.retries.retry(await client.finish(opening))
         if (_has_answered(client) or (opening.http and opening.end)) and await self._is_stateless(client, opening):
             await client.finish(opening)
-            return self._keep(client)
-        return self._drop(client)
+            self._keep(client)
+        else:
+            self._drop(client)
 
     async def _is_blocked_by_socket(self, second: Client) -> bool:
         """Whether a second HTTP connection was kept waiting because the first is still open."""
@@ -243,17 +246,17 @@ class Probe:
                 break
         return not versions and bool(_MEMBERS_OF_DISCOVERY & (opening.result or {}).keys())
 
-    async def _old_transport(self, revision: str) -> None:
+    async def _try_http_with_sse(self, revision: str) -> None:
         explanation, handshakes = self._explain(), self.found.handshakes
         self._learn(transport="sse")
         self.found.handshakes = []
         try:
-            await self._handshake(revision)
+            await self._try_handshake(revision)
         except SetupError as error:
             raise SetupError(explanation + ("" if handshakes[0].reply else f" (as for HTTP+SSE, {error})")) from None
 
-    async def _needs_credentials(self, refusal: Call) -> ProbeResult:
-        self._learn(credentials_problem=_credentials_problem(refusal, self.endpoint.target.headers))
+    async def _connect_without_access(self, refusal: Call) -> ProbeResult:
+        self._learn(credentials_problem=credentials_problem(refusal, self.endpoint.target.headers))
         for revision in self.wanted or (HANDSHAKE[-1], _NEWEST):
             self.found.clients[revision] = await self._connect(revision)
         return self.found
@@ -277,24 +280,19 @@ class Probe:
         self.endpoint.tasks.start_soon(client.close)
 
     def _explain(self) -> str:
-        first = self.found.handshakes[0]
-        if offered := sorted(self.found.offered or self.found.spoken, reverse=True):
-            asked = ", ".join(self.wanted or reversed(REVISIONS))
-            return f"no revision in common: the server offers {brief(offered)}, and the suite asked for {asked}"
-        if first.error is not None:
-            said = brief(first.error.get("message"), 200)
-            return f"no revision in common: initialize got {first.outcome} {said}, and server/discover was not served"
-        if first.http and first.http.status and first.end is End.COMPLETE:
-            return _not_an_endpoint(first)
-        if first.end is End.TIMEOUT:
-            return f"the server did not answer initialize: {first.end_detail}{_output(first)}"
-        return (first.end_detail or first.outcome) + ("" if first.http else " before it answered" + _output(first))
+        return why_not_opened(self.found.handshakes[0], self.found.offered or self.found.spoken, self.wanted)
 
 
 async def _responds(client: Client, seconds: float) -> bool:
     """Waits for a response to anything, or for the end of the opening request."""
     opening = client.connection.calls[0]
     return await client.channel.until(lambda: _has_answered(client) or opening.end, seconds)
+
+
+async def _is_no_longer_served(client: Client) -> bool:
+    if client.connection.transport == "sse":
+        return not await client.responsive()
+    return await client.session.check_ended()
 
 
 def _has_answered(client: Client) -> bool:
@@ -317,39 +315,3 @@ def _speaks_unknown_revision(client: Client) -> bool:
     handshake = client.connection.handshake
     agreed = dig(handshake.result, "protocolVersion") if handshake else None
     return agreed not in HANDSHAKE and bool(_DATE.fullmatch(str(agreed)))
-
-
-def _credentials_problem(refusal: Call, given: dict[str, str]) -> str:
-    """Whether a token is missing, malformed, rejected or short of a scope."""
-    assert refusal.http
-    bearer = challenges(refusal.http.headers.get("www-authenticate", "")).get("bearer")
-    sent, got = refusal.http.sent_header("authorization"), f"HTTP {refusal.status}"
-    if sent is None and (bearer is not None or not given):
-        return f"the server wants authorization ({got}); pass a token with {_TOKEN_OPTION}"
-    if sent is None:
-        return (
-            f"the server rejected the headers that you gave ({got}): {', '.join(given)}; check their names and values"
-        )
-    if bearer is not None and not sent.lower().startswith("bearer "):
-        return f"the server wants a Bearer token ({got}), but your header holds none; write {_TOKEN_OPTION}"
-    said = {name: text for name, text in (bearer or {}).items() if name in ("error", "error_description")}
-    got = ", ".join([got, *(brief(text, 200) for text in said.values())])
-    if bearer and said.get("error") == "insufficient_scope":
-        return f"your token lacks a scope ({got}); get one with the scope {brief(bearer.get('scope', 'that it needs'))}"
-    return f"the server rejected your token ({got}); it may have expired, or be meant for another server"
-
-
-def _not_an_endpoint(opening: Call) -> str:
-    assert opening.http
-    http = opening.http
-    if location := http.headers.get("location"):
-        return f"the URL redirects (HTTP {http.status}) to {brief(location.partition('?')[0], 200)}; give that URL"
-    got = f"HTTP {http.status}" + (f" ({brief(http.media_type)})" if http.media_type else "")
-    advice = "the server failed" if http.status >= 500 else "check the path, which is often /mcp"
-    return f"not an MCP endpoint: a POST of initialize got {got} with no JSON-RPC response; {advice}"
-
-
-def _output(opening: Call) -> str:
-    junk = [message.raw for message in opening.connection.from_server if Defect.JUNK in message.defects]
-    shown = f"\nIts stdout holds no message, but: {brief(junk[0].decode(errors='replace'), 200)}" if junk else ""
-    return shown + end_of_log(opening.connection)

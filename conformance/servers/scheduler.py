@@ -97,12 +97,16 @@ class Scheduler:
 
     async def _run_together(self, stage: Stage, jobs: list[Job]) -> None:
         traits, health = self.endpoint.traits, self._health
-        overlap = stage is Stage.SHARED or self._overlaps_all
+        checks_overlap = stage is Stage.SHARED or self._overlaps_all
         # A launched server is one for all revisions, and its restart would cut off the others.
-        apart = traits.single_instance or traits.single_socket or (self.endpoint.launches and not overlap)
-        health.concurrent = not apart and (overlap or len(self.contexts) > 1)
-        await self._for_contexts(lambda context: self._run_revision(context, stage, jobs), together=not apart)
-        health.concurrent = False
+        may_restart = self.endpoint.launches and not checks_overlap
+        together = not (traits.single_instance or traits.single_socket or may_restart)
+        run_revision = self._run_shared if stage is Stage.SHARED else self._run_harmful
+        with health.overlapping_checks() if together and (checks_overlap or len(self.contexts) > 1) else nullcontext():
+            await self._for_contexts(
+                lambda context: run_revision(context, [job for job in jobs if job[1] == context.revision]),
+                together=together,
+            )
         if health.state is Health.INTERRUPTED:
             await health.end_interruption()
             for context in self.contexts.values():
@@ -118,23 +122,13 @@ class Scheduler:
                 else:
                     await work(context)
 
-    async def _run_revision(self, context: ServerContext, stage: Stage, jobs: list[Job]) -> None:
-        jobs = [job for job in jobs if job[1] == context.revision]
-        if stage is Stage.ALONE:
-            await context.pool.reopen_stream()
-            async with anyio.create_task_group() as tasks:
-                for job in jobs:
-                    if self._overlaps_all:
-                        tasks.start_soon(self._run_exclusively if job[0].exclusive else self._run_tentatively, job)
-                    else:
-                        await self._run_exclusively(job)
-            return
+    async def _run_shared(self, context: ServerContext, jobs: list[Job]) -> None:
         if context.transport == "stdio":
             checks = [check for check, revision in self._done if revision == context.revision]
             needs: dict[Check, set[str]] = {
                 check: check.processes(context) for check in checks if isinstance(check, ActiveCheck)
             }
-            await guarded(context.pool.start_ahead(len(set[str]().union(*needs.values()))))
+            await guarded(context.pool.spares.expect(len(set[str]().union(*needs.values()))))
             jobs.sort(key=lambda job: bool(needs.get(job[0])))  # which gives those processes time to start
 
         async def run_when_there_is_room(job: Job) -> None:
@@ -143,7 +137,19 @@ class Scheduler:
 
         await context.each(jobs, run_when_there_is_room)
 
-    async def _run_exclusively(self, job: Job) -> None:
+    async def _run_harmful(self, context: ServerContext, jobs: list[Job]) -> None:
+        await context.pool.reopen_stream()
+        async with anyio.create_task_group() as tasks:
+            for job in jobs:
+                if not self._overlaps_all:
+                    await self._run_on_main(job)
+                elif job[0].exclusive:
+                    tasks.start_soon(self._run_on_main, job)
+                else:
+                    tasks.start_soon(self._run_tentatively, job)
+
+    async def _run_on_main(self, job: Job) -> None:
+        """Checks that are exclusive about the same thing take turns, also across revisions."""
         async with self._exclusive[job[0].exclusive] if job[0].exclusive else nullcontext():
             await self._run(job)
 
@@ -166,14 +172,13 @@ class Scheduler:
         await self._run(job)
         if not (first := self._unconfirmed.pop(job, None)):
             return
-        refusals, was_serial = self.endpoint.refusals, self._health.serial
-        self._health.serial, again = True, None
-        for _ in range(_MAX_RERUNS):
-            await guarded(self.contexts[job[1]].pool.reopen_stream())
-            again = await self._attempt(job, Attempt(stops_at_miss=not first.interruption(refusals)))
-            if not again or again.attempt.may_have_written or not again.interruption(refusals):
-                break
-        self._health.serial = was_serial
+        refusals, again = self.endpoint.refusals, None
+        with self._health.confirming_check():
+            for _ in range(_MAX_RERUNS):
+                await guarded(self.contexts[job[1]].pool.reopen_stream())
+                again = await self._attempt(job, Attempt(stops_at_miss=not first.interruption(refusals)))
+                if not again or again.attempt.may_have_written or not again.interruption(refusals):
+                    break
         self._publish(job, settle(first, again, refusals))
 
     def _publish(self, job: Job, result: CheckResult) -> None:

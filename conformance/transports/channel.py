@@ -60,7 +60,8 @@ class Channel(ABC):
         return self.state is State.OPEN
 
     def mark_broken(self) -> None:
-        self.state = State.BROKEN if self.is_open else self.state
+        if self.is_open:
+            self.state = State.BROKEN
 
     def send(self, outgoing: Outgoing, **note: Any) -> Call:
         """`note` holds members of the call's Note."""
@@ -85,7 +86,7 @@ class Channel(ABC):
     async def close(self) -> None: ...
 
     async def until(self, happened: Callable[[], object], seconds: float, about: Call | None = None) -> bool:
-        """Waits for news of one call, or of any, that makes `happened` true."""
+        """Waits until `happened` is true. It is tested after each event of the call `about`, or of any call."""
         if happened():
             return True
         with anyio.move_on_after(seconds):
@@ -106,7 +107,7 @@ class Channel(ABC):
         self.state = State.CLOSED
         self.recording.add(Closed(connection=self.connection.number, end=end, detail=detail))
         for call in list(self._watchers):
-            self._announce(call)
+            self._wake_waiters(call)
 
     def _receive(self, data: bytes, call: Call | None = None, *, last: bool = False) -> None:
         """Records a line of stdout, or part of a call's HTTP response. Raises LimitError."""
@@ -119,16 +120,16 @@ class Channel(ABC):
     def _record(self, record: Record, about: Call | None) -> None:
         count = len(self.connection.from_server)
         self.recording.add(record)
-        self._announce(about)
+        self._wake_waiters(about)
         for message in self.connection.from_server[count:]:
             self._received(message)
 
     def _received(self, message: Message) -> None:
         self.on_message(message)
-        self._announce(message.call)
-        self._announce(message.answers)
+        self._wake_waiters(message.call)
+        self._wake_waiters(message.answers)
 
-    def _announce(self, call: Call | None) -> None:
+    def _wake_waiters(self, call: Call | None) -> None:
         for key in (call, None):
             if event := self._watchers.pop(key, None):
                 event.set()

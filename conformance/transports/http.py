@@ -51,7 +51,7 @@ class StreamableHttp(Channel):
 
     def _transmit(self, call: Call, outgoing: Outgoing) -> None:
         self._open[call] = anyio.CancelScope()
-        self.tasks.start_soon(self._carry, call, outgoing, self._open[call])
+        self.tasks.start_soon(self._exchange, call, outgoing, self._open[call])
 
     def end(self, call: Call, end: End, detail: str = "") -> None:
         if scope := self._open.pop(call, None):
@@ -86,7 +86,7 @@ class StreamableHttp(Channel):
             self.http_client.keep_alive = False
             await self.http_client.close_idle()
 
-    async def _carry(self, call: Call, outgoing: Outgoing, scope: anyio.CancelScope) -> None:
+    async def _exchange(self, call: Call, outgoing: Outgoing, scope: anyio.CancelScope) -> None:
         assert call.http
         end, detail = End.COMPLETE, ""
         with scope:
@@ -99,10 +99,10 @@ class StreamableHttp(Channel):
             except LimitError as error:
                 end, detail = End.LIMIT, str(error)
             if end in (End.COMPLETE, End.DIED) and call.is_request and not (call.reply or call.end):
-                await self._seek_response(call, call.http)
+                await self._await_late_response(call, call.http)
         self._open.pop(call, None)
         self._response_ended(call, end, detail, lingered=scope.cancelled_caught and call.reply is not None)
-        self._announce(call)
+        self._wake_waiters(call)
 
     def _response_ended(self, call: Call, end: End, detail: str, *, lingered: bool) -> None:
         self.stop_waiting(call, end, detail, lingered=lingered)
@@ -153,7 +153,7 @@ class StreamableHttp(Channel):
     async def _read(self, call: Call, response: Response) -> None:
         """Records whole lines where it can, so that a large message is one record."""
         assert call.http
-        self._announce(call)
+        self._wake_waiters(call)
         pending, size = bytearray(), 0
         try:
             async for chunk in response.chunks:
@@ -172,12 +172,12 @@ class StreamableHttp(Channel):
             raise
         self._receive(bytes(pending), call, last=True)
 
-    async def _seek_response(self, call: Call, http: Http) -> None:
+    async def _await_late_response(self, call: Call, http: Http) -> None:
         """In the handshake era a response may yet come on a GET, after the POST has ended without it."""
         if self.connection.stateless:
             return
         if http.status == 202 and any(not other.sent for other in self._open):
-            # Sending it on the listening stream is a fault, which is better named than taken for silence.
+            # Sending it on the listening stream is a fault, which must not be taken for silence.
             await self.until(lambda: call.reply, _ELSEWHERE_SECONDS, call)
         events = list(http.events)
         for attempt in range(_MAX_RESUMPTIONS):

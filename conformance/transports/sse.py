@@ -17,7 +17,7 @@ _STREAM_SECONDS = 0.5
 class HttpWithSse(StreamableHttp):
     one_stream = True
     _stream: Call | None = None
-    _answers_in_body = False  # a fault, which is better named than taken for silence
+    _answers_in_body = False  # a fault, which must not be taken for silence
 
     async def connect(self, headers: dict[str, str], seconds: float) -> None:
         """Opens the stream. Afterwards `url` is where messages go."""
@@ -35,7 +35,7 @@ class HttpWithSse(StreamableHttp):
             "its endpoint event names another origin, to which the suite sends nothing" if link else f"a GET gave {got}"
         )
 
-    async def _seek_response(self, call: Call, http: Http) -> None:
+    async def _await_late_response(self, call: Call, http: Http) -> None:
         """Clients do not read the body of an accepted POST, and some servers put a copy of the response there."""
         if not http.succeeded or decode(http.body)[0].data.get("id") != call.id:
             return

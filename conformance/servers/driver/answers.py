@@ -11,32 +11,32 @@ _ROOTS = [{"uri": "file:///mcp-conformance.invalid/root", "name": "A root that d
 _OF_ONE_ROUND = ("_meta", "inputResponses", "requestState")
 
 
-def answer(request: Json, wishes: Object) -> Object | None:
-    """The result for one request, or None for an unknown one. `wishes` is a scenario's `answers`."""
+def answer(request: Json, answers: Object) -> Object | None:
+    """The result for one request, or None for an unknown one. `answers` is as in a scenario."""
     params = as_object(dig(request, "params"))
     match dig(request, "method"):
         case "ping":
             return {}
         case "roots/list":
-            return {"roots": wishes.get("roots", _ROOTS)}
+            return {"roots": answers.get("roots", _ROOTS)}
         case "sampling/createMessage":
-            content = {"type": "text", "text": wishes.get("text", "A sampled reply.")}
+            content = {"type": "text", "text": answers.get("text", "A sampled reply.")}
             return {"role": "assistant", "content": content, "model": "test-model", "stopReason": "endTurn"}
         case "elicitation/create":
-            action = wishes.get("action", "accept")
+            action = answers.get("action", "accept")
             if action != "accept" or params.get("mode") == "url":
                 return {"action": action}
-            return {"action": action, "content": _fill(params.get("requestedSchema"), wishes.get("content", {}))}
+            return {"action": action, "content": _fill(params.get("requestedSchema"), answers.get("content", {}))}
     return None
 
 
-def retry_params(call: Call, wishes: Object) -> Object:
+def retry_params(call: Call, answers: Object) -> Object:
     """The params of the round that follows an input-required result."""
     result = call.result or {}
     params = {key: value for key, value in call.params.items() if key not in _OF_ONE_ROUND}
     if requests := as_object(result.get("inputRequests")):
-        answers = {key: answer(request, wishes) for key, request in requests.items()}
-        params["inputResponses"] = {key: value for key, value in answers.items() if value is not None}
+        responses = {key: answer(request, answers) for key, request in requests.items()}
+        params["inputResponses"] = {key: value for key, value in responses.items() if value is not None}
     if isinstance(result.get("requestState"), str):
         params["requestState"] = result["requestState"]
     return params
@@ -51,7 +51,7 @@ def _fill(form: Json, given: Object) -> Object:
 
 @lru_cache
 def _made_up(form: str) -> Object:
-    """Remembered, since the same few forms come up hundreds of times."""
+    """Cached, since the same few forms come up hundreds of times."""
     try:
         return as_object(example(json.loads(form), full=True))
     except Unsatisfiable:

@@ -35,9 +35,12 @@ class ToolRisks:
             if isinstance(name := tool.get("name"), str):
                 hints = tool.get("annotations")
                 # A hint of the wrong type, such as "true", may have been meant as a warning.
-                self.destructive |= {name} if dig(hints, "destructiveHint") else set()
-                self.writing |= set() if dig(hints, "readOnlyHint") is True else {name}
-                self.open_world |= set() if dig(hints, "openWorldHint") is False else {name}
+                if dig(hints, "destructiveHint"):
+                    self.destructive.add(name)
+                if dig(hints, "readOnlyHint") is not True:
+                    self.writing.add(name)
+                if dig(hints, "openWorldHint") is not False:
+                    self.open_world.add(name)
 
 
 class ToolCallPolicy:

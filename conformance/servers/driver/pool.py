@@ -1,11 +1,9 @@
 """The connections to one server in one revision: opened when they are needed, and again when they break."""
 
-import os
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
 
 import anyio
 
@@ -17,18 +15,16 @@ from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.endpoint import Endpoint
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.sessions import SESSION_ENDED
+from mcp_conformance.servers.driver.spares import SpareProcesses
 from mcp_conformance.transports.channel import Channel
 from mcp_conformance.transports.http import RELEASED
-from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call, Connection
 
 MAX_RESTARTS = 20
-_FEWEST_SPARES, _MOST_SPARES = 3, 8
-_QUICK_START_SECONDS = 0.5
 _SIDE_SESSIONS = 8
 _MAX_SESSIONS = 3  # for one request
 _NEXT_CLIENT_PAUSES = (0, 0.3, 1)  # a session may take a moment to end
-# Lasting connections whose handshake declares less than the usual one.
+# Named connections whose handshake declares less than the usual one.
 LIMITED_CLIENTS: Object = {
     "bare": {"capabilities": {}, "clientInfo": {"name": "Klient för prov", "title": "試験", "version": "nightly"}},
     "forms": {"capabilities": {"elicitation": {}}},
@@ -43,10 +39,10 @@ class ConnectionPool:
         self.one_stream = main.channel.one_stream  # checks take turns, so that each message has one possible cause
         self.setup = main.setup = replace(main.setup, new_connection_works=self._new_connection_works)
         self.gave_up = ""  # why
+        self.spares = SpareProcesses(self.endpoint, main.channel)
         self._clients = [main]
         self._named = {"main": main}
-        self._spares: list[Channel] = []
-        self._spares_wanted = 0
+        self._replicas = {f"replica-{number}": url for number, url in enumerate(self.endpoint.target.replicas, 1)}
         self._restarts = 0
         self._next_openings: list[Call] = []
         self._idle_sides = [f"side-{number}" for number in range(_SIDE_SESSIONS)]
@@ -59,13 +55,18 @@ class ConnectionPool:
         return [client.connection for client in self._clients]
 
     @property
-    def lasting(self) -> list[Client]:
+    def named_clients(self) -> list[Client]:
         return list(self._named.values())
+
+    @property
+    def current_main(self) -> Client:
+        """Even if it is broken."""
+        return self._named["main"]
 
     @property
     def peers(self) -> list[str]:
         """The names of the other instances: the replicas, or else a second connection."""
-        return [f"replica-{index + 1}" for index in range(len(self.endpoint.target.replicas))] or ["second"]
+        return list(self._replicas) or ["second"]
 
     async def main(self) -> Client:
         attempt = current_attempt.get()
@@ -84,30 +85,29 @@ class ConnectionPool:
         return rounds
 
     async def named(self, name: str) -> Client:
-        """The lasting connection `main`, `second`, `replica-N` or a limited client's. A broken one is replaced."""
+        """The connection `main`, `second`, `replica-N` or a limited client's. A broken one is replaced."""
         single_instance = self.endpoint.traits.single_instance
         if name == "second" and single_instance:
             raise NotTestableError("the server cannot run twice at once")
         async with self._locks[name]:
             client = self._named.get(name)
-            if client and not client.channel.is_open and not single_instance and not client.connection.session:
+            if client and client.channel.is_open:
+                return client
+            if client and not single_instance and not client.connection.session:
                 self.count_restart()
-            if not client or not client.channel.is_open:
-                replica = name.removeprefix("replica-")
-                url = self.endpoint.target.replicas[int(replica) - 1] if replica.isdigit() else None
-                client = self._named[name] = await self._connect(
-                    greeted=True, url=url, params=LIMITED_CLIENTS.get(name), is_main=name == "main"
-                )
-        return client
+            self._named[name] = await self._connect(
+                greeted=True, url=self._replicas.get(name), params=LIMITED_CLIENTS.get(name), is_main=name == "main"
+            )
+            return self._named[name]
 
     async def restart(self) -> Client:
         """Ends the server and starts it again. Only for a check that runs alone."""
         postpone_if_tentative()
         if self.endpoint.launches:
             await self.endpoint.launch()
-        await self._named.pop("main", self._clients[0]).close()
-        self._named["main"] = await self._connect(greeted=True, spare=False, is_main=True)
-        return self._named["main"]
+        await self.current_main.close()
+        self._named["main"] = await self._connect(greeted=True, use_spare=False, is_main=True)
+        return self.current_main
 
     @asynccontextmanager
     async def client(self, kind: str) -> AsyncIterator[Client]:
@@ -133,18 +133,9 @@ class ConnectionPool:
 
     async def reopen_stream(self) -> None:
         """Gives the main session its GET stream again, if that was closed to make room for other requests."""
-        main = self._named["main"]
+        main = self.current_main
         if main.channel.is_open and main.stream and main.stream.end_detail == RELEASED:
             await main.listen()
-
-    async def start_ahead(self, processes: int) -> None:
-        """Starts processes that checks will ask for, so that their start-up overlaps other work. Only a few wait
-        at a time, and each call starts those that there is room for by then."""
-        if self.endpoint.transport == "stdio" and not self.endpoint.traits.single_instance:
-            self._spares_wanted += processes
-            while self._spares_wanted and len(self._spares) < self._spare_limit:
-                self._spares_wanted -= 1
-                self._spares.append(await self.endpoint.open(self.revision))
 
     def count_restart(self) -> None:
         self._restarts += 1
@@ -157,30 +148,24 @@ class ConnectionPool:
         async with anyio.create_task_group() as closing:
             for client in self._clients:
                 closing.start_soon(client.close)
-            for spare in self._spares:
-                spare.mark_broken()
+            for spare in self.spares.abandon():
                 closing.start_soon(spare.close)
 
-    @cached_property
-    def _spare_limit(self) -> int:
-        """More processes start at once where a start is slow but leaves cores idle."""
-        channel = self._clients[0].channel
-        first = next(iter(channel.connection.calls), None)
-        seconds = first.reply.time - first.started if first and first.reply else 0.0
-        if seconds < _QUICK_START_SECONDS or not isinstance(channel, Stdio):
-            return _FEWEST_SPARES
-        cores_each = max(channel.process.cpu_seconds(), 0.01) / seconds
-        return max(_FEWEST_SPARES, min(_MOST_SPARES, int((os.cpu_count() or 1) / cores_each / 2)))
-
     async def _connect(
-        self, *, greeted: bool, url: str | None = None, params: Json = None, spare: bool = True, is_main: bool = False
+        self,
+        *,
+        greeted: bool,
+        url: str | None = None,
+        params: Json = None,
+        use_spare: bool = True,
+        is_main: bool = False,
     ) -> Client:
         endpoint = self.endpoint
         endpoint.timeouts.admit(self.revision)
         if endpoint.traits.single_instance and endpoint.transport != "stdio":
             await self._make_room(for_main=is_main)
-        channel = self._spares.pop(0) if self._spares and spare else await self._open(url)
-        await self.start_ahead(0)
+        spare = await self.spares.take() if use_spare else None
+        channel = spare or await self._open(url)
         endpoint.assign(channel.connection, self.revision)
         self._clients.append(client := Client(channel, endpoint, self.setup))
         if greeted and not client.stateless:
@@ -201,9 +186,12 @@ class ConnectionPool:
             if not endpoint.launches:
                 self.gave_up = f"only the first client could connect: after it had left, {error}"
                 raise NotTestableError("only the first client could connect") from None
-        self.count_restart()
-        await endpoint.launch()
+        await self._relaunch()
         return await endpoint.open(self.revision, url)
+
+    async def _relaunch(self) -> None:
+        self.count_restart()
+        await self.endpoint.launch()
 
     async def refusal_of_next_client(self) -> Call | None:
         """For a server that refused a second session: its refusal of one after the first has ended, if it gives one."""
@@ -225,8 +213,7 @@ class ConnectionPool:
         if refusal := await self.refusal_of_next_client():
             if not (for_main and self.endpoint.launches):
                 raise NotTestableError(f"a new connection's initialize got {refusal.outcome}", refusal)
-            self.count_restart()
-            await self.endpoint.launch()
+            await self._relaunch()
         for earlier in self._clients:
             await earlier.close()
 

@@ -27,17 +27,17 @@ class Responder:
         if not (cause and cause.is_request):
             cause = next((sent for sent in reversed(self._client.requests) if _may_ask(sent)), None)
         # Nothing that the suite did not start is agreed to.
-        wishes: Object = self._client.requests[cause].answers if cause and _may_ask(cause) else {"action": "decline"}
-        result = answer(question.data, wishes)
+        answers: Object = self._client.requests[cause].answers if cause and _may_ask(cause) else {"action": "decline"}
+        result = answer(question.data, answers)
         outcome = {"error": {"code": -32601, "message": "Method not found"}} if result is None else {"result": result}
-        if "error" in wishes and question.method != "ping":
-            outcome = {"error": wishes["error"]}
+        if "error" in answers and question.method != "ping":
+            outcome = {"error": answers["error"]}
         response = Request(raw=requests.encode({"jsonrpc": "2.0", "id": question.id, **outcome}))
         with suppress(NotTestableError):
             if (sent := self._client.begin(response)).http:
-                self._client.endpoint.tasks.start_soon(self._see_delivered, sent, response, cause)
+                self._client.endpoint.tasks.start_soon(self._ensure_delivery, sent, response, cause)
 
-    async def _see_delivered(self, sent: Call, response: Request, cause: Call | None) -> None:
+    async def _ensure_delivery(self, sent: Call, response: Request, cause: Call | None) -> None:
         """A server that never got the answer to its question is not blamed for leaving the cause unanswered."""
         current_attempt.set(None)
         await self._client.channel.until(lambda: sent.end, self._client.endpoint.timeouts.reply, sent)
