@@ -30,7 +30,7 @@ class Bodies:
             return (raw,)
         if raw.endswith(b"}\n"):  # a line, which is decoded without its newline
             return *self.store(raw[:-1]), b"\n"
-        found = _ID_FIRST.search(raw, 0, _EDGE_BYTES) or _last_id(raw)
+        found = find_id(raw)
         return self._split(raw, found) if found else (self._shared(raw),)
 
     def decode(self, raw: bytes) -> list[Content]:
@@ -62,6 +62,11 @@ class Bodies:
         if part not in self._stored:
             self.size += len(part)
         return self._stored.setdefault(part, part)
+
+
+def find_id(raw: bytes) -> re.Match[bytes] | None:
+    """In a large message, which may be inside an SSE event. Group 1 is the digits."""
+    return _ID_FIRST.search(raw, 0, _EDGE_BYTES) or _last_id(raw)
 
 
 def _last_id(raw: bytes) -> re.Match[bytes] | None:

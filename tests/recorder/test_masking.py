@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.targets.target import Command, Target
+from mcp_conformance.transports.relay.credentials import CredentialFinder
 from mcp_conformance.transports.relay.masking import RecordMask
 from mcp_conformance.wire.records import Logged, Received, Responded, Sent
 from mcp_conformance.wire.storage import to_line
@@ -88,6 +89,27 @@ def test_a_secret_is_masked_wherever_it_is_repeated_later_and_however_it_is_spel
 )
 def test_what_is_no_credential_keeps_its_bytes(mask, body):
     assert mask(received(body)).parts == (body,)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        b'{"jsonrpc":"2.0","id":NUMBER,"result":RESULT}\n',
+        b'event: message\ndata: {"result":RESULT,"jsonrpc":"2.0","id":NUMBER}\n\n',
+    ],
+    ids=["line", "event"],
+)
+def test_a_large_message_that_repeats_is_searched_once_and_masked_each_time(mask, monkeypatch, form):
+    searched, search = [], CredentialFinder.replace
+    monkeypatch.setattr(CredentialFinder, "replace", lambda self, text: searched.append(text) or search(self, text))
+    alias = json.loads(mask(received({"token": SECRET})).parts[0])["token"]
+    for number, key in [(b"1", "first-key-1"), (b"20", "first-key-1"), (b"300", "other-key-2")]:
+        result = {"tools": ["a" * 100] * 50, "echo": SECRET, "apiKey": key}
+        body = form.replace(b"NUMBER", number).replace(b"RESULT", json.dumps(result).encode())
+        [masked] = mask(received(body)).parts
+        assert masked == body.replace(SECRET.encode(), alias.encode()).replace(key.encode(), mask.text(key).encode())
+        assert key.encode() not in masked
+    assert sum('"tools"' in text for text in searched) == 2
 
 
 def test_session_ids_keep_what_rules_judge(mask):

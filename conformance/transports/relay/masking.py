@@ -3,12 +3,14 @@
 Equal secrets get equal aliases, so that rules can still compare them. The key to the aliases is never saved.
 """
 
+import hashlib
 import hmac
 import os
 import random
 import re
 import string
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -21,6 +23,7 @@ from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.sensitive import SHORT, is_secret
 from mcp_conformance.targets.target import Target
 from mcp_conformance.transports.relay.credentials import CredentialFinder, is_key_like, outside_json_syntax
+from mcp_conformance.wire.bodies import LARGE_BYTES, find_id
 from mcp_conformance.wire.records import SIDE, Closed, Ended, Logged, Note, Opened, Received, Record, Responded, Sent
 
 _HARMLESS_REQUEST_HEADER = re.compile(
@@ -33,6 +36,7 @@ _COOKIE_VALUE = {
     "set-cookie": re.compile(r"((?:^|,)[^=;,]*=)([^;,]+)"),
 }
 _ENCODED = re.compile(r"=\?base64\?(.*)\?=")
+_MAX_REMEMBERED_BYTES = 64_000_000
 _SCHEMA_WORDS = (
     "array boolean integer null number object string additionalProperties allOf anyOf const default definitions defs "
     "description enum format items oneOf pattern properties ref required schema title type file http https json"
@@ -50,6 +54,7 @@ class RecordMask:
         self._own_connections: set[int] = set()  # to the suite's authorization server
         self._made_up: set[str] = set()  # by that server. They protect nothing, and rules judge how they are used.
         self._tables: list[dict[int, int]] = []
+        self._large_bodies = _LargeBodies(self._bytes)
 
     def __call__(self, record: Record) -> Record:
         match record:
@@ -73,7 +78,7 @@ class RecordMask:
                 headers = {name: self._header(name, value) for name, value in record.headers.items()}
                 return replace(record, url=self.text(record.url), headers=headers)
             case Received():
-                return replace(record, parts=(self._bytes(b"".join(record.parts)),))
+                return replace(record, parts=(self._large_bodies.masked(b"".join(record.parts)),))
             case Logged():
                 return replace(record, body=self._bytes(record.body, is_log=True))
             case Ended() | Closed():
@@ -149,6 +154,32 @@ class RecordMask:
             shuffled = "".join("".join(random.SystemRandom().sample(kind, len(kind))) for kind in kinds)
             self._tables.append(str.maketrans("".join(kinds), shuffled))
         return "".join(map(str.translate, session, self._tables))
+
+
+class _LargeBodies:
+    """Masks a large message once, however often it is repeated with another id, as a long list is.
+
+    A repetition is not searched for secrets that were learnt in between, since its first copy is already written.
+    """
+
+    def __init__(self, mask: Callable[[bytes], bytes]) -> None:
+        self._mask = mask
+        self._placeholder = b"%d" % random.SystemRandom().randrange(10**30, 10**31)  # for the id
+        self._remembered: dict[bytes, bytes] = {}  # by the digest of the unmasked message
+        self._size = 0
+
+    def masked(self, body: bytes) -> bytes:
+        found = find_id(body) if len(body) >= LARGE_BYTES else None
+        if not found:
+            return self._mask(body)
+        without_id = body[: found.start(1)] + self._placeholder + body[found.end(1) :]
+        digest = hashlib.sha256(without_id).digest()
+        if digest not in self._remembered:
+            if self._size > _MAX_REMEMBERED_BYTES:
+                self._remembered, self._size = {}, 0
+            self._remembered[digest] = self._mask(without_id)
+            self._size += len(body)
+        return self._remembered[digest].replace(self._placeholder, found[1])
 
 
 def _decoded(header: str) -> str:
