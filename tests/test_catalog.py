@@ -6,19 +6,27 @@ from pathlib import Path
 import pytest
 
 from mcp_conformance import yamlfile
+from mcp_conformance.checks.scenario_files import BUNDLED
 from mcp_conformance.commands import index
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.scenario import loader
 from mcp_conformance.servers.scenario.validation import validate
 from mcp_conformance.spec.requirements import ledger
 
-FILES = sorted(loader.BUNDLED.glob("*/*.yaml"))
+FILES = sorted([*BUNDLED.glob("*/*.yaml"), *BUNDLED.glob("official/unscored/*.yaml")])
 IDS = [check.id for check in catalog.bundled()]
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: f"{file.parent.name}/{file.name}")
 def test_a_bundled_file_is_as_valid_as_a_users_must_be(file):
-    validate(yamlfile.load(file), file.name, set(IDS))
+    document = yamlfile.load(file)
+    if file.is_relative_to(BUNDLED / "official"):
+        for entry in document["scenarios"]:
+            for key in ("reported-as", "only-warns", "validates-schema"):
+                entry.pop(key, None)
+            for step in entry["steps"]:
+                step.pop("reported-as", None)
+    validate(document, file.name, set(IDS))
     assert loader.bundled(file)
 
 

@@ -5,12 +5,13 @@ from importlib import import_module
 
 from mcp_conformance.checks.check import Check
 from mcp_conformance.checks.registry import REGISTERED, import_checks
+from mcp_conformance.checks.scenario_files import BUNDLED
 from mcp_conformance.servers.scenario import loader
 
 
 @cache
 def bundled() -> list[Check]:
-    files = sorted(file for file in loader.BUNDLED.glob("*/*.yaml") if file.parent.name != "official")
+    files = sorted(file for file in BUNDLED.glob("*/*.yaml") if file.parent.name != "official")
     scenarios = [scenario for file in files for scenario in loader.bundled(file)]
     for name in ("arguments", "interleaving"):  # their neighbours import Hypothesis, which takes long
         import_module(f"mcp_conformance.servers.properties.{name}")

@@ -1,8 +1,4 @@
-"""The official suite's server scenarios, from `scenarios/official/`.
-
-The entries `NAME` and `NAME:LABEL` there are the parts of the official scenario NAME, and run side by side. A miss is
-reported under an official check id: the name under which the step that missed is saved, if that has a hyphen, or else
-the end of its entry's id. The parts in a warnings.yaml only warn.
+"""The official suite's server scenarios, from `scenarios/official/`, whose extra keys docs/scenarios.md explains.
 
 The folder `unscored` has those that no tier counts.
 """
@@ -12,8 +8,10 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
+from mcp_conformance import yamlfile
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.scenario_files import BUNDLED, SERVER_KEY
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.wire_schema import SCHEMA_CHECK, schema_flaw
@@ -24,17 +22,23 @@ from mcp_conformance.servers.scenario.needs import require
 from mcp_conformance.servers.scenario.scenario import Scenario
 from mcp_conformance.servers.skills.scenarios import SCENARIOS, Exploration
 from mcp_conformance.spec.revisions import STATELESS
+from mcp_conformance.yamlfile import Mapping
 
-_WARNINGS = "warnings.yaml"
 _FIXTURE_KINDS = ("tool", "prompt", "resource")
-# The official suite does not hold the traffic of these against the schema.
-_UNVALIDATED = (
-    "official/server-stateless",
-    "official/server-sse-multiple-streams",
-    "official/dns-rebinding-protection",
-    "official/server-sse-polling",
-    "official/server-session-lifecycle",
-)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One entry of a file. The entries with the same id make up one official scenario, and run side by side."""
+
+    scenario: Scenario
+    official_name: str
+    reported_as: str  # the official check id of a miss, unless its step has its own
+    only_warns: bool
+    validates_schema: bool
+
+    def check_id(self, step: Mapping) -> str:
+        return str(step.get("reported-as", self.reported_as))
 
 
 @cache
@@ -52,7 +56,6 @@ def unscored() -> list[Check]:
             kind=CheckKind.UNSCORED,
             title=title,
             revisions=STATELESS,
-            parts=[],
             body=body,
         )
         for name, (title, body) in SCENARIOS.items()
@@ -61,101 +64,106 @@ def unscored() -> list[Check]:
 
 
 def _load(files: str, kind: CheckKind) -> list[Check]:
-    groups = defaultdict(list)
-    for file in sorted(loader.BUNDLED.glob(files)):
-        for part in loader.bundled(file):
-            groups[part.id.partition(":")[0]].append(part)
-    return [
-        Official(
-            id=name,
-            kind=kind,
-            official_name=name.removeprefix("official/"),
-            title=parts[0].title,
-            revisions=tuple(scored for scored in TIER_SCENARIOS if any(scored in part.revisions for part in parts)),
-            alone=any(part.alone for part in parts),
-            exclusive=max(part.exclusive for part in parts),
-            parts=parts,
-        )
-        for name, parts in sorted(groups.items())
-    ]
+    groups = defaultdict[str, list[Part]](list)
+    for file in sorted(BUNDLED.glob(files)):
+        for entry in yamlfile.load(file)[SERVER_KEY]:
+            part = Part(
+                loader.bundled_scenario(entry, file),
+                official_name=entry["id"],
+                reported_as=entry.get("reported-as", entry["id"]),
+                only_warns=entry.get("only-warns", False),
+                validates_schema=entry.get("validates-schema", True),
+            )
+            groups[part.official_name].append(part)
+    return [_official(groups[name], kind) for name in sorted(groups)]
+
+
+def _official(parts: list[Part], kind: CheckKind) -> Check:
+    scenarios = [part.scenario for part in parts]
+    return Official(
+        id=scenarios[0].id,
+        kind=kind,
+        official_name=parts[0].official_name,
+        title=scenarios[0].title,
+        revisions=tuple(scored for scored in TIER_SCENARIOS if any(scored in each.revisions for each in scenarios)),
+        alone=any(each.alone for each in scenarios),
+        exclusive=max(each.exclusive for each in scenarios),
+        parts=parts,
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Official(ActiveCheck):
-    parts: list[Scenario]
+    parts: list[Part]
 
     async def run(self, context: ServerContext) -> CheckResult:
         if not (context.settings.tier or context.profile.carries_fixtures):
             raise NotApplicableError("the server does not carry the official fixtures")
-        parts = [part for part in self.parts if context.revision in part.revisions]
-        if any(context.transport not in part.transports for part in parts):
+        parts = [part for part in self.parts if context.revision in part.scenario.revisions]
+        if any(context.transport not in part.scenario.transports for part in parts):
             raise NotTestableError(f"it judges Streamable HTTP, so it cannot pass over {context.transport}; give a URL")
-        verdicts: dict[Scenario, CheckResult] = {}
-        untestable: dict[Scenario, NotTestableError] = {}
+        finished: dict[Part, CheckResult] = {}
+        untestable: dict[Part, NotTestableError] = {}
 
-        async def run_part(part: Scenario) -> None:
+        async def run_part(part: Part) -> None:
             try:
-                verdicts[part] = await _run_part(part, context)
+                finished[part] = await _run_part(part, context)
             except NotTestableError as error:
                 untestable[part] = error
 
         await context.each(parts, run_part)
-        verdict = _combine([*(verdicts[part] for part in parts if part in verdicts), *self._schema_misses(context)])
-        blocked = [untestable[part] for part in parts if part in untestable and not (_only_warns(part) and verdicts)]
-        if blocked and verdict.outcome is not Outcome.FAILED:
+        results = [finished[part] for part in parts if part in finished]
+        if all(part.validates_schema for part in self.parts):
+            results += _schema_misses(self, context)
+        result = _combine(results)
+        blocked = [untestable[part] for part in parts if part in untestable and not (part.only_warns and finished)]
+        if blocked and result.outcome is not Outcome.FAILED:
             raise blocked[0]
-        return verdict
-
-    def _schema_misses(self, context: ServerContext) -> Iterator[CheckResult]:
-        origins = {self.id, *(part.id for part in self.parts)}
-        calls = [sent for connection in context.pool.connections for sent in connection.calls if sent.origin in origins]
-        # Each official scenario of the handshake era has a handshake of its own.
-        calls += [context.profile.opening] if context.profile.opening and not context.stateless else []
-        for call in calls if self.id not in _UNVALIDATED else ():
-            for message in call.received:
-                if flaw := schema_flaw(message, context.revision):
-                    yield CheckResult(Outcome.FAILED, f"{message.label}: {flaw}", [call], [SCHEMA_CHECK])
+        return result
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Skills(Official):
+class Skills(ActiveCheck):
     body: Callable[[Exploration], Awaitable[None]]
 
     async def run(self, context: ServerContext) -> CheckResult:
-        await self.body(exploration := Exploration(context, self.id))
-        return _combine([*exploration.misses.values(), *self._schema_misses(context)])
+        exploration = Exploration(context, self.id)
+        await self.body(exploration)
+        return _combine([*exploration.misses.values(), *_schema_misses(self, context)])
 
 
-async def _run_part(part: Scenario, context: ServerContext) -> CheckResult:
+async def _run_part(part: Part, context: ServerContext) -> CheckResult:
+    needs, steps = part.scenario.needs, part.scenario.steps
     try:
-        require({kind: part.needs[kind] for kind in _FIXTURE_KINDS if kind in part.needs}, context)
+        require({kind: needs[kind] for kind in _FIXTURE_KINDS if kind in needs}, context)
     except NotApplicableError as absence:
-        return CheckResult(Outcome.FAILED, f"a fixture is missing: {absence}", offenders=[_check_id(part, 0)])
+        return CheckResult(Outcome.FAILED, f"a fixture is missing: {absence}", offenders=[part.check_id(steps[0])])
     try:
-        verdict = await part.run(context)
+        result = await part.scenario.run(context)
     except NotApplicableError:
         return CheckResult(Outcome.SKIPPED)
-    if verdict.outcome is not Outcome.FAILED or not verdict.step:
-        return verdict
-    name = _check_id(part, [step.line for step in part.steps].index(verdict.step.line))
-    message = verdict.message if part.id == f"official/{name}" else f"{name}: {verdict.message}"
-    outcome = Outcome.WARNED if _only_warns(part) else Outcome.FAILED
-    return replace(verdict, outcome=outcome, message=message, offenders=[name])
+    if result.outcome is not Outcome.FAILED or not result.step:
+        return result
+    check_id = part.check_id(next(step for step in steps if step.line == result.step.line))
+    message = result.message if check_id == part.official_name else f"{check_id}: {result.message}"
+    outcome = Outcome.WARNED if part.only_warns else Outcome.FAILED
+    return replace(result, outcome=outcome, message=message, offenders=[check_id])
 
 
-def _only_warns(part: Scenario) -> bool:
-    return part.file.name == _WARNINGS
+def _schema_misses(check: Check, context: ServerContext) -> Iterator[CheckResult]:
+    calls = [call for connection in context.pool.connections for call in connection.calls if call.origin == check.id]
+    if context.profile.opening and not context.stateless:
+        calls.append(context.profile.opening)  # in the official suite, each scenario has a handshake of its own
+    for call in calls:
+        for message in call.received:
+            if flaw := schema_flaw(message, context.revision):
+                yield CheckResult(Outcome.FAILED, f"{message.label}: {flaw}", [call], [SCHEMA_CHECK])
 
 
-def _check_id(part: Scenario, step: int) -> str:
-    saved = str(part.steps[step].get("save", ""))
-    return saved if "-" in saved else part.id.removeprefix("official/").rpartition(":")[2]
-
-
-def _combine(verdicts: list[CheckResult]) -> CheckResult:
+def _combine(results: list[CheckResult]) -> CheckResult:
     """The worst of them, with the messages and check ids of every miss."""
     order = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED)
-    misses = [verdict for outcome in order for verdict in verdicts if verdict.outcome is outcome]
+    misses = [result for outcome in order for result in results if result.outcome is outcome]
     if not misses:
         return CheckResult(Outcome.PASSED)
     lines = dict.fromkeys(miss.message for miss in misses)

@@ -1,47 +1,51 @@
 scenarios:
-  - id: caching:tools-list
+  - id: caching
     title: The four lists and a read have valid cache hints
     needs: &stateless {revisions: stateless}
     steps:
       - send: tools/list
-        save: sep-2549-tools-list-caching-hints
+        reported-as: sep-2549-tools-list-caching-hints
+        save: listed
         expect: &hinted
           result: {ttlMs: {$$exists: true}, cacheScope: {$$exists: true}}
-      - check: $sep-2549-tools-list-caching-hints.result
-        save: sep-2549-ttl-non-negative
+      - check: $listed.result
+        reported-as: sep-2549-ttl-non-negative
         expect: &lifetime {ttlMs: {$$type: integer, $$min: 0}}
-      - check: $sep-2549-tools-list-caching-hints.result
-        save: sep-2549-cache-scope-valid
+      - check: $listed.result
+        reported-as: sep-2549-cache-scope-valid
         expect: &scope {cacheScope: {$$anyOf: [public, private]}}
 
-  - id: caching:prompts-list
+  - id: caching
     needs: *stateless
     steps:
       - send: prompts/list
-        save: sep-2549-prompts-list-caching-hints
+        reported-as: sep-2549-prompts-list-caching-hints
+        save: listed
         expect: *hinted
-      - {check: $sep-2549-prompts-list-caching-hints.result, save: sep-2549-ttl-non-negative, expect: *lifetime}
-      - {check: $sep-2549-prompts-list-caching-hints.result, save: sep-2549-cache-scope-valid, expect: *scope}
+      - {check: $listed.result, reported-as: sep-2549-ttl-non-negative, expect: *lifetime}
+      - {check: $listed.result, reported-as: sep-2549-cache-scope-valid, expect: *scope}
 
-  - id: caching:resources-list
+  - id: caching
     needs: *stateless
     steps:
       - send: resources/list
-        save: sep-2549-resources-list-caching-hints
+        reported-as: sep-2549-resources-list-caching-hints
+        save: listed
         expect: *hinted
-      - {check: $sep-2549-resources-list-caching-hints.result, save: sep-2549-ttl-non-negative, expect: *lifetime}
-      - {check: $sep-2549-resources-list-caching-hints.result, save: sep-2549-cache-scope-valid, expect: *scope}
+      - {check: $listed.result, reported-as: sep-2549-ttl-non-negative, expect: *lifetime}
+      - {check: $listed.result, reported-as: sep-2549-cache-scope-valid, expect: *scope}
 
-  - id: caching:resources-templates-list
+  - id: caching
     needs: *stateless
     steps:
       - send: resources/templates/list
-        save: sep-2549-resources-templates-list-caching-hints
+        reported-as: sep-2549-resources-templates-list-caching-hints
+        save: listed
         expect: *hinted
-      - {check: $sep-2549-resources-templates-list-caching-hints.result, save: sep-2549-ttl-non-negative, expect: *lifetime}
-      - {check: $sep-2549-resources-templates-list-caching-hints.result, save: sep-2549-cache-scope-valid, expect: *scope}
+      - {check: $listed.result, reported-as: sep-2549-ttl-non-negative, expect: *lifetime}
+      - {check: $listed.result, reported-as: sep-2549-cache-scope-valid, expect: *scope}
 
-  - id: caching:resources-read
+  - id: caching
     needs: {revisions: stateless, capabilities: {resources: {}}}
     steps:
       - send: resources/list
@@ -49,7 +53,8 @@ scenarios:
         save: listed
       - send: resources/read
         params: {uri: $listed.result.resources.0.uri}
-        save: sep-2549-resources-read-caching-hints
+        reported-as: sep-2549-resources-read-caching-hints
+        save: read
         expect: *hinted
-      - {check: $sep-2549-resources-read-caching-hints.result, save: sep-2549-ttl-non-negative, expect: *lifetime}
-      - {check: $sep-2549-resources-read-caching-hints.result, save: sep-2549-cache-scope-valid, expect: *scope}
+      - {check: $read.result, reported-as: sep-2549-ttl-non-negative, expect: *lifetime}
+      - {check: $read.result, reported-as: sep-2549-cache-scope-valid, expect: *scope}

@@ -6,7 +6,8 @@ scenarios:
       - check: $server.introduction
         expect: {protocolVersion: {$$type: string}}
 
-  - id: server-initialize:server-session-id-visible-ascii
+  - id: server-initialize
+    reported-as: server-session-id-visible-ascii
     needs: {revisions: handshake, server: {session: true}, connection: fresh}
     steps:
       - send: initialize
@@ -28,8 +29,10 @@ scenarios:
         params: {level: info}
         expect: {result: {$$equals: {}}}
 
-  - id: server-sse-multiple-streams:server-accepts-multiple-post-streams
+  - id: server-sse-multiple-streams
     title: Three requests are accepted at once
+    validates-schema: false
+    reported-as: server-accepts-multiple-post-streams
     needs: {transport: http}
     steps:
       - {send: tools/list, start: first}
@@ -42,14 +45,17 @@ scenarios:
         expect: {$$every: &accepted {status: {$$min: 200, $$max: 299}}}
 
   # The official suite only warns of this, but then has nothing that succeeded, which costs the scenario its point.
-  - id: server-sse-multiple-streams:server-sse-multiple-streams-session
+  - id: server-sse-multiple-streams
+    reported-as: server-sse-multiple-streams-session
     needs: {revisions: handshake, transport: http}
     steps:
       - check: $server
         expect: {session: true}
 
-  - id: dns-rebinding-protection:localhost-host-rebinding-rejected
+  - id: dns-rebinding-protection
     title: A server on localhost refuses a foreign Host and Origin, and accepts its own
+    validates-schema: false
+    reported-as: localhost-host-rebinding-rejected
     needs: {revisions: stateless, transport: http}
     steps:
       - &on-localhost
@@ -59,13 +65,15 @@ scenarios:
         headers: &foreign {Host: rebinding.invalid, Origin: "http://rebinding.invalid"}
         expect: &refused {status: {$$min: 400, $$max: 499}}
 
-  - id: dns-rebinding-protection:localhost-host-rebinding-rejected
+  - id: dns-rebinding-protection
+    reported-as: localhost-host-rebinding-rejected
     needs: &new-session {revisions: handshake, transport: http, connection: fresh}
     steps:
       - *on-localhost
       - {send: initialize, headers: *foreign, expect: *refused}
 
-  - id: dns-rebinding-protection:localhost-host-valid-accepted
+  - id: dns-rebinding-protection
+    reported-as: localhost-host-valid-accepted
     needs: {revisions: stateless, transport: http}
     steps:
       - *on-localhost
@@ -73,7 +81,8 @@ scenarios:
         headers: &own {Origin: $server.origin}
         expect: *accepted
 
-  - id: dns-rebinding-protection:localhost-host-valid-accepted
+  - id: dns-rebinding-protection
+    reported-as: localhost-host-valid-accepted
     needs: *new-session
     steps:
       - *on-localhost

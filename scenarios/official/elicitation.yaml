@@ -19,23 +19,24 @@ scenarios:
       - send: tools/call
         params: {name: test_elicitation_sep1034_defaults, arguments: {}}
         answers: {content: {name: Jane Smith, age: 25, score: 88, status: inactive, verified: false}}
-        save: elicitation-sep1034-general
+        reported-as: elicitation-sep1034-general
+        save: called
         expect: {result: {}, requests: *asked}
         otherwise: it must send elicitation/create, and then return a result
-      - check: &defaults $elicitation-sep1034-general.requests.-1.params.requestedSchema.properties
-        save: elicitation-sep1034-string-default
+      - check: &defaults $called.requests.-1.params.requestedSchema.properties
+        reported-as: elicitation-sep1034-string-default
         expect: {name: {type: string, default: John Doe}}
       - check: *defaults
-        save: elicitation-sep1034-integer-default
+        reported-as: elicitation-sep1034-integer-default
         expect: {age: {type: integer, default: 30}}
       - check: *defaults
-        save: elicitation-sep1034-number-default
+        reported-as: elicitation-sep1034-number-default
         expect: {score: {type: number, default: 95.5}}
       - check: *defaults
-        save: elicitation-sep1034-enum-default
+        reported-as: elicitation-sep1034-enum-default
         expect: {status: {type: string, default: active, enum: {$$contains: active}}}
       - check: *defaults
-        save: elicitation-sep1034-boolean-default
+        reported-as: elicitation-sep1034-boolean-default
         expect: {verified: {type: boolean, default: true}}
 
   - id: elicitation-sep1330-enums
@@ -51,22 +52,23 @@ scenarios:
             legacyEnum: opt1
             untitledMulti: [option1, option2]
             titledMulti: [value1, value2]
-        save: elicitation-sep1330-general
+        reported-as: elicitation-sep1330-general
+        save: called
         expect: {result: {}, requests: *asked}
         otherwise: it must send elicitation/create, and then return a result
-      - check: &choices $elicitation-sep1330-general.requests.-1.params.requestedSchema.properties
-        save: elicitation-sep1330-untitled-single
+      - check: &choices $called.requests.-1.params.requestedSchema.properties
+        reported-as: elicitation-sep1330-untitled-single
         expect:
           untitledSingle: {type: string, enum: &list {$$type: array}, oneOf: &none {$$exists: false}, enumNames: *none}
       - check: *choices
-        save: elicitation-sep1330-titled-single
+        reported-as: elicitation-sep1330-titled-single
         expect:
           titledSingle:
             type: string
             oneOf: &titled {$$every: {const: {$$type: string}, title: {$$type: string}}}
             enum: *none
       - check: *choices
-        save: elicitation-sep1330-legacy-enumnames
+        reported-as: elicitation-sep1330-legacy-enumnames
         expect:
           legacyEnum:
             type: string
@@ -77,10 +79,10 @@ scenarios:
               - {enum: &three {$$size: 3}, enumNames: *three}
               - {enum: {$$not: *three}, enumNames: {$$not: *three}}
       - check: *choices
-        save: elicitation-sep1330-untitled-multi
+        reported-as: elicitation-sep1330-untitled-multi
         expect:
           untitledMulti: {type: array, items: {type: string, enum: *list, anyOf: *none}}
       - check: *choices
-        save: elicitation-sep1330-titled-multi
+        reported-as: elicitation-sep1330-titled-multi
         expect:
           titledMulti: {type: array, items: {anyOf: *titled, enum: *none}}

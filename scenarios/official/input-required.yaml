@@ -6,15 +6,16 @@ scenarios:
     steps:
       - send: tools/call
         params: &ask-name {name: test_input_required_result_elicitation, arguments: {}}
-        save: sep-2322-elicitation-incomplete
+        reported-as: sep-2322-elicitation-incomplete
+        save: asked
         expect:
           result: {resultType: input_required, inputRequests: {user_name: {method: elicitation/create}}}
       - send: tools/call
         params:
           $$merge:
-            - $sep-2322-elicitation-incomplete.retry
+            - $asked.retry
             - inputResponses: {user_name: {action: accept, content: {name: Alice}}}
-        save: sep-2322-elicitation-complete
+        reported-as: sep-2322-elicitation-complete
         expect:
           result: {resultType: &final {$$not: input_required}, content: &some {$$size: {$$min: 1}}}
 
@@ -24,12 +25,13 @@ scenarios:
     steps:
       - send: tools/call
         params: {name: test_input_required_result_sampling, arguments: {}}
-        save: sep-2322-sampling-incomplete
+        reported-as: sep-2322-sampling-incomplete
+        save: asked
         expect:
           result: {resultType: input_required, inputRequests: {$$first: {method: sampling/createMessage}}}
       - send: tools/call
-        params: $sep-2322-sampling-incomplete.retry
-        save: sep-2322-sampling-complete
+        params: $asked.retry
+        reported-as: sep-2322-sampling-complete
         expect: &finishes {result: {resultType: *final}}
 
   - id: input-required-result-basic-list-roots
@@ -38,12 +40,13 @@ scenarios:
     steps:
       - send: tools/call
         params: {name: test_input_required_result_list_roots, arguments: {}}
-        save: sep-2322-list-roots-incomplete
+        reported-as: sep-2322-list-roots-incomplete
+        save: asked
         expect:
           result: {resultType: input_required, inputRequests: {$$first: {method: roots/list}}}
       - send: tools/call
-        params: $sep-2322-list-roots-incomplete.retry
-        save: sep-2322-list-roots-complete
+        params: $asked.retry
+        reported-as: sep-2322-list-roots-complete
         expect: *finishes
 
   - id: input-required-result-request-state
@@ -52,12 +55,13 @@ scenarios:
     steps:
       - send: tools/call
         params: {name: test_input_required_result_request_state, arguments: {}}
-        save: sep-2322-request-state-incomplete
+        reported-as: sep-2322-request-state-incomplete
+        save: asked
         expect: &asks-with-state
           result: {resultType: input_required, inputRequests: {}, requestState: *some}
       - send: tools/call
-        params: $sep-2322-request-state-incomplete.retry
-        save: sep-2322-request-state-complete
+        params: $asked.retry
+        reported-as: sep-2322-request-state-complete
         expect: *finishes
 
   - id: input-required-result-multiple-input-requests
@@ -66,7 +70,8 @@ scenarios:
     steps:
       - send: tools/call
         params: {name: test_input_required_result_multiple_inputs, arguments: {}}
-        save: sep-2322-multiple-inputs-incomplete
+        reported-as: sep-2322-multiple-inputs-incomplete
+        save: asked
         expect:
           result:
             resultType: input_required
@@ -77,8 +82,8 @@ scenarios:
                 - $$contains: {method: sampling/createMessage}
                 - $$contains: {method: roots/list}
       - send: tools/call
-        params: $sep-2322-multiple-inputs-incomplete.retry
-        save: sep-2322-multiple-inputs-complete
+        params: $asked.retry
+        reported-as: sep-2322-multiple-inputs-complete
         expect: *finishes
 
   - id: input-required-result-multi-round
@@ -87,19 +92,21 @@ scenarios:
     steps:
       - send: tools/call
         params: {name: test_input_required_result_multi_round, arguments: {}}
-        save: sep-2322-multi-round-r1
+        reported-as: sep-2322-multi-round-r1
+        save: first
         expect: *asks-with-state
       - send: tools/call
-        params: $sep-2322-multi-round-r1.retry
-        save: sep-2322-multi-round-r2
+        params: $first.retry
+        reported-as: sep-2322-multi-round-r2
+        save: second
         expect:
           result:
             resultType: input_required
             inputRequests: {}
-            requestState: {$$size: {$$min: 1}, $$not: $sep-2322-multi-round-r1.result.requestState}
+            requestState: {$$size: {$$min: 1}, $$not: $first.result.requestState}
       - send: tools/call
-        params: $sep-2322-multi-round-r2.retry
-        save: sep-2322-multi-round-r3
+        params: $second.retry
+        reported-as: sep-2322-multi-round-r3
         expect: *finishes
 
   - id: input-required-result-non-tool-request
@@ -108,17 +115,19 @@ scenarios:
     steps:
       - send: prompts/get
         params: {name: test_input_required_result_prompt}
-        save: sep-2322-non-tool-incomplete
+        reported-as: sep-2322-non-tool-incomplete
+        save: asked
         expect:
           result: {resultType: input_required, inputRequests: {}}
       - send: prompts/get
-        params: $sep-2322-non-tool-incomplete.retry
-        save: sep-2322-non-tool-complete
+        params: $asked.retry
+        reported-as: sep-2322-non-tool-complete
         expect:
           result: {resultType: *final, messages: {$$exists: true}}
 
-  - id: input-required-result-result-type:sep-2322-result-type-included
+  - id: input-required-result-result-type
     title: A request for input has the result type input_required
+    reported-as: sep-2322-result-type-included
     needs: *elicitation
     steps:
       - send: tools/call
@@ -126,8 +135,9 @@ scenarios:
         expect:
           result: {resultType: input_required}
 
-  - id: input-required-result-unsupported-methods:sep-2322-not-on-unsupported-requests
+  - id: input-required-result-unsupported-methods
     title: Lists never ask for input
+    reported-as: sep-2322-not-on-unsupported-requests
     needs: {revisions: stateless}
     each:
       method: [tools/list, prompts/list]
@@ -143,18 +153,20 @@ scenarios:
     steps:
       - send: tools/call
         params: {name: test_input_required_result_tampered_state, arguments: {}}
-        save: sep-2322-reject-tampered-state
+        reported-as: sep-2322-reject-tampered-state
+        save: asked
         expect: *asks-with-state
       - send: tools/call
         params:
           $$merge:
-            - $sep-2322-reject-tampered-state.retry
-            - requestState: {$$join: [$sep-2322-reject-tampered-state.result.requestState, -TAMPERED]}
-        save: sep-2322-reject-tampered-state
+            - $asked.retry
+            - requestState: {$$join: [$asked.result.requestState, -TAMPERED]}
+        reported-as: sep-2322-reject-tampered-state
         expect: {error: {}}
 
-  - id: input-required-result-capability-check:sep-2322-respect-client-capabilities
+  - id: input-required-result-capability-check
     title: A client that declares only sampling is asked for no elicitation
+    reported-as: sep-2322-respect-client-capabilities
     needs: {revisions: stateless, tool: test_input_required_result_capabilities}
     steps:
       - send: tools/call

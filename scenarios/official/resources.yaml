@@ -54,9 +54,10 @@ scenarios:
     steps:
       - send: resources/read
         params: {uri: "test://nonexistent-resource-for-conformance-testing"}
-        save: sep-2164-no-empty-contents
+        reported-as: sep-2164-no-empty-contents
+        save: read
         expect:
           result: {$$anyOf: [{$$exists: false}, {contents: *text}]}
-      - check: $sep-2164-no-empty-contents
-        save: sep-2164-data-uri
+      - check: $read
+        reported-as: sep-2164-data-uri
         expect: {error: {}}

@@ -1,96 +1,107 @@
 scenarios:
-  - id: server-stateless:sep-2575-server-implements-discover
+  - id: server-stateless
     title: Discovery, per-request metadata, removed methods and subscriptions follow the stateless protocol
+    validates-schema: false
+    reported-as: sep-2575-server-implements-discover
     needs: {revisions: stateless}
     steps:
       - check: $server.introduction
         expect: {supportedVersions: {$$exists: true}, capabilities: {}}
 
-  - id: server-stateless:missing-meta
+  - id: server-stateless
     needs: &over-http {revisions: stateless, transport: http}
     steps:
       - send: server/discover
         params: {}
         meta: $$omit
-        save: sep-2575-request-meta-invalid-missing-meta
+        reported-as: sep-2575-request-meta-invalid-missing-meta
+        save: refusal
         expect: &invalid {error: {code: -32602}}
-      - check: $sep-2575-request-meta-invalid-missing-meta
-        save: sep-2575-http-server-meta-invalid-400
+      - check: $refusal
+        reported-as: sep-2575-http-server-meta-invalid-400
         expect: &bad-request {status: 400}
       - &same-id
-        check: $sep-2575-http-server-meta-invalid-400
-        save: sep-2575-http-server-error-jsonrpc-id
-        expect: {id: $sep-2575-http-server-meta-invalid-400.sent.id}
+        check: $refusal
+        reported-as: sep-2575-http-server-error-jsonrpc-id
+        expect: {id: $refusal.sent.id}
 
-  - id: server-stateless:missing-protocol-version
+  - id: server-stateless
     needs: *over-http
     steps:
       - send: server/discover
         meta: {protocolVersion: $$omit}
-        save: sep-2575-request-meta-invalid-missing-protocol-version
+        reported-as: sep-2575-request-meta-invalid-missing-protocol-version
+        save: refusal
         expect: *invalid
-      - check: $sep-2575-request-meta-invalid-missing-protocol-version
-        save: sep-2575-http-server-meta-invalid-400
+      - check: $refusal
+        reported-as: sep-2575-http-server-meta-invalid-400
         expect: *bad-request
       - *same-id
 
-  - id: server-stateless:missing-client-capabilities
+  - id: server-stateless
     needs: *over-http
     steps:
       - send: server/discover
         meta: {clientCapabilities: $$omit}
-        save: sep-2575-request-meta-invalid-missing-client-capabilities
+        reported-as: sep-2575-request-meta-invalid-missing-client-capabilities
+        save: refusal
         expect: *invalid
-      - check: $sep-2575-request-meta-invalid-missing-client-capabilities
-        save: sep-2575-http-server-meta-invalid-400
+      - check: $refusal
+        reported-as: sep-2575-http-server-meta-invalid-400
         expect: *bad-request
       - *same-id
 
-  - id: server-stateless:sep-2575-request-meta-client-info-optional
+  - id: server-stateless
+    reported-as: sep-2575-request-meta-client-info-optional
     needs: *over-http
     steps:
       - send: server/discover
         meta: {clientInfo: $$omit}
         expect: {error: {$$exists: false}, status: 200}
 
-  - id: server-stateless:sep-2575-server-declares-prompts-in-discover
+  - id: server-stateless
+    reported-as: sep-2575-server-declares-prompts-in-discover
     needs: {revisions: stateless, capabilities: {prompts: {$$exists: false}}}
     steps:
       - send: prompts/list
         expect: &unknown {error: {code: -32601}}
 
-  - id: server-stateless:sep-2575-discover-capabilities-match-handlers
+  - id: server-stateless
+    reported-as: sep-2575-discover-capabilities-match-handlers
     needs: {revisions: stateless, capabilities: {tools: {$$exists: false}}}
     steps:
       - {send: tools/list, expect: *unknown}
 
-  - id: server-stateless:sep-2575-discover-capabilities-match-handlers
+  - id: server-stateless
+    reported-as: sep-2575-discover-capabilities-match-handlers
     needs: {revisions: stateless, capabilities: {tools: {}}}
     steps:
       - send: tools/list
         expect: {result: {tools: {$$type: array}}}
 
-  - id: server-stateless:sep-2575-server-unsupported-version-error
+  - id: server-stateless
+    reported-as: sep-2575-server-unsupported-version-error
     needs: *over-http
     steps:
       - send: server/discover
         meta: &unsupported {protocolVersion: v999.0.0}
-        save: sep-2575-server-unsupported-version-error
+        save: refusal
         expect:
           error: {data: {supported: {$$type: array, $$size: {$$min: 1}}, requested: v999.0.0}}
       - check: $server.introduction.supportedVersions
         expect:
           $$allOf:
-            - $$contains: $sep-2575-server-unsupported-version-error.error.data.supported.0
-            - $$contains: $sep-2575-server-unsupported-version-error.error.data.supported.-1
-      - check: $sep-2575-server-unsupported-version-error
-        save: sep-2575-http-server-unsupported-version-400
+            - $$contains: $refusal.error.data.supported.0
+            - $$contains: $refusal.error.data.supported.-1
+      - check: $refusal
+        reported-as: sep-2575-http-server-unsupported-version-400
         expect: *bad-request
-      - check: $sep-2575-server-unsupported-version-error
-        save: sep-2575-http-server-error-jsonrpc-id
-        expect: {id: $sep-2575-server-unsupported-version-error.sent.id}
+      - check: $refusal
+        reported-as: sep-2575-http-server-error-jsonrpc-id
+        expect: {id: $refusal.sent.id}
 
-  - id: server-stateless:sep-2575-http-server-header-mismatch-400
+  - id: server-stateless
+    reported-as: sep-2575-http-server-header-mismatch-400
     needs: *over-http
     steps:
       - send: server/discover
@@ -98,49 +109,57 @@ scenarios:
         headers: {MCP-Protocol-Version: $server.revision}
         expect: {error: {code: -32020}, status: 400}
 
-  - id: server-stateless:missing-capability
+  - id: server-stateless
     needs: {<<: *over-http, tool: test_missing_capability}
     steps:
       - send: tools/call
         params: {name: test_missing_capability, arguments: {}}
         meta: {clientCapabilities: {}}
-        save: sep-2575-server-rejects-undeclared-capability
+        reported-as: sep-2575-server-rejects-undeclared-capability
+        save: refusal
         expect:
           error: {code: -32021, data: {requiredCapabilities: {sampling: {}}}}
-      - check: $sep-2575-server-rejects-undeclared-capability
-        save: sep-2575-missing-capability-http-400
+      - check: $refusal
+        reported-as: sep-2575-missing-capability-http-400
         expect: *bad-request
-      - check: $sep-2575-server-rejects-undeclared-capability
-        save: sep-2575-http-server-error-jsonrpc-id
-        expect: {id: $sep-2575-server-rejects-undeclared-capability.sent.id}
+      - check: $refusal
+        reported-as: sep-2575-http-server-error-jsonrpc-id
+        expect: {id: $refusal.sent.id}
 
-  - id: server-stateless:sep-2575-http-server-method-not-found-404
+  - id: server-stateless
+    reported-as: sep-2575-http-server-method-not-found-404
     needs: *over-http
     steps:
       - send: unknown/method
         expect: &not-found {error: {code: -32601}, status: 404}
 
-  - id: server-stateless:sep-2575-http-server-method-not-found-404-initialize
+  - id: server-stateless
+    reported-as: sep-2575-http-server-method-not-found-404-initialize
     needs: *over-http
     steps: [{send: initialize, expect: *not-found}]
 
-  - id: server-stateless:sep-2575-http-server-method-not-found-404-ping
+  - id: server-stateless
+    reported-as: sep-2575-http-server-method-not-found-404-ping
     needs: *over-http
     steps: [{send: ping, expect: *not-found}]
 
-  - id: server-stateless:sep-2575-http-server-method-not-found-404-logging-setlevel
+  - id: server-stateless
+    reported-as: sep-2575-http-server-method-not-found-404-logging-setlevel
     needs: *over-http
     steps: [{send: logging/setLevel, expect: *not-found}]
 
-  - id: server-stateless:sep-2575-http-server-method-not-found-404-resources-subscribe
+  - id: server-stateless
+    reported-as: sep-2575-http-server-method-not-found-404-resources-subscribe
     needs: *over-http
     steps: [{send: resources/subscribe, expect: *not-found}]
 
-  - id: server-stateless:sep-2575-http-server-method-not-found-404-resources-unsubscribe
+  - id: server-stateless
+    reported-as: sep-2575-http-server-method-not-found-404-resources-unsubscribe
     needs: *over-http
     steps: [{send: resources/unsubscribe, expect: *not-found}]
 
-  - id: server-stateless:sep-2575-http-server-no-independent-requests-on-stream
+  - id: server-stateless
+    reported-as: sep-2575-http-server-no-independent-requests-on-stream
     needs: {<<: *over-http, tool: test_streaming_elicitation}
     steps:
       - send: tools/call
@@ -150,7 +169,8 @@ scenarios:
           messages: &served {$$contains: {error: {$$exists: false}}}
           requests: []
 
-  - id: server-stateless:sep-2575-server-no-log-without-loglevel
+  - id: server-stateless
+    reported-as: sep-2575-server-no-log-without-loglevel
     needs: {revisions: stateless, tool: test_logging_tool}
     steps:
       - send: tools/call
@@ -158,7 +178,8 @@ scenarios:
         expect: {messages: *served, logs: []}
 
   # A server that declares nothing to listen for may refuse to listen.
-  - id: server-stateless:sep-2575-server-sends-subscription-ack
+  - id: server-stateless
+    reported-as: sep-2575-server-sends-subscription-ack
     needs:
       revisions: stateless
       capabilities:
@@ -177,13 +198,14 @@ scenarios:
             - *unknown
             - &acknowledged {messages: {$$first: {method: notifications/subscriptions/acknowledged}}}
 
-  - id: server-stateless:sep-2575-server-tags-subscription-id
+  - id: server-stateless
+    reported-as: sep-2575-server-tags-subscription-id
     needs: &listening {revisions: stateless, capabilities: *notifying, alone: exclusive}
     steps:
       - send: subscriptions/listen
         params: *tool-changes
         start: stream
-        save: sep-2575-server-sends-subscription-ack
+        reported-as: sep-2575-server-sends-subscription-ack
         expect: *acknowledged
       - &trigger {send: tools/call, params: {name: test_trigger_tool_change, arguments: {}}}
       - send: server/discover
@@ -192,7 +214,8 @@ scenarios:
           notifications:
             $$every: {params: {_meta: {io.modelcontextprotocol/subscriptionId: {$$exists: true}}}}
 
-  - id: server-stateless:sep-2575-server-honors-notification-filter
+  - id: server-stateless
+    reported-as: sep-2575-server-honors-notification-filter
     needs: *listening
     steps:
       - send: subscriptions/listen

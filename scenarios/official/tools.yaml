@@ -1,4 +1,3 @@
-# conformance/engine/official.py says how ids and `save` tie these files to the official names.
 scenarios:
   - id: tools-list
     title: Each tool on the first page has a name, a description and an input schema
@@ -81,14 +80,14 @@ scenarios:
       - send: tools/call
         params: {name: test_tool_with_progress, arguments: {}}
         meta: {progressToken: progress-test-1}
-        save: tools-call-with-progress
+        save: called
         expect:
           result: {}
           progress: {$$size: {$$min: 3}, $$every: {progressToken: progress-test-1}}
-      - check: $tools-call-with-progress.progress.1.progress
+      - check: $called.progress.1.progress
         expect:
-          $$min: $tools-call-with-progress.progress.0.progress
-          $$max: $tools-call-with-progress.progress.2.progress
+          $$min: $called.progress.0.progress
+          $$max: $called.progress.2.progress
 
   - id: tools-call-with-logging
     title: A tool logs three messages

@@ -45,8 +45,9 @@ def test_the_reference_server_passes_all_even_when_it_logs_between_progress_repo
             if not request.stateless:
                 request.emit(notification("notifications/message", {"level": "error", "data": "Still here."}))
 
-    results, _ = run(chatty)
+    results, sent = run(chatty)
     assert (len(results), misses(results)) == (67, {})
+    assert {each.origin for each in sent if each.origin.startswith("official/")} <= {each.id for each in results}
 
 
 def test_over_stdio_only_the_http_scenarios_are_lost():

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from mcp_conformance import yamlfile
 from mcp_conformance.checks import scenario_files
-from mcp_conformance.checks.scenario_files import BUNDLED as BUNDLED
-from mcp_conformance.checks.scenario_files import SERVER_KEY, USER_AREA
+from mcp_conformance.checks.scenario_files import BUNDLED, SERVER_KEY, USER_AREA
 from mcp_conformance.jsondata import Json, Object, dig
 from mcp_conformance.servers.scenario.scenario import Scenario
 from mcp_conformance.yamlfile import Mapping
@@ -21,9 +20,12 @@ class UserFiles:
 
 def bundled(file: Path) -> list[Scenario]:
     """These are validated by the project's tests, not at each start."""
-    area = file.relative_to(BUNDLED).parts[0]
-    shown_as = f"scenarios/{file.relative_to(BUNDLED).as_posix()}"
-    return [_scenario(entry, area, file, shown_as) for entry in yamlfile.load(file)[SERVER_KEY]]
+    return [bundled_scenario(entry, file) for entry in yamlfile.load(file)[SERVER_KEY]]
+
+
+def bundled_scenario(entry: Mapping, file: Path) -> Scenario:
+    path = file.relative_to(BUNDLED)
+    return _scenario(entry, path.parts[0], file, f"scenarios/{path.as_posix()}")
 
 
 def users(paths: list[Path], known_checks: set[str]) -> UserFiles:

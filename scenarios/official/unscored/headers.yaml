@@ -1,6 +1,7 @@
 scenarios:
-  - id: http-header-validation:sep-2243-server-reject-invalid-headers
+  - id: http-header-validation
     title: A request whose Mcp-Method or Mcp-Name is wrong or missing is refused
+    reported-as: sep-2243-server-reject-invalid-headers
     needs: &over-http {revisions: stateless, transport: http}
     each:
       headers:
@@ -12,14 +13,16 @@ scenarios:
     steps:
       - {send: tools/call, params: &call {name: test_simple_text}, headers: $headers, expect: &refused {status: 400}}
 
-  - id: http-header-validation:sep-2243-header-name-case-insensitive
+  - id: http-header-validation
+    reported-as: sep-2243-header-name-case-insensitive
     needs: *over-http
     each: {headers: [{mcp-method: tools/call}, {MCP-METHOD: tools/call}]}
     steps:
       - {send: tools/call, params: *call, headers: $headers, expect: &served {result: {}}}
 
-  - id: http-custom-header-server-validation:sep-2243-server-decode-base64
+  - id: http-custom-header-server-validation
     title: An Mcp-Param header is decoded, and compared with its argument
+    reported-as: sep-2243-server-decode-base64
     needs: *over-http
     steps:
       - &find
@@ -36,16 +39,18 @@ scenarios:
         headers: {Mcp-Param-Region: "=?base64?SGVsbG8=?="}
         expect: *served
 
-  - id: http-custom-header-server-validation:sep-2243-server-reject-invalid-param-chars
+  - id: http-custom-header-server-validation
+    reported-as: sep-2243-server-reject-invalid-param-chars
     needs: *over-http
     each: {value: ["=?base64?SGVsbG8?=", "=?base64?SGVs!!!bG8=?="]}
     steps:
       - *find
-      - {<<: *hello, headers: {Mcp-Param-Region: $value}, save: sep-2243-server-reject-invalid-param-chars, expect: *refused}
-      - check: $sep-2243-server-reject-invalid-param-chars
-        <<: &mismatch {save: sep-2243-server-reject-param-mismatch, expect: {error: {code: -32020}}}
+      - {<<: *hello, headers: {Mcp-Param-Region: $value}, reported-as: sep-2243-server-reject-invalid-param-chars, save: refusal, expect: *refused}
+      - check: $refusal
+        <<: &mismatch {reported-as: sep-2243-server-reject-param-mismatch, expect: {error: {code: -32020}}}
 
-  - id: http-custom-header-server-validation:sep-2243-server-validate-param-match
+  - id: http-custom-header-server-validation
+    reported-as: sep-2243-server-validate-param-match
     needs: *over-http
     steps:
       - *find
@@ -53,5 +58,5 @@ scenarios:
         params: {name: $tool, arguments: {region: SGVsbG8=}}
         headers: {Mcp-Param-Region: SGVsbG8=}
         expect: *served
-      - {<<: *hello, headers: {Mcp-Param-Region: $$omit}, save: sep-2243-server-validate-param-match, expect: *refused}
-      - {check: $sep-2243-server-validate-param-match, <<: *mismatch}
+      - {<<: *hello, headers: {Mcp-Param-Region: $$omit}, reported-as: sep-2243-server-validate-param-match, save: refusal, expect: *refused}
+      - {check: $refusal, <<: *mismatch}

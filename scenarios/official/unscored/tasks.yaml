@@ -1,7 +1,8 @@
 # The tasks extension. Unless a step says otherwise, its request declares the extension.
 scenarios:
-  - id: tasks-lifecycle:tasks-sync-tool-call
+  - id: tasks-lifecycle
     title: A task is created, read, ended and cancelled
+    reported-as: tasks-sync-tool-call
     needs: &greets {revisions: stateless, tool: greet}
     steps:
       - &greet
@@ -10,13 +11,15 @@ scenarios:
         meta: &declaring {clientCapabilities: {extensions: &extension {io.modelcontextprotocol/tasks: {}}}}
         expect: &direct {result: {content: &some {$$size: {$$min: 1}}, taskId: &absent {$$exists: false}}}
 
-  - id: tasks-lifecycle:sep-2663-tasks-get-status-working
+  - id: tasks-lifecycle
+    reported-as: sep-2663-tasks-get-status-working
     needs: &computes {revisions: stateless, tool: slow_compute}
     steps:
       - send: tools/call
         params: &one-second {name: slow_compute, arguments: {seconds: 1, label: conformance}}
         meta: *declaring
-        save: sep-2663-result-type-task-on-create
+        reported-as: sep-2663-result-type-task-on-create
+        save: created
         expect:
           result:
             resultType: task
@@ -29,22 +32,23 @@ scenarios:
             error: *absent
             inputRequests: *absent
       - send: tasks/get
-        params: &created {taskId: $sep-2663-result-type-task-on-create.result.taskId}
+        params: &created {taskId: $created.result.taskId}
         meta: *declaring
         expect: {result: {<<: *created, status: *some}}
       - send: tasks/get
         params: *created
         meta: *declaring
         until: &ended {result: {status: {$$anyOf: [completed, failed, cancelled]}}}
-        save: sep-2663-tasks-get-status-completed
+        reported-as: sep-2663-tasks-get-status-completed
         expect: &completed {result: {status: completed, result: {content: *some}}}
       - send: tasks/cancel
         params: *created
         meta: *declaring
-        save: tasks-cancel-terminal-idempotent-ack
+        reported-as: tasks-cancel-terminal-idempotent-ack
         expect: &acknowledged {result: {resultType: complete, taskId: *absent, status: *absent}}
 
-  - id: tasks-lifecycle:sep-2663-tool-error-uses-completed-status
+  - id: tasks-lifecycle
+    reported-as: sep-2663-tool-error-uses-completed-status
     needs: &fails {revisions: stateless, tool: failing_job}
     steps:
       - &create
@@ -60,27 +64,31 @@ scenarios:
         until: *ended
         expect: {result: {status: completed, result: {isError: true}}}
 
-  - id: tasks-lifecycle:sep-2663-tasks-get-status-failed
+  - id: tasks-lifecycle
+    reported-as: sep-2663-tasks-get-status-failed
     needs: {revisions: stateless, tool: protocol_error_job}
     steps:
       - {<<: *create, params: {name: protocol_error_job, arguments: {}}}
       - <<: *await
         expect: {result: {status: failed, error: {code: {$$type: integer}, message: *some}, result: *absent}}
 
-  - id: tasks-lifecycle:sep-2663-cancel-ack-empty-result
+  - id: tasks-lifecycle
+    reported-as: sep-2663-cancel-ack-empty-result
     needs: *computes
     steps:
       - &create-lasting {<<: *create, params: {name: slow_compute, arguments: {seconds: 60, label: conformance}}}
       - &cancel {send: tasks/cancel, params: *made, meta: *declaring, expect: *acknowledged}
       - {<<: *await, expect: *ended}
 
-  - id: tasks-capability-negotiation:tasks-extension-advertised
+  - id: tasks-capability-negotiation
     title: Only a request that declares the extension gets a task
+    reported-as: tasks-extension-advertised
     needs: &stateless {revisions: stateless}
     steps:
       - {check: $server.capabilities, expect: {extensions: *extension, tasks: *absent}}
 
-  - id: tasks-capability-negotiation:sep-2663-tasks-methods-non-declaring
+  - id: tasks-capability-negotiation
+    reported-as: sep-2663-tasks-methods-non-declaring
     needs: *stateless
     each: {method: [tasks/get, tasks/update, tasks/cancel]}
     steps:
@@ -89,18 +97,21 @@ scenarios:
         meta: &undeclaring {clientCapabilities: {}}
         expect: {error: {code: -32021}}
 
-  - id: tasks-capability-negotiation:sep-2663-server-rejects-undeclared-client
+  - id: tasks-capability-negotiation
+    reported-as: sep-2663-server-rejects-undeclared-client
     needs: *computes
     steps:
       - {send: tools/call, params: *one-second, meta: *undeclaring, expect: *direct}
 
-  - id: tasks-capability-negotiation:tasks-per-request-meta-opt-in
+  - id: tasks-capability-negotiation
+    reported-as: tasks-per-request-meta-opt-in
     needs: *computes
     steps:
       - &create-short {<<: *create, params: *one-second}
 
-  - id: tasks-wire-fields:tasks-wire-field-renames
+  - id: tasks-wire-fields
     title: A task has ttlMs and pollIntervalMs, and outlasts its work
+    reported-as: tasks-wire-field-renames
     needs: *computes
     steps:
       - *create-short
@@ -111,20 +122,22 @@ scenarios:
           ttl: *absent
           pollInterval: *absent
       - <<: *await
-        save: tasks-no-related-task-meta-on-inlined-result
+        reported-as: tasks-no-related-task-meta-on-inlined-result
         expect: {result: {result: {$$not: {_meta: {io.modelcontextprotocol/related-task: {$$exists: true}}}}}}
-      - &read {send: tasks/get, params: *made, meta: *declaring, save: tasks-no-early-ttl-expiry, expect: {result: *made}}
+      - &read {send: tasks/get, params: *made, meta: *declaring, reported-as: tasks-no-early-ttl-expiry, expect: {result: *made}}
 
-  - id: tasks-request-state-removal:tasks-request-state-removal-setup
+  - id: tasks-request-state-removal
     title: A task has no requestState
+    reported-as: tasks-request-state-removal-setup
     needs: *computes
     steps:
       - *create-short
-      - {check: $made, save: tasks-create-result-no-request-state, expect: &no-state {result: {requestState: *absent}}}
-      - {<<: *read, save: tasks-get-detailed-no-request-state, expect: *no-state}
+      - {check: $made, reported-as: tasks-create-result-no-request-state, expect: &no-state {result: {requestState: *absent}}}
+      - {<<: *read, reported-as: tasks-get-detailed-no-request-state, expect: *no-state}
 
-  - id: tasks-mrtr-input:sep-2663-tasks-get-status-input-required
+  - id: tasks-mrtr-input
     title: A task asks for input, and goes on when tasks/update answers
+    reported-as: sep-2663-tasks-get-status-input-required
     needs: {revisions: stateless, tool: confirm_delete}
     steps:
       - &create-asking
@@ -140,11 +153,12 @@ scenarios:
       - send: tasks/update
         params: $asking.retry
         meta: *eliciting
-        save: tasks-mrtr-tasks-update-resumes
+        reported-as: tasks-mrtr-tasks-update-resumes
         expect: *acknowledged
-      - {<<: *await, meta: *eliciting, save: tasks-mrtr-tasks-update-resumes, expect: *completed}
+      - {<<: *await, meta: *eliciting, reported-as: tasks-mrtr-tasks-update-resumes, expect: *completed}
 
-  - id: tasks-mrtr-input:tasks-mrtr-partial-fulfillment
+  - id: tasks-mrtr-input
+    reported-as: tasks-mrtr-partial-fulfillment
     needs: {revisions: stateless, tool: multi_input}
     steps:
       - {<<: *create-asking, params: {name: multi_input, arguments: {}}}
@@ -154,54 +168,62 @@ scenarios:
       - {send: tasks/update, params: $asking.retry, meta: *eliciting, expect: *acknowledged}
       - {<<: *await, meta: *eliciting, expect: *completed}
 
-  - id: tasks-request-headers:tasks-headers-tolerate-mcp-method-on-tools-call
+  - id: tasks-request-headers
     title: The routing headers of task requests are checked
+    reported-as: tasks-headers-tolerate-mcp-method-on-tools-call
     needs: {<<: *greets, transport: http}
     steps:
       - *greet
       - <<: *greet
         headers: {Mcp-Method: tasks/get}
-        save: tasks-headers-reject-mismatched-method
+        reported-as: tasks-headers-reject-mismatched-method
         expect: &mismatch {error: {code: -32020}}
 
-  - id: tasks-request-headers:sep-2663-routing-headers-accepted-on-tasks-get
+  - id: tasks-request-headers
+    reported-as: sep-2663-routing-headers-accepted-on-tasks-get
     needs: {<<: *computes, transport: http}
     steps:
       - *create-short
-      - {<<: *read, save: sep-2663-routing-headers-accepted-on-tasks-get}
+      - {<<: *read, reported-as: sep-2663-routing-headers-accepted-on-tasks-get}
       - <<: *read
         headers: {Mcp-Name: another-task}
-        save: sep-2663-server-rejects-mismatched-mcp-name-on-tasks-get
+        reported-as: sep-2663-server-rejects-mismatched-mcp-name-on-tasks-get
         expect: *mismatch
 
-  - id: tasks-dispatch-and-envelope:sep-2663-tasks-result-removed-method-not-found
+  - id: tasks-dispatch-and-envelope
     title: The server decides which call is a task, and the methods of 2025-11-25 are gone
+    reported-as: sep-2663-tasks-result-removed-method-not-found
     needs: *stateless
     steps:
       - {send: tasks/result, params: {taskId: *unknown}, meta: *declaring, expect: &not-found {error: {code: -32601}}}
 
-  - id: tasks-dispatch-and-envelope:tasks-removed-tasks-list
+  - id: tasks-dispatch-and-envelope
+    reported-as: tasks-removed-tasks-list
     needs: *stateless
     steps:
       - {send: tasks/list, meta: *declaring, expect: *not-found}
 
-  - id: tasks-dispatch-and-envelope:sep-2663-tasks-get-invalid-task-id-32602
+  - id: tasks-dispatch-and-envelope
+    reported-as: sep-2663-tasks-get-invalid-task-id-32602
     needs: *stateless
     steps:
       - {send: tasks/get, params: {taskId: *unknown}, meta: *declaring, expect: {error: {code: -32602}}}
 
-  - id: tasks-dispatch-and-envelope:tasks-server-directed-creation-no-hint
+  - id: tasks-dispatch-and-envelope
+    reported-as: tasks-server-directed-creation-no-hint
     needs: *fails
     steps:
       - *create
-      - {<<: *read, save: sep-2663-durable-create-strong-consistency}
+      - {<<: *read, reported-as: sep-2663-durable-create-strong-consistency}
 
-  - id: tasks-dispatch-and-envelope:sep-2663-legacy-task-param-ignored
+  - id: tasks-dispatch-and-envelope
+    reported-as: sep-2663-legacy-task-param-ignored
     needs: *greets
     steps:
       - {<<: *greet, params: {name: greet, arguments: {name: World}, task: {ttl: 60000}}}
 
-  - id: tasks-dispatch-and-envelope:tasks-immediate-result-shortcut
+  - id: tasks-dispatch-and-envelope
+    reported-as: tasks-immediate-result-shortcut
     needs: *computes
     steps:
       - send: tools/call
@@ -209,7 +231,8 @@ scenarios:
         meta: *declaring
         expect: {$$anyOf: [*task, *direct]}
 
-  - id: tasks-dispatch-and-envelope:tasks-result-type-complete-on-non-task-responses
+  - id: tasks-dispatch-and-envelope
+    reported-as: tasks-result-type-complete-on-non-task-responses
     needs: {revisions: stateless, tool: [greet, slow_compute]}
     steps:
       - {<<: *greet, expect: &complete {result: {resultType: complete}}}
@@ -217,21 +240,23 @@ scenarios:
       - {send: tasks/get, params: *made, meta: *declaring, expect: *complete}
       - *cancel
 
-  - id: tasks-required-task-error:sep-2663-server-returns-missing-capability-when-required
+  - id: tasks-required-task-error
     title: A tool that needs a task refuses a client without the extension
+    reported-as: sep-2663-server-returns-missing-capability-when-required
     needs: *fails
     steps:
       - send: tools/call
         params: *failing
         meta: *undeclaring
-        save: sep-2663-server-returns-missing-capability-when-required
+        save: refusal
         expect: {error: {code: -32021}}
-      - check: $sep-2663-server-returns-missing-capability-when-required.error
-        save: sep-2663-server-returns-missing-capability-data-shape
+      - check: $refusal.error
+        reported-as: sep-2663-server-returns-missing-capability-data-shape
         expect: {data: {$$anyOf: [*absent, {requiredCapabilities: {extensions: *extension}}]}}
 
-  - id: tasks-mrtr-composition:sep-2663-mrtr-synchronous-before-task-creation
+  - id: tasks-mrtr-composition
     title: A call asks for input first, and becomes a task afterwards
+    reported-as: sep-2663-mrtr-synchronous-before-task-creation
     needs: {revisions: stateless, tool: test_tool_with_task}
     steps:
       - send: tools/call
