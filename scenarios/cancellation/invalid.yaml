@@ -26,7 +26,7 @@ scenarios:
     needs: {alone: true}
     implied-by: [messages/notifications-unanswered, cancellation/finished-request]
     each:
-      params: [null, {requestId: {id: 1}, reason: 1}]
+      params: [null, {requestId: {id: 1}, reason: 1}]  # null sends no params
     steps:
       - notify: notifications/cancelled
         params: $params

@@ -1,4 +1,5 @@
 # Each case begins a flow of its own, since state may be good for one use.
+# A retry that gets `first_questions` again has started over.
 scenarios:
   - id: extra-answer
     title: An answer that was not asked for is ignored

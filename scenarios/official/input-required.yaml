@@ -1,4 +1,3 @@
-# `retry` answers each request with values that fit its form.
 scenarios:
   - id: input-required-result-basic-elicitation
     title: A tool asks for a name, and finishes with the answer

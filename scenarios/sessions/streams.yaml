@@ -4,6 +4,7 @@ scenarios:
     checks: sessions.resume-after-close
     needs: {tool: test_reconnection}
     steps:
+      # The fixture closes its stream before the response, and the suite resumes it.
       - send: tools/call
         params: {name: test_reconnection, arguments: {}}
         expect: {answered: true}
@@ -30,7 +31,7 @@ scenarios:
       - {send: $server.probe}
       - {send: $server.probe}
       - {send: $server.probe}
-      - {wait: first, save: one}
+      - {wait: first, save: one}  # what each stream has carried by now
       - {wait: second, save: other}
       - check: [$one.notifications, $other.notifications]
         expect: {$$not: {$$every: {$$contains: {method: notifications/tools/list_changed}}}}

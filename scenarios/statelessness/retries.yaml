@@ -9,6 +9,7 @@ scenarios:
       - send: $flow.method
         params: $asked.retry
         via: $peer.name
+        # It neither fails nor asks the first questions again.
         expect: {result: {isError: {$$not: true}, inputRequests: {$$not: $flow.first_questions}}}
         otherwise: >-
           the flow goes on only where it began; share the key that seals requestState, and keep nothing of it in memory

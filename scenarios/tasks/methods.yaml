@@ -48,7 +48,8 @@ scenarios:
       - {send: tools/call, params: $call.params, answers: $call.answers, save: made}
       - {send: tasks/result, params: {taskId: $made.result.task.taskId}, start: outcome}
       - {send: $server.probe}
-      - {wait: outcome, assume: {messages: {$$type: array}}, save: so_far} # matches at once, so it does not wait
+      # Saves what has come so far. The pattern always matches, so the step does not wait for the response.
+      - {wait: outcome, assume: {messages: {$$type: array}}, save: so_far}
       - {send: tasks/get, params: {taskId: $made.result.task.taskId}, save: state}
       - {send: tasks/cancel, params: {taskId: $made.result.task.taskId}}
       - {check: $state, assume: {result: {status: working}}, otherwise: the task ended too soon}

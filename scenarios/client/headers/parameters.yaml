@@ -22,7 +22,7 @@ client-scenarios:
     title: Names and values that need encoding can be sent
     checks: client.headers.parameters
     needs: {contract: true}
-    task: http-custom-headers
+    task: http-custom-headers  # the client makes each call in `toolCalls`
     context:
       toolCalls:
         - {name: größe, arguments: {text: "=?base64?eA==?=", count: -9007199254740991, place: {region: "a,b; c"}}}
@@ -53,7 +53,7 @@ client-scenarios:
     title: A resource and a prompt whose names need care can be used
     checks: client.headers.standard
     needs: {contract: true}
-    task: http-standard-headers
+    task: http-standard-headers  # the client reads the resource and gets the prompt that it finds listed
     mock:
       - on: resources/list
         result:

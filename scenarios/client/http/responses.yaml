@@ -48,6 +48,7 @@ client-scenarios:
       case: [lower, upper]
     mock:
       - header-case: $case
+    # The client began with a request of either era.
     assume:
       $$anyOf:
         - methods: {$$contains: {$$anyOf: [initialize, server/discover]}}
@@ -58,6 +59,7 @@ client-scenarios:
         tools/call:
           $$every:
             $$anyOf:
+              # The call has the session id, or is stateless and needs none.
               - headers: {mcp-session-id: {$$exists: true}}
               - params: {_meta: {io.modelcontextprotocol/protocolVersion: {$$exists: true}}}
               - headers: {mcp-protocol-version: "2026-07-28"}

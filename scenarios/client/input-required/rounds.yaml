@@ -35,7 +35,7 @@ client-scenarios:
         tools/call:
           $$every:
             $$anyOf:
-              - $$equals: $seen.requests.tools/call.0
+              - $$equals: $seen.requests.tools/call.0  # the first call, which is no retry
               - params: {requestState: {$$exists: true}}
     otherwise: the second round's requestState was "", and the client retried tools/call without it or without the first
 

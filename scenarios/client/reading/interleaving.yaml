@@ -1,4 +1,4 @@
-# With `split: false`, a shared launch too sends the notifications in one piece with the response.
+# The notifications come in one write with the response. `split: false` keeps scripts that split out of a shared launch.
 client-scenarios:
   - id: log-first
     title: Log messages may come before the response

@@ -60,6 +60,7 @@ client-scenarios:
   - id: bare-server
     title: A server may leave out every optional member
     checks: client.basics.call
+    # The usual replies lack these members too, but the more generous mocks have them.
     mock:
       - on: [initialize, server/discover]
         result: {instructions: $$omit, capabilities: {tools: {listChanged: $$omit}}}

@@ -42,7 +42,7 @@ client-scenarios:
     only-if: {requests: {GET: {$$contains: {headers: {last-event-id: {$$exists: true}}}}}}
     if-not: the client resumes no stream
     expect:
-      requests: {GET: {$$not: {$$contains: {headers: {last-event-id: {$$matches: ^GET}}}}}}
+      requests: {GET: {$$not: {$$contains: {headers: {last-event-id: {$$matches: ^GET}}}}}}  # the ids of the GET stream
     otherwise: the stream of tools/call closed, and the client's Last-Event-ID was that of its GET stream, which was open
 
   - id: resumes-any-stream

@@ -11,6 +11,7 @@ scenarios:
       - {send: tools/list, save: after}
       - check: [$deleted, $after]
         reported-as: server-session-terminated-returns-404
+        # Either DELETE got 405, or the request after it got 404.
         expect: {$$anyOf: [[{status: 405}, {}], [{}, {status: 404}]]}
         otherwise: a request in the deleted session did not get status 404
 
