@@ -95,6 +95,14 @@ def request_like(call: Call) -> Request:
     return Request(call.method, {key: value for key, value in call.params.items() if key != "_meta"})
 
 
+def each_working_request(pool: ConnectionPool) -> list[Request]:
+    """Those that ask the client nothing, in the order of their names. Only the first that may write is among them."""
+    by_label = {call.label: call for call in repeatable_calls(pool) if not call.asked_client}
+    calls = [by_label[label] for label in sorted(by_label)]
+    writing = [call for call in calls if call.note.may_write]
+    return [request_like(call) for call in calls if call not in writing[1:]]
+
+
 def slowest_request(pool: ConnectionPool) -> Request:
     """The one that is likeliest to be still running when something else happens. It asks the client nothing."""
     calls = [call for call in repeatable_calls(pool) if not call.asked_client]

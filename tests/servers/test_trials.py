@@ -30,17 +30,17 @@ def look(install, read, speaks=STATELESS):
     return seen[0]
 
 
-def test_the_sample_is_a_quick_small_tool_that_cannot_write():
+def test_the_sample_is_the_first_small_tool_that_cannot_write_however_slow():
     def install(server):
         server.tools.clear()
         server.add_tool("writing", annotations=None)
-        server.add_tool("slow", lambda call: time.sleep(1.5) or DONE)
         server.add_tool("large", {"content": [{"type": "text", "text": "a" * 70_000}]})
-        server.add_tool("cheap")
+        server.add_tool("slow", lambda call: time.sleep(0.6) or DONE)
+        server.add_tool("quick")
 
     with serve(install, "http", speaks=STATELESS) as url:
         [result] = judge(target_for(url), [ToolSample(id="sample", title="")], drivers=[], calls=("all",))
-    assert result.message == "cheap"
+    assert result.message == "slow"
 
 
 def test_what_is_not_read_is_stated(monkeypatch):

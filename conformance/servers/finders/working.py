@@ -12,9 +12,7 @@ from mcp_conformance.servers.other_clients import LONGEST_SECONDS, repeatable_ca
 from mcp_conformance.wire.conversation import Call
 
 FOREIGN_HOST = "elsewhere.invalid"
-# Checks that need only some request avoid one whose reply is this large, or takes this much longer than the quickest.
-_LARGE_BYTES = 60_000
-_SLOW_SECONDS = 0.4
+_LARGE_BYTES = 60_000  # checks that need only some request avoid one whose reply is this large
 
 
 def step_for(request: Object, **keys: Json) -> Object:
@@ -116,13 +114,12 @@ async def repeatable(context: ServerContext, longest: float = LONGEST_SECONDS) -
 
 
 def cheapest_first(trials: list[Trial]) -> list[Trial]:
-    """For checks that repeat a working request. The classes are coarse, so that every run makes the same choice."""
-    quickest = min((trial.first.seconds for trial in trials), default=0)
+    """For checks that repeat a working request. Time is no part of the cost, so every run makes the same choice."""
 
     def cost(trial: Trial) -> tuple[bool, ...]:
-        received, is_slow = trial.first.received, trial.first.seconds > quickest + _SLOW_SECONDS
+        received = trial.first.received
         is_large = sum(len(message.raw) for message in received) > _LARGE_BYTES
-        return trial.may_write, len(trial.rounds) > 1, is_slow, len(received) > 1, is_large
+        return trial.may_write, len(trial.rounds) > 1, len(received) > 1, is_large
 
     return sorted(trials, key=cost)
 

@@ -18,6 +18,10 @@ def only_tool(server, run):
     server.add_tool("query", run)
 
 
+def add_slower_tool(server):
+    server.add_tool("aggregate", lambda call: time.sleep(0.3) or text("Done."))
+
+
 def text(value, **members):
     return {"content": [{"type": "text", "text": value}], **members}
 
@@ -28,10 +32,10 @@ def backend_connection_goes_stale(server):
 
     def run(call):
         uses.append(time.monotonic())
-        time.sleep(0.1)
         return text("The connection is closed", isError=True) if uses[-1] - uses[-2:][0] > 0.9 else text("Done.")
 
     only_tool(server, run)
+    add_slower_tool(server)
 
 
 @fault(
@@ -173,6 +177,7 @@ def backend_serves_one_process(server):
         return text("Done.") if owner.read_text() == str(os.getpid()) else text("The backend is taken", isError=True)
 
     only_tool(server, run)
+    add_slower_tool(server)
 
 
 @fault("soak/slow-call", outcome="warned", names=("waited", "tools/call query"), settings=SOAK | {"reply_timeout": 10})

@@ -10,11 +10,21 @@ from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_
 from mcp_conformance.servers.checks.soak import require_soak
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
+from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.finders.working import repeatable
-from mcp_conformance.servers.other_clients import LONGEST_SECONDS, ask, clients, outcome_of, request_like, together
+from mcp_conformance.servers.other_clients import (
+    LONGEST_SECONDS,
+    ask,
+    clients,
+    each_working_request,
+    outcome_of,
+    request_like,
+    together,
+)
 from mcp_conformance.wire.conversation import Call
 
 _SLOW_SECONDS = 1.0
+_NO_TOOL = "no tool that may be called gave a result without asking for input"
 
 
 @check("isolation/overlapping-calls", connection="own", alone=True)
@@ -35,11 +45,16 @@ async def overlapping_calls(context: ServerContext, cases: Cases) -> None:
 async def second_process(context: ServerContext, cases: Cases) -> None:
     """A call that works in one process works in a second."""
     require_soak(context)
-    request = request_like(await _slowest_tool_call(context))
-    async with clients(context.pool, 1) as [second], cases.case() as case:
-        if not (call := unless_disregarded(await ask(second, request))).succeeded:
-            case.calls += [await _assume_success(case.client, request, "in the first process too"), call]
-        case.require(call.succeeded, f"{call.label} works in one process, but beside it a second got {error_of(call)}")
+    await all_trials(context)
+    requests = [request for request in each_working_request(context.pool) if request.method == "tools/call"]
+    at_least_one(requests, _NO_TOOL)
+    async with clients(context.pool, 1) as [second]:
+        for request in requests:
+            async with cases.case() as case:
+                if not (call := unless_disregarded(await ask(second, request))).succeeded:
+                    case.calls += [await _assume_success(case.client, request, "in the first process too"), call]
+                text = f"{call.label} works in one process, but beside it a second got {error_of(call)}"
+                case.require(call.succeeded, text)
 
 
 @check("soak/slow-call", exclusive="load")
@@ -66,7 +81,7 @@ async def slow_call(context: ServerContext, cases: Cases) -> None:
 async def _slowest_tool_call(context: ServerContext, longest: float = LONGEST_SECONDS) -> Call:
     calls = [call for call in await repeatable(context, longest) if call.method == "tools/call"]
     calls = [call for call in calls if not call.asked_client]
-    at_least_one(calls, "no tool that may be called gave a result without asking for input")
+    at_least_one(calls, _NO_TOOL)
     return max(calls, key=lambda call: call.seconds)
 
 

@@ -16,7 +16,7 @@ from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import cached
 from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.other_clients import ask
+from mcp_conformance.servers.other_clients import ask, request_like
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call
@@ -33,7 +33,7 @@ _BUSY_SHARE, _START_UP_SECONDS = 0.1, 6
 class Idle:
     client: Client
     stream: Call | None
-    before: Call  # the same request, on either side of the pause
+    before: Call  # the same request on either side of the pause; one that fails after it, if any does
     after: Call
     dropped: Client  # it closed its GET stream at the start
     cpu_share: float  # of one core, in the second half of the pause; only of a stdio server
@@ -52,14 +52,18 @@ async def pause(context: ServerContext) -> Idle:
     if context.stateless and context.transport == "http":
         kinds = [kind for kind in ("tools", "prompts", "resources") if kind in context.profile.capabilities]
         stream = client.begin(Request(LISTEN, {"notifications": {f"{kind}ListChanged": True for kind in kinds}}))
-    request = other_clients.slowest_request(context.pool)
-    before = await ask(client, request)
+    requests = other_clients.each_working_request(context.pool) or [Request(context.probe_method)]
+    before = [await ask(client, request) for request in requests]
     process = client.channel.process if isinstance(client.channel, Stdio) else None
     readings, half = [], context.settings.soak / 2
     for _ in range(2):  # the first half is left to the work that follows a start
         await anyio.sleep(half)
         readings.append(process.cpu_seconds() if process else 0.0)
-    return Idle(client, stream, before, await ask(client, request), dropped, (readings[1] - readings[0]) / half)
+    for earlier in [call for call in before if call.succeeded] or before:
+        after = await ask(client, request_like(earlier))
+        if not after.succeeded:
+            break
+    return Idle(client, stream, earlier, after, dropped, (readings[1] - readings[0]) / half)
 
 
 @check("soak/idle-client", exclusive="load")
