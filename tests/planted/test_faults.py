@@ -1,5 +1,6 @@
 """Every check is seen to fail on a planted fault, and one fault gives few findings."""
 
+import re
 from statistics import median
 
 import pytest
@@ -11,6 +12,8 @@ from tests.planted.harness import FAULTS
 
 # A fault that withholds an answer costs this much.
 REPLY_TIMEOUT = 1.5
+# A port of the planted server, a time or a generated id.
+UNSTABLE = re.compile(r":\d{5}\b|\d\d:\d\d:\d\d|\d\.\d+ s\b|[0-9a-f]{8}-[0-9a-f]{4}-")
 RULES = {check.id for check in catalog.rules()}
 
 
@@ -28,6 +31,7 @@ def misses(fault, result):
     outcomes = [fault.outcome] if is_first and fault.outcome else [Outcome.FAILED, Outcome.WARNED]
     wrong = [f"the outcome is not {' or '.join(outcomes)}"] * (result.outcome not in outcomes)
     wrong += [f"the message lacks {name!r}" for name in fault.names if is_first and name not in result.message]
+    wrong += [f"the offender {name!r} differs from run to run" for name in result.offenders if UNSTABLE.search(name)]
     return [f"{result.id}: {text}: {result.outcome}: {result.message}" for text in wrong]
 
 

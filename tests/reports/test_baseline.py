@@ -231,3 +231,22 @@ def test_an_offender_without_a_place_covers_every_place():
     found = result("tools/valid", offenders=["tool a at /title", "tool b at /icons"])
     assert baseline().excuse(found) == "Generated"
     assert baseline().complaints([found], CHECKS, strict=True) == []
+
+
+@pytest.mark.parametrize(
+    ("stored", "offender"),
+    [
+        ('"http://127.0.0.1:8123/.well-known/x"', '"http://127.0.0.1/.well-known/x"'),
+        ('"http://[::1]:8123"', '"http://[::1]"'),
+        ("Origin: http://localhost.elsewhere.invalid:8123", "Origin: http://localhost.elsewhere.invalid"),
+        ("resources/read db://host:5432/a", "resources/read db://host:5432/a"),
+    ],
+)
+def test_a_stored_offender_with_a_port_still_covers_its_finding(path, stored, offender):
+    path.write_text(text := f"format: 1\nknown:\n  - {{check: tools/valid, offenders: ['{stored}'], reason: Old}}\n")
+    found = result("tools/valid", offenders=[offender])
+    assert Baseline.load(path).excuse(found) == "Old"
+    assert Baseline.load(path).complaints([found], CHECKS, strict=True) == []
+    assert Baseline.load(path).excuse(result("tools/valid", offenders=["resources/read db://host:5433/a"])) is None
+    update(path, [found])
+    assert path.read_text() == text

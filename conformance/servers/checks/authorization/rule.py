@@ -7,6 +7,7 @@ from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.checks.registry import register
 from mcp_conformance.checks.values import words
+from mcp_conformance.reports.baseline import without_port
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.checks.authorization.discovery import NO_OAUTH, Protection, from_any_request
@@ -36,10 +37,10 @@ class ProtectionRule(ActiveCheck):
         outcome = Outcome.FAILED if self._is_certain(found) else Outcome.WARNED
         misses = []
         try:
-            for about, text, *own in self.judge(found):
+            for about, text, *given in self.judge(found):
                 evidence = about.call if isinstance(about, Document) else about
-                message = f"{about.label}: {text}"
-                misses.append(CheckResult(own[0] if own else outcome, message, [evidence], [about.label]))
+                message, offender = f"{about.label}: {text}", without_port(about.label)
+                misses.append(CheckResult(given[0] if given else outcome, message, [evidence], [offender]))
         except NotTestableError:
             if not misses:
                 raise

@@ -14,14 +14,15 @@ async def origin_lookalikes(context: ServerContext, cases: Cases) -> None:
     """A foreign Origin that resembles the server's own is not served."""
     await foreign_origin(context)
     url, is_local = context.url, context.endpoint.local
-    foreign = FOREIGN_HOST + (port := f":{url.port}" if url.port else "")
+    port = f":{url.port}" if url.port else ""
     if is_local:
-        hosts = [f"localhost.{foreign}", f"127.0.0.1.{foreign}", f"{FOREIGN_HOST}-localhost{port}"]
+        hosts = [f"localhost.{FOREIGN_HOST}", f"127.0.0.1.{FOREIGN_HOST}", f"{FOREIGN_HOST}-localhost"]
     else:  # it may trust its own domain, so no host ends in its name
-        hosts = [f"{url.hostname}.{foreign}", f"not-{url.hostname}.invalid"]
-    variants = {f"Origin: {url.scheme}://{host}": {"Origin": f"{url.scheme}://{host}"} for host in hosts}
+        hosts = [f"{url.hostname}.{FOREIGN_HOST}", f"not-{url.hostname}.invalid"]
+    # A label has no port, which may differ in the next run.
+    variants = {f"Origin: {url.scheme}://{host}": {"Origin": f"{url.scheme}://{host}{port}"} for host in hosts}
     if is_local:
-        rebound = {"Host": foreign, "Origin": f"{url.scheme}://{foreign}"}
+        rebound = {"Host": FOREIGN_HOST + port, "Origin": f"{url.scheme}://{FOREIGN_HOST}{port}"}
         variants["a foreign Host and the same Origin, as under DNS rebinding"] = rebound
     steps = [{"label": label, "headers": headers} for label, headers in variants.items()]
     await cases.run(steps, send=context.probe_method, expect=NO_RESULT)
