@@ -198,3 +198,9 @@ def test_a_search_that_starts_over_repeats_no_call_that_may_write():
 
     _, calls = run(install, [StartOver(id="start-over", title="")], calls=("tally",))
     assert len(calls) == len(set(map(repr, calls))) > 1
+
+
+@pytest.mark.parametrize("message", ["Unknown tool: ghost", "Okänt verktyg"])
+def test_the_wording_of_a_refusal_does_not_show_whether_a_tool_exists(message):
+    results, _ = run(lambda server: faults.lists_ghost(server, error(-32602, message)), ["tools/listed-tools-exist"])
+    assert results["tools/listed-tools-exist"].outcome is Outcome.UNTESTED

@@ -1,7 +1,6 @@
 """What must hold for any arguments of a tool. All these properties judge one set of generated calls."""
 
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -30,16 +29,16 @@ _REASONS_SHOWN = 3
 class Miss(NamedTuple):
     text: str
     expect: Object  # for the scenario to paste
-    outcome: Outcome = Outcome.FAILED
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Property(ActiveCheck):
+    scenario_id: str  # of the scenario to paste
     covers: Callable[[GeneratedCall], bool]
     judge: Callable[[GeneratedCall], Miss | None]
     concerns: Callable[[Object], bool] = lambda tool: True  # the tools that could have such a call
-    absent: str = ""  # why it is skipped where there is none
-    rare: bool = False  # ordinary schemas may give rise to no such call
+    skip_reason: str = ""  # where there is no such tool
+    may_have_no_calls: bool = False  # even with ordinary schemas; it is then skipped, and not untested
     alone: bool = True  # a generated value may kill the server
 
     def applies_to(self, call: GeneratedCall) -> bool:
@@ -48,14 +47,14 @@ class Property(ActiveCheck):
     async def run(self, context: ServerContext) -> CheckResult:
         tools = context.profile.tools.values()
         if tools and not any(map(self.concerns, tools)):
-            raise NotApplicableError(self.absent)
+            raise NotApplicableError(self.skip_reason)
         generator = await _generate(context)
         calls = sorted(filter(self.applies_to, generator.calls.values()), key=_size)
         notes = [f"{name}: {reason}" for name, reason in generator.cut_short.items()]
         if len(notes) > _REASONS_SHOWN:
             notes[_REASONS_SHOWN:] = [f"{len(notes) - _REASONS_SHOWN:,} more tools were cut short"]
-        if not calls and not notes and self.rare:
-            raise NotApplicableError(self.absent)
+        if not calls and not notes and self.may_have_no_calls:
+            raise NotApplicableError(self.skip_reason)
         if not calls:
             raise NotTestableError("; ".join(["no call could show it", *(notes or ["--mcp-call allows more tools"])]))
         smallest: dict[str, tuple[GeneratedCall, Miss]] = {}
@@ -65,12 +64,12 @@ class Property(ActiveCheck):
         tested = len({call.name for call in calls})
         if not smallest:
             return CheckResult(Outcome.PASSED, "; ".join([f"{len(calls):,} calls to {tested:,} tools", *notes]))
-        misses = sorted(smallest.values(), key=lambda found: found[1].outcome is Outcome.WARNED)
-        result, (call, miss) = summarize([_failure(*found) for found in misses], tested), misses[0]
+        result = summarize([_failure(*found) for found in smallest.values()], tested)
+        call, miss = next(iter(smallest.values()))
         step = paste.sending(call.request)
         if call.answers or len(call.rounds) > 1:
             step["answers"] = call.answers
-        scenario = paste.scenario(self.id.partition("/")[2], context.revision, [step | {"expect": miss.expect}])
+        scenario = paste.scenario(self.scenario_id, context.revision, [step | {"expect": miss.expect}])
         return replace(result, message=f"{result.message}\n{scenario}")
 
 
@@ -93,7 +92,7 @@ def _failure(call: GeneratedCall, miss: Miss) -> CheckResult:
     last, params = call.last, call.params
     given = brief(params["arguments"], 120) if "arguments" in params else "no arguments"
     text = f"{last.label} with {given}: {miss.text}"
-    return CheckResult(miss.outcome, text, [last], [last.label], unanswered=last if last.result is None else None)
+    return CheckResult(Outcome.FAILED, text, [last], [last.label], unanswered=last if last.result is None else None)
 
 
 def _requires_response(call: GeneratedCall) -> bool:
@@ -113,15 +112,15 @@ def _is_valid(call: GeneratedCall) -> bool:
     return not call.breach and not out_of_era and reached_handler(call.last, call.item)
 
 
+def _shows_whether_tool_exists(call: GeneratedCall) -> bool:
+    """Any other refusal may come from the tool itself. tools/listed-usable reports one that never works."""
+    return _is_valid(call) and (call.tool_works or dig(call.last.error, "code") == -32601)
+
+
 def _called_unknown(call: GeneratedCall) -> Miss | None:
-    """Only the error code is proof. The words are a guess."""
-    name, text = re.escape(call.name), f"{error_of(call.last)}; it is listed, so it should exist"
-    denial = rf"(unknown tool|no such tool|tool not found)\W+{name}\W*$|tool\W+{name}\W+(is |was )?not found\W*$"
-    if call.tool_works:
+    if call.tool_works or dig(call.last.error, "code") != -32601:
         return None
-    if dig(call.last.error, "code") == -32601:
-        return Miss(text, SUCCESS)
-    return Miss(text, SUCCESS, Outcome.WARNED) if re.search(denial, call.last.error_text, re.IGNORECASE) else None
+    return Miss(f"{error_of(call.last)}; it is listed, so it should exist", SUCCESS)
 
 
 def _protocol_error(call: GeneratedCall) -> Miss | None:
@@ -185,6 +184,7 @@ def _violation(call: GeneratedCall) -> str:
 PROPERTIES = [
     Property(
         id="tools/any-arguments-answered",
+        scenario_id="any-arguments-answered",
         title="A call is answered, whatever its arguments",
         requirements=("tools.call",),
         covers=_requires_response,
@@ -192,22 +192,25 @@ PROPERTIES = [
     ),
     Property(
         id="tools/listed-tools-exist",
+        scenario_id="listed-tools-exist",
         title="A tool that is listed can be called",
         requirements=("tools.call",),
         implied_by=("tools/listed-usable",),
-        covers=_is_valid,
+        covers=_shows_whether_tool_exists,
         judge=_called_unknown,
     ),
     Property(
         id="tools/failures-are-results",
+        scenario_id="failures-are-results",
         title="Valid arguments get a result, with isError if the tool fails",
         requirements=("tools.execution-error",),
-        implied_by=("migration/works-in-both-eras",),
+        implied_by=("migration/works-in-both-eras", "tools/listed-usable"),
         covers=_is_valid,
         judge=_protocol_error,
     ),
     Property(
         id="tools/no-crash",
+        scenario_id="no-crash",
         title="No arguments crash a tool that otherwise works",
         requirements=("tools.no-crash",),
         covers=lambda call: reached_handler(call.last, call.item),
@@ -215,43 +218,47 @@ PROPERTIES = [
     ),
     Property(
         id="tools/generated-results-fit",
+        scenario_id="generated-results-fit",
         title="Any valid arguments give a result that fits the outputSchema",
         requirements=("tools.structured-conforms",),
         covers=_has_output,
         judge=_output_mismatch,
         concerns=lambda tool: "outputSchema" in tool,
-        absent="no tool has an outputSchema",
+        skip_reason="no tool has an outputSchema",
     ),
     Property(
         id="tools/invalid-arguments-refused",
+        scenario_id="invalid-arguments-refused",
         title="Arguments that break the inputSchema are refused",
         requirements=("tools.validates-input", "tool-schemas.dialect-applied"),
         covers=partial(_is_breach, coercible=False),
         judge=_accepted,
         concerns=has_parameters,
-        absent="no tool has parameters",
+        skip_reason="no tool has parameters",
     ),
     Property(
         id="tools/no-silent-repair",
+        scenario_id="no-silent-repair",
         title="Invalid arguments are not quietly dropped, filled in or converted",
         requirements=("tools.no-silent-repair",),
         implied_by=("tools/invalid-arguments-refused",),
         covers=partial(_is_breach, coercible=True),
         judge=_accepted,
         concerns=has_parameters,
-        absent="no tool that may be called has arguments that invite repair",
-        rare=True,
+        skip_reason="no tool that may be called has arguments that invite repair",
+        may_have_no_calls=True,
     ),
     Property(
         id="tools/refusal-form",
+        scenario_id="refusal-form",
         title="Invalid arguments are refused in the form that the revision gives",
         requirements=("tools.refusal-form",),
         implied_by=("tools/failures-are-results", "tools/arguments-optional"),
         covers=lambda call: bool(call.breach) and not call.succeeded and reached_handler(call.last, call.item),
         judge=_wrong_form_of_refusal,
         concerns=has_parameters,
-        absent="no invalid arguments were refused",
-        rare=True,
+        skip_reason="no invalid arguments were refused",
+        may_have_no_calls=True,
     ),
 ]
 for each in PROPERTIES:

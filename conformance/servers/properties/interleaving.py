@@ -264,7 +264,7 @@ def _failure(machine: Machine, difference: Difference, revision: str) -> CheckRe
         f"but {behaviour} when sent {'together' if overlaps else 'in turn'} with requests that have {others}"
     )
     expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": LOG}}}} if behaviour.logged else {})
-    scenario = paste.scenario(_ID.partition("/")[2], revision, _steps(machine, history, index, expect))
+    scenario = paste.scenario("interleaved-metadata", revision, _steps(machine, history, index, expect))
     return CheckResult(Outcome.FAILED, f"{text}\n{scenario}", list(difference.calls), [sample])
 
 

@@ -144,9 +144,9 @@ def template_finds_nothing_and_crashes(server):
     on_missing_in_template(server, error(-32603, "Internal error"))
 
 
-@fault("resources/not-found-in-template", outcome="warned", names="-32002", revision=LEGACY)
-def template_finds_nothing_and_has_the_newer_code(server):
-    on_missing_in_template(server, error(-32602, "Note not found"))
+@fault("resources/not-found-in-template", outcome="warned", names=("-32002", "404"), revision=LEGACY)
+def template_finds_nothing_and_has_its_own_code(server):
+    on_missing_in_template(server, error(404, "Anteckningen saknas"))
 
 
 @fault("errors/retired-codes", outcome="failed", names="-32002")

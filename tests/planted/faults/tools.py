@@ -95,13 +95,19 @@ def failure_lacks_its_flag(server):
             outcome.pop("isError", None)
 
 
-@fault("tools/listed-tools-exist", outcome="warned", names="Unknown tool: ghost")
-def listed_tool_has_no_handler(server):
+def lists_ghost(server, refusal):
     server.add_tool("ghost")
+    server.on_result("tools/call")(lambda _, request: refusal if request.name == "ghost" else None)
 
-    @server.on_reply("tools/call")
-    def _(reply, request):
-        return error(-32602, "Unknown tool: ghost") if request.name == "ghost" and "result" in reply else None
+
+@fault("tools/listed-tools-exist", outcome="failed", names=("ghost", "-32601"))
+def listed_tool_has_no_handler(server):
+    lists_ghost(server, error(-32601))
+
+
+@fault("tools/listed-usable", outcome="warned", names="Unknown tool: ghost")
+def listed_tool_is_called_unknown(server):
+    lists_ghost(server, error(-32602, "Unknown tool: ghost"))
 
 
 @fault("tools/failures-are-results", outcome="warned", names=('{"count": 0}', "division by zero"))

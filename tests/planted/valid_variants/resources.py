@@ -70,3 +70,10 @@ def a_template_finds_only_what_it_suggests(server):
     def _(found, request):
         if request.params["argument"]["name"] == "user":
             found["completion"] = {"values": ["ada"]}
+
+
+@valid_variant(revision="2025-11-25")
+def a_template_refuses_a_value_as_invalid(server):
+    server.tools.clear()
+    refusal = error(-32602, "There is no such number format: an id has no leading zeros")
+    server.on_request("resources/read")(lambda request: refusal if "/0000" in str(request.name) else None)

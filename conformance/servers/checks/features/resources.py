@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Object, dig
-from mcp_conformance.servers.checks import Cases, ServerContext, check
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.finders.completion import suggestions
 from mcp_conformance.servers.finders.trials import Trial, expand, listed, resource_trials, template_trials
 from mcp_conformance.servers.finders.working import resources
@@ -16,8 +16,7 @@ _UNKNOWN_SCHEME = "mcp-conformance://no-such-resource.invalid/missing"
 _SUFFIX = "-mcp-conformance-missing"
 _PLAIN_VARIABLE = re.compile(r"\{(\w+)\}")
 _NO_CONTENTS: Object = {"result": {"contents": []}}
-_SAYS_MISSING = {"$$matches": "(?i)not found|no such|(not|n't) exist|unknown resource|ENOENT"}
-_NOT_SERVED = ("resources/read", "resources/list")
+_BASIC_CHECKS = ("resources/read", "resources/list")
 
 
 @check("resources/read")
@@ -50,8 +49,8 @@ async def read_suggested(context: ServerContext, cases: Cases) -> None:
     await cases.run(map(_read, sorted(uris)), expect=METHOD_FOUND, otherwise=cause)
 
 
-@check("resources/not-found", "A resource that does not exist gets -32602", implied_by=_NOT_SERVED)
-@check("resources/not-found-legacy", "A resource that does not exist gets -32002", implied_by=_NOT_SERVED)
+@check("resources/not-found", "A resource that does not exist gets -32602", implied_by=_BASIC_CHECKS)
+@check("resources/not-found-legacy", "A resource that does not exist gets -32002", implied_by=_BASIC_CHECKS)
 async def not_found(context: ServerContext, cases: Cases) -> None:
     """One URI with a scheme of its own, and one beside a listed resource. No template can stand for either."""
     if "resources" not in context.profile.capabilities:
@@ -77,17 +76,24 @@ async def not_found(context: ServerContext, cases: Cases) -> None:
 async def not_found_in_template(context: ServerContext, cases: Cases) -> None:
     """What fits a template but does not exist gets the error for a missing resource.
 
-    A template may make up contents for any value, so only a reply that shows a miss is judged.
+    A template may make up contents for any value, or refuse the value as invalid with -32602.
     """
-    code, steps = _not_found_code(context), []
-    misses = [_NO_CONTENTS, {"error": {"code": {"$$not": code}, "message": _SAYS_MISSING}}]
-    for trial in await template_trials(context):
-        # Where another value was read, the handler and its backend work, so an internal error is about the value.
-        wrong = [*misses, error(-32603)] if trial.succeeded else misses
-        # Zeros suit a variable that must be a number, and ask for no work where it is a size.
-        if (uri := expand(trial.item["uriTemplate"], "0000")) != trial.name:
-            steps.append(_read(uri) | {"expect": {"$$not": {"$$anyOf": wrong}}})
-    await cases.run(steps, otherwise=f"a missing resource calls for error {code}")
+    code = _not_found_code(context)
+    cause = f"a missing resource calls for error {code}"
+    other_error = {"error": {"code": {"$$not": {"$$anyOf": [code, -32602]}}}}
+
+    async def read_missing(case: Case, uri: str) -> None:
+        # Only where another value was read is the backend known to work, so that an error is about the value.
+        if trials[uri].succeeded:
+            wrong = {"$$anyOf": [_NO_CONTENTS, other_error]}
+            await case.run(_read(uri) | {"expect": {"$$not": wrong}, "otherwise": cause})
+            return
+        reply = await case.run(_read(uri) | {"expect": {"$$not": _NO_CONTENTS}, "otherwise": cause})
+        await case.step(check=reply, assume={"$$not": other_error}, otherwise="no value of the template could be read")
+
+    # Zeros suit a variable that must be a number, and ask for no work where it is a size.
+    trials = {expand(trial.item["uriTemplate"], "0000"): trial for trial in await template_trials(context)}
+    await cases.each([uri for uri, trial in trials.items() if uri != trial.name], read_missing)
 
 
 @check("resources/invalid-uri", checks="resources.validates-uri", implied_by="resources/not-found", alone=True)
