@@ -17,7 +17,7 @@ from mcp_conformance.jsondata import Json
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.pool import ConnectionPool
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.records import End
 
 Departure = Callable[[Client, Request], Coroutine[None, None, None]]
@@ -103,10 +103,19 @@ def each_working_request(pool: ConnectionPool) -> list[Request]:
     return [request_like(call) for call in calls if call not in writing[1:]]
 
 
-def slowest_request(pool: ConnectionPool) -> Request:
+def slowest_request(pool: ConnectionPool, *, may_write: bool = False) -> Request:
     """The one that is likeliest to be still running when something else happens. It asks the client nothing."""
     calls = [call for call in repeatable_calls(pool) if not call.asked_client]
+    calls = [call for call in calls if may_write or not call.note.may_write]
     return request_like(max(calls, key=lambda call: call.seconds)) if calls else Request(pool.setup.probe_method)
+
+
+def on_get_stream_during(call: Call) -> list[Message]:
+    """What came on the session's GET stream between a request and its response."""
+    if not call.reply:
+        return []
+    on_stream = [each for each in call.connection.from_server if each.call and not each.call.sent]
+    return [each for each in on_stream if call.order < each.order < call.reply.order]
 
 
 async def _end_session(client: Client, request: Request) -> None:
@@ -152,8 +161,8 @@ async def find_harmful_departure(
         return None
     for name, depart in ways.items():
         if harm := await harm_of([depart]):
-            # Twice, since the first may still meet what the departure set off.
-            if unprovoked := await harm_of([]) and await harm_of([]):
-                raise NotTestableError(f"even when no client leaves, {unprovoked}")
+            # Twice, since the first may still be affected by the departure.
+            if without_departure := await harm_of([]) and await harm_of([]):
+                raise NotTestableError(f"even when no client leaves, {without_departure}")
             return name, harm
     return None

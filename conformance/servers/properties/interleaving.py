@@ -99,6 +99,7 @@ class Machine:
         self._client, self.samples = client, samples
         self.model: dict[tuple[int, str], Behaviour] = {}
         self.played: dict[History, Difference | None] = {}
+        self.has_written = False  # while the model was made
 
     def request(self, move: Move) -> Request:
         return replace(self.samples[move.sample], meta=_METADATA[move.metadata], origin=_ID)
@@ -107,6 +108,9 @@ class Machine:
         await self._send((Move(0, "no capabilities"),))  # displaces what other checks may have left
         for metadata, sample in product(_METADATA, range(len(self.samples))):
             [call] = await self._send((Move(sample, metadata),))
+            if call.note.may_write and call.succeeded and not call.asks:
+                self.has_written = True
+                return
             behaviour = _behaviour(call)
             if behaviour and (behaviour.code in (None, *_CONTEXT_ERRORS) or not call.valid):
                 self.model[sample, metadata] = behaviour
@@ -181,6 +185,9 @@ async def interleaved_metadata(context: ServerContext, cases: Cases) -> CheckRes
         machine = Machine(client, samples)
         with suppress(BudgetSpentError):
             await machine.learn()
+            if machine.has_written:  # it did without its question, so it may not be repeated
+                machine = Machine(client, samples[1:])
+                await machine.learn()
             pairs = [] if await machine.passes_fixed_sequences() else _pairs(len(samples))
             # Without a request that asks for input, the fixed histories cover all that can be seen.
             asks = any(behaviour.asked for behaviour in machine.model.values())

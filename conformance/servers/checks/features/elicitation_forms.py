@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.rules.server.client_features import ELICIT
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, at_most, check
+from mcp_conformance.servers.checks.controls import UNCONFIRMED
 from mcp_conformance.servers.finders.client_features import asking_with
 from mcp_conformance.servers.finders.markers import text_of
 from mcp_conformance.servers.finders.trials import Trial, is_fixture
@@ -70,7 +71,10 @@ async def form_data_noticed(context: ServerContext, cases: Cases) -> None:
 async def require_other_result(case: Case, trial: Trial, otherwise: str) -> None:
     """The latest call must not end as the trial did, unless a declined question ends that way too."""
     last, usual = case.last, dig(trial.last.result, "content")
-    if is_usual := last.succeeded and dig(last.result, "content") == usual:
+    is_usual = last.succeeded and dig(last.result, "content") == usual
+    if is_usual and trial.may_write:
+        otherwise += f"; {UNCONFIRMED}"
+    elif is_usual:
         differs = {"$$not": {"result": {"content": {"$$equals": usual}}}}
         cause = "the tool ends the same way whatever the answer"
         await case.run(trial.step(answers={"action": "decline"}, assume=differs, otherwise=cause))

@@ -4,6 +4,7 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import OMIT, Json, Object
 from mcp_conformance.rules.common.notifications import PROGRESS
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
+from mcp_conformance.servers.checks.controls import require_repeatable
 from mcp_conformance.servers.finders.trials import Trial, is_fixture, tool_trials
 from mcp_conformance.servers.scenario.patterns import ANSWERED, RESULT, SUCCESS
 
@@ -54,6 +55,7 @@ async def running_request(context: ServerContext, cases: Cases) -> None:
             await case.step(send=probe, expect=RESULT, otherwise="it followed the cancellation of a call")
         # By the end of this call, the cancelled one would have ended too.
         if was_running and await case.step(wait="other") and other.refused and case.client.channel.is_open:
+            require_repeatable(other, f"{other.label} was refused beside a cancelled call")
             await _assume_overlap_works(case, call)
         cause = "it ran beside a cancelled call, and was lost with it"
         await case.step(wait="other", expect=SUCCESS if was_running else ANSWERED, otherwise=cause)

@@ -1,8 +1,9 @@
-"""Which stream of a session a message comes on, seen with requests that the trials showed to bring it out."""
+"""Which stream of a session a message comes on, tested with requests that are known to cause one."""
 
 from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.finders.trials import all_trials
+from mcp_conformance.servers.other_clients import on_get_stream_during
 from mcp_conformance.servers.scenario.patterns import RESULT
 from mcp_conformance.wire.conversation import Call
 
@@ -11,7 +12,7 @@ from mcp_conformance.wire.conversation import Call
 async def replay_same_stream(context: ServerContext, cases: Cases) -> None:
     """Resuming one request's stream brings nothing of another's."""
     trials = [trial for trial in await all_trials(context) if trial.succeeded and _is_resumable(trial.first)]
-    for trial in sorted(trials, key=lambda trial: len(trial.first.received))[:1]:
+    for trial in sorted(trials, key=lambda trial: (trial.may_write, len(trial.first.received)))[:1]:
         async with cases.case(trial.label) as case:
             with_ids = {"events": {"$$contains": {"id": {"$$exists": True}}}}
             first = await case.run(trial.step(meta={"progressToken": "first-stream"}, assume=with_ids))
@@ -64,10 +65,6 @@ def _is_resumable(call: Call) -> bool:
 
 def _announced(call: Call) -> Object:
     """A notification that came on the GET stream just once while a request ran."""
-    heard = [
-        message.data
-        for message in call.connection.from_server
-        if message.is_notification and message.call and not message.call.sent and "progressToken" not in message.params
-        if call.reply and call.order < message.order < call.reply.order
-    ]
-    return next((message for message in heard if heard.count(message) == 1), {})
+    messages = on_get_stream_during(call)
+    found = [each.data for each in messages if each.is_notification and "progressToken" not in each.params]
+    return next((notification for notification in found if found.count(notification) == 1), {})

@@ -7,6 +7,7 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.rules.server.crashes import crash_of
 from mcp_conformance.rules.server.usage import error_of
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
+from mcp_conformance.servers.checks.controls import require_repeatable
 from mcp_conformance.servers.checks.soak import require_soak
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
@@ -34,10 +35,11 @@ async def overlapping_calls(context: ServerContext, cases: Cases) -> None:
     async with cases.case() as case:
         case.judged = True
         if failed := await _failure_in_pair(case, request):
-            for _ in range(2):
-                await _assume_success(case.client, request, "even alone")
             # The crash is only quoted: the driver may take it for a rate limit, which would void the finding.
             text = f"{failed.label} works alone, but of two at once one got {error_of(failed)}"
+            require_repeatable(failed, text)
+            for _ in range(2):
+                await _assume_success(case.client, request, "even alone")
             case.require(not await _failure_in_pair(case, request), text)
 
 
@@ -51,9 +53,11 @@ async def second_process(context: ServerContext, cases: Cases) -> None:
     async with clients(context.pool, 1) as [second]:
         for request in requests:
             async with cases.case() as case:
-                if not (call := unless_disregarded(await ask(second, request))).succeeded:
-                    case.calls += [await _assume_success(case.client, request, "in the first process too"), call]
+                call = unless_disregarded(await ask(second, request))
                 text = f"{call.label} works in one process, but beside it a second got {error_of(call)}"
+                if not call.succeeded:
+                    require_repeatable(call, text)
+                    case.calls += [await _assume_success(case.client, request, "in the first process too"), call]
                 case.require(call.succeeded, text)
 
 

@@ -10,19 +10,23 @@ import anyio
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import as_object, dig
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.common.notifications import PROGRESS
+from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
+from mcp_conformance.rules.server.logging import LOG
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks import Cases, ServerContext, check
+from mcp_conformance.servers.checks.controls import UNCONFIRMED
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
-from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.other_clients import ask, outcome_of, repeatable_calls, request_like, together
-from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.servers.finders.working import repeatable
+from mcp_conformance.servers.other_clients import ask, on_get_stream_during, outcome_of, request_like, together
+from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
 
 _MARKED_REQUESTS = 2
-_QUESTIONS = ("sampling/createMessage", "elicitation/create")
+_QUESTIONS = (SAMPLE, ELICIT)
 # A member that only the results of one method have.
 _RESULT_KEYS = {method: kind.key for method, kind in LISTS.items()} | {
     "tools/call": "content",
@@ -41,26 +45,25 @@ class Miss:
     by_marker: bool = False
 
 
-@check(
-    "isolation/own-answers",
-    checks="isolation.own-answers",
-    alone=True,  # other traffic would disturb the controls
-)
+@check("isolation/own-answers", alone=True)  # other traffic would disturb the controls
 async def own_answers(context: ServerContext, cases: Cases) -> None:
     """Clients that use the same id at the same time each get their own answer."""
-    await all_trials(context)
-    working = sorted(map(request_like, repeatable_calls(context.pool)), key=lambda each: each.method != "tools/call")
+    working = sorted(map(request_like, await repeatable(context)), key=lambda each: each.method != "tools/call")
     marked = [request for request in working if _marked(context, request, "marker") != request][:_MARKED_REQUESTS]
-    slowest = other_clients.slowest_request(context.pool)
+    slowest = other_clients.slowest_request(context.pool, may_write=True)
     lists = [Request(method) for method, listing in context.profile.listings.items() if listing.complete]
     quick = [*lists[:2], Request(context.probe_method)]
     rounds = [([quick[0], request, request], False) for request in [*marked, slowest]] + [(quick, False)]
     rounds += [] if context.stateless else [([slowest, slowest], True)]
     async with other_clients.clients(context.pool, 3) as clients, cases.case() as case:
         ids = itertools.count(1)  # as real clients have them
+        unconfirmed: list[Miss] = []
         for requests, cancels in rounds:
             attempt = partial(_attempt, context, clients, requests, cancels=cancels)
             if not (miss := await attempt(shared_id=next(ids))):
+                continue
+            if any(_may_write(clients[0], request) for request in requests):
+                unconfirmed.append(miss)  # a later round may show the same with requests that only read
                 continue
             if await attempt(in_turn=True, must_echo=miss.by_marker):
                 continue  # the cause is not the other clients
@@ -71,7 +74,17 @@ async def own_answers(context: ServerContext, cases: Cases) -> None:
             case.calls += miss.calls
             text = f"{miss.text}, when another client {'had a request open' if without_shared_id else did}"
             case.require(False, text, outcome=Outcome.WARNED if miss.is_refusal else Outcome.FAILED)
+        for miss in sorted(unconfirmed, key=lambda miss: miss.is_refusal)[:1]:
+            text = f"{miss.text}, when another client had a request open; {UNCONFIRMED}"
+            if miss.is_refusal:
+                raise NotTestableError(text)
+            case.calls += miss.calls
+            case.require(False, text, outcome=Outcome.WARNED)
         case.judged = True
+
+
+def _may_write(client: Client, request: Request) -> bool:
+    return client.setup.call_policy.may_write(request, *client.prepare(request))
 
 
 async def _attempt(
@@ -151,19 +164,19 @@ def _marked(context: ServerContext, request: Request, marker: str) -> Request:
 @check("isolation/own-messages")
 async def own_messages(context: ServerContext, cases: Cases) -> None:
     """The progress, logs and questions of a request reach only its own client."""
-    await all_trials(context)
-    calls = repeatable_calls(context.pool)
-    by_kind = {message.method: call for call in reversed(calls) for message in _messages_during(call)}
-    kinds = ("notifications/progress", "notifications/message", *_QUESTIONS)
+    # A server that mixes up its clients is likely to send these on the GET stream.
+    calls = reversed(await repeatable(context))
+    by_kind = {message.method: call for call in calls for message in call.received + on_get_stream_during(call)}
+    kinds = (PROGRESS, LOG, *_QUESTIONS)
     if not (requests := [request_like(call) for call in dict.fromkeys(filter(None, map(by_kind.get, kinds)))]):
         raise NotApplicableError("nothing that was tried sends progress, logs or questions")
     async with other_clients.clients(context.pool, 3) as clients, cases.case() as case:
-        # The last to connect sends nothing, since a server that keeps one client in mind keeps the latest.
+        # The last to connect sends nothing, since a server that remembers only one client remembers the latest.
         markers, works = dict(zip(clients, _markers, strict=False)), []
         for client, (number, request) in itertools.product(clients[:-1], enumerate(requests)):
-            meta = {"progressToken": f"{markers[client]}-{number}"} | (
-                {"logLevel": "debug"} if client.stateless else {}
-            )
+            meta = {"progressToken": f"{markers[client]}-{number}"}
+            if client.stateless:
+                meta["logLevel"] = "debug"
             works.append(partial(ask, client, replace(_marked(context, request, markers[client]), meta=meta)))
         await together([*works])
         await together([partial(ask, client, Request(context.probe_method)) for client in clients])
@@ -175,11 +188,5 @@ async def own_messages(context: ServerContext, cases: Cases) -> None:
                 if message.method and (is_foreign or (client is clients[-1] and message.method in _QUESTIONS)):
                     case.calls += filter(None, [message.call])
                     # No clause says whom a log or a question is for.
-                    outcome = Outcome.FAILED if message.method == kinds[0] else Outcome.WARNED
+                    outcome = Outcome.FAILED if message.method == PROGRESS else Outcome.WARNED
                     case.require(False, f"{message.method} of one client's request reached another", outcome=outcome)
-
-
-def _messages_during(call: Call) -> list[Message]:
-    """Also those on the GET stream, where a server that mixes up its clients is likely to send them."""
-    others = [each for each in call.connection.from_server if each.call and not each.call.sent and call.reply]
-    return call.received + [each for each in others if call.reply and call.order < each.order < call.reply.order]

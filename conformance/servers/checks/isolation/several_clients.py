@@ -7,7 +7,8 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.server.client_features import ELICIT, ROOTS, SAMPLE
 from mcp_conformance.rules.server.logging import LOG
 from mcp_conformance.servers import other_clients
-from mcp_conformance.servers.checks import Cases, ServerContext, check
+from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
+from mcp_conformance.servers.checks.controls import UNCONFIRMED, require_repeatable
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials
@@ -27,7 +28,8 @@ async def next_client(context: ServerContext, cases: Cases) -> CheckResult:
     """
     if not (refusal := await context.pool.refusal_of_next_client()):
         return CheckResult(Outcome.PASSED)
-    ended = [call for call in context.pool.connections[0].calls if call.label == "DELETE" and call.status < 300]
+    calls = context.pool.connections[0].calls
+    ended = [call for call in calls if call.http and call.http.verb == "DELETE" and call.http.succeeded]
     said = f" {brief(refusal.error_text)}" if refusal.error_text else ""
     text = f"only the first client can connect: after it had left, initialize got {refusal.outcome}{said}"
     # Where DELETE is refused, the first session may still be open.
@@ -50,20 +52,14 @@ async def leaving(context: ServerContext, cases: Cases) -> None:
     """A client that leaves does no harm to another."""
     require_safe_departure(context)
     await all_trials(context)
-    request = other_clients.slowest_request(context.pool)
     async with cases.case() as case:
+        harms: list[str] = []
 
         async def harm_of(departures: list[Departure]) -> str:
-            async with clients(context.pool, 1 + len(departures)) as (staying, *others):
-                stream = staying.stream if staying.stream and not staying.stream.end else None
-                running = staying.begin(request)
-                await other_clients.leave(others, departures, request)
-                calls = [await outcome_of(staying, running), await ask(staying, Request(context.probe_method))]
-                for when, call in zip(("running", "next"), calls, strict=True):
-                    if call.result is None and not call.disregarded:
-                        case.calls += [call] if departures else []
-                        return f"another client's {when} {call.label} got {call.outcome}"
-                return "another client's GET stream was closed" if departures and stream and _is_cut(stream) else ""
+            # Only the first try may write, since the others are there to confirm it.
+            request = other_clients.slowest_request(context.pool, may_write=not harms)
+            harms.append(await _harm_to_other_client(case, request, departures))
+            return harms[-1]
 
         try:
             way, harm = await other_clients.find_harmful_departure(context.pool, harm_of) or ("", "")
@@ -71,7 +67,25 @@ async def leaving(context: ServerContext, cases: Cases) -> None:
             if not (case.calls and error.call and error.call.end is End.UNREACHABLE):
                 raise
             way, harm = "ends its session or disconnects", "the server goes down"
+        if case.calls and not harm:
+            require_repeatable(case.calls[0], f"when clients leave, {harms[0]}")
         case.require(not harm, f"when one client {way}, {harm}")
+
+
+async def _harm_to_other_client(case: Case, request: Request, departures: list[Departure]) -> str:
+    """What happens to a client that stays while the others leave; empty if nothing does."""
+    context = case.context
+    async with clients(context.pool, 1 + len(departures)) as (staying, *others):
+        stream = staying.stream if staying.stream and not staying.stream.end else None
+        running = staying.begin(request)
+        await other_clients.leave(others, departures, request)
+        calls = [await outcome_of(staying, running), await ask(staying, Request(context.probe_method))]
+        for when, call in zip(("running", "next"), calls, strict=True):
+            if call.result is None and not call.disregarded:
+                if departures:
+                    case.calls.append(call)
+                return f"another client's {when} {call.label} got {call.outcome}"
+        return "another client's GET stream was closed" if departures and stream and _was_closed(stream) else ""
 
 
 def require_safe_departure(context: ServerContext) -> None:
@@ -79,7 +93,7 @@ def require_safe_departure(context: ServerContext) -> None:
         raise NotTestableError("the server exits when a client leaves")
 
 
-def _is_cut(stream: Call) -> bool:
+def _was_closed(stream: Call) -> bool:
     """A server that has its clients poll closes streams by itself."""
     http = stream.http
     return bool(stream.end and http and http.streamed and not any(event.retry for event in http.events))
@@ -88,8 +102,10 @@ def _is_cut(stream: Call) -> bool:
 @check("isolation/own-state", exclusive="logging")
 async def own_state(context: ServerContext, cases: Cases) -> None:
     """A new client's capabilities and log level do not replace those of an earlier one."""
-    causes = {message.method: call for call in await repeatable(context) for message in call.received}
-    requests = [request_like(call) for call in dict.fromkeys(filter(None, map(causes.get, _DEPEND_ON_CLIENT)))]
+    writing_first = sorted(await repeatable(context), key=lambda call: not call.note.may_write)
+    causes = {message.method: call for call in writing_first for message in call.received}  # the last one counts
+    calls = dict.fromkeys(causes[method] for method in _DEPEND_ON_CLIENT if method in causes)
+    requests = list(map(request_like, calls))
     if not requests or not (context.transport == "sse" or context.facts["session"]):
         raise NotApplicableError("the server has no sessions, or nothing that was tried logs or asks")
 
@@ -109,10 +125,13 @@ async def own_state(context: ServerContext, cases: Cases) -> None:
         await set_level(newcomer, "emergency")
         lost = before - await methods_sent_to(first)
         await set_level(newcomer, "debug")
-        if lost:  # they must come back for the latest client, or the newcomer was not the cause
+        caveat = ""
+        if any(call.note.may_write for call in calls):
+            caveat = f"; {UNCONFIRMED}"
+        elif lost:  # they must come back for the latest client, or the newcomer was not the cause
             async with clients(context.pool, 1) as [latest]:
                 await set_level(latest, "debug")
                 lost &= await methods_sent_to(latest)
         context.endpoint.tasks.start_soon(newcomer.close)
         did = "had connected with no capabilities and set the log level emergency"
-        case.require(not lost, f"a client got no more {' or '.join(sorted(lost))} after another {did}")
+        case.require(not lost, f"a client got no more {' or '.join(sorted(lost))} after another {did}{caveat}")

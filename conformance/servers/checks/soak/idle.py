@@ -8,10 +8,9 @@ from itertools import pairwise
 import anyio
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError, unless_disregarded
-from mcp_conformance.jsondata import brief
 from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks import Cases, ServerContext, check
-from mcp_conformance.servers.checks.soak import require_soak
+from mcp_conformance.servers.checks.soak import error_with_log, require_soak
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import cached
@@ -20,7 +19,6 @@ from mcp_conformance.servers.other_clients import ask, request_like
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call
-from mcp_conformance.wire.logs import end_of_log
 from mcp_conformance.wire.records import End, Received
 
 _OPENING_SECONDS = 1.0  # what comes this early belongs to the opening of a stream
@@ -76,9 +74,8 @@ async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
         case.calls.append(call := unless_disregarded(idle.after))
         if expired := call.status == 404 and idle.client.connection.session:
             context.notes.append(f"A session expired within {context.settings.soak:g} s without a request.")
-        got = brief(call.error_text, 200) if call.error_text else call.outcome
-        log = end_of_log(idle.client.connection) if call.end is End.DIED else ""
-        case.require(call.succeeded or expired, f"after {context.settings.soak:g} s idle, {call.label} got {got}{log}")
+        text = f"after {context.settings.soak:g} s idle, {call.label} got {error_with_log(call)}"
+        case.require(call.succeeded or expired, text)
 
 
 @check("soak/idle-cpu", exclusive="load")

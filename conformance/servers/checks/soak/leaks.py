@@ -6,11 +6,10 @@ from functools import partial
 import anyio
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import brief
 from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks import Cases, ServerContext, at_most, check
 from mcp_conformance.servers.checks.isolation.several_clients import require_safe_departure
-from mcp_conformance.servers.checks.soak import require_soak
+from mcp_conformance.servers.checks.soak import error_with_log, require_soak
 from mcp_conformance.servers.checks.soak.idle import pause
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
@@ -20,8 +19,6 @@ from mcp_conformance.servers.other_clients import DEPARTURES, ask, request_like
 from mcp_conformance.targets.processes import Process
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import label_of
-from mcp_conformance.wire.logs import end_of_log
-from mcp_conformance.wire.records import End
 
 Work = Callable[[], Awaitable[object]]
 
@@ -49,9 +46,8 @@ async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
         if (await ask(client, Request(context.probe_method))).status == 404 and client.connection.session:
             raise NotTestableError("the session expired meanwhile")
         case.calls.append(call := await client.send(request))
-        got = brief(call.error_text, 200) if call.error_text else call.outcome
-        got += end_of_log(client.connection) if call.end is End.DIED else ""
-        case.require(call.succeeded or call.disregarded, f"after {_CALLS} were abandoned, {call.label} got {got}")
+        text = f"after {_CALLS} were abandoned, {call.label} got {error_with_log(call)}"
+        case.require(call.succeeded or call.disregarded, text)
 
 
 @check("soak/call-memory", exclusive="load")
@@ -89,7 +85,7 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
         end = partial(visit, "ends its session")
         growth = await _growth(context, memory, end, _SESSIONS, _SESSION_BYTES)
         growth = growth or await _growth(context, memory, end, _ENDED_SESSIONS, _ENDED_SESSION_BYTES)
-        was_ended = not context.facts["session"] or abandoned[-1].connection.calls[-1].status < 300
+        was_ended = not context.facts["session"] or 200 <= abandoned[-1].connection.calls[-1].status < 300
         more = len(process.members()) - processes
         left = f", and {more:,} more child processes are running" if more >= _SESSIONS else ""
         case.require(not (growth and was_ended), f"memory grows by {growth // 1000:,} kB with each ended session{left}")
