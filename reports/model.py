@@ -21,7 +21,10 @@ class Outcome(StrEnum):
     ERROR = "error"
 
 
-PROBLEMS = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED)
+VIOLATIONS = (Outcome.FAILED, Outcome.WARNED)  # the target was seen to break a requirement
+PROBLEMS = (Outcome.ERROR, *VIOLATIONS)
+TESTED = (Outcome.PASSED, *VIOLATIONS)
+SEVERITY = {Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
 
 
 class Hurts(StrEnum):
@@ -93,8 +96,11 @@ class Result:
 
     @property
     def area(self) -> str:
-        """The heading under which reports group it."""
-        return "/".join(self.id.split("/")[: 2 if self.role == "client" else 1])
+        return area_of(self.id)
+
+    @property
+    def first_line(self) -> str:
+        return self.message.partition("\n")[0]
 
 
 @dataclass
@@ -174,6 +180,12 @@ class Report:
     conclusion: str = ""  # why the run passes or fails, where the verdict alone would mislead
     named_revisions: list[str] = field(default_factory=list)  # by --mcp-revision
     format: int = FORMAT
+
+
+def area_of(check_id: str) -> str:
+    """The heading under which a check is grouped. An id is `AREA/NAME`, and a client's area starts with `client/`."""
+    parts = check_id.split("/")
+    return "/".join(parts[:2]) if parts[0] == "client" else parts[0]
 
 
 def offender_at(subject: str, place: str) -> str:

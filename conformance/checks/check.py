@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from mcp_conformance.reports.model import Outcome, Source
+from mcp_conformance.reports.model import Outcome, Source, area_of
 from mcp_conformance.spec.requirements import TRANSPORTS, Requirement, requirement
 from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.wire.conversation import Call, Message
@@ -75,6 +75,10 @@ class Check:
     without_credentials: bool = False  # it runs even if the server lets no client in
 
     @property
+    def area(self) -> str:
+        return area_of(self.id)
+
+    @property
     def from_user(self) -> bool:
         return self.kind is CheckKind.USER
 
@@ -97,3 +101,6 @@ class Check:
         if transport not in self.transports or (named and not self.binding(revision, transport)):
             return f"not part of the {transport} transport"
         return ""
+
+
+Job = tuple[Check, str]  # and its revision

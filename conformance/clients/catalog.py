@@ -32,7 +32,7 @@ def rules() -> list[Check]:
 @cache
 def _all() -> list[Check]:
     scenarios = [scenario for file in sorted(loader.FOLDER.glob("*/*.yaml")) for scenario in loader.bundled(file)]
-    return sorted([*scenarios, *_in_python()], key=lambda check: check.id.split("/")[1])
+    return sorted([*scenarios, *_in_python()], key=lambda check: check.area)
 
 
 def _in_python() -> list[Check]:

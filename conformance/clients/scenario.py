@@ -49,7 +49,8 @@ class ClientScenario(ClientCheck):
 
     @property
     def shares_launch(self) -> bool:
-        return bool(self.entry.get("needs", {}).get("launch") == "shared")
+        """A user's scenario never does, since a shared launch would run its script ahead of its item."""
+        return self.entry.get("needs", {}).get("launch") == "shared" and not self.from_user
 
     def cases(self) -> list[Case]:
         each = self.entry.get("each", {})

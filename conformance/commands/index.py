@@ -75,7 +75,7 @@ def coverage_page() -> str:
         by_level = [[each for each in bound if each.clauses[revision].level is level] for level in Level]
         cells = (f"{sum(bool(claims()[each.id]) for each in group)} / {len(group)}" for group in by_level)
         lines.append(f"| {revision} | {' | '.join(cells)} |")
-    for area, group in groupby(requirements, key=lambda each: each.id.partition(".")[0]):
+    for area, group in groupby(requirements, key=lambda each: each.area):
         lines += ["", f"## {area}", "", "| Requirement | Level | Says | Checks |", "|---|---|---|---|"]
         for each in group:
             row = (f"[{each.id}]({each.clauses[max(each.clauses)].url})", _levels(each), each.says, _account(each))

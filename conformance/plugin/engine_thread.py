@@ -12,7 +12,7 @@ import anyio
 from anyio.from_thread import start_blocking_portal
 
 from mcp_conformance.plugin.plan import Plan
-from mcp_conformance.run.protocol import Run
+from mcp_conformance.run.base import Run
 from mcp_conformance.targets import processes
 from mcp_conformance.targets.target import Target
 

@@ -6,13 +6,12 @@ from typing import Any
 
 import pytest
 
-from mcp_conformance.checks.check import Check, CheckKind
+from mcp_conformance.checks.check import Check, CheckKind, Job
 from mcp_conformance.plugin.finding_text import describe
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.reports.model import Outcome, Result
 from mcp_conformance.reports.publishing import published_result
 from mcp_conformance.reports.storage import from_data, without_defaults
-from mcp_conformance.run.protocol import Job
 from mcp_conformance.targets.target import Target
 
 PREFIX = "mcp/"

@@ -19,8 +19,8 @@ from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
+from mcp_conformance.run.base import PlannedRun
 from mcp_conformance.run.official import Requested
-from mcp_conformance.run.protocol import PlannedRun
 from mcp_conformance.run.tool_names import named_in, unknown_tools
 from mcp_conformance.settings import CALL_MODES, Settings
 from mcp_conformance.spec.revisions import REVISIONS

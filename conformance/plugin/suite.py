@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from mcp_conformance.checks.check import CheckKind
+from mcp_conformance.checks.check import CheckKind, Job
 from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.engine_thread import EngineThread
@@ -14,8 +14,8 @@ from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_n
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.plugin.selection import Selection, users_first
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
+from mcp_conformance.run.base import Run
 from mcp_conformance.run.exit_policy import ExitPolicy
-from mcp_conformance.run.protocol import Job, Run
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire.recording import Recording
 
@@ -50,7 +50,7 @@ class Suite:
             drivers = [check for check in self.plan.runs[target.name].drivers if check not in excluded]
             self.engine.call(run.start, jobs, drivers)
             if self.policy.baseline and run.revisions:
-                self.policy.baseline.introduce(target.name, self.plan.clean(run.own_name)[:200])
+                self.policy.baseline.introduce(target.name, run.identity.get("name", ""))
         return self._started[target.name]
 
     def servers(self) -> list[Server]:

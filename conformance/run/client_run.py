@@ -1,16 +1,15 @@
 """The run against one client, from the first probe to the last result."""
 
 import shlex
-import time
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup
 
-from mcp_conformance.checks.check import Check, CheckKind, CheckResult
-from mcp_conformance.checks.exceptions import NotTestableError, result_after
+from mcp_conformance.checks.check import Check, CheckKind, CheckResult, Job
+from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.clients import catalog
 from mcp_conformance.clients.command import follows_contract
 from mcp_conformance.clients.context import ClientContext, ClientUnderTest, current_check
@@ -18,16 +17,15 @@ from mcp_conformance.clients.define import ClientCheck
 from mcp_conformance.clients.launcher import Launcher
 from mcp_conformance.clients.probe import probe
 from mcp_conformance.errors import InputError, SetupError
-from mcp_conformance.jsondata import Object, as_object
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
+from mcp_conformance.jsondata import Object
+from mcp_conformance.reports.model import PROBLEMS, Result, Server
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.rule import Rule
 from mcp_conformance.rules.traffic import Traffic
-from mcp_conformance.run.excerpt import Bodies
-from mcp_conformance.run.learned_secrets import also_hiding_learned
+from mcp_conformance.run.base import PlannedRun, Run
+from mcp_conformance.run.causes import Causes
 from mcp_conformance.run.official import Requested, score
-from mcp_conformance.run.protocol import Job, PlannedRun
-from mcp_conformance.run.results import Clean, origin_of, result_of
+from mcp_conformance.run.results import Clean
 from mcp_conformance.settings import Settings
 from mcp_conformance.targets.target import Target
 from mcp_conformance.wire.conversation import Connection
@@ -53,18 +51,13 @@ def planned(
     return PlannedRun(target, opener, SETUP, list(dict.fromkeys([*ours, *named, *users])), drivers)
 
 
-class ClientRun:
+class ClientRun(Run):
     def __init__(self, target: Target, client: ClientUnderTest, clean: Clean, tasks: TaskGroup) -> None:
-        self.target, self.client, self._tasks = target, client, tasks
-        self.clean = also_hiding_learned(clean, client.recording)
-        self.recording = client.recording
+        super().__init__(target, client.recording, client.settings, clean)
+        self.client, self._tasks = client, tasks
         self.contexts: dict[str, ClientContext] = {}
-        self.failure = ""
-        self.verdicts: dict[Job, CheckResult] = {}
         self._scored_only: list[str] = []  # revisions that the client does not speak, but is scored in
-        self._reported: dict[tuple[str, str], Job] = {}
-        self._done: dict[Job, anyio.Event] = {}
-        self._durations: dict[Job, float] = {}
+        self._running_ahead: dict[Job, anyio.Event] = {}  # each is set when its job is done
         self._traffic: dict[str, Traffic] = {}
 
     @classmethod
@@ -92,123 +85,82 @@ class ClientRun:
             self._scored_only = [name for name in scored if name not in spoken]
             contexts |= spoken
         self.contexts = dict(sorted(contexts.items(), reverse=True))
+        self.revisions = list(self.contexts)
         if not self.contexts:
             raise SetupError(f"the client speaks none of the revisions {', '.join(asked or TIER_SCENARIOS)}")
 
     @property
-    def revisions(self) -> list[str]:
-        return list(self.contexts)
-
-    @property
-    def own_name(self) -> str:
-        return str(self._identity().get("name", ""))
-
-    def tool_names(self, revision: str = "") -> None:
-        return None
-
-    async def start(self, reported: list[Job], drivers: list[Check]) -> None:
-        """Where a rule is among the reported jobs, `drivers` run too, to give it traffic to judge."""
-        jobs = [job for job in reported if job[1] in self.contexts and not self._inapplicable(*job)]
-        self._reported = {(check.id, revision): (check, revision) for check, revision in jobs}
-        with_rules = dict.fromkeys(revision for check, revision in jobs if check.reads_traffic)
-        jobs += [(check, name) for name in with_rules for check in drivers if not self._inapplicable(check, name)]
-        launching = [(check, revision) for check, revision in dict.fromkeys(jobs) if isinstance(check, ClientCheck)]
-        # The slow ones first, so that the others run meanwhile.
-        for check, revision in sorted(launching, key=lambda job: not job[0].slow):
-            self._done[check, revision] = anyio.Event()
-            self.contexts[revision].selected.append(check)
-            self._tasks.start_soon(self._run, check, revision)
-
-    def known_result(self, check: Check, revision: str) -> Result | None:
-        if revision not in self.contexts:
-            outcome = Outcome.ERROR if self.failure else Outcome.UNTESTED
-            return self._result(check, revision, CheckResult(outcome, self.failure or _unspoken(revision)))
-        if reason := self._inapplicable(check, revision):
-            return self._result(check, revision, CheckResult(Outcome.SKIPPED, reason))
-        return None
-
-    async def result(self, check: Check, revision: str) -> tuple[Result, str]:
-        if result := self.known_result(check, revision):
-            return result, ""
-        verdict = await self.verdict((check, revision))
-        result = self._result(check, revision, verdict)
-        if result.outcome in (Outcome.FAILED, Outcome.WARNED):
-            result.explained_by = await self._explanation(check, result)
-        return result, origin_of(verdict)
+    def transport(self) -> str:
+        return self.client.transport
 
     async def verdict(self, job: Job) -> CheckResult:
-        """Waits for a job that was started. A rule waits for all of them, and then judges their traffic."""
-        check, revision = job
-        for done in self._done.values() if isinstance(check, Rule) else [self._done[job]]:
-            if not done.is_set():  # waiting would still cost a turn of the event loop
-                await done.wait()
-        if isinstance(check, Rule) and job not in self.verdicts:
-            with self._judging(job):
-                self.verdicts[job] = check.evaluate(self._traffic_in(revision))
+        if job in self._running_ahead:
+            await self._running_ahead[job].wait()
+        elif job not in self.verdicts:
+            if job[0].reads_traffic:
+                await self._wait_for_all()
+            await self._judge(job, self._evaluate(*job))
         return self.verdicts[job]
 
+    async def withdraw(self, job: Job) -> bool:
+        await super().withdraw(job)
+        return job in self._running_ahead
+
     async def server(self) -> Server:
-        spoken = [name for name in self.contexts if name not in self._scored_only]
+        spoken = ", ".join(name for name in self.revisions if name not in self._scored_only) or "no other"
         command = self.clean(shlex.join(self.client.command.argv))
-        entry = Server(self.target.name, self.client.transport, self.revisions, command, role="client")
-        identity = self._identity()
-        entry.identity = {key: self.clean(str(identity[key]))[:200] for key in ("name", "version") if key in identity}
-        entry.notes = [f"{_unspoken(name)}; it speaks {', '.join(spoken) or 'no other'}" for name in self._scored_only]
-        scores = {name: score(catalog.official(), name, self.verdicts, self.clean) for name in self.contexts}
+        entry = Server(self.target.name, self.transport, self.revisions, command, self.identity, role="client")
+        entry.notes = [f"{self._unspoken(name)}; it speaks {spoken}" for name in self._scored_only]
+        scores = {name: score(catalog.official(), name, self.verdicts, self.clean) for name in self.revisions}
         entry.official = {name: found for name, (found, ran) in scores.items() if ran} or None
         return entry
 
-    async def _run(self, check: ClientCheck, revision: str) -> None:
-        current_check.set(check.id)
-        with self._judging((check, revision)):
-            self.verdicts[check, revision] = await check.run(self.contexts[revision])
-        self._done[check, revision].set()
+    def _self_description(self) -> Object:
+        return next(filter(None, (connection.client_info for connection in self.recording.connections)), {})
 
-    @contextmanager
-    def _judging(self, job: Job) -> Iterator[None]:
-        """Times a job, and turns an exception into its verdict."""
-        started = time.monotonic()
-        try:
-            yield
-        except Exception as error:
-            self.verdicts[job] = result_after(error)
-        self._durations[job] = time.monotonic() - started
+    def _begin(self, reported: list[Job], unreported: list[Job]) -> Causes:
+        for check, revision in sorted(dict.fromkeys(reported + unreported), key=_slow_first):
+            # A user's scenario waits to be asked for, so that -x or a skipping hook keeps it from starting the client.
+            if isinstance(check, ClientCheck) and not check.from_user:
+                self._running_ahead[check, revision] = anyio.Event()
+                self.contexts[revision].selected.append(check)
+                self._tasks.start_soon(self._run_ahead, (check, revision))
+        return Causes(reported, self.verdict, self.transport)
+
+    async def _run_ahead(self, job: Job) -> None:
+        await self._judge(job, self._evaluate(*job))
+        self._running_ahead[job].set()
+
+    async def _wait_for_all(self) -> None:
+        for done in self._running_ahead.values():
+            if not done.is_set():  # waiting would still cost a turn of the event loop
+                await done.wait()
+
+    async def _evaluate(self, check: Check, revision: str) -> CheckResult:
+        if isinstance(check, Rule):
+            return check.evaluate(self._traffic_in(revision))
+        assert isinstance(check, ClientCheck)
+        current_check.set(check.id)
+        return await check.run(self.contexts[revision])
 
     def _traffic_in(self, revision: str) -> Traffic:
-        if not self.client.recording.judged_in(revision):
+        if not self.recording.judged_in(revision):
             raise NotTestableError(f"the client sent nothing in {revision}")
         if revision not in self._traffic:
-            self._traffic[revision] = Traffic(self.client.recording, revision, "client")
+            self._traffic[revision] = Traffic(self.recording, revision, "client")
         return self._traffic[revision]
 
     def _inapplicable(self, check: Check, revision: str) -> str:
         if not self.client.contract and isinstance(check, ClientCheck) and check.contract_only:
             return "it needs a client that follows the official contract"
         if revision in self._scored_only and not check.is_official:
-            return _unspoken(revision)
-        return check.inapplicable(revision, self.client.transport)
-
-    async def _explanation(self, check: Check, result: Result) -> str:
-        """The first check in its `implied_by` that has a finding at least as severe."""
-        for job in filter(None, (self._reported.get((name, result.revision)) for name in check.implied_by)):
-            outcome = self._result(*job, await self.verdict(job)).outcome
-            if outcome in (Outcome.FAILED, result.outcome):
-                return job[0].id
-        return ""
-
-    def _identity(self) -> Object:
-        calls = (call for connection in self.client.recording.connections for call in connection.calls)
-        return as_object(next(filter(None, (c.params.get("clientInfo") or c.meta("clientInfo") for c in calls)), {}))
+            return self._unspoken(revision)
+        return super()._inapplicable(check, revision)
 
     def _result(self, check: Check, revision: str, verdict: CheckResult) -> Result:
-        name, transport = self.target.name, self.client.transport
-        bodies = Bodies.ALL if self.client.settings.show_bodies else Bodies.PRIVATE_RESULTS
-        result = result_of(
-            check, verdict, server=name, revision=revision, transport=transport, clean=self.clean, bodies=bodies
-        )
+        result = super()._result(check, revision, verdict)
         if result.outcome in PROBLEMS and verdict.evidence and not check.reads_traffic:
             result.stderr = self.clean(self._output_with(verdict.evidence[0].connection)) or None
-        result.duration = round(self._durations.get((check, revision), 0.0), 4)
         return result
 
     def _output_with(self, connection: Connection) -> str:
@@ -217,5 +169,6 @@ class ClientRun:
         return next((launch.exit.last_lines for launch in launches), "")
 
 
-def _unspoken(revision: str) -> str:
-    return f"the client does not speak {revision}"
+def _slow_first(job: Job) -> bool:
+    """A sort key. The others run while the slow ones wait."""
+    return not (isinstance(job[0], ClientCheck) and job[0].slow)

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from mcp_conformance.checks.check import Check, CheckKind, CheckResult
+from mcp_conformance.checks.check import Check, CheckKind, CheckResult, Job
 from mcp_conformance.reports.baseline import Baseline
 from mcp_conformance.reports.model import Outcome, Score
-from mcp_conformance.run.protocol import Job
 
 
 def score(

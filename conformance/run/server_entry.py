@@ -1,10 +1,9 @@
-"""A server's entry in the report, as far as a recording shows it: who it is, what it lists, and what was used."""
+"""A server's entry in the report, as far as a recording shows it: what it lists, and what was used."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import HostFinding, Listings, Server, ToolSummary, Usage
 from mcp_conformance.reports.publishing import map_strings
 from mcp_conformance.rules.server.hosts import summarize
@@ -16,7 +15,6 @@ from mcp_conformance.wire.profile import Profile
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.usage import usage_of
 
-_IDENTITY = ("name", "version")
 _NOT_COMPARED = ("icons", "_meta")  # and possibly large
 
 
@@ -30,16 +28,11 @@ def describe(
 ) -> Server:
     """`profiles` has the newest revision first. `refusal` says why a tool may not be called, if that is so."""
     server, clean = Server(name, transport, [profile.revision for profile in profiles]), cache(clean)
-    for newest in profiles[:1]:
-        server.identity = identity_of(newest.identity, clean)
-        server.tools, server.listings = _tools(newest, clean), _listings(newest, clean)
+    if profiles:
+        server.tools, server.listings = _tools(profiles[0], clean), _listings(profiles[0], clean)
     server.usage = [_row(row, clean, refusal) for row in usage_rows(recording, profiles)]
     server.sdk = sdks.recognize(recording)
     return server
-
-
-def identity_of(given: Object, clean: Clean) -> dict[str, str]:
-    return {key: clean(str(given[key]))[:200] for key in _IDENTITY if key in given}
 
 
 def masked_hosts(hosts: dict[str, list[HostFinding]], clean: Clean) -> dict[str, list[HostFinding]]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from mcp_conformance.checks.check import Check
 from mcp_conformance.rules.server.hosts import HOSTS
+from mcp_conformance.run.base import PlannedRun
 from mcp_conformance.run.official import Requested
-from mcp_conformance.run.protocol import PlannedRun
 from mcp_conformance.run.results import Clean
 from mcp_conformance.run.server_run import SETUP, ServerRun
 from mcp_conformance.servers import catalog, official

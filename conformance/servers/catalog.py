@@ -15,18 +15,14 @@ def bundled() -> list[Check]:
     scenarios = [scenario for file in files for scenario in loader.bundled(file)]
     for name in ("arguments", "interleaving"):  # their neighbours import Hypothesis, which takes long
         import_module(f"mcp_conformance.servers.properties.{name}")
-    return sorted([*scenarios, *_in_python()], key=_area)
+    return sorted([*scenarios, *_in_python()], key=lambda check: check.area)
 
 
 def rules() -> list[Check]:
     """The checks that judge what the others sent."""
-    return sorted((check for check in _in_python() if check.reads_traffic), key=_area)
+    return sorted((check for check in _in_python() if check.reads_traffic), key=lambda check: check.area)
 
 
 def _in_python() -> list[Check]:
     import_checks("rules.common", "rules.server", "servers.checks")
     return sorted((check for check in REGISTERED if check.party == "server"), key=lambda check: check.id)
-
-
-def _area(check: Check) -> str:
-    return check.id.partition("/")[0]

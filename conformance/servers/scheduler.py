@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import anyio
 
-from mcp_conformance.checks.check import Check, CheckResult
+from mcp_conformance.checks.check import Check, CheckResult, Job
 from mcp_conformance.checks.exceptions import NotTestableError, PostponedError, result_after
 from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.reports.model import Outcome
@@ -27,7 +27,6 @@ from mcp_conformance.servers.health import Health, HealthMonitor
 from mcp_conformance.targets.target import environment_with
 
 Value = TypeVar("Value")
-Job = tuple[Check, str]  # and its revision
 _MAX_RERUNS = 3  # for a check that a rate limit or the end of a session keeps interrupting
 
 
@@ -56,6 +55,14 @@ class Scheduler:
             self._begin(stage)
         await self._done[job].wait()
         return self.verdicts[job]
+
+    def withdraw(self, job: Job) -> bool:
+        """Keeps a job from starting. Returns whether it may have started already."""
+        if job not in self._done or stage_of(job[0]) not in (Stage.SHARED, Stage.ALONE):
+            return False
+        if job not in self.verdicts:
+            self._publish(job, CheckResult(Outcome.SKIPPED, "it was withdrawn"))
+        return stage_of(job[0]) in self._stages
 
     @asynccontextmanager
     async def user_turn(self) -> AsyncIterator[None]:

@@ -39,6 +39,10 @@ class Requirement:
     party: Literal["server", "client"] = "server"  # whom it binds
     is_extension: bool = False  # it comes from an extension, not from the core specification
 
+    @property
+    def area(self) -> str:
+        return self.id.partition(".")[0]
+
     def binds(self, revision: str, transport: str) -> bool:
         return revision in self.clauses and transport in self.transports
 

@@ -65,3 +65,38 @@ def test_scenarios_for_clients_need_a_client(suite, folder):
     (folder / "mine.yaml").write_text("client-scenarios: [{id: one, expect: {called: true}}]", encoding="utf-8")
     run = suite("--mcp-server=reference", "--mcp-scenarios=mine.yaml", report=False)
     assert (run.status, "need --mcp-client" in run.output) == (4, True)
+
+
+NOTING_HOST = """
+import os, sys
+from mcp_conformance.reference.client import tasks
+print(sys.argv[1], file=open("urls", "a"), flush=True)
+sys.exit(tasks.main(sys.argv[1], os.environ))
+"""
+TWO_SCENARIOS = """
+client-scenarios:
+  - {id: first, endpoint: /first, expect: {called: EXPECTED}}
+  - {id: second, endpoint: /second, expect: {called: true}}
+"""
+SKIPPING_HOOK = """
+import pytest
+
+def pytest_runtest_setup(item):
+    if "user/second" in item.name:
+        pytest.skip("not today")
+"""
+
+
+@pytest.mark.parametrize(
+    ("conftest", "expected", "options"),
+    [(SKIPPING_HOOK, "true", ()), ("", "false", ("-x",))],
+    ids=["skipping-hook", "exit-first"],
+)
+def test_a_users_scenario_runs_only_if_its_item_does(suite, folder, python, conftest, expected, options):
+    (folder / "host.py").write_text(NOTING_HOST, encoding="utf-8")
+    (folder / "conftest.py").write_text(conftest, encoding="utf-8")
+    (folder / "mine.yaml").write_text(TWO_SCENARIOS.replace("EXPECTED", expected), encoding="utf-8")
+    client = f"--mcp-client={python} host.py {{url}}"
+    suite(client, f"--mcp-revision={NEW}", "--mcp-scenarios=mine.yaml", "-k", "user/", *options, report=False)
+    urls = (folder / "urls").read_text(encoding="utf-8")
+    assert (urls.count("/first"), urls.count("/second")) == (1, 0)

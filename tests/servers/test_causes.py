@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mcp_conformance.checks.check import CheckResult
+from mcp_conformance.checks.check import CheckKind, CheckResult
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.driver.requests import Request
@@ -47,3 +47,13 @@ def test_a_check_that_could_not_run_names_what_blocked_it():
 def test_many_methods_with_one_error_code_are_taken_for_one_fault():
     found = explanations(*(Refused(id=name, method=f"no/{name}") for name in "abcdef"))
     assert list(found.values()) == ["failed"] * 4 + ["failed a"] * 2
+
+
+def test_a_users_scenario_is_explained_only_by_what_it_names():
+    named, other = (Refused(id=name, kind=CheckKind.USER, implied_by=by) for name, by in (("b", ("a",)), ("c", ())))
+    assert explanations(Refused(id="a"), named, other) == {"a": "failed", "b": "failed a", "c": "failed"}
+
+
+def test_a_users_scenario_does_not_start_a_later_stage_to_be_explained():
+    mine = Refused(id="b", kind=CheckKind.USER, implied_by=("a",))
+    assert explanations(Refused(id="a", alone=True), mine) == {"a": "failed", "b": "failed"}
