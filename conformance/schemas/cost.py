@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mcp_conformance.jsondata import Json, Object, as_object, dig
-from mcp_conformance.schemas.walk import REFERENCES, Document, Path, children, subschemas
+from mcp_conformance.schemas.walk import REFERENCES, Path, SchemaDocument, children, subschemas
 
 _MAX_REPEATS = 5_000
 _MAX_CHAIN = 64
@@ -19,7 +19,7 @@ def deepest_value(schema: Json) -> int:
     pending = [path for path, subschema in subschemas(schema) if not subschema.keys().isdisjoint(REFERENCES)]
     if not pending:
         return _MAX_RECURSION
-    document = Document(schema)
+    document = SchemaDocument(schema)
     links: dict[Path, list[Path]] = {}
     while pending:
         if (path := pending.pop()) not in links:
@@ -48,7 +48,7 @@ def can_compile(schema: Json) -> bool:
     pending = [(path, 1) for path, subschema in subschemas(schema) if not _UNEVALUATED.isdisjoint(subschema)]
     if not pending:
         return True
-    document = Document(schema)
+    document = SchemaDocument(schema)
     work = -len(pending) * 10
     while pending and work <= _MAX_REPEATS:
         path, times = pending.pop()
@@ -61,7 +61,7 @@ def can_compile(schema: Json) -> bool:
 
 def can_explain(schema: Json, value: Json) -> bool:
     """A verdict is cheap, but errors are listed once for every route from the root to a subschema."""
-    document = Document(schema)
+    document = SchemaDocument(schema)
     pending: list[tuple[Path, Path]] = [((), ())]
     seen = set()
     repeats = 0
@@ -75,7 +75,7 @@ def can_explain(schema: Json, value: Json) -> bool:
     return not pending
 
 
-def _in_place(document: Document, path: Path, subschema: Object) -> list[Path]:
+def _in_place(document: SchemaDocument, path: Path, subschema: Object) -> list[Path]:
     return document.targets(path, subschema) + [path + step for step, _ in children(subschema) if step[0] in _IN_PLACE]
 
 

@@ -9,7 +9,7 @@ from mcp_conformance.schemas import scalars
 from mcp_conformance.schemas.patterns import matching
 from mcp_conformance.schemas.shapes import MAX_DEPTH, Reader, Shape, Slot, Unsatisfiable
 
-MAX_ITEMS = 1_000
+_MAX_SIZE = 1_000  # of an array or an object
 _VARIANTS = 12
 
 
@@ -85,7 +85,7 @@ class Maker:
         chosen = self._with_members(shape, base, self.extra_members(shape), most)
         if len(chosen) < least:
             names = chain(shape.optional, self.new_names(shape))
-            chosen = self._with_members(shape, chosen, names, min(least, MAX_ITEMS))
+            chosen = self._with_members(shape, chosen, names, min(least, _MAX_SIZE))
         yield chosen
         if shape.is_nested_in_itself:
             yield base
@@ -99,7 +99,7 @@ class Maker:
         yield from (self._with_members(shape, base, [name]) for name in shape.optional)
         yield self._with_members(shape, base, shape.optional)
 
-    def _with_members(self, shape: Shape, start: Object, names: Iterable[str], most: float = MAX_ITEMS) -> Object:
+    def _with_members(self, shape: Shape, start: Object, names: Iterable[str], most: float = _MAX_SIZE) -> Object:
         """Adds each named member for which there is a value."""
         members = dict(start)
         for name in names:
@@ -115,11 +115,11 @@ class Maker:
 
     def _arrays(self, shape: Shape) -> Iterator[list[Json]]:
         least, most = shape.size_range("Items")
-        if least > MAX_ITEMS:
+        if least > _MAX_SIZE:
             return
         contained = int(max(shape.numbers("minContains"), default=1)) if shape.every("contains") else 0
         wanted = self.item_count(shape) if self.wants_more(shape) else 0
-        count = int(min(max(least, wanted, shape.tuple_length + contained), most, MAX_ITEMS))
+        count = int(min(max(least, wanted, shape.tuple_length + contained), most, _MAX_SIZE))
         # A form's multiple choice omits `uniqueItems`, but means it.
         prefers_fresh = any(shape.every("uniqueItems", bool)) or 1 < least <= _VARIANTS
         items: list[Json] = []

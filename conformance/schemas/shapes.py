@@ -10,7 +10,7 @@ from typing import Any
 from mcp_conformance.jsondata import Json, Object, as_object, dig, type_of
 from mcp_conformance.schemas.cost import depth
 from mcp_conformance.schemas.dialects import pattern_validator, portable, readings
-from mcp_conformance.schemas.walk import Document, Path, subschemas
+from mcp_conformance.schemas.walk import Path, SchemaDocument, subschemas
 from mcp_conformance.spec.revisions import REVISIONS
 
 MAX_DEPTH = 32
@@ -130,7 +130,7 @@ class Reader:
         self.readings = readings(schema, REVISIONS[0])
         if not self.readings:
             raise Unsatisfiable("the schema is invalid, too intricate, in an unknown dialect, or has a bad reference")
-        self._document = Document(schema)
+        self._document = SchemaDocument(schema)
         # The validator of a subschema compiles all that it refers to, which can be the whole schema.
         self._compile_steps = sum("$ref" in subschema for _, subschema in subschemas(schema)) // 25
         self.renew_budget()

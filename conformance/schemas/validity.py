@@ -19,7 +19,7 @@ from mcp_conformance.schemas.dialects import (
     portable,
     readings,
 )
-from mcp_conformance.schemas.walk import REFERENCES, Document, Path, subschemas
+from mcp_conformance.schemas.walk import REFERENCES, Path, SchemaDocument, subschemas
 from mcp_conformance.spec.revisions import REVISIONS
 
 _REGEX_FORMAT = jsonschema_rs.Draft202012Validator({"format": "regex"}, validate_formats=True, offline=True)
@@ -94,12 +94,12 @@ def external_references(schema: Json) -> list[Flaw]:
     ]
 
 
-def _references(schema: Json) -> Iterator[tuple[Document, Path, str, str]]:
+def _references(schema: Json) -> Iterator[tuple[SchemaDocument, Path, str, str]]:
     document = None
     for path, subschema in subschemas(schema):
         for keyword in REFERENCES:
             if isinstance(subschema.get(keyword), str):
-                document = document or Document(schema)
+                document = document or SchemaDocument(schema)
                 yield document, path, keyword, subschema[keyword]
 
 
@@ -145,8 +145,8 @@ def _is_about_an_alias(error: ValidationError) -> bool:
 def _causes(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
     """The errors, with each union replaced by the one branch that the value was evidently meant for."""
     for error in errors:
-        depth = len(error.instance_path)
-        meant = [branch for branch in _branches(error) if not any(_rules_out(inner, depth) for inner in branch)]
+        level = len(error.instance_path)
+        meant = [branch for branch in _branches(error) if not any(_rules_out(inner, level) for inner in branch)]
         yield from _causes(meant[0]) if len(meant) == 1 else [error]
 
 

@@ -43,7 +43,7 @@ def subschemas(schema: Json) -> Iterator[tuple[Path, Object]]:
             pending.append((path + step, child))
 
 
-class Document:
+class SchemaDocument:
     """A schema, indexed by the identifiers and anchors that its references may use."""
 
     def __init__(self, schema: Json) -> None:

@@ -17,8 +17,8 @@ A type is one of:
     a mapping    an object's members, optional with `?`; other members are always valid. These keys add conditions:
         $$is          a type that it also has
         $$by, $$cases a member, and the type that each of its allowed values selects
-        $$first       a list of {if: type, then: type}; the first `if` that fits decides
-        $$json        plain JSON Schema
+        $$branches    a list of {if: type, then: type}; the first `if` that fits decides
+        $$schema      plain JSON Schema
         $$prose       a type that the specification demands but its schema.json does not enforce
         $$says        the text of any problem found here
 """
@@ -132,16 +132,16 @@ class _Compiler:
         match key:
             case "$$is":
                 return self.compile(value)
-            case "$$json":
+            case "$$schema":
                 return dict(value)
             case "$$prose":
                 return self.compile(value) | {PROSE: True}
-            case "$$first":
+            case "$$branches":
                 return self._branches(value)
             case "$$by":
                 cases = notation["$$cases"]
                 branches = [{"if": {value: [name]}, "then": case} for name, case in cases.items()]
-                return self.compile({value: list(cases), "$$first": branches})
+                return self.compile({value: list(cases), "$$branches": branches})
         raise ValueError(f"'{key}' is not part of the notation")
 
     def _branches(self, branches: list[Object]) -> Object:

@@ -18,7 +18,5 @@ def span(text: str) -> tuple[str, ...]:
     """The revisions in `A`, `A..B`, `A..`, `..B` or `..`, ends included, or those of an era."""
     if text in ERAS:
         return ERAS[text]
-    first, dots, last = text.partition("..")
-    start = REVISIONS.index(first) if first else 0
-    end = REVISIONS.index(last) if last else len(REVISIONS) - 1 if dots else start
-    return REVISIONS[start : end + 1]
+    first, last = text.split("..", 1) if ".." in text else (text, text)
+    return REVISIONS[REVISIONS.index(first or REVISIONS[0]) : REVISIONS.index(last or REVISIONS[-1]) + 1]

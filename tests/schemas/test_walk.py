@@ -1,6 +1,6 @@
 import pytest
 
-from mcp_conformance.schemas.walk import Document, subschemas
+from mcp_conformance.schemas.walk import SchemaDocument, subschemas
 
 
 def test_only_schema_positions_are_walked():
@@ -38,4 +38,4 @@ def test_only_schema_positions_are_walked():
 def test_references_resolve_against_their_base(origin, reference, target):
     definitions = {"a/b~ c": {"$id": "#old"}, "part": {"$id": "part", "not": {"$dynamicAnchor": "inner"}}}
     schema = {"$id": "https://a.invalid/root", "anyOf": [{"$anchor": "top"}], "$defs": definitions}
-    assert Document(schema).resolve(origin, reference) == target
+    assert SchemaDocument(schema).resolve(origin, reference) == target

@@ -30,7 +30,7 @@ types:
     $$is: Cached
     nextCursor?: string
   Cached:
-    ttlMs 2026-07-28..: {$$json: {type: integer, minimum: 0}}
+    ttlMs 2026-07-28..: {$$schema: {type: integer, minimum: 0}}
     cacheScope 2026-07-28..: [public, private]
 
   Named:
@@ -44,7 +44,7 @@ types:
     src:
       $$is: Uri
       $$prose:
-        $$json: {not: {type: string, pattern: '^data:[^,]*;base64,.*[^A-Za-z0-9+/=%]'}}
+        $$schema: {not: {type: string, pattern: '^data:[^,]*;base64,.*[^A-Za-z0-9+/=%]'}}
         $$says: is a data URI whose base64 is not valid
     mimeType?: string
     sizes?: list of string
@@ -54,27 +54,27 @@ types:
     $$is: Named and WithIcons and WithMeta
     description?: string
 
-  Fraction: {$$json: {type: number, minimum: 0, maximum: 1}}
+  Fraction: {$$schema: {type: number, minimum: 0, maximum: 1}}
   # ISO 8601 allows what RFC 3339 does not, such as a time with no zone.
   Timestamp:
     $$is: string
     $$prose:
-      $$json: {pattern: '^[0-9]{4}-?[0-9]{2}-?[0-9]{2}[Tt ][0-9]{2}[0-9:.,]*(?:[Zz]|[+-][0-9:]+)?$'}
+      $$schema: {pattern: '^[0-9]{4}-?[0-9]{2}-?[0-9]{2}[Tt ][0-9]{2}[0-9:.,]*(?:[Zz]|[+-][0-9:]+)?$'}
       $$says: is not an ISO 8601 timestamp
   Uri:
     $$is: string
-    $$prose: {$$json: {format: uri}, $$says: is not a valid URI (RFC 3986)}
+    $$prose: {$$schema: {format: uri}, $$says: is not a valid URI (RFC 3986)}
   UriTemplate:
     $$is: string
-    $$prose: {$$json: {format: uri-template}, $$says: is not a valid URI template (RFC 6570)}
+    $$prose: {$$schema: {format: uri-template}, $$says: is not a valid URI template (RFC 6570)}
   # The specification names no RFC. Both 2045 and 4648 demand this alphabet and padding; 2045 allows line breaks.
   Base64:
     $$is: string
     $$prose:
-      $$json: {pattern: '^(?:[A-Za-z0-9+/]{4}|\r?\n)*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?(?:\r?\n)?$'}
+      $$schema: {pattern: '^(?:[A-Za-z0-9+/]{4}|\r?\n)*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?(?:\r?\n)?$'}
       $$says: is not valid base64
   MimeType:
     $$is: string
     $$prose:
-      $$json: {pattern: '^[A-Za-z0-9][A-Za-z0-9!#$&^_.+-]*/[A-Za-z0-9][A-Za-z0-9!#$&^_.+-]*(?:[ \t]*;.*)?$'}
+      $$schema: {pattern: '^[A-Za-z0-9][A-Za-z0-9!#$&^_.+-]*/[A-Za-z0-9][A-Za-z0-9!#$&^_.+-]*(?:[ \t]*;.*)?$'}
       $$says: is not a valid MIME type

@@ -22,11 +22,11 @@ types:
   Image:
     $$is: Media
     mimeType:
-      $$prose: {$$json: {not: {type: string, pattern: "^(audio|text)/"}}, $$says: is no MIME type of an image}
+      $$prose: {$$schema: {not: {type: string, pattern: "^(audio|text)/"}}, $$says: is no MIME type of an image}
   Audio:
     $$is: Media
     mimeType:
-      $$prose: {$$json: {not: {type: string, pattern: "^(image|text)/"}}, $$says: is no MIME type of audio}
+      $$prose: {$$schema: {not: {type: string, pattern: "^(image|text)/"}}, $$says: is no MIME type of audio}
   Annotated:
     annotations?:
       audience?: list of Role

@@ -16,7 +16,7 @@ types:
   Elicitation:
     mode? 2025-11-25..: [form, url]
     $$is 2025-06-18: FormElicitation
-    $$first 2025-11-25..:
+    $$branches 2025-11-25..:
       - {if: {mode: [url]}, then: UrlElicitation}
       - if:
           mode?: [form]
@@ -55,7 +55,7 @@ types:
   StringField:
     default? 2025-11-25..: string
     # Any other member is valid on a well-formed choice. What is not one is judged as free text.
-    $$first:
+    $$branches:
       - {if: {enum: list of string}, then: any}
       - {if 2025-06-18: never, if 2025-11-25..: {oneOf: list of TitledChoice}, then: any}
       - if: any
@@ -72,7 +72,7 @@ types:
     maxItems?: number
     default?: list of string
     items:
-      $$first:
+      $$branches:
         - {if: PlainChoices, then: any}
         - {if: {anyOf: any}, then: {anyOf: list of TitledChoice}}
         - {if: any, then: PlainChoices}

@@ -5,7 +5,7 @@ resultTypes 2026-07-28..:
     inputRequests?: map of InputRequest
     requestState?: string
     $$prose:
-      $$json: {anyOf: [{required: [inputRequests]}, {required: [requestState]}]}
+      $$schema: {anyOf: [{required: [inputRequests]}, {required: [requestState]}]}
       $$says: must have inputRequests or requestState
 
 types:
@@ -20,7 +20,7 @@ types:
       roots/list:
         params?: WithMeta
   InputResponse:
-    $$first:
+    $$branches:
       - {if: {action: any}, then: Elicited}
       - {if: {roots: any}, then: Roots}
       - {if: any, then: Sampled}

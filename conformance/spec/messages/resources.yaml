@@ -37,7 +37,7 @@ types:
     uri: Uri
     mimeType?: string
     # Either member makes a body, whatever the other holds: `text: null` beside a blob is valid.
-    $$first:
+    $$branches:
       - {if: {blob: string}, then: {blob: Base64}}
       - {if: {text: any}, then: {text: string}}
       - {if: {blob: any}, then: {blob: string}}

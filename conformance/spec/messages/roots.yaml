@@ -13,4 +13,4 @@ types:
     name?: string
     uri:
       $$is: Uri
-      $$prose: {$$json: {pattern: '^file://'}, $$says: 'must start with file://'}
+      $$prose: {$$schema: {pattern: '^file://'}, $$says: 'must start with file://'}

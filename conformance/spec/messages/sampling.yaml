@@ -32,7 +32,7 @@ types:
     _meta? 2025-11-25..: object
     content ..2025-06-18: SamplingContent
     content 2025-11-25..:
-      $$first:
+      $$branches:
         - {if: array, then: list of SamplingContent}
         - {if: any, then: SamplingContent}
   SamplingContent:

@@ -31,16 +31,16 @@ types 2026-07-28..:
     statusMessage?: string
     createdAt: Timestamp
     lastUpdatedAt: Timestamp
-    ttlMs: {$$json: {type: [integer, "null"], minimum: 0}}
-    pollIntervalMs?: {$$json: {type: integer, minimum: 0}}
+    ttlMs: {$$schema: {type: [integer, "null"], minimum: 0}}
+    pollIntervalMs?: {$$schema: {type: integer, minimum: 0}}
   TaskDetails:
     $$is: Task
-    $$first:
+    $$branches:
       - {if: {status: [input_required]}, then: {inputRequests: map of InputRequest}}
       - {if: {status: [completed]}, then: {result: ToolOutcome}}
       - {if: {status: [failed]}, then: {error: Error}}
   TaskAcknowledged:
-    $$json: {not: {anyOf: [{required: [taskId]}, {required: [status]}, {required: [task]}]}}
+    $$schema: {not: {anyOf: [{required: [taskId]}, {required: [status]}, {required: [task]}]}}
     $$says: must be empty, with no task in it
   Interests:
     taskIds?: list of string

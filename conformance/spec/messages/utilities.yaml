@@ -47,8 +47,8 @@ methods:
       completion:
         values:
           $$is: list of string
-          $$prose ..2025-11-25: {$$json: {maxItems: 100}}
-          $$json 2026-07-28..: {maxItems: 100}
+          $$prose ..2025-11-25: {$$schema: {maxItems: 100}}
+          $$schema 2026-07-28..: {maxItems: 100}
         total?: number
         hasMore?: boolean
 
