@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
@@ -12,6 +11,10 @@ from mcp_conformance.checks.values import is_computed, parsed, resolve
 from mcp_conformance.jsondata import Json, Object, brief, equal, type_of
 
 ABSENT: Final = object()
+OPERATORS = (
+    *("$$exists", "$$type", "$$equals", "$$not", "$$anyOf", "$$allOf", "$$min", "$$max", "$$matches", "$$json"),
+    *("$$size", "$$contains", "$$every", "$$first", "$$sameItems"),
+)
 Path = tuple[str | int, ...]
 
 
@@ -71,7 +74,7 @@ class _Matcher:
         if operator in ("$$every", "$$first") and (items := _items(value)):
             chosen = items[:1] if operator == "$$first" else items
             return next(filter(None, (self.match(argument, item, (*path, key)) for key, item in chosen)), None)
-        if _TESTS[operator](self, argument, value):
+        if self.holds(operator, argument, value):
             return None
         shown = self.resolve(argument) if self.is_computed(argument) else argument
         if operator == "$$sameItems" and isinstance(value, list) and isinstance(shown, list):
@@ -81,6 +84,30 @@ class _Matcher:
         if operator == "$$exists":
             return Mismatch(path, "a value" if argument else "nothing", _describe(value))
         return Mismatch(path, in_words({operator: shown}), _describe(value))
+
+    def holds(self, operator: str, argument: Json, value: Json) -> bool:
+        match operator:
+            case "$$exists":
+                return bool(argument == (value is not ABSENT))
+            case "$$type":
+                return value is not ABSENT and _is_type(value, argument or "null")
+            case "$$not":
+                return not self.fits(argument, value)
+            case "$$anyOf":
+                return any(self.fits(pattern, value) for pattern in argument)
+            case "$$min":
+                return _in_order(self.resolve(argument), value)
+            case "$$max":
+                return _in_order(value, self.resolve(argument))
+            case "$$matches":
+                return self.searches(argument, value)
+            case "$$size":
+                return isinstance(value, str | list | dict) and self.fits(argument, len(value))
+            case "$$contains":
+                return self.contains(argument, value)
+            case "$$sameItems":
+                return _same_items(self.resolve(argument), value)
+        return operator == "$$every" and value in ([], {})  # `$$every` or `$$first`, on a value without items
 
     def resolve(self, value: Json) -> Json:
         return value if self.variables is None else resolve(value, self.variables)
@@ -103,28 +130,6 @@ class _Matcher:
             self.variables |= {name: text for name, text in found.groupdict().items() if text is not None}
         return found is not None
 
-    def compares(self, bound: Json, value: Json, sign: int) -> bool:
-        bound = self.resolve(bound)
-        return all(type(number) in (int, float) for number in (bound, value)) and sign * value >= sign * bound
-
-
-_TESTS: dict[str, Callable[[_Matcher, Json, Json], bool]] = {
-    "$$exists": lambda _, wanted, value: wanted == (value is not ABSENT),
-    "$$type": lambda _, name, value: value is not ABSENT and _is_type(value, name or "null"),
-    "$$not": lambda matcher, pattern, value: not matcher.fits(pattern, value),
-    "$$anyOf": lambda matcher, patterns, value: any(matcher.fits(pattern, value) for pattern in patterns),
-    "$$min": lambda matcher, bound, value: matcher.compares(bound, value, 1),
-    "$$max": lambda matcher, bound, value: matcher.compares(bound, value, -1),
-    "$$matches": _Matcher.searches,
-    "$$size": lambda matcher, size, value: isinstance(value, str | list | dict) and matcher.fits(size, len(value)),
-    "$$contains": _Matcher.contains,
-    "$$sameItems": lambda matcher, other, value: _same_items(matcher.resolve(other), value),
-    # These two are asked only about a value without items.
-    "$$every": lambda _, pattern, value: value in ([], {}),
-    "$$first": lambda _, pattern, value: False,
-}
-OPERATORS = ("$$equals", "$$allOf", "$$json", *_TESTS)
-
 
 def _difference(wanted: Json, value: Json, path: Path) -> Mismatch | None:
     if value is not ABSENT and equal(wanted, value):
@@ -142,6 +147,10 @@ def _items(value: Json) -> list[tuple[str | int, Json]]:
     if isinstance(value, dict):
         return list(value.items())
     return list(enumerate(value)) if isinstance(value, list) else []
+
+
+def _in_order(low: Json, high: Json) -> bool:
+    return type(low) in (int, float) and type(high) in (int, float) and bool(low <= high)
 
 
 def _is_type(value: Json, name: str) -> bool:

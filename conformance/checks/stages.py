@@ -15,4 +15,6 @@ class Stage(IntEnum):
 def stage_of(check: Check) -> Stage:
     if check.reads_traffic:
         return Stage.RULES
-    return Stage.USER if check.from_user else Stage.ALONE if check.alone else Stage.SHARED
+    if check.from_user:
+        return Stage.USER
+    return Stage.ALONE if check.alone else Stage.SHARED

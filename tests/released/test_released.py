@@ -9,7 +9,7 @@ from mcp_conformance import yamlfile
 from mcp_conformance.reports import storage
 from mcp_conformance.servers import catalog, official
 from mcp_conformance.servers.context import FACTS
-from mcp_conformance.servers.finders import finders
+from mcp_conformance.servers.finders import subjects
 from mcp_conformance.spec.requirements import ledger
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/report.json"))
@@ -30,7 +30,7 @@ def outcomes(report):
 @for_each_release
 def test_its_names_are_still_known(release):
     checks = [check.id for check in [*catalog.bundled(), *official.checks()]]
-    known = {"checks": checks, "requirements": ledger(), "subjects": finders(), "facts": FACTS}
+    known = {"checks": checks, "requirements": ledger(), "subjects": subjects(), "facts": FACTS}
     for kind, names in yamlfile.load(release / "names.yaml").items():
         assert set(names.split()) - set(known[kind]) == set()
 

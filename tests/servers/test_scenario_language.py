@@ -13,7 +13,7 @@ from mcp_conformance.clients import mock
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import FACTS
-from mcp_conformance.servers.finders import finders
+from mcp_conformance.servers.finders import subjects
 from mcp_conformance.servers.finders.selection import if_any
 from mcp_conformance.spec.revisions import REVISIONS
 from tests.judging import judge, target_for
@@ -40,7 +40,7 @@ def keys_of(schema):
 def test_the_language_for_servers_is_documented():
     keys = {key for name in ("scenario", "needs", "step", "answers", "reply") for key in keys_of(DEFINITIONS[name])}
     connections = re.findall("[a-z-]{2,}", DEFINITIONS["step"]["properties"]["via"]["pattern"])
-    words = {*keys, *connections, *OPERATORS, *BUILDERS, LITERAL, *FACTS, *finders()}
+    words = {*keys, *connections, *OPERATORS, *BUILDERS, LITERAL, *FACTS, *subjects()}
     assert words - words_in_code("scenarios.md") == set()
 
 
@@ -56,7 +56,7 @@ def search():
 
     class Search(ActiveCheck):
         async def run(self, context):
-            for name, find in finders().items():
+            for name, find in subjects().items():
                 found.setdefault(name, []).extend(await if_any(find(context)))
             return CheckResult(Outcome.PASSED)
 

@@ -43,8 +43,8 @@ def subject(find: Finder[list[Json]]) -> Finder[list[Json]]:
 
 
 @cache
-def finders() -> dict[str, Finder[list[Json]]]:
-    """The subjects, by name."""
+def subjects() -> dict[str, Finder[list[Json]]]:
+    """By name."""
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     return _subjects

@@ -62,14 +62,15 @@ async def second_runs(context: ServerContext) -> list[tuple[Trial, Trial]]:
     A fixture is known to go the same way. A tool that may write is run again only if it has answers to remember.
     """
     finished = [trial for trial in await asking_flows(context) if trial.succeeded]
-    again = {trial: trial for trial in finished}
+    again: dict[Trial, Trial] = {}
 
     async def run_again(trial: Trial) -> None:
-        if not is_fixture(context, trial) and (is_self_contained(trial) or not trial.may_write):
-            del again[trial]
-            with suppress(NotTestableError):
-                rounds = await context.pool.complete(replace(trial.request, origin="trial"))
-                again[trial] = replace(trial, rounds=rounds)
+        if is_fixture(context, trial) or (trial.may_write and not is_self_contained(trial)):
+            again[trial] = trial
+            return
+        with suppress(NotTestableError):
+            rounds = await context.pool.complete(replace(trial.request, origin="trial"))
+            again[trial] = replace(trial, rounds=rounds)
 
     await context.each(finished, run_again)
     return [(trial, again[trial]) for trial in finished if trial in again]

@@ -20,7 +20,8 @@ async def logging_tools(context: ServerContext) -> list[Object]:
 
     async def ask_for_logs(trial: Trial) -> None:
         call = await context.pool.send(Request("tools/call", trial.params, meta={"logLevel": "debug"}))
-        logged.extend([trial] if any(message.method == LOG for message in call.received) else [])
+        if any(message.method == LOG for message in call.received):
+            logged.append(trial)
 
     # A stateless request gets logs only if it asks for them, which a trial does not.
     fixtures = context.profile.carries_fixtures

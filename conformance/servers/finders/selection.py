@@ -24,13 +24,14 @@ async def if_any(search: Awaitable[list[Item]]) -> list[Item]:
 def at_most(
     context: ServerContext, items: list[Item], most: int = 8, noun: str = "requests that ask for input"
 ) -> list[Item]:
-    if len(items) > most and (note := f"Some checks tested only {most} of the {noun}.") not in context.notes:
+    note = f"Some checks tested only {most} of the {noun}."
+    if len(items) > most and note not in context.notes:
         context.notes.append(note)
     return items[:most]
 
 
 def even_sample(context: ServerContext, items: list[Item], most: int, noun: str) -> list[Item]:
-    """It keeps both ends."""
+    """Items at equal distances, with the first and the last."""
     if len(items) <= most or context.settings.examples:
         return items
     context.notes.append(f"Only {most} of {len(items):,} {noun} were sampled; with --mcp-examples, all are tried.")

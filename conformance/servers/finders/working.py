@@ -32,17 +32,16 @@ async def lists(context: ServerContext) -> list[Json]:
 
 @subject
 async def paged_lists(context: ServerContext) -> list[Json]:
-    served = [(each, context.profile.listings[each["method"]]) for each in await lists(context)]
-    paged = at_least_one(
-        [(each, listing) for each, listing in served if listing.pages[1:]], "no list has a second page"
-    )
-    if found := [
-        each | {"last_page_names": [item.get(listing.kind.name) for item in listing.items_of(listing.pages[-1])]}
-        for each, listing in paged
-        if listing.complete
-    ]:
-        return found
-    raise NotTestableError("no list with several pages could be read to its end")
+    paged = [each for each in await lists(context) if len(context.profile.listings[each["method"]].pages) > 1]
+    found = []
+    for each in at_least_one(paged, "no list has a second page"):
+        listing = context.profile.listings[each["method"]]
+        if listing.complete:
+            names = [item.get(listing.kind.name) for item in listing.items_of(listing.pages[-1])]
+            found.append(each | {"last_page_names": names})
+    if not found:
+        raise NotTestableError("no list with several pages could be read to its end")
+    return found
 
 
 async def working_tools(context: ServerContext) -> list[Trial]:

@@ -33,7 +33,7 @@ class Cases:
 
     @property
     def must_take_turns(self) -> bool:
-        """Where a case may kill the server, only then is the cause known. A tentative run is repeated after a miss."""
+        """Cases that may kill the server run one at a time, to show which did. A tentative run is repeated that way."""
         attempt = current_attempt.get()
         return self._check.alone and not (attempt and attempt.tentative)
 
@@ -109,4 +109,6 @@ class Cases:
 
 
 def _label(item: Json) -> str:
-    return item if isinstance(item, str) else str(item["label"] if isinstance(item, dict) else item.label)
+    if isinstance(item, str):
+        return item
+    return str(item["label"] if isinstance(item, dict) else item.label)

@@ -15,7 +15,7 @@ from mcp_conformance.reports.model import Outcome, Source
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.pool import LIMITED_CLIENTS
-from mcp_conformance.servers.finders import finders
+from mcp_conformance.servers.finders import subjects
 from mcp_conformance.servers.scenario.cases import Cases, StopCasesError
 from mcp_conformance.servers.scenario.needs import require
 from mcp_conformance.servers.scenario.steps import Case, MissError, StepError
@@ -41,8 +41,10 @@ class Scenario(ActiveCheck):
             return set()
         vias = [step["via"] for step in self.steps if "via" in step]
         names = {via if via in _NAMED_CONNECTIONS else "second" for via in vias} - {"main", "restarted"}
-        count = prod(len(source) for source in self.each.values() if isinstance(source, list))
-        return names | {f"{self.id} {number}" for number in range(count if self.connection == "fresh" else 0)}
+        if self.connection == "fresh":
+            cases = prod(len(source) for source in self.each.values() if isinstance(source, list))
+            names |= {f"{self.id} {number}" for number in range(cases)}
+        return names
 
     async def run(self, context: ServerContext) -> CheckResult:
         require(self.needs, context)
@@ -63,29 +65,30 @@ class Scenario(ActiveCheck):
 
     async def _run_steps(self, case: Case) -> None:
         """The first miss ends the steps. Every step of the cleanup then runs, unless it lacks a value."""
-        first: Exception | None = None
+        failure: Exception | None = None
         try:
             for step in self.steps:
                 await case.run(step)
-        except (MissError, StepError, NotTestableError) as miss:
-            first = miss
+        except (MissError, StepError, NotTestableError) as error:
+            failure = error
         for step in self.cleanup:
             try:
                 await case.reconnect()
                 await case.run(step)
-            except (MissError, StepError, NotTestableError) as miss:
-                if not isinstance(first, MissError | StepError):
-                    first = first or miss
-                elif not isinstance(miss, MissError) or miss.call:
-                    first.text += f"\nIts cleanup failed too: {getattr(miss, 'text', miss)}"
-        if isinstance(first, StepError):
-            first.calls = case.calls
-        if first:
-            raise first
+            except (MissError, StepError, NotTestableError) as error:
+                lacks_value = isinstance(error, MissError) and not error.call
+                if failure is None:
+                    failure = error
+                elif isinstance(failure, MissError | StepError) and not lacks_value:
+                    failure.text += f"\nIts cleanup failed too: {getattr(error, 'text', error)}"
+        if isinstance(failure, StepError):
+            failure.calls = case.calls
+        if failure:
+            raise failure
 
     async def _combinations(self, context: ServerContext) -> list[Object]:
         sources = self.each.values()
-        choices = [source if isinstance(source, list) else await finders()[source](context) for source in sources]
+        choices = [source if isinstance(source, list) else await subjects()[source](context) for source in sources]
         return [dict(zip(self.each, values, strict=True)) for values in product(*choices)]
 
     def _source(self, step: Object) -> Source:

@@ -24,7 +24,7 @@ from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
 from mcp_conformance.wire.validity import message_flaw
 
-_WATCHING = {"expect", "assume", "save"}
+_CHECKING = {"expect", "assume", "save"}
 _ROUND_ROBIN = "round-robin"
 _REQUEST_KEYS = ("params", "meta", "envelope", "headers", "answers", "url")
 # After these, a missing reply says nothing about the request.
@@ -61,7 +61,7 @@ class Case:
         self.judged = False
         self._started: dict[str, tuple[Client, Call]] = {}
         self._cancelled: set[Call] = set()
-        self._unwatched: set[Json] = set()  # the names of started requests that nothing has looked at
+        self._unchecked: set[Json] = set()  # the names of started requests that nothing has looked at
         self._sender = client  # of the latest request
         self._left_main = False
         self._messages_before = len(client.connection.from_server)
@@ -91,41 +91,51 @@ class Case:
     async def reconnect(self) -> None:
         """Replaces a process or session that an earlier step has ended."""
         if not self.client.channel.is_open:
-            self.client, self._messages_before = await self.context.pool.main(), 0
+            self._switch_to(await self.context.pool.main())
 
     async def cancel_open_requests(self) -> None:
         for client, call in self._started.values():
             await client.cancel(call)
 
     async def _run(self, step: Object) -> Json:
-        pattern = self._pattern(step.get("expect", step.get("assume", {})))
-        if "start" in step and not step.keys() & _WATCHING:
-            self._unwatched.add(step["start"])
-        waits_for_unwatched = step.get("wait") in self._unwatched and not step.keys() & _WATCHING
-        self._unwatched -= {step.get("wait"), step.get("cancel")}
-        if unwatched := self.check.from_user and (is_unwatched(step) or waits_for_unwatched):
-            pattern = SUCCESS
+        must_succeed = self.check.from_user and self._gets_unchecked_reply(step)
+        pattern = SUCCESS if must_succeed else self._pattern(step.get("expect", step.get("assume", {})))
         seen, call = await (self._poll(step, pattern) if "until" in step else self._act(step, pattern))
         if "save" in step and self.variables is not None:
             self.variables[step["save"]] = seen
-        judges = pattern != {} or "check" in step
-        missed = self._miss(pattern, seen) if judges else None
+        has_pattern = pattern != {} or "check" in step  # one that is all about HTTP is empty on other transports
+        missed = self._miss(pattern, seen) if has_pattern else None
         if call:
             await self._confirm(call, missed)
             self._rule_out_other_causes(step, call, missed)
-        self.judged |= judges and ("expect" in step or unwatched)
+        self.judged |= has_pattern and ("expect" in step or must_succeed)
         if not missed:
             return seen
-        text = wording.of_unexpected_error(call) if unwatched and call else wording.of_miss(step, missed, call)
+        text = wording.of_unexpected_error(call) if must_succeed and call else wording.of_miss(step, missed, call)
+        raise self._error_for(step, call, missed, text)
+
+    def _gets_unchecked_reply(self, step: Object) -> bool:
+        """Whether it gets a response that neither it nor the step that started the request looks at."""
+        started_unchecked = step.get("wait") in self._unchecked
+        self._unchecked -= {step.get("wait"), step.get("cancel")}
+        if step.keys() & _CHECKING:
+            return False
+        if "start" in step:
+            self._unchecked.add(step["start"])
+        return started_unchecked or is_unchecked(step)
+
+    def _error_for(self, step: Object, call: Call | None, missed: Mismatch, text: str) -> Exception:
         if "assume" in step:
-            raise NotTestableError(f"precondition failed: {text}", call)
-        refused = bool(call and (not call.reply or (call.valid and missed.path == ("result",))))
-        if call and refused and self._has_internal_failure(call):
-            if call.method in LISTS:  # which makes the run an error
-                raise NotTestableError(text, call)
-            advice = "the server reports a failure of its own, or of something that it depends on"
-            raise MissError(step, f"{text}; {advice}", call, refused=True, outcome=Outcome.WARNED)
-        raise MissError(step, text, call, refused and "wait" not in step)
+            return NotTestableError(f"precondition failed: {text}", call)
+        if not call:
+            return MissError(step, text)
+        refused = not call.reply or (call.valid and missed.path == ("result",))
+        if not (refused and self._has_internal_failure(call)):
+            return MissError(step, text, call, refused and "wait" not in step)
+        if call.method in LISTS:  # which makes the run an error
+            return NotTestableError(text, call)
+        advice = "the server reports a failure of its own, or of something that it depends on"
+        return MissError(step, f"{text}; {advice}", call, refused=True, outcome=Outcome.WARNED)
 
     async def _confirm(self, call: Call, missed: Mismatch | None) -> None:
         """A refusal may come from a rate limit, whether or not the step expects one."""
@@ -137,8 +147,10 @@ class Case:
         is_feature = "/" in call.method and call.method in methods(self.context.revision, "client")
         if self.check.kind is not CheckKind.BUNDLED or not is_feature or call.method == "server/discover":
             return False
-        code = dig(call.error, "code")
-        failed = call.status in (500, 502, 504) if code is None else code != -32600 and not blames_request(call)
+        if (code := dig(call.error, "code")) is None:
+            failed = call.status in (500, 502, 504)
+        else:
+            failed = code != -32600 and not blames_request(call)
         return call.valid and failed and not self.context.endpoint.refusals.has_served(call)
 
     async def _poll(self, step: Object, pattern: Json) -> tuple[Json, Call | None]:
@@ -165,7 +177,8 @@ class Case:
                 self._cancelled.add(call)
                 await client.cancel(call)
                 return self._view(client, call), None
-            return await self._await(client, call, pattern), call
+            await self._wait_for(client, call, pattern)
+            return self._view(client, call), call
         return await self._send(step, pattern)
 
     async def _send(self, step: Object, pattern: Json) -> tuple[Json, Call]:
@@ -184,20 +197,22 @@ class Case:
                 raise NotTestableError("it keeps a request open, and the server serves one connection at a time")
             self.calls.append(call := client.begin(request))
             self._started[step["start"]] = client, call
-            return await self._await(client, call, pattern) if pattern else self._view(client, call), call
-        self.calls.append(call := await client.send(request, patient=bool(self._miss(pattern, view.SILENCE))))
+            if pattern:
+                await self._wait_for(client, call, pattern)
+            return self._view(client, call), call
+        allows_silence = not self._miss(pattern, view.SILENCE)
+        self.calls.append(call := await client.send(request, patient=not allows_silence))
         seen = self._view(client, call)
         if not call.sent and not call.end:
             await client.cancel(call)  # a stream that nothing will read
             self._cancelled.add(call)
         return seen, call
 
-    async def _await(self, client: Client, call: Call, pattern: Json) -> Json:
+    async def _wait_for(self, client: Client, call: Call, pattern: Json) -> None:
         if wants_reply(pattern):
             await client.finish(call)
         else:
             await watch(client, lambda: not self._miss(pattern, self._view(client, call)), call)
-        return self._view(client, call)
 
     def _view_connection(self) -> Object:
         return view.of_messages(self.client.connection.from_server[self._messages_before :])
@@ -205,14 +220,18 @@ class Case:
     async def _client_for(self, step: Object) -> Client:
         if step.get("via", _ROUND_ROBIN) == _ROUND_ROBIN:
             if self.context.endpoint.traits.single_instance and self._left_main:  # its process had to make way
-                self.client, self._messages_before, self._left_main = await self.context.pool.main(), 0, False
+                self._switch_to(await self.context.pool.main())
+                self._left_main = False
             return self.client
         self._left_main = True
         name = self._value(step["via"])
         if name != "restarted":
             return await self.context.pool.named(name)
-        self.client, self._messages_before = await self.context.pool.restart(), 0
+        self._switch_to(await self.context.pool.restart())
         return self.client
+
+    def _switch_to(self, client: Client) -> None:
+        self.client, self._messages_before = client, 0
 
     def _request(self, step: Object) -> Request:
         fields = {key: self._value(step[key]) for key in _REQUEST_KEYS if key in step}
@@ -228,20 +247,21 @@ class Case:
         return Request(method, **fields)
 
     def _view(self, client: Client, call: Call, answers: Object | None = None) -> Object:
-        messages: list[Message] = call.received
-        if not client.stateless and call.is_request:
-            # A session's server may put what belongs to a request on its GET stream.
-            elsewhere = [sent for sent in client.connection.calls if sent.resumes is call]
-            if client.stream and (self.check.alone or self.check.connection != "shared"):  # no other check uses it
-                elsewhere.append(client.stream)
-            others = [message for sent in elsewhere for message in sent.received if message.order > call.order]
-            messages = sorted(messages + others, key=lambda message: message.order)
-        elif client.channel.one_stream and not call.is_request and call.sent:
-            messages = [
-                message for message in client.connection.from_server[self._messages_before :] if message.answers is call
-            ]
         given = dig(self.context.settings.samples, str(call.params.get("name")), "answers")
-        return view.of_call(call, messages, answers or given or {})
+        return view.of_call(call, self._messages_for(client, call), answers or given or {})
+
+    def _messages_for(self, client: Client, call: Call) -> list[Message]:
+        if call.is_request and not client.stateless:
+            # A session's server may put what belongs to a request on its GET stream.
+            streams = [sent for sent in client.connection.calls if sent.resumes is call]
+            if client.stream and (self.check.alone or self.check.connection != "shared"):  # no other check uses it
+                streams.append(client.stream)
+            others = [message for stream in streams for message in stream.received if message.order > call.order]
+            return sorted(call.received + others, key=lambda message: message.order)
+        if not call.is_request and call.sent and client.channel.one_stream:
+            since_start = client.connection.from_server[self._messages_before :]
+            return [message for message in since_start if message.answers is call]
+        return call.received
 
     def _rule_out_other_causes(self, step: Object, call: Call, missed: Mismatch | None) -> None:
         from_user = self.check.from_user
@@ -262,7 +282,9 @@ class Case:
         if unless_disregarded(call).crash_reason or cut_short:
             raise NotTestableError(text, call)
         if not missed and "expect" in step and _matches_by_silence(step, call):
-            raise MissError(step, text, call, refused=True) if from_user else NotTestableError(text, call)
+            if from_user:
+                raise MissError(step, text, call, refused=True)
+            raise NotTestableError(text, call)
         if missed and not from_user and call.valid and call.status in (401, 403):
             raise NotTestableError(f"{text}; pass a token that allows it", call)
 
@@ -289,6 +311,6 @@ def _matches_by_silence(step: Object, call: Call) -> bool:
     return response_required and not (call.received or call.status) and call.end in (End.TIMEOUT, End.DIED)
 
 
-def is_unwatched(step: Object) -> bool:
+def is_unchecked(step: Object) -> bool:
     """Whether it sends a request whose reply nothing looks at."""
-    return bool(step.keys() & {"send", "list"}) and not step.keys() & {*_WATCHING, "start"}
+    return bool(step.keys() & {"send", "list"}) and not step.keys() & {*_CHECKING, "start"}

@@ -9,8 +9,8 @@ from mcp_conformance.checks.scenario_files import SERVER_KEY
 from mcp_conformance.checks.values import VARIABLE, variables_set_by
 from mcp_conformance.jsondata import OMIT, Json
 from mcp_conformance.servers.context import FACTS
-from mcp_conformance.servers.finders import finders
-from mcp_conformance.servers.scenario.steps import is_unwatched
+from mcp_conformance.servers.finders import subjects
+from mcp_conformance.servers.scenario.steps import is_unchecked
 from mcp_conformance.yamlfile import Mapping
 
 _JUDGING = {"expect", "assume", "otherwise", "save"}
@@ -41,7 +41,7 @@ def _check_scenario(entry: Mapping) -> None:
     needs, each = entry.get("needs", {}), entry.get("each", {})
     require_known("fact", [key for key in needs.get("server", {}) if key not in OPERATORS], FACTS, line("needs"))
     check_value(needs.get("server"), line("needs"), {}, pattern=True)
-    require_known("subject", [source for source in each.values() if isinstance(source, str)], finders(), line("each"))
+    require_known("subject", [source for source in each.values() if isinstance(source, str)], subjects(), line("each"))
 
     variables: dict[str, Iterable[str] | None] = {"server": FACTS, **dict.fromkeys(each)}
     started = {"connection"}
@@ -49,7 +49,7 @@ def _check_scenario(entry: Mapping) -> None:
         _check_step(step, variables, started)
         if step.get("via") == "restarted" and not needs.get("alone"):
             raise MistakeError(step.line, "a scenario that restarts the server must have 'needs: {alone: true}'")
-    if not any("expect" in step or is_unwatched(step) for step in entry["steps"]):
+    if not any("expect" in step or is_unchecked(step) for step in entry["steps"]):
         raise MistakeError(entry.line, f"no step of '{entry['id']}' has 'expect', so it could never fail")
 
 

@@ -3,6 +3,7 @@
 from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.servers.driver.answers import retry_params
 from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.events import Event
 from mcp_conformance.wire.listings import LISTS, Listing
 
 HTTP_KEYS = ("status", "headers", "body", "events")
@@ -33,13 +34,15 @@ def of_call(call: Call, messages: list[Message], answers: Object) -> Object:
         view["retry"] = retry_params(call, answers)
     if (http := call.http) and http.status:
         view |= {"status": http.status, "headers": http.headers}
-        view["events"] = [
-            {name: value for name, value in fields.items() if value is not None}
-            for fields in ({"event": event.name, "id": event.id, "retry": event.retry} for event in http.events)
-        ]
+        view["events"] = [_of_event(event) for event in http.events]
         if call.end and not http.streamed and not call.reply:
             view["body"] = http.document
     return view
+
+
+def _of_event(event: Event) -> Object:
+    fields = {"event": event.name, "id": event.id, "retry": event.retry}
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def of_listing(listing: Listing) -> Object:

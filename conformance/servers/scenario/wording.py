@@ -17,7 +17,8 @@ def of_miss(step: Object, missed: Mismatch, call: Call | None) -> str:
         return f"{step.get('check', 'the connection')}: {missed}"
     if wanted := _whole_expectation(missed):
         code = dig(step, "expect", "error", "code")
-        wanted = f"error {code}" if wanted == "an error" and isinstance(code, int) else wanted
+        if wanted == "an error" and isinstance(code, int):
+            wanted = f"error {code}"
         return f"{call.label}: expected {wanted}, got {_got(call)}"
     if call.result is not None and call.refused and missed.path[:1] == ("result",):
         return f"{call.label} got {_got(call)}, so {missed}"
