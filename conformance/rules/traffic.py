@@ -1,5 +1,6 @@
 """One party's side of a recording in one revision, sorted for the rules to go over."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ class Listed:
 
     item: Object
     label: str  # such as `tool search`
-    page: Call
+    page: Call  # the first that had it
 
 
 class Traffic:
@@ -65,27 +66,12 @@ class Traffic:
         return [message for message in self._requests if not methods or message.method in methods]
 
     def listed(self, *methods: str) -> list[Listed]:
-        return [item for method in methods or self._listed for item in self._listed.get(method, [])]
+        """Each item of these lists, or of all, from any reading. One that changed comes once for each version."""
+        return [item for method in methods or LISTS for item in self._listed[method]]
 
     def tool_of(self, call: Call) -> Object:
         """The tool that a call names, as it was last listed before it; empty if it was not, or may have changed."""
         return self._tools.at(call)
-
-    @cached_property
-    def every_tool(self) -> list[Listed]:
-        """Those of the first reading of the list, and each new or changed one of any other."""
-        found = self.listed("tools/list")
-        versions = defaultdict[str, list[Object]](list)
-        for tool in found:
-            versions[tool.label].append(tool.item)
-        replies = (page.reply for page in self.results("tools/list") if page.reply and page.valid)
-        for reply in without_repeated_pages(replies):
-            assert reply.answers
-            for tool in _listed_on(reply.answers, objects(dig(reply.answers.result, "tools"))):
-                if tool.item not in versions[tool.label]:
-                    versions[tool.label].append(tool.item)
-                    found.append(tool)
-        return found
 
     @cached_property
     def _tools(self) -> ToolHistory:
@@ -101,13 +87,17 @@ class Traffic:
 
     @cached_property
     def _listed(self) -> dict[str, list[Listed]]:
-        return {
-            method: [item for page in listing.pages for item in _listed_on(page, listing.items_of(page))]
-            for method, listing in self.profile.listings.items()
-        }
+        found: dict[str, dict[str, Listed]] = {method: {} for method in LISTS}  # by each item's JSON
+        replies = [page.reply for page in self.results(*LISTS) if page.reply and page.valid]
+        for reply in without_repeated_pages(sorted(replies, key=lambda reply: reply.order)):
+            page = reply.answers
+            assert page
+            for listed in listed_on(page, objects(dig(page.result, LISTS[page.method].key))):
+                found[page.method].setdefault(json.dumps(listed.item, sort_keys=True), listed)
+        return {method: list(items.values()) for method, items in found.items()}
 
 
-def _listed_on(page: Call, items: list[Object]) -> Iterator[Listed]:
+def listed_on(page: Call, items: list[Object]) -> Iterator[Listed]:
     kind = LISTS[page.method]
     return (Listed(item, f"{kind.noun} {str(item.get(kind.name))[:200]}", page) for item in items)
 

@@ -100,6 +100,24 @@ def first_reading(method: str, calls: Iterable[Call]) -> Listing | None:
     return listing if listing.pages else None
 
 
+def readings(calls: Iterable[Call]) -> list[Listing]:
+    """Each reading of any list, finished or not. A cursor continues the latest reading in which its client got it."""
+    found: list[Listing] = []
+    waiting: dict[Hashable, Listing] = {}
+    for call in calls:
+        if call.method not in LISTS or not (call.is_request and call.valid and call.reply):
+            continue
+        reader = call.connection, call.method, hashable(call.meta("clientCapabilities"))
+        cursor = hashable(call.params.get("cursor"))
+        if cursor is None:
+            found.append(Listing(call.method))
+            waiting[reader, cursor] = found[-1]
+        listing = waiting.pop((reader, cursor), None)
+        if listing and (next_cursor := listing.add(call)) is not None:
+            waiting[reader, next_cursor] = listing
+    return found
+
+
 def without_repeated_pages(messages: Iterable[Message]) -> Iterator[Message]:
     """Leaves out each page of a list that is the same as at its last reading, so that it is judged only once."""
     latest: dict[Hashable, Object] = {}

@@ -1,5 +1,6 @@
 """MCP Apps (io.modelcontextprotocol/ui): tools that name a view, and the views. A server need not declare it."""
 
+import json
 import re
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
@@ -42,25 +43,24 @@ def view_uris(tools: list[Object], resources: list[Object]) -> list[str]:
 
 @cached
 def _tools(traffic: Traffic) -> list[Listed]:
-    """From every reading of the list, since a server may show its views only to a client that can use them."""
-    tools = [tool for tool in traffic.every_tool if dig(tool.item, "_meta", "ui") is not None or view_of(tool.item)]
-    return list({tool.label: tool for tool in tools}.values())
+    return [
+        tool for tool in traffic.listed("tools/list") if dig(tool.item, "_meta", "ui") is not None or view_of(tool.item)
+    ]
 
 
 def _uris(traffic: Traffic) -> list[str]:
-    return view_uris([tool.item for tool in _tools(traffic)], traffic.profile.items("resources/list"))
+    return view_uris([tool.item for tool in _tools(traffic)], [each.item for each in traffic.listed("resources/list")])
 
 
 def _views(traffic: Traffic) -> list[Listed]:
-    """The content of each view, as it was last read."""
+    """The content of each view, once for each form in which it was read."""
     uris = set(_uris(traffic))
-    found = {
-        uri: Listed(content, uri, call)
-        for call in traffic.results("resources/read")
-        if call.valid and (uri := call.params["uri"]) in uris
-        for content in objects(dig(call.result, "contents"))[::-1]
-        if content.get("uri") == uri
-    }
+    found: dict[str, Listed] = {}
+    for call in traffic.results("resources/read"):
+        if call.valid and (uri := call.params["uri"]) in uris:
+            contents = [content for content in objects(dig(call.result, "contents")) if content.get("uri") == uri]
+            if contents:
+                found.setdefault(json.dumps(contents[0]), Listed(contents[0], uri, call))
     return list(found.values())
 
 
@@ -91,8 +91,8 @@ def view_content(view: Listed, traffic: Traffic) -> Findings:
 
 
 def _listed_views(traffic: Traffic) -> list[Listed]:
-    uris = _uris(traffic)
-    return [resource for resource in traffic.listed("resources/list") if resource.item.get("uri") in uris]
+    uris = set(_uris(traffic))
+    return [resource for resource in traffic.listed("resources/list") if str(resource.item.get("uri")) in uris]
 
 
 @rule(

@@ -125,7 +125,8 @@ def _headers_may_mismatch(request: Call, traffic: Traffic) -> bool:
         return True  # nothing says whether another method mirrors its name
     sent = request.http.sent_header
     differs = sent("mcp-method") != request.method or (request.method in NAMED_BY and sent("mcp-name") != name)
-    return differs or "x-mcp-header" in str(traffic.profile.tools.get(str(name)))
+    versions = (tool.item for tool in traffic.listed("tools/list") if tool.item.get("name") == name)
+    return differs or any("x-mcp-header" in str(tool) for tool in versions)
 
 
 def _includes(declared: Json, required: Json) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from mcp_conformance.jsondata import Object, brief, dig, objects
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
-from mcp_conformance.rules.server.pagination import repeated
+from mcp_conformance.rules.server.listings import listed_twice, readings_with_items
 from mcp_conformance.rules.server.resources import is_media_type
 from mcp_conformance.rules.traffic import Listed, Traffic
 from mcp_conformance.wire.conversation import Call
@@ -19,8 +19,8 @@ from mcp_conformance.wire.conversation import Call
 )
 def unique_names(prompts: list[Listed], traffic: Traffic) -> Findings:
     """Prompts, and the arguments of each, have different names."""
-    for _, again in repeated(traffic, "prompts/list"):
-        yield Violation("it is listed more than once", again)
+    for listing in readings_with_items(traffic, "prompts/list"):
+        yield from listed_twice(listing)
     for prompt in prompts:
         names = [argument.get("name") for argument in objects(prompt.item.get("arguments"))]
         for name, count in Counter(name for name in names if isinstance(name, str)).items():

@@ -1,13 +1,16 @@
 """What is listed and read as a resource."""
 
 import re
+from bisect import bisect
+from collections import defaultdict
 from urllib.parse import unquote
 
 from mcp_conformance.jsondata import Json, Object, brief, dig, objects
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.pagination import repeated
+from mcp_conformance.rules.server.listings import listed_twice, readings_with_items
 from mcp_conformance.rules.traffic import Listed, Traffic, cached
 from mcp_conformance.wire.conversation import Call
+from mcp_conformance.wire.listings import Listing
 
 _LISTS = ("resources/list", "resources/templates/list")
 NONE_LISTED = "the server lists no resource"
@@ -30,14 +33,13 @@ def reads(traffic: Traffic) -> list[Call]:
 @rule(
     "resources/unique-uris",
     checks="resources.uri-unique",
-    over=lambda traffic: [method for method in _LISTS if traffic.listed(method)],
+    over=lambda traffic: readings_with_items(traffic, *_LISTS),
     absent=NONE_LISTED,
     implied_by="pagination/no-duplicates",
 )
-def unique_uris(method: str, traffic: Traffic) -> Findings:
+def unique_uris(listing: Listing, traffic: Traffic) -> Findings:
     """No URI or URI template is listed twice."""
-    for _, again in repeated(traffic, method):
-        yield Violation("it is listed more than once", again)
+    return listed_twice(listing)
 
 
 @rule(
@@ -83,10 +85,17 @@ def mime_type(thing: Listed | Call, traffic: Traffic) -> Findings:
 
 
 def sized(traffic: Traffic) -> list[tuple[Listed, list[Object]]]:
-    """Each resource that states its size, with its contents if it was read."""
-    contents = {read.params["uri"]: _contents(read) for read in reads(traffic)}
-    resources = [each for each in traffic.listed("resources/list") if type(each.item.get("size")) in (int, float)]
-    return [(each, contents.get(str(each.item.get("uri")), [])) for each in resources]
+    """Each resource that states its size, with the contents of its first read after it was listed so, or its last."""
+    reads_by_uri = defaultdict(list)
+    for read in sorted(reads(traffic), key=lambda read: read.order):
+        reads_by_uri[read.params["uri"]].append(read)
+    found = []
+    for listed in traffic.listed("resources/list"):
+        if type(listed.item.get("size")) in (int, float):
+            own = reads_by_uri[str(listed.item.get("uri"))]
+            index = min(bisect(own, listed.page.order, key=lambda read: read.order), len(own) - 1)
+            found.append((listed, _contents(own[index]) if own else []))
+    return found
 
 
 @rule("resources/size", over=sized, absent="no resource states its size")

@@ -68,15 +68,29 @@ def _ordinary(verb: str, traffic: Traffic) -> list[Call]:
 
 def _met_ended_session(call: Call) -> bool:
     """A server may end a session at any time, and must then give 404 to all of its requests."""
-    if call.status != 404:
+    if call.status != 404 or _session_went_on(call):
         return False
-    requests = [each for each in call.connection.calls if each.is_request and each.valid]
-    went_on = any(each.result is not None and each.order > call.order for each in requests)
-    return not went_on and any(each.status == 404 for each in requests)
+    return any(each.status == 404 for each in call.connection.calls if each.is_request and each.valid)
 
 
-# Only the first, since a second stream may be refused, and a session may have ended by then.
-@rule("sessions/get", over=lambda traffic: _ordinary("GET", traffic)[:1])
+def _session_went_on(call: Call) -> bool:
+    """Whether a request that was sent after this one had its response got a result."""
+    answered = http_of(call).responses[-1].time
+    return any(each.valid and each.result is not None and each.started > answered for each in call.connection.calls)
+
+
+def _first_gets(traffic: Traffic) -> list[Call]:
+    """A second stream may be refused, so of other sessions only the first GET counts, and only if they outlived it."""
+    gets = _ordinary("GET", traffic)
+    later = [call for call in gets[1:] if call.connection.session and _is_first_get(call) and _session_went_on(call)]
+    return gets[:1] + later
+
+
+def _is_first_get(call: Call) -> bool:
+    return call is next(each for each in call.connection.calls if http_of(each).verb == "GET")
+
+
+@rule("sessions/get", over=_first_gets)
 def get(call: Call, traffic: Traffic) -> Findings:
     """GET opens an event stream or gets 405."""
     http = http_of(call)

@@ -21,9 +21,13 @@ def declared(task: History, traffic: Traffic) -> Findings:
         yield "got a task, though the server does not declare tasks.requests.tools.call"
 
 
+def _tool_of(call: Call, traffic: Traffic) -> Json:
+    return traffic.tool_of(call) or traffic.profile.tools.get(call.params["name"])
+
+
 def _accepted_task_calls(traffic: Traffic) -> list[Call]:
     asked = [call for call in traffic.results("tools/call") if call.valid and "task" in call.params]
-    found = [call for call in asked if supports_tasks(traffic.profile.tools.get(call.params["name"]))]
+    found = [call for call in asked if supports_tasks(_tool_of(call, traffic))]
     if is_declared(traffic.profile) and (found := [call for call in found if not call.refused]):
         return found
     raise nothing_seen(traffic)

@@ -28,7 +28,8 @@ _OWN_LIMIT = "anthropic/maxResultSizeChars"
 
 @cached
 def _successes_by_tool(traffic: Traffic) -> list[list[Call]]:
-    by_tool, listed = defaultdict(list), traffic.profile.tools
+    by_tool = defaultdict(list)
+    listed = {str(tool.item.get("name")) for tool in traffic.listed("tools/list")}
     for call in successes(traffic):
         if not listed or str(call.params.get("name")) in listed:  # tools/unknown-tool judges the others
             by_tool[call.label].append(call)

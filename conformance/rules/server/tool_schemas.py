@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from mcp_conformance.jsondata import Json, Object, brief, dig
 from mcp_conformance.rules.rule import Findings, Violation, rule
+from mcp_conformance.rules.server.listings import readings_with_items, repeated
 from mcp_conformance.rules.traffic import Listed, Traffic, cached
 from mcp_conformance.schemas import validity
 from mcp_conformance.schemas.contradictions import contradictions
@@ -13,6 +14,7 @@ from mcp_conformance.schemas.headers import header_flaws, header_parameters
 from mcp_conformance.schemas.validity import Flaw
 from mcp_conformance.schemas.walk import REFERENCES, subschemas
 from mcp_conformance.spec.revisions import is_stateless
+from mcp_conformance.wire.listings import Listing
 
 _LONGEST_NAME = 128
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_.-]")
@@ -27,7 +29,7 @@ _NO_TOOLS = "the server lists no tool"
 
 
 def _tools(traffic: Traffic) -> list[Listed]:
-    return traffic.every_tool
+    return traffic.listed("tools/list")
 
 
 def _schemas(tool: Listed, traffic: Traffic) -> dict[str, Object]:
@@ -129,24 +131,18 @@ def name_form(tool: Listed, traffic: Traffic) -> Findings:
         yield f"/name holds the character {brief(found[0])}"
 
 
-def _each_name_once(traffic: Traffic) -> list[tuple[Listed, int]]:
-    named = [tool for tool in traffic.listed("tools/list") if isinstance(tool.item.get("name"), str)]
-    counts = Counter(tool.item["name"] for tool in named)
-    return [(tool, counts[name]) for name, tool in {tool.item["name"]: tool for tool in named}.items()]
-
-
 @rule(
     "tool-schemas/name-unique",
-    over=_each_name_once,
+    over=lambda traffic: readings_with_items(traffic, "tools/list"),
     implied_by="pagination/no-duplicates",
     absent=_NO_TOOLS,
     single_message=True,
 )
-def name_unique(counted: tuple[Listed, int], traffic: Traffic) -> Findings:
+def name_unique(listing: Listing, traffic: Traffic) -> Findings:
     """No two tools share a name."""
-    tool, count = counted
-    if count > 1:
-        yield Violation(f"/name is listed {count:,} times", tool)
+    counts = Counter(name for name in listing.names if isinstance(name, str))
+    for name, tool in {again.item["name"]: again for _, again in repeated(listing)}.items():
+        yield Violation(f"/name is listed {counts[name]:,} times", tool)
 
 
 @rule(

@@ -10,7 +10,7 @@ from itertools import pairwise
 from mcp_conformance.checks.exceptions import NotApplicableError
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.pagination import written_between
+from mcp_conformance.rules.server.listings import written_between
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.schemas.validity import Flaw, violations
 from mcp_conformance.wire.conversation import Call
@@ -46,7 +46,7 @@ def output_flaws(call: Call, tool: Object) -> list[Flaw]:
 def _with_output_schema(traffic: Traffic) -> list[Call]:
     calls = [call for call in traffic.results("tools/call") if is_final(call)]
     calls = [call for call in calls if "outputSchema" in traffic.tool_of(call)]
-    if not calls and not any("outputSchema" in tool for tool in traffic.profile.tools.values()):
+    if not calls and not any("outputSchema" in tool.item for tool in traffic.listed("tools/list")):
         raise NotApplicableError("no tool has an outputSchema")
     return calls
 
@@ -161,8 +161,7 @@ def embedded_needs_resources(call: Call, traffic: Traffic) -> Findings:
 def something_listed(page: Call, traffic: Traffic) -> Findings:
     """A server that declares tools offers something."""
     # Some SDKs declare every capability, so one empty list means nothing.
-    is_empty = all(listing.complete and not listing.items for listing in traffic.profile.listings.values())
-    if is_empty and not traffic.every_tool:
+    if not traffic.listed() and all(listing.complete for listing in traffic.profile.listings.values()):
         yield "it is empty, and the server lists no prompt or resource either, so a host shows nothing"
 
 

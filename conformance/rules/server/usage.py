@@ -9,13 +9,14 @@ from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
 from mcp_conformance.rules.rule import Findings, Judge, Violation, rule
 from mcp_conformance.rules.server.client_features import FORM, URL, input_requests, needed_capability
 from mcp_conformance.rules.server.crashes import crash_of, own_log
+from mcp_conformance.rules.server.listings import all_readings, may_have_changed
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.spec.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION, URL_REQUIRED
 from mcp_conformance.spec.fixtures import fixtures
 from mcp_conformance.spec.revisions import is_stateless
-from mcp_conformance.wire.conversation import Call
-from mcp_conformance.wire.listings import LISTS, first_reading
+from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.listings import LISTS, Listing
 from mcp_conformance.wire.records import End
 from mcp_conformance.wire.usage import Usage, usage_of
 
@@ -28,7 +29,21 @@ _LOGS_READ = 3  # of an item's first failures, and of its last
 
 @cached
 def usages(traffic: Traffic) -> list[Usage]:
-    return usage_of(traffic.profile, traffic.calls)
+    return [*usage_of(traffic.profile, traffic.calls), *_resources_listed_later(traffic)]
+
+
+def _resources_listed_later(traffic: Traffic) -> list[Usage]:
+    """Such a resource may come and go, so a failed read counts only if nothing has changed since it was listed."""
+    known = {str(item.get("uri")) for item in traffic.profile.items("resources/list")}
+    later = {str(each.item.get("uri")): each for each in reversed(traffic.listed("resources/list"))}
+    found = {uri: Usage("resources/list", uri, each.item) for uri, each in later.items() if uri not in known}
+    for read in traffic.calls_of("resources/read"):
+        if usage := found.get(str(read.params.get("uri"))):
+            page = later[usage.name].page
+            follows_page = read.connection is page.connection and page.order < read.order
+            if read.succeeded or (follows_page and not may_have_changed(page, read, traffic)):
+                usage.calls.append(read)
+    return list(found.values())
 
 
 def reached_handler(call: Call, item: Object) -> bool:
@@ -108,17 +123,18 @@ def _lacks_input(usage: Usage, call: Call, traffic: Traffic) -> bool:
 
 def _is_still_listed(usage: Usage, call: Call, traffic: Traffic) -> bool:
     """A list may change at any time, so this goes by its last reading on that connection."""
-    if (key := (usage.list_method, call.connection)) not in traffic.cache:
-        pages = [each for each in call.connection.calls if each.method == usage.list_method and not each.disregarded]
-        starts = [index for index, page in enumerate(pages) if "cursor" not in page.params]
-        readings = (first_reading(usage.list_method, pages[start:]) for start in reversed(starts))
-        traffic.cache[key] = next((listing for listing in readings if listing and listing.complete), None)
-    last = traffic.cache[key]
+    last = _last_readings(traffic).get((call.connection, usage.list_method))
     read = last.pages[0].order if last else 0
     changes = traffic.notifications(f"notifications/{LISTS[usage.list_method].capability}/list_changed")
     if any(change.connection is call.connection and read < change.order < call.order for change in changes):
         return False
     return not last or usage.name in last.names
+
+
+@cached
+def _last_readings(traffic: Traffic) -> dict[tuple[Connection, str], Listing]:
+    """The complete ones, by connection and method."""
+    return {(each.pages[0].connection, each.method): each for each in all_readings(traffic) if each.complete}
 
 
 def _tried(list_method: str, traffic: Traffic) -> list[Usage]:

@@ -63,6 +63,20 @@ def pages_overlap_by_one(server):
             result["resources"].insert(0, list(server.resources.values())[2].definition)
 
 
+@fault("pagination/no-duplicates", transport="stdio", outcome="warned", names=("two pages", "resources/list"))
+def pages_overlap_after_the_first_reading(server):
+    readings = itertools.count()
+    is_later = False
+
+    @server.on_result("resources/list")
+    def _(result, request):
+        nonlocal is_later
+        if "cursor" not in request.params:
+            is_later = next(readings) > 0
+        elif is_later:
+            result["resources"].insert(0, next(iter(server.resources.values())).definition)
+
+
 @fault("pagination/stable-cursors", outcome="warned", names=("same cursor", "-32602"))
 def cursor_is_used_up(server):
     unused, numbers = {}, itertools.count()
