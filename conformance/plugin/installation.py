@@ -9,7 +9,7 @@ from mcp_conformance.checks.check import Check
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.plan import Plan
-from mcp_conformance.plugin.reporter import SessionReporter, writes_reports
+from mcp_conformance.plugin.reporter import SessionReporter
 from mcp_conformance.plugin.suite import NAME, Suite
 from mcp_conformance.plugin.xdist_support import XdistSupport
 from mcp_conformance.reports import files
@@ -18,17 +18,19 @@ from mcp_conformance.targets.secrets import printable
 
 
 def install(config: pytest.Config) -> None:
+    writes_files = options.runs_checks(config) and not options.is_worker(config)
     try:
-        # First, since the run may end at any later point.
-        for folder in options.paths(config, "report") if writes_reports(config) else ():
-            files.invalidate_badges(folder)
+        if writes_files and (folder := options.path(config, "report")):
+            files.invalidate_badges(folder)  # first, since the run may end at any later point
         plan = Plan(config)
-        suite = Suite(config, plan, _exit_policy(config, plan))
-        reporter = SessionReporter(config, plan, suite.policy, suite.servers, suite.narrowed)
-        for path in options.paths(config, "save-traffic") if not config.option.collectonly else ():
-            from mcp_conformance.plugin.traffic_saver import TrafficSaver
+        if writes_files and plan.report_folder:
+            files.check_folder(plan.report_folder)
+        if writes_files and plan.traffic_file:
+            from mcp_conformance.run import saved_traffic
 
-            config.pluginmanager.register(TrafficSaver(config, path, suite.recordings))
+            saved_traffic.start_file(plan.traffic_file)
+        suite = Suite(config, plan, _exit_policy(config, plan))
+        reporter = SessionReporter(config, suite)
     except InputError as error:
         raise pytest.UsageError(printable(str(error))) from None
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -37,7 +39,7 @@ def install(config: pytest.Config) -> None:
     config.pluginmanager.register(suite, NAME)
     config.pluginmanager.register(reporter)
     if config.pluginmanager.hasplugin("xdist"):
-        config.pluginmanager.register(XdistSupport(plan, suite.probe_for_workers, reporter))
+        config.pluginmanager.register(XdistSupport(suite, reporter))
 
 
 def _exit_policy(config: pytest.Config, plan: Plan) -> ExitPolicy:

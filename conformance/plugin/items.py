@@ -7,6 +7,7 @@ from typing import Any
 import pytest
 
 from mcp_conformance.checks.check import Check, CheckKind, Job
+from mcp_conformance.plugin import options
 from mcp_conformance.plugin.finding_text import describe
 from mcp_conformance.plugin.plan import Plan
 from mcp_conformance.reports.model import Outcome, Result
@@ -24,7 +25,7 @@ class CheckFailedError(Exception):
 
 class ServerChecks(pytest.Collector):
     def __init__(self, *, target: Target, jobs: list[Job], judge: Judge, plan: Plan, **keywords: Any) -> None:
-        super().__init__(name=PREFIX + target.name, nodeid=PREFIX + target.name, **keywords)
+        super().__init__(name=collector_id(target), nodeid=collector_id(target), **keywords)
         self.target, self.judge, self.plan, self._jobs = target, judge, plan, jobs
 
     def collect(self) -> Iterable[pytest.Item]:
@@ -32,21 +33,21 @@ class ServerChecks(pytest.Collector):
 
 
 class CheckItem(pytest.Item):
-    """Checks run concurrently on another thread. An item waits for the result of its own."""
+    """Checks run on another thread, most of them ahead of their items. An item waits for the result of its own."""
 
     parent: ServerChecks
 
     def __init__(self, *, parent: ServerChecks, check: Check, revision: str, **keywords: Any) -> None:
-        name = item_name(check.id, revision)
+        name, nodeid = item_name(check.id, revision), item_id(parent.target, (check, revision))
         # Given as text, the id is parsed just as --lf parses the ones that it saved.
-        super().__init__(name=name, parent=parent, nodeid=f"{parent.nodeid}::{name}", **keywords)
+        super().__init__(name=name, parent=parent, nodeid=nodeid, **keywords)
         self.target, self.check, self.revision = parent.target, check, revision
         self.result: Result | None = None
         self.is_implicit = False  # it runs without being selected, so it is reported only if it does not pass
 
     def setup(self) -> None:
         # pytest and JUnit report an error, and not a failure, only for this phase.
-        judged_now = self.check.kind is CheckKind.SETUP and not self.config.getoption("setuponly", False)
+        judged_now = self.check.kind is CheckKind.SETUP and options.runs_checks(self.config)
         self.result = self.parent.judge(self) if judged_now else None
         if self.result and self.result.outcome is Outcome.ERROR:
             self._conclude(self.result)
@@ -63,7 +64,7 @@ class CheckItem(pytest.Item):
 
     @property
     def location(self) -> tuple[str, int, str]:
-        return PREFIX + self.target.name, 0, self.name
+        return self.parent.nodeid, 0, self.name
 
     def annotate(self, report: pytest.TestReport) -> None:
         """Attaches the result to the report of the phase that decided it, in a form that xdist can send."""
@@ -97,6 +98,14 @@ class CheckItem(pytest.Item):
             return
         if result.outcome is not Outcome.PASSED:
             raise CheckFailedError(describe(result))
+
+
+def collector_id(target: Target) -> str:
+    return PREFIX + target.name
+
+
+def item_id(target: Target, job: Job) -> str:
+    return f"{collector_id(target)}::{item_name(job[0].id, job[1])}"
 
 
 def item_name(check: str, revision: str) -> str:

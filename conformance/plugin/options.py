@@ -46,6 +46,7 @@ OPTIONS = {
 }
 # Only the command line can switch the suite on or rewrite a baseline.
 _NO_INI = ("traffic", "server", "client", "config", "update-baseline")
+_LISTING_MODES = ("collectonly", "setuponly", "showfixtures", "show_fixtures_per_test", "markers", "cacheshow")
 _FALLBACK_PREFIX = "--conformance-"
 _FLAGS = pytest.StashKey[dict[str, str]]()
 PROGRAM = pytest.StashKey[str]()  # how the user started pytest, if not as `pytest`
@@ -104,7 +105,12 @@ def paths(config: pytest.Config, name: str) -> list[Path]:
     if typed == "" or "" in listed(typed):
         raise pytest.UsageError(f"{flag(config, name)} is empty; give it a path")
     base = config.inipath.parent if config.inipath and typed is None else config.invocation_params.dir
-    return [base / Path(path).expanduser() for path in listed(value(config, name))]
+    return [base / Path(each).expanduser() for each in listed(value(config, name))]
+
+
+def path(config: pytest.Config, name: str) -> Path | None:
+    """For an option that takes one path."""
+    return next(iter(paths(config, name)), None)
 
 
 def switched_on(config: pytest.Config) -> bool:
@@ -114,6 +120,15 @@ def switched_on(config: pytest.Config) -> bool:
 def has_paths(config: pytest.Config) -> bool:
     """Whether the user's own tests run too."""
     return config.args_source is pytest.Config.ArgsSource.ARGS
+
+
+def runs_checks(config: pytest.Config) -> bool:
+    """False where pytest only lists something. Such a run must leave the files of earlier runs as they are."""
+    return not any(config.getoption(name, None) for name in _LISTING_MODES)
+
+
+def is_worker(config: pytest.Config) -> bool:
+    return hasattr(config, "workerinput")
 
 
 def refuse_options_without_target(config: pytest.Config) -> None:

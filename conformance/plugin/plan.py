@@ -36,7 +36,7 @@ class Plan:
         tier = next(map(int, self._words("tier", ("1", "2"))), None)
         named = targets(
             servers=self._list("server"),
-            config=next(iter(options.paths(config, "config")), None),
+            config=options.path(config, "config"),
             select=self._list("select"),
             launches=[command.strip() for command in self._list("launch")],
             replicas=self._list("replica"),
@@ -46,7 +46,8 @@ class Plan:
             clients=client_targets(self._list("client"), config.invocation_params.dir),
         )
         self.strict = bool(options.value(config, "strict"))
-        self.report_folder = next(iter(options.paths(config, "report")), None)
+        self.report_folder = options.path(config, "report")
+        self.traffic_file = options.path(config, "save-traffic")
         self.updates_baseline = bool(options.value(config, "update-baseline"))
         self.baseline = self._baseline()
 
@@ -71,7 +72,8 @@ class Plan:
             follow_links=bool(options.value(config, "follow-links")),
         )
         self._requested = Requested(config.getoption("keyword"), self.baseline)
-        self.servers, clients = ([each for each in named if each.role == role] for role in ("server", "client"))
+        self.servers = [target for target in named if target.role == "server"]  # the live ones
+        clients = [target for target in named if target.role == "client"]
         planned = [*self._server_runs(self.servers, users), *self._client_runs(clients, paths)]
         planned += self._traffic_runs(named)
         if paths and not (samples or any(check.from_user for run in planned for check in run.checks)):
@@ -129,7 +131,7 @@ class Plan:
         files = dict(zip(options.paths(self._config, "traffic"), self._list("traffic"), strict=True))
         if files and self.settings.tier:
             raise InputError("--mcp-tier needs a live run, so it cannot go with --mcp-traffic")
-        if files and options.paths(self._config, "save-traffic"):
+        if files and self.traffic_file:
             raise InputError("--mcp-save-traffic saves a live run, so it cannot go with --mcp-traffic")
         if files:
             from mcp_conformance.run import traffic_run
@@ -181,7 +183,7 @@ class Plan:
         return None
 
     def _baseline(self) -> Baseline | None:
-        for path in options.paths(self._config, "baseline"):
+        if path := options.path(self._config, "baseline"):
             baseline = Baseline.load(path, missing_ok=self.updates_baseline)
             if self.updates_baseline:
                 baseline.check_updatable()

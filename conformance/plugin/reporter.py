@@ -12,15 +12,16 @@ from mcp_conformance import __version__
 from mcp_conformance.errors import InputError
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.failure_sections import rearranged
-from mcp_conformance.plugin.items import PREFIX, result_in
-from mcp_conformance.plugin.plan import Plan
+from mcp_conformance.plugin.items import collector_id, result_in
+from mcp_conformance.plugin.suite import Suite
 from mcp_conformance.plugin.summary import write_summary
 from mcp_conformance.reports import files
 from mcp_conformance.reports.model import Outcome, Report, Result, Server
 from mcp_conformance.reports.publishing import published_report, published_result
 from mcp_conformance.reports.storage import from_data, to_data
+from mcp_conformance.reports.text import plural, printable
 from mcp_conformance.run import sdks
-from mcp_conformance.run.exit_policy import Circumstances, ExitCode, ExitPolicy
+from mcp_conformance.run.exit_policy import Circumstances, ExitCode
 from mcp_conformance.run.tool_names import unknown_tools
 
 _STATUSES = {
@@ -32,48 +33,54 @@ _STATUSES = {
 }
 _QUIETLY_UNTESTED = {("skipped", "untested"): ("untested", "", ("UNTESTED", {"yellow": True}))}  # most, in a recording
 _WORKER_KEY = "mcp-conformance"
+_TRAFFIC_SAVED = "Traffic: {} (credentials are masked, but it holds private data: all arguments and results)"
+_RAN_AHEAD = (
+    "A hook stopped {} that may have run already. To keep a check from running, use a skip marker or --deselect."
+)
 
 
 class SessionReporter:
-    def __init__(
-        self,
-        config: pytest.Config,
-        plan: Plan,
-        policy: ExitPolicy,
-        servers: Callable[[], list[Server]],
-        narrowed: Callable[[], bool],
-    ) -> None:
-        self._config, self._plan, self._policy = config, plan, policy
-        self._own_servers, self._own_narrowed = servers, narrowed
-        self._is_worker = hasattr(config, "workerinput")
+    def __init__(self, config: pytest.Config, suite: Suite) -> None:
+        self._config, self._suite, self._plan, self._policy = config, suite, suite.plan, suite.policy
         self._report = Report(
-            [], [], __version__, plan.command_lines.invocation(), datetime.now(UTC).isoformat(timespec="seconds")
+            servers=[],
+            results=[],
+            version=__version__,
+            command=suite.plan.command_lines.invocation(),
+            started=datetime.now(UTC).isoformat(timespec="seconds"),
+            tier=suite.policy.tier,
+            named_revisions=list(suite.policy.named_revisions),
         )
-        self._report.tier = policy.tier
-        self._report.named_revisions = list(policy.named_revisions)
+        self._collectors = set(map(collector_id, suite.plan.targets))
         self._results: dict[str, Result] = {}  # by the id of their item
+        self._reached: set[str] = set()  # the ids of all tests that pytest has reported on
+        self._ran_ahead: set[str] = set()  # the ids of items that a hook stopped too late
         self._started = time.monotonic()
         self._narrowed = False
         self._circumstances = Circumstances()
-        self._passes = False
+        self._exit_code: ExitCode | None = None
         self._notes: list[str] = []
         self._statuses = _STATUSES | (_QUIETLY_UNTESTED if options.given(config, "traffic") else {})
-        if plan.report_folder and writes_reports(config):
-            files.check_folder(plan.report_folder)
 
     def take_from_worker(self, output: dict[str, str]) -> None:
-        sent = json.loads(output.get(_WORKER_KEY, "{}"))
-        self._report.servers += [from_data(Server, data) for data in sent.get("servers", [])]
-        self._narrowed |= bool(sent.get("narrowed"))
+        if _WORKER_KEY in output:
+            sent = json.loads(output[_WORKER_KEY])
+            self._report.servers += [from_data(Server, data) for data in sent["servers"]]
+            self._narrowed |= sent["narrowed"]
+            self._circumstances.complaints += sent["complaints"]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if result := result_in(report):
-            self._report.results += [] if report.mcp_unreported else [result]
-            self._results[report.nodeid] = result
-        elif report.nodeid.startswith(PREFIX):
-            self._narrowed |= report.when != "teardown" and not report.passed  # a marker or a hook stopped the check
-        elif report.when == "call" or report.failed:
-            self._circumstances.own_tests[report.outcome] += 1
+        self._reached.add(report.nodeid)
+        if report.nodeid.partition("::")[0] not in self._collectors:
+            if report.when == "call" or report.failed:
+                self._circumstances.own_tests[report.outcome] += 1
+        elif result := result_in(report):
+            if not report.mcp_unreported:
+                self._results[report.nodeid] = result
+        elif report.when != "teardown" and not report.passed:  # a marker, a hook or a worker's crash stopped the check
+            self._narrowed = True
+            if getattr(report, "mcp_ran_ahead", False):
+                self._ran_ahead.add(report.nodeid)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, object] | None:
@@ -85,22 +92,21 @@ class SessionReporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if self._is_worker:
-            output = {"servers": list(map(to_data, self._own_servers())), "narrowed": self._own_narrowed()}
-            # As text, since xdist cannot send every number and string that a listing may hold.
-            self._config.workeroutput[_WORKER_KEY] = json.dumps(output)  # type: ignore[attr-defined]
-        if not writes_reports(self._config) or exitstatus == pytest.ExitCode.USAGE_ERROR:
+        if not options.runs_checks(self._config) or exitstatus == pytest.ExitCode.USAGE_ERROR:
+            return
+        self._attempt(self._save_traffic)
+        if options.is_worker(self._config):
+            self._send_to_controller()
             return
         finished = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-        self._complete(cut_short=not finished or bool(session.shouldfail))
+        reached_all = len(self._reached) >= session.testscollected and not session.shouldfail
+        self._complete(cut_short=not (finished and reached_all))
         self._circumstances.runner_failed = exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+        # The files hold the conclusion, and a failure to write them changes it.
         for step in (self._settle_baseline, self._write_files):
-            try:
-                step()
-            except InputError as error:
-                self._circumstances.complaints.append(self._plan.clean(str(error)))
+            self._attempt(step)
             code, self._report.conclusion = self._policy.decide(self._report, self._circumstances)
-        self._passes = code is ExitCode.PASSED
+        self._exit_code = code
         if finished:
             session.exitstatus = pytest.ExitCode(code)
 
@@ -109,31 +115,49 @@ class SessionReporter:
         """Our summary comes after all of pytest's sections, so that the verdict is on the last screen."""
         with rearranged(terminalreporter, self._results, partial(published_result, hide=self._plan.publishable)):
             returned = yield
-        if self._results and not self._is_worker:
+        if self._exit_code is not None:
             write_summary(
                 terminalreporter,
                 self._report,
                 notes=self._notes,
                 complaints=self._circumstances.complaints,
                 strict=self._policy.strict,
-                passes=self._passes,
+                passes=self._exit_code is ExitCode.PASSED,
             )
         return returned
 
+    def _attempt(self, step: Callable[[], None]) -> None:
+        """A file that cannot be written fails the run, but does not keep the others from being written."""
+        try:
+            step()
+        except InputError as error:
+            self._circumstances.complaints.append(self._plan.clean(str(error)))
+
+    def _send_to_controller(self) -> None:
+        output = {
+            "servers": list(map(to_data, self._suite.servers())),
+            "narrowed": self._suite.narrowed(),
+            "complaints": self._circumstances.complaints,
+        }
+        # As text, since xdist cannot send every number and string that a listing may hold.
+        self._config.workeroutput[_WORKER_KEY] = json.dumps(output)  # type: ignore[attr-defined]
+
     def _complete(self, *, cut_short: bool) -> None:
         report, targets = self._report, self._plan.targets
-        known = {server.name: server for server in report.servers + self._own_servers()}
+        known = {server.name: server for server in report.servers + self._suite.servers()}
         report.servers = [
             known.get(each.name) or Server(each.name, "http" if each.url else "stdio", role=each.role)
             for each in targets
         ]
         order = {target.name: index for index, target in enumerate(targets)}
-        report.results.sort(key=lambda result: order[result.server])
+        report.results = sorted(self._results.values(), key=lambda result: order[result.server])
         report.duration = round(time.monotonic() - self._started, 3)
         if cut_short:
             report.partial = "it was cut short"
-        if self._narrowed or self._own_narrowed():
+        if self._narrowed or self._suite.narrowed():
             report.partial = "only some checks were selected"
+        if self._ran_ahead:
+            self._notes.append(_RAN_AHEAD.format(plural(len(self._ran_ahead), "check")))
         for server in report.servers:
             self._name_sdk_faults(server)
         listed = {name for server in report.servers for name in server.tools.names}
@@ -152,6 +176,14 @@ class SessionReporter:
         for _, fault in faults:
             fault.baseline_command = self._plan.command_lines.baselining(target, checks, set(server.tools.names))
 
+    def _save_traffic(self) -> None:
+        if path := self._plan.traffic_file:
+            from mcp_conformance.run import saved_traffic
+
+            for run in self._suite.runs():
+                saved_traffic.append(path, run)
+            self._notes.append(_TRAFFIC_SAVED.format(printable(str(path))))
+
     def _settle_baseline(self) -> None:
         self._circumstances.complaints += self._policy.settle_baseline(self._report)
         if self._policy.baseline and self._policy.updates_baseline:
@@ -161,7 +193,3 @@ class SessionReporter:
         if folder := self._plan.report_folder:
             files.write_all(published_report(self._report, self._plan.publishable), folder)
             self._notes.append(f"Report: {folder / 'report.html'}")
-
-
-def writes_reports(config: pytest.Config) -> bool:
-    return not hasattr(config, "workerinput") and not config.option.collectonly

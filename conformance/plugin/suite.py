@@ -10,14 +10,13 @@ from mcp_conformance.checks.check import CheckKind, Job
 from mcp_conformance.checks.stages import Stage, stage_of
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.engine_thread import EngineThread
-from mcp_conformance.plugin.items import PREFIX, CheckItem, ServerChecks, item_name
+from mcp_conformance.plugin.items import CheckItem, ServerChecks, collector_id, item_id, item_name
 from mcp_conformance.plugin.plan import Plan
-from mcp_conformance.plugin.selection import Selection, users_first
+from mcp_conformance.plugin.selection import Selection, is_named_by, users_first
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Result, Server
 from mcp_conformance.run.base import Run
 from mcp_conformance.run.exit_policy import ExitPolicy
 from mcp_conformance.targets.target import Target
-from mcp_conformance.wire.recording import Recording
 
 if TYPE_CHECKING:
     from mcp_conformance.plugin.fixture import ConformanceClient
@@ -31,6 +30,7 @@ class Suite:
         # The revisions that each server has items for; an empty one stands for a set-up that failed.
         self._revisions: dict[str, list[str]] = getattr(config, "workerinput", {}).get(NAME, {})
         self._tools: dict[str, set[str]] = {}  # of each server that has listed them
+        self._named: list[str] = []  # the arguments that are ids of our items
         self._collected: list[CheckItem] = []
         self._selection = Selection()
         self._started: dict[str, Run] = {}
@@ -53,11 +53,12 @@ class Suite:
                 self.policy.baseline.introduce(target.name, run.identity.get("name", ""))
         return self._started[target.name]
 
-    def servers(self) -> list[Server]:
-        return [self.engine.call(run.server) for run in self._started.values()]
+    def runs(self) -> list[Run]:
+        """Those that this process has started."""
+        return list(self._started.values())
 
-    def recordings(self) -> list[tuple[Target, Recording]]:
-        return [(self.plan.runs[name].target, run.recording) for name, run in self._started.items()]
+    def servers(self) -> list[Server]:
+        return [self.engine.call(run.server) for run in self.runs()]
 
     def narrowed(self) -> bool:
         return self._selection.is_partial
@@ -72,11 +73,12 @@ class Suite:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
-        if not options.has_paths(self.config):
-            self.config.args = []
         for target in self.plan.targets:
             self._revisions_of(target)
         self._stop_on_unknown_tools(session)
+        arguments = self.config.args if options.has_paths(self.config) else []
+        self._named = [argument for argument in arguments if self._names_items(argument)]
+        self.config.args = [argument for argument in arguments if argument not in self._named]
         return (yield)
 
     @pytest.hookimpl(wrapper=True, trylast=True)
@@ -97,12 +99,9 @@ class Suite:
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "conformance_client" in metafunc.fixturenames:
-            from mcp_conformance.run.server_run import SETUP
-
             clients = [
-                pytest.param(partial(self._client, target, revision), id=f"{revision}@{PREFIX}{target.name}")
-                for target in self.plan.targets
-                if self.plan.runs[target.name].setup is SETUP
+                pytest.param(partial(self._client, target, revision), id=f"{revision}@{collector_id(target)}")
+                for target in self.plan.servers
                 for revision in filter(None, self._revisions_of(target))
             ]
             metafunc.parametrize("conformance_client", clients, indirect=True)
@@ -112,19 +111,22 @@ class Suite:
         """No selection hides that a server could not be judged."""
         self._collected = [item for item in items if isinstance(item, CheckItem)]
         setup = [item for item in self._collected if item.check.kind is CheckKind.SETUP]
-        items[:] = [item for item in items if item not in setup]
+        items[:] = [item for item in items if item not in setup and self._is_named(item)]
         try:
             return (yield)
         finally:
             items[:] = [item for item in setup if not item.check.reads_traffic] + users_first(items)
             items += [item for item in setup if item.check.reads_traffic]
 
+    @pytest.hookimpl(trylast=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._selection = Selection.of(session, self._collected)
+        self._selection = Selection.of(session, self._collected, by_id=bool(self._named))
         setup = [item for item in self._collected if item.check.kind is CheckKind.SETUP]
         for item in setup:
             item.is_implicit = self.narrowed() and len(setup) < len(session.items)
-        for name, run in self.engine.runs.items() if self.config.option.collectonly else ():
+        if options.runs_checks(self.config):
+            return
+        for name, run in self.engine.runs.items():
             if not run.revisions:  # no item will run to say why
                 self._say(f"{name}: {self.plan.clean(run.failure)}")
                 session.testsfailed += 1
@@ -134,12 +136,36 @@ class Suite:
         report = yield
         if isinstance(item, CheckItem):
             item.annotate(report)
+            if report.when != "teardown" and not report.passed and not hasattr(report, "mcp_result"):
+                report.mcp_ran_ahead = self._withdraw(item)  # type: ignore[attr-defined]
         return report
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_timeout_set_timer(self, item: pytest.Item) -> bool | None:
         """pytest-timeout must not time a check: it has limits of its own, and a rule waits for the whole run."""
         return isinstance(item, CheckItem) or None
+
+    def _names_items(self, argument: str) -> bool:
+        """pytest takes any other argument for a path, and reports one that it cannot find."""
+        for target in self.plan.targets:
+            if argument.partition("::")[0] == collector_id(target):
+                ids = (item_id(target, job) for job in self._jobs(target))
+                has_failed = "" in self._revisions_of(target)  # its set-up item will say why it has no other
+                return has_failed or any(is_named_by(argument, nodeid) for nodeid in ids)
+        return False
+
+    def _is_named(self, item: pytest.Item) -> bool:
+        if not self._named or not isinstance(item, CheckItem):
+            return True
+        return any(is_named_by(argument, item.nodeid) for argument in self._named)
+
+    def _withdraw(self, item: CheckItem) -> bool:
+        """For an item that a marker or a hook has stopped. Returns whether its check may have run all the same."""
+        if item not in self._selection.items:
+            return False
+        self._selection.exclude(item)
+        run = self._started.get(item.target.name)
+        return run is not None and self.engine.call(run.withdraw, (item.check, item.revision))
 
     def _stop_on_unknown_tools(self, session: pytest.Session) -> None:
         if self._tools and (complaints := self.plan.unknown_tools(set[str]().union(*self._tools.values()))):

@@ -1,24 +1,23 @@
 """pytest-xdist: all the items of a server go to one worker, so the results are those of a run without it."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pytest
 
 from mcp_conformance import internals
-from mcp_conformance.plugin.items import PREFIX
-from mcp_conformance.plugin.plan import Plan
+from mcp_conformance.plugin.items import PREFIX, collector_id
 from mcp_conformance.plugin.reporter import SessionReporter
+from mcp_conformance.plugin.suite import Suite
 
 
 class XdistSupport:
-    def __init__(self, plan: Plan, probe: Callable[[], dict[str, Any]], reporter: SessionReporter) -> None:
-        self._probe, self._reporter = probe, reporter
-        self._pooled = plan.settings.tier is not None  # a tier compares the servers, so they share a worker
-        self._scopes = sorted((PREFIX + target.name for target in plan.targets), key=len, reverse=True)
+    def __init__(self, suite: Suite, reporter: SessionReporter) -> None:
+        self._suite, self._reporter = suite, reporter
+        self._pooled = suite.plan.settings.tier is not None  # a tier compares the servers, so they share a worker
+        self._scopes = sorted(map(collector_id, suite.plan.targets), key=len, reverse=True)
 
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput.update(self._probe())
+        node.workerinput.update(self._suite.probe_for_workers())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> Any:

@@ -96,26 +96,33 @@ class ExitPolicy:
             return Decision(ExitCode.FAILED, f"The run fails: tier {self.tier} is not met")
         if circumstances.runner_failed and unexcused[Outcome.FAILED] + unexcused[Outcome.ERROR]:
             return Decision(ExitCode.FAILED, "")
-        warnings, own_failures = self.strict * unexcused[Outcome.WARNED], circumstances.own_tests["failed"]
-        causes = {
-            f"{plural(warnings, 'warning')} under --mcp-strict": warnings and circumstances.runner_failed,
-            "an option, the baseline or a report file needs attention, as the log says": circumstances.complaints,
-            f"{own_failures} of your own tests failed": own_failures,
-        }
-        cause = next((words for words, holds in causes.items() if holds), "")
-        if cause or circumstances.runner_failed:
-            return Decision(ExitCode.FAILED, cause and f"The run fails: {cause}")
+        if cause := self._other_cause_of_failure(report, circumstances, unexcused[Outcome.WARNED]):
+            return Decision(ExitCode.FAILED, f"The run fails: {cause}")
+        if circumstances.runner_failed:
+            return Decision(ExitCode.FAILED, "")
         if self._judged_nothing(report, circumstances):
             return Decision(ExitCode.NOTHING_JUDGED, "The run fails: nothing was judged")
         return Decision(ExitCode.PASSED, self._why_it_passes(report))
+
+    def _other_cause_of_failure(self, report: Report, circumstances: Circumstances, warnings: int) -> str:
+        """Where no check has failed."""
+        if self.strict and warnings and circumstances.runner_failed:
+            return f"{plural(warnings, 'warning')} under --mcp-strict"
+        if circumstances.complaints:
+            return "an option, the baseline or an output file needs attention, as the log says"
+        if failures := circumstances.own_tests["failed"]:
+            return f"{failures} of your own tests failed"
+        if circumstances.runner_failed and not report.partial:  # or the verdict would say that it passed
+            return "a marker, a hook or another plugin failed it, as the log says"
+        return ""
 
     def _judged_nothing(self, report: Report, circumstances: Circumstances) -> bool:
         """That a server could be tested is no result."""
         results = (result for result in report.results if self._kind(result) is not CheckKind.SETUP)
         judged = {result.server for result in results if result.outcome in (*PROBLEMS, Outcome.PASSED)}
-        return (
-            not (judged or circumstances.own_tests["passed"]) if report.partial else len(judged) < len(report.servers)
-        )
+        if report.partial:
+            return not judged and not circumstances.own_tests["passed"]
+        return len(judged) < len(report.servers)
 
     def _why_it_passes(self, report: Report) -> str:
         counts = verdict.count(report.results)

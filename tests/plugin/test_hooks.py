@@ -142,3 +142,87 @@ def test_a_check_that_is_left_out_does_not_run_to_give_a_rule_traffic(suite, fol
     )
     assert suite(watched, "-k", "messages/envelope or tools/ or prompts/", report=False).status == 0
     assert ("prompts/get", "mcp-conformance-no-such-prompt") not in requests
+
+
+def marking(name, marker):
+    return (
+        "import pytest\n"
+        "def pytest_configure(config): config.addinivalue_line('markers', 'mine')\n"
+        "def pytest_collection_modifyitems(items):\n"
+        "    for item in items:\n"
+        f"        if item.name.startswith({name!r}): item.add_marker({marker})\n"
+    )
+
+
+RULE = "messages/envelope["
+UNKNOWN_PROMPT = ("prompts/get", "mcp-conformance-no-such-prompt")
+# So that a selected rule has only this scenario to run for its traffic.
+FEW_DRIVERS = """
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    plan = session.config.pluginmanager.get_plugin("mcp-conformance-suite").plan
+    for run in plan.runs.values():
+        run.drivers[:] = [check for check in run.drivers if check.id == "prompts/unknown-prompt"]
+"""
+
+
+def test_a_rule_that_a_marker_picks_gets_its_traffic(suite, folder, watched, requests):
+    (folder / "conftest.py").write_text(marking(RULE, "'mine'") + FEW_DRIVERS)
+    assert suite(watched, "-m", "mine", report=False).status == 0
+    assert UNKNOWN_PROMPT in requests
+
+
+def test_a_check_that_a_marker_drops_does_not_run_for_a_rule(suite, folder, watched, requests):
+    (folder / "conftest.py").write_text(marking("prompts/unknown-prompt", "'mine'") + FEW_DRIVERS)
+    assert suite(watched, "-m", "not mine", "-k", f"{RULE} or unknown-prompt", report=False).status == 0
+    assert UNKNOWN_PROMPT not in requests
+
+
+def test_a_rule_at_which_stepwise_resumes_gets_its_traffic(suite, folder, watched, requests):
+    only_two = f"    items[:] = [i for i in items if i.name.startswith(('prompts/unknown-prompt', {RULE!r}))]\n"
+    (folder / "conftest.py").write_text(marking(RULE, "pytest.mark.xfail(strict=True)") + only_two + FEW_DRIVERS)
+    suite(watched, "--sw", report=False)
+    requests.clear()
+    assert "already passed" in suite(watched, "--sw", report=False).output
+    assert UNKNOWN_PROMPT in requests
+
+
+def skipping(name):
+    return f"import pytest\ndef pytest_runtest_setup(item):\n    if {name!r} in item.name: pytest.skip('no')\n"
+
+
+def test_a_check_that_a_hook_skips_before_the_first_result_never_runs(suite, folder, watched, requests):
+    (folder / "conftest.py").write_text(skipping("unknown-prompt") + FEW_DRIVERS)
+    run = suite(watched, "-k", f"{RULE} or unknown-prompt")
+    assert UNKNOWN_PROMPT not in requests
+    assert "may have run already" not in run.output
+    assert run.report["partial"]
+
+
+def test_a_harmful_check_that_a_hook_skips_does_not_run_before_the_rules(suite, folder, watched):
+    (folder / "conftest.py").write_text(skipping("survives-bad-input") + FEW_DRIVERS)
+    run = suite(watched, "-k", f"tools/list[ or survives-bad-input or {RULE}", "--mcp-save-traffic=run.jsonl")
+    traffic = (folder / "run.jsonl").read_text(encoding="utf-8")
+    assert ("prompts/unknown-prompt" in traffic, "survives-bad-input" in traffic) == (True, False)
+    assert "may have run already" not in run.output
+
+
+def test_the_summary_says_when_a_hook_skips_a_check_too_late(suite, folder, watched):
+    (folder / "conftest.py").write_text(skipping("tools/list["))
+    run = suite(watched, "-k", "errors/unknown-method[ or tools/list[")
+    assert "A hook stopped 1 check that may have run already" in run.output
+
+
+def test_a_run_that_a_hook_ends_early_has_no_verdict(suite, folder, watched):
+    (folder / "conftest.py").write_text(
+        "import pytest\ndef pytest_runtest_setup(item):\n"
+        "    if item.name.startswith('errors/'): pytest.exit('enough', returncode=0)\n"
+    )
+    assert suite(watched).report["partial"] == "it was cut short"
+
+
+def test_tests_in_a_folder_called_mcp_are_the_users_own(suite, folder, watched):
+    (folder / "mcp").mkdir()
+    (folder / "mcp/test_mine.py").write_text("def test_mine(): assert False")
+    run = suite(watched, "mcp", "-k", "test_mine or tools/list[")
+    assert run.report["conclusion"] == "The run fails: 1 of your own tests failed"

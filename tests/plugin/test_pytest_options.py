@@ -73,6 +73,25 @@ def test_last_failed_runs_only_those(suite, broken):
     assert "setup/testable" in suite(broken, *cache, "--lf", "--collect-only", "-q").output
 
 
+def test_an_items_id_selects_it(suite):
+    run = suite("--mcp-server=reference", f"mcp/reference::{CHECK}[{BOTH[0]}]", "mcp/reference::tools/list")
+    assert run.status == 0, run.output
+    assert set(run.outcomes) == {(CHECK, BOTH[0]), *(("tools/list", revision) for revision in BOTH)}
+    assert run.report["partial"]
+    assert suite("--mcp-server=reference", "mcp/reference::tools/lisp").status == pytest.ExitCode.USAGE_ERROR
+    assert "command not found" in suite("--mcp-server=absent", "mcp/absent::tools/list").output
+
+
+@pytest.mark.parametrize("mode", ["--setup-only", "--setup-plan", "--fixtures", "--markers"])
+def test_a_run_that_only_lists_passes_and_leaves_earlier_files_alone(suite, folder, mode):
+    arguments = ("--mcp-server=reference", *ONLY, "--mcp-save-traffic=out/run.jsonl")
+    (folder / "out").mkdir()
+    suite(*arguments)
+    written = {path: path.read_bytes() for path in folder.glob("out/*")}
+    assert suite(*arguments, mode).status == 0
+    assert {path: path.read_bytes() for path in folder.glob("out/*")} == written
+
+
 def test_x_stops_at_the_first_failure_and_the_badge_is_not_green(suite, broken, folder):
     run = suite(broken, "-x", *ONLY)
     assert list(run.outcomes.values()).count("failed") == 1

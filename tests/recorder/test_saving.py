@@ -80,3 +80,12 @@ def test_a_recording_of_a_host_is_never_replaced(suite, folder):
     done = suite("--mcp-server=reference", f"--mcp-save-traffic={file}")
     assert (done.status, file.read_bytes()) == (pytest.ExitCode.USAGE_ERROR, before)
     assert "is not a saved run" in done.output
+
+
+@pytest.mark.parametrize("workers", ["-n0", pytest.param("-n1", marks=SLOW)])
+def test_a_run_that_cannot_be_saved_fails_and_says_so(suite, folder, workers):
+    (folder / "conftest.py").write_text("def pytest_runtest_teardown(): open('run.jsonl', 'w').write('other text')")
+    arguments = ("--mcp-server=reference", "-k", "tools/list[", "--mcp-save-traffic=run.jsonl")
+    done = suite(*arguments, workers, own_process=True)
+    assert (done.status, "run.jsonl: cannot be written" in done.output) == (1, True)
+    assert done.report["conclusion"].startswith("The run fails")

@@ -99,3 +99,8 @@ def test_a_known_failure_does_not_excuse_one_that_it_explains():
 
 def test_a_run_that_judged_nothing_has_its_own_code():
     assert finish([result("a/cause", "untested")]) == (ExitCode.NOTHING_JUDGED, 0)
+
+
+def test_a_run_that_only_pytest_failed_does_not_say_that_it_passed():
+    decision = ExitPolicy(checks=CHECKS).decide(report(result("a/cause", "passed")), Circumstances(runner_failed=True))
+    assert (decision.code, "a marker, a hook or another plugin" in decision.conclusion) == (ExitCode.FAILED, True)
