@@ -55,22 +55,22 @@ class ServerContext:
     async def read_lists(self) -> None:
         """Reads the lists that the server declares, which decide what may be called, and finds a probe that works."""
         setup, methods = self.pool.setup, declared_lists(self.profile.introduction)
-        pings: list[Call] = []
+        probes: list[Call] = []
 
-        async def ping() -> None:
-            pings.append(await self.pool.send(Request("ping")))
+        async def try_probe() -> None:
+            probes.append(await self.pool.send(Request(setup.probe_method)))
 
         steps: list[Callable[[], Awaitable[object]]] = [
             partial(read_list, self.pool, Request(each)) for each in methods
         ]
-        if not self.stateless:
-            steps.append(ping)
+        if self.profile.introduction or not self.stateless:  # or server/discover has failed already
+            steps.append(try_probe)
         try:
             await self.each(steps, lambda step: step())
         finally:
             self.profile = profile_of(self.endpoint.recording, self.revision)
             setup.call_policy = ToolCallPolicy(self.profile.tools, self.settings, self.endpoint.tool_risks)
-        probe_works = self.profile.introduction if self.stateless else pings[0].result == {}
+        probe_works = any(call.succeeded if self.stateless else call.result == {} for call in probes)
         working = [method for method, listing in self.profile.listings.items() if listing.complete]
         if working and not probe_works:
             setup.probe_method = working[-1]

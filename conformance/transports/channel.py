@@ -15,6 +15,8 @@ from mcp_conformance.wire.conversation import Call, Connection, Message
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Closed, End, Ended, Received, Record, Sent
 
+CLOSED_BY_SUITE = "the suite had stopped using its connection"
+
 
 class State(Enum):
     OPEN = auto()
@@ -75,6 +77,8 @@ class Channel(ABC):
         annotate(self.recording, call, **note)
         if self.is_open:
             self._transmit(call, outgoing)
+        elif self.connection.end in (None, End.ABANDONED):
+            self.end(call, End.ABANDONED, CLOSED_BY_SUITE)
         else:
             self.end(call, End.DIED, self.connection.end_detail or "the connection had already ended")
         return call

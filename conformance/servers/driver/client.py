@@ -18,7 +18,7 @@ from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.driver.responder import Responder
 from mcp_conformance.servers.driver.sessions import SESSION_ENDED, SessionMonitor
 from mcp_conformance.servers.driver.waiter import Waiter
-from mcp_conformance.transports.channel import Channel, Outgoing, annotate
+from mcp_conformance.transports.channel import CLOSED_BY_SUITE, Channel, Outgoing, annotate
 from mcp_conformance.wire.conversation import Call, Message, label_of
 from mcp_conformance.wire.records import End
 
@@ -114,6 +114,8 @@ class Client:
             await self._wait_behind_probe(call)
         if self.session.has_ended and call.result is None:
             self.endpoint.refusals.disregard(call, SESSION_ENDED)
+        elif call.end_detail == CLOSED_BY_SUITE:
+            self.endpoint.refusals.disregard(call, CLOSED_BY_SUITE)
         elif call.was_dropped:
             self.setup.dropped.append(call)
         self.endpoint.refusals.note(call, self.requests[call])

@@ -163,7 +163,7 @@ refuses(
     "http/accept-forms",
     "weights_refused",
     406,
-    lambda http: "q=" in http.headers["accept"],
+    lambda http: "q=" in http.headers.get("accept", ""),
     outcome="warned",
     names="q=0.9",
 )

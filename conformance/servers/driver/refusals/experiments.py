@@ -24,6 +24,7 @@ TRIES = 3  # for a refusal that may be chance
 _UNLIMITED_ROUNDS = 6
 _MAX_ROUNDS = 10
 _OPENINGS = ("initialize", "server/discover")
+_FREE_METHODS = ("ping", "server/discover")  # no quota is on these alone
 _FIRST_PAUSES_SECONDS = (0.1, 0.3, 0.8)
 
 
@@ -198,7 +199,7 @@ class Experiments:
                 return False
             self._refusals.lasting_limit = kind_of(refused)
             return True
-        if blames_request(refused):
+        if blames_request(refused) or refused.method in _FREE_METHODS:
             self._refusals.forget_served(refused)
             return False
         if _any_unusual(_sent_by_check(before=refused)) and await client.setup.new_connection_works(control):
