@@ -220,3 +220,21 @@ recoded(
     outcome="warned",
     names=("-32601", "no/such-method"),
 )
+
+
+def breaks_after_an_unknown_method(name, afterwards, names, **where):
+    names = (*names, "no/such-method")
+
+    @fault("errors/served-after-unknown-method", name=name, transport="stdio", outcome="failed", names=names, **where)
+    def _(server):
+        @server.on_reply()
+        def _(reply, request):
+            if request.connection_state.get("broken"):
+                return afterwards
+            request.connection_state["broken"] = request.method == "no/such-method"
+            return None
+
+
+breaks_after_an_unknown_method("fails_after_an_unknown_method", error(-32603), ("ping", "-32603"), revision=HANDSHAKE)
+breaks_after_an_unknown_method("finds_nothing_after_an_unknown_method", error(-32601), ("server/discover", "-32601"))
+breaks_after_an_unknown_method("silent_after_an_unknown_method", DROP, ("none came",))

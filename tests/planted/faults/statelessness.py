@@ -291,3 +291,23 @@ def prompts_are_loaded_by_their_list(server):
         if request.method == "prompts/get" and not request.connection_state:
             return error(-32602, "Unknown prompt")
         request.connection_state["listed"] = True
+
+
+def fails_only_as_the_first_request(method):
+    @fault(
+        "statelessness/any-request-first",
+        name=f"{method.replace('/', '_')}_fails_as_the_first_request",
+        transport="stdio",
+        outcome="failed",
+        names=(method, "first request"),
+    )
+    def _(server):
+        @server.on_request()
+        def _(request):
+            is_first = not request.connection_state
+            request.connection_state["opened"] = True
+            return error(-32600, "Not initialized") if is_first and request.method == method else None
+
+
+for method in ("prompts/get", "resources/read", "resources/list", "completion/complete"):
+    fails_only_as_the_first_request(method)

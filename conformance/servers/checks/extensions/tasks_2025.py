@@ -5,6 +5,7 @@ from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.server.tasks import is_declared
 from mcp_conformance.rules.server.tasks_2025 import supports_tasks
 from mcp_conformance.servers.checks import Cases, ServerContext, at_least_one, check
+from mcp_conformance.servers.checks.writing import served_again
 from mcp_conformance.servers.finders.selection import if_any
 from mcp_conformance.servers.finders.tasks import fixture_calls, require_tasks
 from mcp_conformance.servers.finders.trials import tool_trials
@@ -24,11 +25,11 @@ async def undeclared_ignored(context: ServerContext, cases: Cases) -> None:
         ]
         found = found + [tool for tool in tools[:1] if tool not in found]
     at_least_one(found, "the server declares tasks for the only kind of request that could be used")
-    await cases.run(
-        [step_for(request, params=request["params"] | {"task": {"ttl": 60_000}}) for request in found],
-        expect={"result": {"task": {"$$exists": False}, "isError": {"$$not": True}}},
-        otherwise="without the task member, the same request is served as usual",
-    )
+    steps = []
+    for request in found:
+        expect = {"result": served_again(context, request)["result"] | {"task": {"$$exists": False}}}
+        steps.append(step_for(request, params=request["params"] | {"task": {"ttl": 60_000}}, expect=expect))
+    await cases.run(steps, otherwise="without the task member, the same request is served as usual")
 
 
 @check("tasks/forbidden-tool")
@@ -51,9 +52,8 @@ async def required_tool(context: ServerContext, cases: Cases) -> None:
     at_least_one(required, "no tool requires a task")
     calls = [await context.pool.send(request) for request in fixture_calls(context, "failing_job")]
     calls += [trial.first for trial in await if_any(tool_trials(context))]
-    if not (
-        calls := [call for call in calls if call.params["name"] in required and call.reply and not call.disregarded]
-    ):
+    calls = [call for call in calls if call.params["name"] in required and call.reply and not call.disregarded]
+    if not calls:
         raise NotTestableError(f"the tool {required[0]} was not called; allow it with --mcp-call={required[0]}")
     for call in calls:
         async with cases.case(call.params["name"]) as case:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig
 from mcp_conformance.rules.server.client_features import ELICIT
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, at_most, check
-from mcp_conformance.servers.checks.controls import UNCONFIRMED
+from mcp_conformance.servers.checks.writing import UNCONFIRMED
 from mcp_conformance.servers.finders.client_features import asking_with
 from mcp_conformance.servers.finders.markers import text_of
 from mcp_conformance.servers.finders.trials import Trial, is_fixture

@@ -4,7 +4,7 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import OMIT, Json, Object
 from mcp_conformance.rules.common.notifications import PROGRESS
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
-from mcp_conformance.servers.checks.controls import require_repeatable
+from mcp_conformance.servers.checks.writing import require_repeatable
 from mcp_conformance.servers.finders.trials import Trial, is_fixture, tool_trials
 from mcp_conformance.servers.scenario.patterns import ANSWERED, RESULT, SUCCESS
 

@@ -7,8 +7,8 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.rules.server.crashes import crash_of
 from mcp_conformance.rules.server.usage import error_of
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
-from mcp_conformance.servers.checks.controls import require_repeatable
 from mcp_conformance.servers.checks.soak import require_soak
+from mcp_conformance.servers.checks.writing import require_repeatable
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials

@@ -16,7 +16,7 @@ from mcp_conformance.rules.server.logging import LOG
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks import Cases, ServerContext, check
-from mcp_conformance.servers.checks.controls import UNCONFIRMED
+from mcp_conformance.servers.checks.writing import UNCONFIRMED
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.working import repeatable

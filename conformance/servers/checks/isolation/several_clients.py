@@ -8,7 +8,7 @@ from mcp_conformance.rules.server.client_features import ELICIT, ROOTS, SAMPLE
 from mcp_conformance.rules.server.logging import LOG
 from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
-from mcp_conformance.servers.checks.controls import UNCONFIRMED, require_repeatable
+from mcp_conformance.servers.checks.writing import UNCONFIRMED, require_repeatable
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials

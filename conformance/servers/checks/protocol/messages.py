@@ -1,13 +1,14 @@
 """Requests that differ from working ones only in their id, their method or their params."""
 
-from mcp_conformance.checks.exceptions import NotApplicableError
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.server.errors import NAMED_BY
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
+from mcp_conformance.servers.checks.writing import served_again
 from mcp_conformance.servers.driver.requests import encode
 from mcp_conformance.servers.finders.working import named_requests, requests, step_for
-from mcp_conformance.servers.scenario.patterns import RESULT, SUCCESS
+from mcp_conformance.servers.scenario.patterns import RESULT
 
 # A session may use an id only once. The first row goes with the cheapest request, and the second with one method each.
 _EDGE_IDS = (0, "", 2**53 - 1, "é ü 語 😀", ' "quoted\\" ', "Long-Mixed-Case-" * 10)
@@ -45,11 +46,11 @@ async def optional_arguments(context: ServerContext, cases: Cases) -> None:
     """A tool or prompt that needs no arguments is served without that member."""
     if not (bare := [each for each in await named_requests(context) if each["params"].get("arguments") == {}]):
         raise NotApplicableError("the tool and the prompt that were tried take arguments")
-    steps = [step_for(each, params={"name": each["name"]}) for each in bare]
-    await cases.run(steps, expect=SUCCESS, otherwise="it had no arguments member")
+    steps = [step_for(each, params={"name": each["name"]}, expect=served_again(context, each)) for each in bare]
+    await cases.run(steps, otherwise="it had no arguments member")
 
 
-@check("errors/unknown-method", checks="jsonrpc.method-not-found")
+@check("errors/unknown-method", checks="jsonrpc.method-not-found", implied_by="errors/served-after-unknown-method")
 async def unknown_method(context: ServerContext, cases: Cases) -> None:
     """An unknown method is refused with -32601."""
     # An error is always required, but only one transport of one era requires its code.
@@ -61,6 +62,19 @@ async def unknown_method(context: ServerContext, cases: Cases) -> None:
         case.require(dig(reply, "error", "code") == -32601, text, outcome=for_other_code)
 
     await cases.each(_UNKNOWN_METHODS, send)
+
+
+@check("errors/served-after-unknown-method", checks=("handshake.ping", "handshake.discover"), connection="own")
+async def served_after_unknown_method(context: ServerContext, cases: Cases) -> None:
+    """A valid request is served after an unknown method."""
+    async with cases.case() as case:
+        await case.step(send=context.probe_method, assume=RESULT)
+        for method in _UNKNOWN_METHODS:
+            await case.step(send=method)
+            if not (case.last.reply or case.last.status):  # errors/unknown-method reports that
+                raise NotTestableError(f"{method} got {case.last.outcome}", case.last)
+            cause = f"it was served until the unknown method {method} was sent"
+            await case.step(send=context.probe_method, expect=RESULT, otherwise=cause)
 
 
 @check("errors/invalid-params", checks="jsonrpc.invalid-params", alone=True)

@@ -1,24 +1,30 @@
 """A request takes nothing from those before it: not a handshake, a version, a log level or an identity."""
 
-from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
+from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError, unless_disregarded
 from mcp_conformance.jsondata import OMIT, Object, dig
 from mcp_conformance.rules.server.logging import LOG
+from mcp_conformance.rules.server.usage import error_of
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
-from mcp_conformance.servers.driver.requests import CLIENT_INFO
+from mcp_conformance.servers.driver.requests import CLIENT_INFO, Request
 from mcp_conformance.servers.finders.logging import logging_tools
 from mcp_conformance.servers.finders.markers import text_of
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.finders.working import requests, step_for
-from mcp_conformance.servers.scenario.patterns import ANSWERED, RESULT
-from mcp_conformance.wire.listings import LISTS
+from mcp_conformance.servers.scenario.patterns import ANSWERED
+from mcp_conformance.wire.records import End
 
 _NOT_CARRIED = "statelessness.no-carried-context"
 
 
 def _first_request_processes(context: ServerContext) -> set[str]:
-    """The check's `connection` adds the one for a list."""
-    usable = [context.call_policy.allowed, *map(context.profile.items, ("prompts/list", "resources/list"))]
-    return {"first named request"} if any(usable) else set()
+    """One for each list, and one for each kind of item that may be used. The check's `connection` adds another."""
+    items = {
+        "tools/call": context.call_policy.allowed,
+        "prompts/get": context.profile.items("prompts/list"),
+        "resources/read": context.profile.items("resources/list"),
+    }
+    methods = [*context.profile.listings, *(method for method in items if items[method])]
+    return {f"{method} first" for method in methods[1:]}
 
 
 @check(
@@ -32,16 +38,19 @@ async def any_request_first(context: ServerContext, cases: Cases) -> None:
     working = await requests(context)
     # The first request of the run was server/discover.
     chosen = [request for request in working if request["method"] != "server/discover"] or working
-    if context.transport == "stdio":
-        # Each start may take seconds. So one process gets a tool, a prompt and a resource before it has listed any.
-        if named := [request for request in chosen if "name" in request]:
-            cause = "it was the first request of its kind on its connection"
-            async with context.pool.client("fresh") as client:
-                for request in named:
-                    async with cases.case(request["label"], client=client) as case:
-                        await case.run(step_for(request, expect=RESULT, otherwise=cause))
-        chosen = [request for request in chosen if request["method"] in LISTS][:1] or chosen[:1]
-    await cases.run(map(step_for, chosen), expect=RESULT, otherwise="it was the first request on its connection")
+    await cases.each(chosen, _send_first)
+
+
+async def _send_first(case: Case, request: Object) -> None:
+    """It is no step, since a step may be retried after a refusal, and the retry would not be the first request."""
+    call = case.client.begin(Request(request["method"], request["params"], origin=case.check.id))
+    case.calls.append(await case.client.finish(call))
+    if call.result is None:
+        await case.client.retries.confirm(call)  # it may have met a rate limit
+        if unless_disregarded(call).end in (End.ABANDONED, End.LIMIT, End.UNREACHABLE):
+            raise NotTestableError(f"{call.label} got {call.outcome}", call)
+    text = f"{call.label} got {error_of(call)}: it was the first request on its connection"
+    case.require(call.result is not None, text)
 
 
 @check(

@@ -1,4 +1,4 @@
-"""A call that may write is not sent again to confirm a miss."""
+"""A call that may write is not sent again to confirm a miss, and a tool may refuse one that is repeated."""
 
 import itertools
 import time
@@ -22,8 +22,9 @@ def run(install, check, revision=SESSIONS):
     calls = []
 
     def plant(server):
-        server.tools.clear()
-        server.on_request("tools/call")(lambda request: calls.append(request.params))
+        for listed in (server.tools, server.prompts, server.resources, server.templates):
+            listed.clear()
+        server.on_http_request()(lambda http: calls.append(http.message) if b"tools/call" in http.body else None)
         install(server)
         for name in server.tools:
             server.tool(name)["annotations"] = {"readOnlyHint": False, "destructiveHint": False}
@@ -52,6 +53,15 @@ def test_a_refused_call_leaves_the_check_untested(check):
     assert len(calls) == 3  # its trial, and the pair
 
 
+@pytest.mark.parametrize("check", ["messages/optional-arguments", "tasks/undeclared-ignored"])
+def test_a_duplicate_may_be_refused(check):
+    def install(server):
+        server.capabilities.pop("tasks", None)
+        refuses_duplicates(server)
+
+    assert run(install, check)[0].outcome is Outcome.PASSED
+
+
 def test_the_answer_of_another_client_only_warns():
     result, calls = run(isolation.arguments_are_kept_in_a_global, "isolation/own-answers", STATELESS)
     assert (result.outcome, "unconfirmed" in result.message) == (Outcome.WARNED, True)
@@ -65,7 +75,7 @@ def test_harm_from_a_departure_is_confirmed_with_a_request_that_only_reads():
 
     result, calls = run(install, "isolation/leaving")
     assert (result.outcome, "ends its session" in result.message) == (Outcome.WARNED, True)
-    assert len(calls) <= 3  # its trial, and those of a client that stays and of one that leaves
+    assert len(calls) == 3  # its trial, and those of a client that stays and of one that leaves
 
 
 def test_lost_logs_only_warn():
