@@ -51,11 +51,14 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: the file is not UTF-8; save it in that encoding") from None
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{path}: the file starts with a Markdown code fence; remove the lines with ```")
+    return text
 
 
 def load(path: Path) -> Json:

@@ -74,8 +74,12 @@ def _of_results(report: Report) -> Badge:
             warned = f", {counts[Outcome.WARNED]} warned" if counts[Outcome.WARNED] else ""
             return Badge(label, f"{counts[Outcome.PASSED]} passed{warned}", GREEN)
         case Status.FAILED:
-            share = "partial run" if report.partial else f"{100 * counts[Outcome.PASSED] // counts.judged}% passed"
-            share = "recording only" if any(server.recorded for server in report.servers) else share
+            if report.is_of_recording:
+                share = "recording only"
+            elif report.partial:
+                share = "partial run"
+            else:
+                share = f"{100 * counts[Outcome.PASSED] // counts.judged}% passed"
             color = AMBER if hurts_only_invalid_peers(report) and not report.partial else RED
             return Badge(label, f"{counts[Outcome.FAILED]} failed, {share}", color)
         case Status.ERROR:
@@ -91,9 +95,9 @@ def tiers(report: Report) -> dict[str, Badge]:
     """A badge for each of `tier_verdicts`, under the same name."""
     by_name = {}
     for name, score in tier_verdicts(report).items():
-        servers = [server for server in report.servers if name in ("", server.name)]
-        core = [result for result in report.results if name in ("", result.server) and not result.extension]
-        clean = verdict(replace(report, servers=servers, results=core)).status is Status.PASSED
+        own = report.only(name)
+        core = [result for result in own.results if not result.extension]
+        passes_core = verdict(replace(own, results=core)).status is Status.PASSED
         if report.partial:
             reached, color = "partial run", GREY
         elif score.tier is None:
@@ -101,7 +105,7 @@ def tiers(report: Report) -> dict[str, Badge]:
         elif score.only_revision:
             reached, color = f"{score.only_revision} only", AMBER
         else:
-            reached, color = f"tier {score.tier}", GREEN if clean and score.tier == 1 else AMBER
+            reached, color = f"tier {score.tier}", GREEN if passes_core and score.tier == 1 else AMBER
         message = f"{reached}, {score.passed}/{score.total} ({score.percent}%)"
         by_name[name] = Badge(f"MCP {score.judged} scenarios", message, color)
     return by_name

@@ -10,10 +10,9 @@ from mcp_conformance import yamlfile
 from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.reports import atomic, baseline_file
 from mcp_conformance.reports.baseline_file import Entry
-from mcp_conformance.reports.model import Outcome, Result, offenders_outside, still_offending
+from mcp_conformance.reports.model import VIOLATIONS, Outcome, Result, offenders_outside, still_offending
 from mcp_conformance.reports.text import one_line, printable
 
-_MISSES = {Outcome.FAILED, Outcome.WARNED}
 _UNKNOWN = {Outcome.UNTESTED, Outcome.ERROR}
 NO_REASON = "No reason given"
 _LOOPBACK_ADDRESS = re.compile(r"(localhost|127(\.\d+){3}|0\.0\.0\.0):\d+")
@@ -55,7 +54,7 @@ class Baseline:
 
     def excuse(self, result: Result) -> str | None:
         """The reason, if the result is a known failure or warning."""
-        if result.outcome not in _MISSES:
+        if result.outcome not in VIOLATIONS:
             return None
         offenders = _offenders([result])
         entries = self._covering(result)
@@ -98,7 +97,7 @@ class Baseline:
         self.check_updatable()
         entries = [current for _, current in self._review(results, scope) if current]
         for result in results:
-            if result.outcome in (_MISSES if strict else {Outcome.FAILED}) and self.excuse(result) is None:
+            if result.outcome in (VIOLATIONS if strict else {Outcome.FAILED}) and self.excuse(result) is None:
                 server, offenders = self._name_for(result.server), tuple(sorted(self._unlisted(result)))
                 reason = f"From {result.sdk.name}; seen in {result.sdk.versions}" if result.sdk else NO_REASON
                 entries.append(Entry(result.id, result.revision, result.transport, server, offenders, reason))
@@ -151,12 +150,12 @@ class Baseline:
         outcomes = {result.outcome for result in results}
         if entry.flaky or outcomes & _UNKNOWN or outcomes <= {Outcome.SKIPPED}:
             return entry
-        if not outcomes & _MISSES:
+        if outcomes.isdisjoint(VIOLATIONS):
             return None
         # An official scenario stops at its first miss, so a check id that it does not list may not have run.
         if not entry.offenders or self.official:
             return entry
-        current = _offenders(result for result in results if result.outcome in _MISSES)
+        current = _offenders(result for result in results if result.outcome in VIOLATIONS)
         remaining = _still_listed(entry, current)
         return replace(entry, offenders=remaining) if remaining else None
 

@@ -6,13 +6,20 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mcp_conformance.reports.listing_changes import listing_changes
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, offenders_outside, still_offending
+from mcp_conformance.reports.model import (
+    PROBLEMS,
+    SEVERITY,
+    TESTED,
+    Outcome,
+    Report,
+    Result,
+    offenders_outside,
+    still_offending,
+)
 from mcp_conformance.reports.schema_changes import Effect
 from mcp_conformance.reports.text import one_line, some
 from mcp_conformance.reports.verdict import count, tier_verdicts
 
-_TESTED = (Outcome.PASSED, Outcome.WARNED, Outcome.FAILED)
-_SEVERITY = {Outcome.WARNED: 1, Outcome.FAILED: 2, Outcome.ERROR: 3}
 # A loss of tested checks is a regression when it reaches both of these.
 _LOST_CHECKS, _LOST_SHARE = 10, 0.1
 
@@ -74,14 +81,14 @@ def _result_changes(old: Report, new: Report, by_name: bool) -> Iterator[tuple[S
 
 
 def _loss(old: dict[str, Result], new: dict[str, Result], *, partial: bool) -> str:
-    tested = [check for check, result in old.items() if result.outcome in _TESTED and (check in new or not partial)]
-    lost = [check for check in tested if check not in new or new[check].outcome not in _TESTED]
+    tested = [check for check, result in old.items() if result.outcome in TESTED and (check in new or not partial)]
+    lost = [check for check in tested if check not in new or new[check].outcome not in TESTED]
     is_large = len(lost) >= max(_LOST_CHECKS, _LOST_SHARE * len(tested))
     return f"{len(lost):,} of {len(tested):,} checks are no longer tested: {_some(lost)}" if is_large else ""
 
 
 def _change(old: Result | None, new: Result) -> tuple[Section, str] | None:
-    was, now = _SEVERITY.get(old.outcome, 0) if old else 0, _SEVERITY.get(new.outcome, 0)
+    was, now = SEVERITY.get(old.outcome, 0) if old else 0, SEVERITY.get(new.outcome, 0)
     text = f"{old.outcome if old else 'absent'} -> {new.outcome}"
     if now > was or new.outcome is Outcome.ERROR:  # after an error, nobody knows what else regressed
         return Section.REGRESSIONS, f"{text}: {new.message}" if new.message else text

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from mcp_conformance.reports.model import Outcome, Result
+from mcp_conformance.reports.model import TESTED, Result
 from mcp_conformance.reports.verdict import WORST_FIRST, Counts
 from mcp_conformance.spec.requirements import Clause, Requirement, ledger
 
@@ -18,7 +18,7 @@ class Covered(NamedTuple):
 
     @property
     def exercised(self) -> bool:
-        return self.state in (Outcome.PASSED, Outcome.WARNED, Outcome.FAILED)
+        return self.state in TESTED
 
 
 def coverage(results: list[Result]) -> list[Covered]:

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mcp_conformance.reports.model import PROBLEMS, Hurts, Result
+from mcp_conformance.reports.model import PROBLEMS, Hurts, Outcome, Result
 from mcp_conformance.reports.text import one_line
 from mcp_conformance.reports.verdict import WORST_FIRST
 
-_LEADING_LINES = 3
 _SDK_CAUSE = (
     "probably {name}, not your code. This server's error messages match that SDK's, and a stock server on {versions} "
     "has the same finding"
@@ -61,7 +60,7 @@ def merge(results: Iterable[Result], *, briefly: bool = False) -> list[Finding]:
     """`briefly` also merges results whose messages differ only after the first line."""
     findings: dict[tuple[object, ...], Finding] = {}
     for result, explained in fold(sorted(results, key=lambda result: result.revision, reverse=True)):
-        said = result.message.partition("\n")[0] if briefly else result.message
+        said = result.first_line if briefly else result.message
         key = urgency(result), result.id, result.server, said, tuple(result.offenders)
         finding = findings.setdefault(key, Finding(result, [], []))
         finding.revisions += filter(None, [result.revision])
@@ -75,16 +74,26 @@ def split_message(message: str) -> tuple[str, str]:
     return happened, start.lstrip() + scenario
 
 
-def leading_lines(message: str) -> list[str]:
+def leading_lines(message: str, most: int = 3) -> list[str]:
     """What happened, for an overview. The last line says so where more is left out."""
     happened, scenario = split_message(message)
     first, *others = happened.split("\n")
     # Without the count, as in "(3 findings in 10 judged)", and the line that introduces the scenario.
     others = [line for line in others if not line.startswith("(") and not (scenario and line.endswith(":"))]
-    lines = [one_line(line, 300) for line in [first, *others[: _LEADING_LINES - 1]]]
+    lines = [one_line(line, 300) for line in [first, *others[: most - 1]]]
     if len(lines) <= len(others):
         lines[-1] += f" (and {len(others) + 1 - len(lines):,} more)"
     return lines
+
+
+def tags(result: Result) -> list[str]:
+    """Beside a finding's name: whom it hurts, and whose code it is."""
+    found = []
+    if result.hurts and result.outcome is Outcome.FAILED:
+        found.append(f"hurts {result.hurts}")
+    if result.sdk:
+        found.append(f"probably from {one_line(result.sdk.name)}")
+    return found
 
 
 def facts(result: Result) -> list[tuple[str, str]]:
@@ -109,6 +118,14 @@ def explained_lines(explained: Iterable[Result]) -> list[str]:
     """One line for each check."""
     lines: dict[str, str] = {}
     for result in explained:
-        first_line = result.message.partition("\n")[0]
-        lines.setdefault(result.id, f"{result.id} {result.outcome}: {one_line(first_line, 160)}")
+        lines.setdefault(result.id, f"{result.id} {result.outcome}: {one_line(result.first_line, 160)}")
     return list(lines.values())
+
+
+def untested_by_reason(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """The most frequent reason first. All that one finding blocks have one reason."""
+    groups = defaultdict(list)
+    for result in results:
+        if result.outcome is Outcome.UNTESTED:
+            groups[f"blocked by {result.blocked_by}" if result.blocked_by else result.message].append(result)
+    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))

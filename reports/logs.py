@@ -13,7 +13,7 @@ _OTHER_FRAME = re.compile(r"\s+at \S")
 _LIBRARY = re.compile(r'(?:site|dist)-packages|node_modules|[/\\]lib[/\\]python\d|[ (]node:|"<')
 _FILE_AND_LINE = re.compile(r'([^\s/\\"(:]{1,80})(?:", line |:)(\d+)')
 _FUNCTION = re.compile(r"\b\w+(?=$| ?\()")
-_QUOTED_LOG = re.compile(r"\nThe end of its (?:stderr|output):(?:\n  .*)*")
+QUOTED_LOG = re.compile(r"\nThe end of its (?:stderr|output):(?:\n  .*)*")  # as `wire.logs.end_of_log` writes it
 
 
 class _Logged(NamedTuple):
@@ -54,4 +54,4 @@ def _continuation(following: list[str]) -> str:
 
 def without_log(message: str) -> str:
     """The message about a server that exited ends with its log, which may hold anything."""
-    return _QUOTED_LOG.sub("\nThe end of its log is in the terminal and in report.html.", message)
+    return QUOTED_LOG.sub("\nThe end of its log is in the terminal and in report.html.", message)

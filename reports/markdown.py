@@ -4,13 +4,12 @@ Whatever a server may have written goes in a code span or block: escaping alone 
 """
 
 import re
-from collections import Counter
 
 from mcp_conformance.reports import usage
-from mcp_conformance.reports.findings import Finding, commands, explained_lines, facts, merge
+from mcp_conformance.reports.findings import Finding, commands, explained_lines, facts, merge, untested_by_reason
 from mcp_conformance.reports.hosts import host_name, host_verdict
 from mcp_conformance.reports.logs import without_log
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Server, Usage
+from mcp_conformance.reports.model import PROBLEMS, Report, Server, Usage
 from mcp_conformance.reports.text import SIGNATURE, cut, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Status, by_revision, remarks, tier_verdicts, verdict
 
@@ -114,10 +113,11 @@ def _usage_row(row: Usage) -> list[str]:
 
 
 def _untested(report: Report) -> list[str]:
-    reasons = Counter(without_log(each.message) for each in report.results if each.outcome is Outcome.UNTESTED)
+    reasons = untested_by_reason(report.results)
     if not reasons:
         return []
-    lines = [f"- {plural(times, 'check')}: {_code(reason, 300)}" for reason, times in reasons.most_common(_MAX_REASONS)]
+    shown = list(reasons)[:_MAX_REASONS]
+    lines = [f"- {plural(len(reasons[reason]), 'check')}: {_code(without_log(reason), 300)}" for reason in shown]
     if len(reasons) > _MAX_REASONS:
         lines.append("- The other reasons are in report.html.")
     return ["### Not tested", "\n".join(lines)]

@@ -3,7 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
@@ -25,9 +25,7 @@ class Entrant:
 
     @cached_property
     def report(self) -> Report:
-        servers = [server for server in self.whole.servers if self.only_server in ("", server.name)]
-        results = [result for result in self.whole.results if self.only_server in ("", result.server)]
-        return replace(self.whole, servers=servers, results=results)
+        return self.whole.only(self.only_server)
 
     @property
     def name(self) -> str:

@@ -1,7 +1,7 @@
 """The report: what report.json holds, and all that the other reports are drawn from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -180,6 +180,17 @@ class Report:
     conclusion: str = ""  # why the run passes or fails, where the verdict alone would mislead
     named_revisions: list[str] = field(default_factory=list)  # by --mcp-revision
     format: int = FORMAT
+
+    @property
+    def is_of_recording(self) -> bool:
+        return any(server.recorded for server in self.servers)
+
+    def only(self, server: str) -> "Report":
+        """The part about one server. An empty name stands for all."""
+        if not server:
+            return self
+        servers = [each for each in self.servers if each.name == server]
+        return replace(self, servers=servers, results=[each for each in self.results if each.server == server])
 
 
 def area_of(check_id: str) -> str:

@@ -14,7 +14,7 @@ from mcp_conformance import __version__
 from mcp_conformance.reports import check_list, hosts, usage
 from mcp_conformance.reports.coverage import coverage
 from mcp_conformance.reports.exchange import lay_out
-from mcp_conformance.reports.findings import commands, facts, leading_lines, split_message
+from mcp_conformance.reports.findings import commands, facts, leading_lines, split_message, tags
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
 from mcp_conformance.reports.text import SIGNATURE, one_line, plural, printable, web_link
 from mcp_conformance.reports.verdict import WORST_FIRST, Counts, by_area, by_revision, remarks, tier_verdicts, verdict
@@ -77,7 +77,7 @@ def _environment() -> "jinja2.Environment":
     )
     environment.filters.update(one_line=one_line, plural=plural, web_link=web_link, cell=_cell, as_query=_as_query)
     environment.globals.update(hosts=hosts, usage=usage, lay_out=lay_out, commands=commands, outcomes=WORST_FIRST)
-    environment.globals.update(leading_lines=leading_lines, split_message=split_message)
+    environment.globals.update(leading_lines=leading_lines, split_message=split_message, tags_of=tags)
     environment.globals.update(facts=_facts, clause_text=_clause_text, server_facts=_server_facts)
     return environment
 

@@ -17,8 +17,8 @@ _CI_COMMAND = re.compile(r"(?<!\S):(?=:(?!ffff:)[a-z])|#(?=#(?:vso|teamcity)?\[)
 
 
 def printable(text: str) -> str:
-    """The text with an escape for each character that could break a file, or control a terminal or a CI runner."""
-    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    """Escapes each character that could break a file, or control a terminal or a CI runner. Newlines and tabs stay."""
+    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
     return _CI_COMMAND.sub(lambda found: f"\\x{ord(found[0]):x}", text)
 
 

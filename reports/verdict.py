@@ -14,6 +14,7 @@ from mcp_conformance.reports.text import plural
 TIER_SCENARIOS = {"2026-07-28": 37, "2025-11-25": 30}
 CLIENT_SCENARIOS = {"2026-07-28": 32, "2025-11-25": 18}
 TIER_PERCENT = {1: 100, 2: 80}
+EARNS_A_POINT = (Outcome.PASSED, Outcome.WARNED)
 WORST_FIRST = (Outcome.ERROR, Outcome.FAILED, Outcome.WARNED, Outcome.PASSED, Outcome.UNTESTED, Outcome.SKIPPED)
 
 
@@ -87,7 +88,13 @@ class Verdict:
 
 def verdict(report: Report) -> Verdict:
     judged = _of_results(report)
-    return replace(judged, headline="; ".join(filter(None, [judged.headline, usage.tools_called(report.servers)])))
+    return replace(judged, headline=with_tools_called(judged.headline, report))
+
+
+def with_tools_called(text: str, report: Report) -> str:
+    """A verdict also says how much of the server was exercised."""
+    called = usage.tools_called(report.servers)
+    return f"{text}; {called}" if called else text
 
 
 def _of_results(report: Report) -> Verdict:
@@ -104,7 +111,7 @@ def _of_results(report: Report) -> Verdict:
     if any(server.name not in servers_that_passed for server in report.servers):
         return Verdict(Status.INCOMPLETE, "No verdict: one of the servers passed nothing", counts)
     warnings = f", with {plural(counts[Outcome.WARNED], 'warning')}" if counts[Outcome.WARNED] else ""
-    if any(server.recorded for server in report.servers):
+    if report.is_of_recording:
         untested = plural(counts[Outcome.UNTESTED], "check")
         return Verdict(Status.RECORDED, f"Nothing fails in the recording{warnings}; {untested} untested", counts)
     if any(map(usage.no_tool_succeeded, report.servers)):
@@ -123,10 +130,12 @@ def remarks(report: Report) -> list[str]:
     """Explains the figures that could seem to disagree."""
     failed = [result for result in report.results if result.outcome is Outcome.FAILED]
     checks, said = len({result.id for result in failed}), []
-    if any(server.recorded for server in report.servers):
+    if report.is_of_recording:
         said.append("This judges a recording. Checks that must send requests of their own are untested.")
     if len({result.revision for result in report.results}) > 1:
-        example = f": {plural(len(failed), 'failed result')} of {plural(checks, 'check')}" * (checks < len(failed))
+        example = ""
+        if checks < len(failed):
+            example = f": {plural(len(failed), 'failed result')} of {plural(checks, 'check')}"
         said.append(f"A check counts once for each revision that it ran in{example}.")
     if failed and tier_verdicts(report):
         said.append(

@@ -97,4 +97,4 @@ def _text(raw: bytes) -> str:
 
 
 def _one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n").rstrip()
+    return printable(text.replace("\r", "\\r")).replace("\n", "\\n").rstrip()

@@ -13,8 +13,8 @@ from mcp_conformance.plugin.reporter import SessionReporter
 from mcp_conformance.plugin.suite import NAME, Suite
 from mcp_conformance.plugin.xdist_support import XdistSupport
 from mcp_conformance.reports import files
+from mcp_conformance.reports.text import printable
 from mcp_conformance.run.exit_policy import ExitPolicy
-from mcp_conformance.targets.secrets import printable
 
 
 def install(config: pytest.Config) -> None:

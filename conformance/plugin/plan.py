@@ -17,6 +17,7 @@ from mcp_conformance.jsondata import Object
 from mcp_conformance.plugin import options
 from mcp_conformance.plugin.command_lines import CommandLines
 from mcp_conformance.reports.baseline import Baseline
+from mcp_conformance.reports.text import printable
 from mcp_conformance.reports.verdict import TIER_SCENARIOS
 from mcp_conformance.rules.server.hosts import HOSTS
 from mcp_conformance.run.base import PlannedRun
@@ -26,7 +27,7 @@ from mcp_conformance.settings import CALL_MODES, Settings
 from mcp_conformance.spec.revisions import REVISIONS
 from mcp_conformance.spec.shapes import methods
 from mcp_conformance.targets.resolve import targets
-from mcp_conformance.targets.secrets import Mask, printable
+from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.target import Target
 
 

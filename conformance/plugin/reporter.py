@@ -167,7 +167,7 @@ class SessionReporter:
 
     def _name_sdk_faults(self, server: Server) -> None:
         """Only now, since recognizing an SDK takes the whole recording."""
-        results = [result for result in self._report.results if result.server == server.name and server.sdk]
+        results = self._report.only(server.name).results if server.sdk else []
         for result in results:
             result.sdk = sdks.fault_behind(result, server.sdk)
         failing = [each for each in results if each.outcome is Outcome.FAILED or self._policy.strict]

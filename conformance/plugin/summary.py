@@ -9,7 +9,7 @@ import pytest
 from mcp_conformance.plugin.finding_text import describe, describe_explained
 from mcp_conformance.plugin.usage_table import Line, usage_lines
 from mcp_conformance.reports import usage, verdict
-from mcp_conformance.reports.findings import Finding, leading_lines, merge
+from mcp_conformance.reports.findings import Finding, leading_lines, merge, tags, untested_by_reason
 from mcp_conformance.reports.hosts import by_rule, host_name, host_verdict
 from mcp_conformance.reports.logs import log_summary
 from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result, Server
@@ -44,17 +44,22 @@ def write_summary(
 
 def _verdict_line(report: Report, *, passes: bool) -> Line:
     whole = verdict.verdict(report)
-    conclusion = "; ".join(filter(None, [report.conclusion, usage.tools_called(report.servers)]))
-    colour = "red" if not passes else "yellow" if whole.status in _NOT_A_FULL_PASS else "green"
     excused = sum(result.outcome is Outcome.FAILED and result.known is not None for result in report.results)
-    headline = whole.headline + (f" ({plural(excused, 'failure')} excused)" if excused else "")
-    return Line(conclusion if report.conclusion else headline, colour)
+    if report.conclusion:
+        text = verdict.with_tools_called(report.conclusion, report)
+    elif excused:
+        text = f"{whole.headline}; {plural(excused, 'failure')} excused"
+    else:
+        text = whole.headline
+    if not passes:
+        return Line(text, "red")
+    return Line(text, "yellow" if whole.status in _NOT_A_FULL_PASS else "green")
 
 
 class ServerSummary:
     def __init__(self, report: Report, server: Server, *, strict: bool, verbose: bool) -> None:
         self._report, self._server, self._strict, self._verbose = report, server, strict, verbose
-        self._results = [result for result in report.results if result.server == server.name]
+        self._results = report.only(server.name).results
         self._shows_usage = bool(server.usage) and (verbose or not report.tier)
 
     def lines(self) -> Iterator[Line]:
@@ -62,7 +67,7 @@ class ServerSummary:
         identity = one_line(" ".join(server.identity.values()))
         yield Line(f"{server.name} over {server.transport}" + (f" ({identity})" if identity else ""), "bold")
         if not server.revisions:
-            causes = (result.message.partition("\n")[0] for result in self._results if result.outcome is Outcome.ERROR)
+            causes = (result.first_line for result in self._results if result.outcome is Outcome.ERROR)
             yield from (Line(f"  {one_line(cause, 300)}", "red") for cause in dict.fromkeys(causes))
             return
         yield from self._counts()
@@ -93,11 +98,9 @@ class ServerSummary:
                 folded[label] += [finding.result.id, *(result.id for result in finding.explained)]
             else:
                 shown.append(finding)
-        if shown:
-            yield Line("  To fix:", "bold")
         for finding in shown:
-            yield Line(f"    {_heading(finding)}", _COLOURS[finding.result.outcome])
-            yield Line(indent("\n".join(filter(None, self._details(finding))), " " * 6))
+            yield Line(f"  {_heading(finding)}", _COLOURS[finding.result.outcome])
+            yield Line(indent("\n".join(filter(None, self._details(finding))), " " * 4))
         for label, names in folded.items():
             yield Line(f"  {label} (-v shows them): {self._some(names)}")
         for command in {each.result.sdk.baseline_command for each in findings if each.result.sdk} - {""}:
@@ -117,31 +120,33 @@ class ServerSummary:
 
     def _details(self, finding: Finding) -> list[str]:
         result = finding.result
-        first = result.message.partition("\n")[0]
-        log = log_summary(result.stderr or "", about=first)
+        log = log_summary(result.stderr or "", about=result.first_line)
         in_table = self._shows_usage and any(log == usage.log_of(row) for row in self._server.usage if row.stderr)
         log = f"stderr: {log}" if log and not in_table else ""
         if result.known is None and (self._strict or result.outcome is not Outcome.WARNED):
-            return [one_line(first, 300), "" if result.level else log]  # pytest has shown it in full
+            return [one_line(result.first_line, 300), "" if result.level else log]  # pytest has shown it in full
         if self._verbose:
             explained = describe_explained(finding.explained) if finding.explained else ""
             return [describe(result), indent(result.stderr or "", "stderr: "), explained]
         explained = self._some([each.id for each in finding.explained])
         return [
-            *leading_lines(result.message),
+            *(leading_lines(result.message, 1) if self._table_has_offenders(result) else leading_lines(result.message)),
             log,
             result.advice and f"To fix: {result.advice}",
             explained and f"Probably the same cause: {explained}",
         ]
 
+    def _table_has_offenders(self, result: Result) -> bool:
+        """Whether each has a row with errors in the table of what ran. Its lines in the message would repeat that."""
+        failing = {row.name for row in self._server.usage if row.errors}
+        names = {offender.partition(" ")[2] for offender in result.offenders}  # as in `tools/call search`
+        return self._shows_usage and bool(names) and names <= failing
+
     def _untested(self) -> Iterator[Line]:
-        by_reason = defaultdict(list)
-        for result in self._results:
-            if result.outcome is Outcome.UNTESTED:
-                reason = f"blocked by {result.blocked_by}" if result.blocked_by else one_line(result.message)
-                by_reason[reason].append(result.id)
-        reasons = sorted(by_reason, key=lambda reason: -len(by_reason[reason]))
-        texts = [f"Untested: {self._some(by_reason[reason], 1)}: {reason}" for reason in reasons]
+        texts = [
+            f"Untested: {self._some([each.id for each in results], 1)}: {one_line(reason)}"
+            for reason, results in untested_by_reason(self._results).items()
+        ]
         return self._first_of(texts, 1 if self._server.recorded else _REASONS, "more reason")
 
     def _notes(self) -> Iterator[Line]:
@@ -159,9 +164,12 @@ class ServerSummary:
         """Without -v, only what a host refuses or drops has lines of its own."""
         hosts = {host: found for host, found in self._server.hosts.items() if found}
         shown = {host: [each for each in found if each.binding or self._verbose] for host, found in hosts.items()}
-        noted = ", ".join(host_name(host) for host in hosts if not shown[host])
-        heading = f"Host limits (advice; -v shows all): {noted and f'notes on {noted}'}".rstrip()
-        yield Line(f"  {heading}" if hosts else "  Host limits: nothing found")
+        if noted := ", ".join(host_name(host) for host in hosts if not shown[host]):
+            yield Line(f"  Host limits (advice; -v shows all): notes on {noted}")
+        elif hosts:
+            yield Line("  Host limits (advice; -v shows all):")
+        elif self._verbose:
+            yield Line("  Host limits: nothing found")
         for host, found in shown.items():
             for group in by_rule(found)[: None if self._verbose else 1]:
                 named = self._some([each.tool for each in group if each.tool], 2) or "the server"
@@ -181,11 +189,7 @@ class ServerSummary:
 
 def _heading(finding: Finding) -> str:
     result = finding.result
-    remarks = [
-        f"excused: {one_line(result.known)}" if result.known is not None else "",
-        f"hurts {result.hurts}" if result.hurts and result.outcome is Outcome.FAILED else "",
-        f"probably from {one_line(result.sdk.name)}" if result.sdk else "",
-    ]
-    revisions, remark = ", ".join(finding.revisions), "; ".join(filter(None, remarks))
+    excuse = [f"excused: {one_line(result.known)}"] if result.known is not None else []
+    revisions, remark = ", ".join(finding.revisions), "; ".join(excuse + tags(result))
     parts = [result.outcome.upper(), result.id, revisions and f"[{revisions}]", remark and f"({remark})"]
     return " ".join(filter(None, parts))

@@ -13,10 +13,8 @@ from typing import NamedTuple
 from mcp_conformance.checks.check import Check, CheckKind
 from mcp_conformance.reports import verdict
 from mcp_conformance.reports.baseline import Baseline, Scope
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
+from mcp_conformance.reports.model import PROBLEMS, VIOLATIONS, Outcome, Report, Result
 from mcp_conformance.reports.text import plural
-
-_EARNS_A_POINT = (Outcome.PASSED, Outcome.WARNED)
 
 
 class ExitCode(IntEnum):
@@ -52,7 +50,7 @@ class ExitPolicy:
 
     def excuse(self, result: Result, official: Callable[[], list[Result]], *, whole_run: bool = True) -> str | None:
         """Why a failure or warning does not fail the run. `official` gives the official results of all servers."""
-        if result.outcome not in (Outcome.FAILED, Outcome.WARNED):
+        if result.outcome not in VIOLATIONS:
             return None
         if self.baseline and (reason := self.baseline.excuse(result)) is not None:
             return reason
@@ -151,7 +149,7 @@ class ExitPolicy:
     def _reaches_tier(self, counted: list[Result]) -> bool:
         """A miss that the baseline lists counts as a pass here, though never in the score."""
         assert self.tier
-        points = [each for each in counted if each.outcome in _EARNS_A_POINT or (self.baseline and each.known)]
+        points = [each for each in counted if each.outcome in verdict.EARNS_A_POINT or (self.baseline and each.known)]
         passed = Counter(_part_of(result)[0] for result in points)
         totals = {role: sum(verdict.scored_revisions(self.named_revisions, role).values()) for role in self.roles}
         return all(100 * passed[role] >= verdict.TIER_PERCENT[self.tier] * total for role, total in totals.items())
@@ -167,7 +165,7 @@ def _counted(official: Iterable[Result]) -> list[Result]:
     official = list(official)
     points: dict[tuple[str, str], Counter[str]] = {_part_of(result): Counter() for result in official}
     for result in official:
-        points[_part_of(result)][result.server] += result.outcome in _EARNS_A_POINT
+        points[_part_of(result)][result.server] += result.outcome in verdict.EARNS_A_POINT
     best = {part: scores.most_common(1)[0][0] for part, scores in points.items()}
     return [result for result in official if result.server == best[_part_of(result)]]
 

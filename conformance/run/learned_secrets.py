@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from threading import Lock
 
+from mcp_conformance.reports.logs import QUOTED_LOG
 from mcp_conformance.run.results import Clean
 from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.sensitive import in_log, in_urls
-from mcp_conformance.wire.logs import QUOTED_LOG
 from mcp_conformance.wire.oauth import Request, query_of
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Received, Record, Responded, Sent

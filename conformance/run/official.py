@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult, Job
 from mcp_conformance.reports.baseline import Baseline
-from mcp_conformance.reports.model import Outcome, Score
+from mcp_conformance.reports.model import Score
+from mcp_conformance.reports.verdict import EARNS_A_POINT
 
 
 def score(
@@ -17,7 +18,7 @@ def score(
     missed = {
         check.official_name: clean(verdict.message) if verdict else "it did not run"
         for check, verdict in found.items()
-        if not verdict or verdict.outcome not in (Outcome.PASSED, Outcome.WARNED)
+        if not verdict or verdict.outcome not in EARNS_A_POINT
     }
     return Score(len(found) - len(missed), len(found), missed), any(found.values())
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.jsondata import brief
-from mcp_conformance.reports.model import PROBLEMS, Outcome, Result
+from mcp_conformance.reports.model import PROBLEMS, VIOLATIONS, Outcome, Result
 from mcp_conformance.run import impact
 from mcp_conformance.run.excerpt import Bodies, excerpt
 from mcp_conformance.spec.requirements import Level, Requirement
@@ -63,7 +63,7 @@ def result_of(
             if recording and not call.crash_reason:  # whose message has the log already
                 result.stderr = clean(log_during(call, recording)) or None
         result.step = verdict.step and replace(verdict.step, text=clean(verdict.step.text))
-    if requirement and outcome in (Outcome.FAILED, Outcome.WARNED):
+    if requirement and outcome in VIOLATIONS:
         result.requirement, result.advice = requirement.says, requirement.fix
         as_strong = [
             each for each in check.binding(revision, transport) if each.clauses[revision].level == result.level

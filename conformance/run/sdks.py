@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mcp_conformance import yamlfile
 from mcp_conformance.jsondata import Object
-from mcp_conformance.reports.model import Outcome, Result, SdkFault
+from mcp_conformance.reports.model import VIOLATIONS, Result, SdkFault
 from mcp_conformance.wire.recording import Recording
 
 _WORDINGS_NEEDED = 2
@@ -43,7 +43,7 @@ def checks_to_recognize(reported: set[str]) -> list[str]:
 
 
 def fault_behind(result: Result, sdk_name: str) -> SdkFault | None:
-    if result.outcome not in (Outcome.FAILED, Outcome.WARNED):
+    if result.outcome not in VIOLATIONS:
         return None
     faults = (
         SdkFault(sdk["name"], sdk["versions"], fault.get("workaround", ""))

@@ -40,50 +40,6 @@ def members(leaders: Collection[int], mark: str, older: Collection[int] = ()) ->
     return found
 
 
-def memory(processes: Collection["psutil.Process"]) -> int:
-    import psutil
-
-    total = 0
-    for process in processes:
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total
-
-
-def descriptors(processes: Collection["psutil.Process"]) -> int:
-    import psutil
-
-    total = 0
-    for process in processes:
-        with suppress(psutil.Error):
-            if sys.platform == "win32":
-                total += process.num_handles()
-            else:
-                total += process.num_fds()
-    return total
-
-
-def cpu_seconds(processes: Collection["psutil.Process"]) -> float:
-    import psutil
-
-    total = 0.0
-    for process in processes:
-        with suppress(psutil.Error):
-            total += sum(process.cpu_times()[:4])  # its own, and that of children that have ended
-    return total
-
-
-def addresses_on(port: int, processes: Collection["psutil.Process"]) -> list[str]:
-    import psutil
-
-    found = set()
-    for process in processes:
-        with suppress(psutil.Error):
-            listening = [each.laddr for each in process.net_connections("tcp") if each.status == psutil.CONN_LISTEN]
-            found |= {address[0] for address in listening if address and address[1] == port}
-    return sorted(found)
-
-
 def stop(leaders: Collection[int], processes: Collection["psutil.Process"], *, force: bool) -> None:
     """Sends SIGTERM, or SIGKILL with `force`. Windows has only the latter."""
     import psutil

@@ -6,8 +6,11 @@ import secrets
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
+from typing import TypeVar
 
 import anyio
 import anyio.abc
@@ -18,6 +21,7 @@ from mcp_conformance.targets import process_tree
 from mcp_conformance.targets.process_tree import MARK, TERMINATE_SECONDS
 from mcp_conformance.targets.target import Command, environment_with
 
+Value = TypeVar("Value")
 _POLL_SECONDS = 0.05
 _IDLE_CPU_SECONDS = 0.015  # a process that uses less in a second is only waiting
 _MOST_BUSY_SECONDS = 15
@@ -26,6 +30,8 @@ _running: set["Process"] = set()
 
 
 class Process:
+    """A child process. What is measured or ended includes all that it started."""
+
     def __init__(self, child: anyio.abc.Process, mark: str, older: set[int]) -> None:
         assert child.stdin
         assert child.stdout
@@ -67,19 +73,24 @@ class Process:
         return self._child.returncode
 
     def memory(self) -> int:
-        """The resident bytes of the process and all that it started."""
-        return process_tree.memory(self.members())
+        """Resident bytes."""
+        return sum(self._of_each_member(lambda each: each.memory_info().rss))
 
     def descriptors(self) -> int:
-        """The open files and sockets of the process and all that it started."""
-        return process_tree.descriptors(self.members())
+        """Open files and sockets."""
+        if sys.platform == "win32":
+            return sum(self._of_each_member(psutil.Process.num_handles))
+        return sum(self._of_each_member(psutil.Process.num_fds))
 
     def cpu_seconds(self) -> float:
-        return process_tree.cpu_seconds(self.members())
+        """With the time of children that have ended."""
+        return sum(self._of_each_member(lambda each: sum(each.cpu_times()[:4])))
 
     def addresses_on(self, port: int) -> list[str]:
-        """Where the process, and all that it started, listen on a port."""
-        return process_tree.addresses_on(port, self.members())
+        """Where it listens on a port."""
+        sockets = chain.from_iterable(self._of_each_member(lambda each: each.net_connections("tcp")))
+        listening = [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
+        return sorted({address[0] for address in listening if address and address[1] == port})
 
     async def exits_within(self, seconds: float) -> bool:
         # Also polls, because `wait` waits for the pipes, which a grandchild may hold open.
@@ -121,6 +132,11 @@ class Process:
 
     def members(self) -> set[psutil.Process]:
         return process_tree.members([self.pid], self._mark, self._older)
+
+    def _of_each_member(self, read: Callable[[psutil.Process], Value]) -> Iterator[Value]:
+        for process in self.members():
+            with suppress(psutil.Error):  # it has just ended
+                yield read(process)
 
     def _forget(self) -> None:
         _running.discard(self)

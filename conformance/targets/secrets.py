@@ -3,7 +3,6 @@
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator
 
-from mcp_conformance.reports import text as report_text
 from mcp_conformance.targets.escapes import layers
 from mcp_conformance.targets.sensitive import SHORT, in_own_environment, is_distinctive, secrets_of
 from mcp_conformance.targets.target import Target
@@ -69,11 +68,6 @@ class Mask:
     def _begins_a_secret(self, text: str) -> bool:
         index = bisect_left(self._sorted, text)
         return index < len(self._sorted) and self._sorted[index].startswith(text)
-
-
-def printable(text: str) -> str:
-    """Text that cannot control a terminal or a CI runner, reorder a line or fail to encode. Newlines and tabs stay."""
-    return report_text.printable(text.replace("\r\n", "\n"))
 
 
 def _is_word(text: str, start: int, end: int) -> bool:

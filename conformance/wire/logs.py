@@ -1,12 +1,10 @@
 """What a server process wrote to its log."""
 
 import math
-import re
 
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.recording import Recording
 
-QUOTED_LOG = re.compile(r"\nThe end of its (?:stderr|output):(?:\n  .*)*")  # what `end_of_log` gives
 _LINES_SHOWN = 15
 _LINES_OF_A_CALL = 200
 _LOG_DELAY_SECONDS = 0.005

@@ -12,7 +12,8 @@ def summary(*, verbose):
     rows += [Usage("tool", f"fine{n}", 3, 3) for n in range(20)]
     server = Server("shop", "stdio", ["2026-07-28"], usage=rows, notes=[f"Note {n}." for n in range(5)])
     message = "\n".join(f'tools/call broken{n}: "Error in broken{n}"' for n in range(4)) + "\n(4 findings)"
-    results = [result("tools/no-crash", "warned", message=message, advice="Handle it.")]
+    offenders = [f"tools/call broken{n}" for n in range(4)]
+    results = [result("tools/no-crash", "warned", message=message, offenders=offenders, advice="Handle it.")]
     results += [result(f"tools/check{n}", "untested", message=f"reason {n}") for n in range(9)]
     lines = ServerSummary(Report([server], results), server, strict=False, verbose=verbose).lines()
     return "\n".join(line.text for line in lines)
@@ -20,10 +21,11 @@ def summary(*, verbose):
 
 def test_five_bugs_fit_a_screen_each_with_its_exception_and_line():
     text = summary(verbose=False)
-    assert len(text.splitlines()) <= 20
+    assert len(text.splitlines()) <= 17
     assert [n for n in range(5) if f"KeyError: {n} (shop.py:{n})" not in text] == []
     assert [text.count(f"Error in broken{n}") for n in range(5)] == [1] * 5
     assert "fine0, fine1" in text
+    assert [text.count(f"tools/call broken{n}") for n in range(4)] == [1, 0, 0, 0]
 
 
 def test_verbose_shows_what_was_folded():

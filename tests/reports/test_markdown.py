@@ -24,3 +24,8 @@ def test_a_thousand_failures_fit_in_a_comment():
     text = markdown.render(samples.report(*failures))
     assert len(text) < 65_536
     assert "more are in report.html" in text
+
+
+def test_checks_that_one_finding_blocks_are_counted_together():
+    blocked = [samples.result(f"a/{n}", "untested", message=f"blocked by a/x: {n}", blocked_by="a/x") for n in "123"]
+    assert "- 3 checks: `blocked by a/x`" in markdown.render(samples.report(*blocked))

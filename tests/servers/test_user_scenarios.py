@@ -187,3 +187,8 @@ def test_a_line_that_is_indented_with_a_tab_is_named_as_such(load):
 def test_a_started_request_that_is_only_waited_for_fails_on_an_error(run):
     steps = "[{send: prompts/get, params: {name: nope}, start: a}, {wait: a}, {list: tools/list}]"
     assert {each.outcome for each in run(f"scenarios: [{{id: mine, steps: {steps}}}]")} == {"failed"}
+
+
+def test_a_markdown_fence_around_the_file_is_named_as_such(load):
+    with pytest.raises(InputError, match="starts with a Markdown code fence"):
+        load(f"```yaml\n{ADD}```\n")

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_conformance.jsondata import brief
-from mcp_conformance.targets.secrets import Mask, printable
+from mcp_conformance.reports.text import printable
+from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.target import Target
 from tests.targets.options import resolve
 
