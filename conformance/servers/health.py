@@ -139,7 +139,7 @@ class HealthMonitor:
             with suppress(NotTestableError):
                 async with other_clients.clients(pool, len(departures)) as leaving:
                     await other_clients.leave(leaving, departures, request)
-                await other_clients.ask(await other_clients.connect(pool), request)
+                await other_clients.send_once(await other_clients.connect(pool), request)
             assert endpoint.process
             log = await endpoint.record_exit() if await endpoint.process.exits_within(_EXIT_DELAY_SECONDS) else None
             return f"{log.end_detail}{end_of_log(log)}" if log and await endpoint.has_exited() else ""

@@ -49,14 +49,14 @@ async def clients(pool: ConnectionPool, count: int) -> AsyncIterator[list[Client
         connected.append(await connect(pool))
 
     try:
-        await together([add] * count)
+        await concurrently([add] * count)
         yield connected
     finally:
         for client in connected:
             pool.endpoint.tasks.start_soon(client.close)
 
 
-async def together(works: list[Callable[[], Coroutine[None, None, object]]]) -> None:
+async def concurrently(works: list[Callable[[], Coroutine[None, None, object]]]) -> None:
     try:
         async with anyio.create_task_group() as tasks:
             for work in works:
@@ -65,7 +65,7 @@ async def together(works: list[Callable[[], Coroutine[None, None, object]]]) -> 
         raise group.exceptions[0] from None
 
 
-async def outcome_of(client: Client, call: Call) -> Call:
+async def wait_for(client: Client, call: Call) -> Call:
     """Unlike `Client.finish`, it draws no conclusion about the server or the tool from a timeout."""
     seconds = client.endpoint.timeouts.start if client.waiter.starting else client.endpoint.timeouts.reply
     if not await client.waiter.for_reply(call, seconds):
@@ -73,8 +73,9 @@ async def outcome_of(client: Client, call: Call) -> Call:
     return call
 
 
-async def ask(client: Client, request: Request) -> Call:
-    return await outcome_of(client, client.begin(request))
+async def send_once(client: Client, request: Request) -> Call:
+    """Unlike `Client.send`, it never retries."""
+    return await wait_for(client, client.begin(request))
 
 
 def repeatable_calls(pool: ConnectionPool, longest: float = LONGEST_SECONDS) -> list[Call]:
@@ -147,7 +148,7 @@ DEPARTURES: dict[str, Departure] = {
 
 async def leave(leaving: list[Client], departures: list[Departure], request: Request) -> None:
     request = replace(request, meta={"progressToken": "leaving"})
-    await together([partial(depart, each, request) for each, depart in zip(leaving, departures, strict=True)])
+    await concurrently([partial(depart, each, request) for each, depart in zip(leaving, departures, strict=True)])
 
 
 async def find_harmful_departure(
@@ -155,8 +156,8 @@ async def find_harmful_departure(
 ) -> tuple[str, str] | None:
     """The way of leaving that does harm, and that harm. All ways are tried at once, and singly only after a harm."""
     has_sessions = any(connection.session for connection in pool.connections)
-    left_out = ([] if has_sessions else [_end_session]) + ([] if with_uploads else [_disconnect_during_upload])
-    ways = {name: depart for name, depart in DEPARTURES.items() if depart not in left_out}
+    is_tried: dict[Departure, bool] = {_end_session: has_sessions, _disconnect_during_upload: with_uploads}
+    ways = {name: depart for name, depart in DEPARTURES.items() if is_tried.get(depart, True)}
     if not await harm_of(list(ways.values())):
         return None
     for name, depart in ways.items():

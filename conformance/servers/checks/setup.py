@@ -64,28 +64,28 @@ def _unread_lists(context: ServerContext) -> Iterator[CheckResult]:
 
 def _refusals(context: ServerContext, requests: list[Call]) -> Iterator[CheckResult]:
     final = [call for call in requests if call not in context.endpoint.refusals.retried]
-    refused = [call for call in final if _was_turned_away(call)]
+    refused = [call for call in final if _was_not_served(call)]
     last_served = max((call.order for call in final if call.result is not None), default=0)
     ended_refused = [call for call in final if call.method == context.probe_method and call.order > last_served][-1:]
-    is_shut_out = refused[1:] and any(_is_lasting(context, call) for call in ended_refused)
-    if 2 * len(refused) > len(final) or is_shut_out:
+    is_blocked = refused[1:] and any(_is_permanent(context, call) for call in ended_refused)
+    if 2 * len(refused) > len(final) or is_blocked:
         [(cause, _)] = Counter(map(_got, refused)).most_common(1)
         example = next(call for call in refused if _got(call) == cause)
         yield _error(f"{len(refused):,} of {len(final):,} valid requests were not served: {cause}", example)
     elif throttled := [call for call in refused if call.disregarded]:
         context.notes.append(
-            f"{len(throttled):,} requests were not served, so checks went without: {_got(throttled[0])}."
+            f"{len(throttled):,} requests were not served, so some checks are untested: {_got(throttled[0])}."
         )
 
 
-def _is_lasting(context: ServerContext, call: Call) -> bool:
+def _is_permanent(context: ServerContext, call: Call) -> bool:
     """The last probe of a run may meet a limit that is known to pass."""
     refusals = context.endpoint.refusals
     passes = refusals.has_limit_like(call) and not refusals.lasting_limit and call.status not in OVERLOADED
     return bool(call.disregarded) and not passes
 
 
-def _was_turned_away(call: Call) -> bool:
+def _was_not_served(call: Call) -> bool:
     failed = call.was_dropped or call.status in (401, 403) or dig(call.error, "code") == -32603
     return bool(call.disregarded) or (failed and call.method != "tools/call")
 

@@ -50,7 +50,7 @@ class Property(ActiveCheck):
             raise NotApplicableError(self.skip_reason)
         generator = await _generate(context)
         calls = sorted(filter(self.applies_to, generator.calls.values()), key=_size)
-        notes = [f"{name}: {reason}" for name, reason in generator.cut_short.items()]
+        notes = [f"{name}: {reason}" for name, reason in generator.incomplete.items()]
         if len(notes) > _REASONS_SHOWN:
             notes[_REASONS_SHOWN:] = [f"{len(notes) - _REASONS_SHOWN:,} more tools were cut short"]
         if not calls and not notes and self.may_have_no_calls:

@@ -51,7 +51,7 @@ class GeneratedCall(Trial):
         return crash_of(self.last, self.item, read_log(self.last, self.generator.context.endpoint.recording))
 
 
-class Step(NamedTuple):
+class PlannedCall(NamedTuple):
     tool: str
     run: Callable[[], Awaitable[object]]
 
@@ -61,7 +61,7 @@ class CallGenerator:
         self.context, self._is_faulty = context, is_faulty
         self.calls: dict[str, GeneratedCall] = {}  # by their params
         self.working: dict[str, Object] = {}  # arguments that each tool accepts
-        self.cut_short: dict[str, str] = {}  # why each tool got fewer calls than planned
+        self.incomplete: dict[str, str] = {}  # why each tool got fewer calls than planned
         self._to_repeat: set[str] = set()  # the calls to send again alone
         self._confirmed: set[str] = set()  # the tools whose first refusal was confirmed
         self._dropped: list[Call] = []  # while calls overlapped
@@ -71,25 +71,26 @@ class CallGenerator:
     async def run(self) -> None:
         for trial in await tool_trials(self.context):
             self._keep(GeneratedCall(trial.item, trial.request, trial.rounds, self))
-        invalid: list[Step] = []
-        valid: list[Step] = []
+        invalid: list[PlannedCall] = []
+        valid: list[PlannedCall] = []
         tools = await self._tools()
         for tool, breaches, values in await plan_calls(self.context, tools):
-            invalid += [Step(tool["name"], partial(self._call_invalid, tool, breach)) for breach in breaches]
-            valid += [Step(tool["name"], partial(self._call, tool, arguments)) for arguments in values]
+            invalid += [PlannedCall(tool["name"], partial(self._call_invalid, tool, breach)) for breach in breaches]
+            valid += [PlannedCall(tool["name"], partial(self._call, tool, arguments)) for arguments in values]
         if not self.context.pool.one_stream:
             await self._overlap(invalid + valid)
         # A tool whose trial failed gets its invalid arguments last, if other valid ones have worked.
-        for step in invalid + valid + invalid:
-            await self._take(step)
+        for planned in invalid + valid + invalid:
+            await self._attempt(planned)
         faulty = {call.name for call in self.calls.values() if not call.breach and self._is_faulty(call)}
         to_shrink = [tool for tool in tools if tool["name"] in faulty and tool["name"] in self.working]
         for tool in to_shrink if self.context.settings.examples else to_shrink[:_TOOLS_TO_SHRINK]:
-            await self._take(Step(tool["name"], partial(self._shrink, tool)))
-        for call in self._dropped if self._crashes else ():  # the cause was found
-            self.context.endpoint.refusals.disregard(call, "the server went down while several requests were open")
+            await self._attempt(PlannedCall(tool["name"], partial(self._shrink, tool)))
+        if self._crashes:  # the cause was found
+            for call in self._dropped:
+                self.context.endpoint.refusals.disregard(call, "the server went down while several requests were open")
         for name in [tool["name"] for tool in tools if tool["name"] not in self.working]:
-            self.cut_short.setdefault(name, "no call worked; give it arguments in a scenario file's `tools:`")
+            self.incomplete.setdefault(name, "no call worked; give it arguments in a scenario file's `tools:`")
 
     async def _tools(self) -> list[Object]:
         """Those with parameters that answered their trial."""
@@ -98,34 +99,35 @@ class CallGenerator:
             try:
                 example(tool["inputSchema"])
             except Unsatisfiable as error:
-                self.cut_short[tool["name"]] = str(error)
+                self.incomplete[tool["name"]] = str(error)
         answered = {call.name for call in self.calls.values() if call.last.reply}
-        return [tool for tool in tools if tool["name"] in answered - self.cut_short.keys()]
+        return [tool for tool in tools if tool["name"] in answered - self.incomplete.keys()]
 
-    async def _overlap(self, steps: list[Step]) -> None:
-        """Takes the steps that can be repeated, until a call is dropped."""
+    async def _overlap(self, calls: list[PlannedCall]) -> None:
+        """Sends the calls that can be repeated, until one is dropped."""
         writing = {call.name for call in self.calls.values() if call.may_write}
 
-        async def take(step: Step) -> None:
-            if step.tool not in writing and not self._dropped:
-                await self._take(step)
+        async def attempt(planned: PlannedCall) -> None:
+            if planned.tool not in writing and not self._dropped:
+                await self._attempt(planned)
 
-        self._overlapping, cut_short = True, dict(self.cut_short)
-        await self.context.each(steps, take)
-        self._overlapping, self.cut_short = False, cut_short  # a new one may come from another tool's call
+        self._overlapping, incomplete = True, dict(self.incomplete)
+        await self.context.each(calls, attempt)
+        self._overlapping, self.incomplete = False, incomplete  # a new one may come from another tool's call
         for key, call in self.calls.items():
             if not call.succeeded and call.name not in writing:
                 crash = crash_of(call.last, call.item, log_during(call.last, self.context.endpoint.recording))
-                self._to_repeat |= {key} if crash or call.last.disregarded or self._is_faulty(call) else set()
+                if crash or call.last.disregarded or self._is_faulty(call):
+                    self._to_repeat.add(key)
         if self._dropped:
             await self.context.recover()
 
-    async def _take(self, step: Step) -> None:
+    async def _attempt(self, planned: PlannedCall) -> None:
         try:
-            if step.tool not in self.cut_short:
-                await step.run()
+            if planned.tool not in self.incomplete:
+                await planned.run()
         except NotTestableError as error:
-            self.cut_short[step.tool] = str(error)
+            self.incomplete[planned.tool] = str(error)
 
     async def _call_invalid(self, tool: Object, breach: Breach) -> None:
         """A refusal means something only if the other arguments are known to work."""
@@ -174,9 +176,11 @@ class CallGenerator:
             self._confirmed.add(name)
             await (await context.pool.main()).retries.confirm(last)  # it may come from a rate limit
         if self._overlapping:
-            self._dropped += [last] if last.was_dropped else []
+            if last.was_dropped:
+                self._dropped.append(last)
         elif not last.reply and last.end is not End.COMPLETE:
-            self._crashes += last.end in (End.DIED, End.TIMEOUT)
+            if last.end in (End.DIED, End.TIMEOUT):
+                self._crashes += 1
             await context.recover()
         if last.disregarded or (not last.reply and last.end in (End.UNREACHABLE, End.LIMIT, End.ABANDONED)):
             raise NotTestableError(last.disregarded or f"a call got {last.outcome}", last)

@@ -94,7 +94,7 @@ class Difference:
     calls: list[Call]
 
 
-class Machine:
+class Replayer:
     def __init__(self, client: Client, samples: list[Request]) -> None:
         self._client, self.samples = client, samples
         self.model: dict[tuple[int, str], Behaviour] = {}
@@ -149,7 +149,9 @@ class Machine:
         calls: list[Call] = []
         for index, move in enumerate(history):
             calls.append(self._client.begin(self.request(move)))
-            for call in calls if _waits(history, index) else ():
+            if not _waits(history, index):
+                continue
+            for call in calls:
                 if not call.reply and not (await self._client.finish(call)).reply and not call.http:
                     raise NotTestableError(f"{call.label} got {call.outcome}", call)
         self._client.endpoint.refusals.review(calls)
@@ -182,23 +184,23 @@ async def interleaved_metadata(context: ServerContext, cases: Cases) -> CheckRes
     """A request is treated as if it were alone, whatever the metadata of those around it."""
     samples = await _samples(context)
     async with context.pool.client("own") as client:
-        machine = Machine(client, samples)
+        replayer = Replayer(client, samples)
         with suppress(BudgetSpentError):
-            await machine.learn()
-            if machine.has_written:  # it did without its question, so it may not be repeated
-                machine = Machine(client, samples[1:])
-                await machine.learn()
-            pairs = [] if await machine.passes_fixed_sequences() else _pairs(len(samples))
+            await replayer.learn()
+            if replayer.has_written:  # it did without its question, so it may not be repeated
+                replayer = Replayer(client, samples[1:])
+                await replayer.learn()
+            pairs = [] if await replayer.passes_fixed_sequences() else _pairs(len(replayer.samples))
             # Without a request that asks for input, the fixed histories cover all that can be seen.
-            asks = any(behaviour.asked for behaviour in machine.model.values())
+            asks = any(behaviour.asked for behaviour in replayer.model.values())
             draws = context.settings.examples or (_DRAWS if asks else 0)
-            if not any([await machine.differs(history) for history in pairs]) and draws:
-                await _draw(machine, draws, context.settings.seed)
-    if differences := list(filter(None, machine.played.values())):
-        return _failure(machine, min(differences, key=_size), context.revision)
-    if not machine.played or all(behaviour.code for behaviour in machine.model.values()):
+            if not any([await replayer.differs(history) for history in pairs]) and draws:
+                await _draw(replayer, draws, context.settings.seed)
+    if differences := list(filter(None, replayer.played.values())):
+        return _failure(replayer, min(differences, key=_size), context.revision)
+    if not replayer.played or all(behaviour.code for behaviour in replayer.model.values()):
         raise NotTestableError("no request was served")
-    return CheckResult(Outcome.PASSED, f"{len(machine.played):,} histories")
+    return CheckResult(Outcome.PASSED, f"{len(replayer.played):,} histories")
 
 
 async def _samples(context: ServerContext) -> list[Request]:
@@ -221,21 +223,21 @@ def _pairs(samples: int) -> list[History]:
     ]
 
 
-async def _draw(machine: Machine, examples: int, seed: int) -> None:
+async def _draw(replayer: Replayer, examples: int, seed: int) -> None:
     # Hypothesis is slow to import, and other checks are waiting to send.
     await anyio.to_thread.run_sync(import_module, "mcp_conformance.servers.properties.search")
     from hypothesis import strategies as st
 
     from mcp_conformance.servers.properties.search import search
 
-    samples = st.sampled_from(range(len(machine.samples)))
+    samples = st.sampled_from(range(len(replayer.samples)))
     moves = st.builds(Move, samples, st.sampled_from(list(_METADATA)), st.booleans())
-    most = len(machine.played) + examples + _HISTORIES_TO_SHRINK
+    most = len(replayer.played) + examples + _HISTORIES_TO_SHRINK
 
     async def fails(history: list[Move]) -> bool:
-        if len(machine.played) >= most:
+        if len(replayer.played) >= most:
             raise BudgetSpentError
-        return await machine.differs(tuple(history))
+        return await replayer.differs(tuple(history))
 
     await search(st.lists(moves, min_size=2, max_size=_LONGEST_HISTORY), fails, examples=examples, seed=seed)
 
@@ -261,9 +263,9 @@ def _size(difference: Difference) -> tuple[int, int]:
     return len(difference.history), sum(move.left_open for move in difference.history)
 
 
-def _failure(machine: Machine, difference: Difference, revision: str) -> CheckResult:
+def _failure(replayer: Replayer, difference: Difference, revision: str) -> CheckResult:
     history, index, behaviour = difference.history, difference.index, difference.behaviour
-    alone, overlaps = machine.model[history[index][:2]], _overlaps(history, index)
+    alone, overlaps = replayer.model[history[index][:2]], _overlaps(history, index)
     sample = difference.calls[index].label
     others = ", ".join(move.metadata for at, move in enumerate(history) if at != index)
     text = (
@@ -271,19 +273,19 @@ def _failure(machine: Machine, difference: Difference, revision: str) -> CheckRe
         f"but {behaviour} when sent {'together' if overlaps else 'in turn'} with requests that have {others}"
     )
     expect = alone.pattern | ({"notifications": {"$$every": {"method": {"$$not": LOG}}}} if behaviour.logged else {})
-    scenario = paste.scenario("interleaved-metadata", revision, _steps(machine, history, index, expect))
+    scenario = paste.scenario("interleaved-metadata", revision, _steps(replayer, history, index, expect))
     return CheckResult(Outcome.FAILED, f"{text}\n{scenario}", list(difference.calls), [sample])
 
 
-def _steps(machine: Machine, history: History, judged: int, expect: Object) -> list[Object]:
+def _steps(replayer: Replayer, history: History, judged: int, expect: Object) -> list[Object]:
     steps: list[Object] = []
     waits: list[Object] = []
     for index, move in enumerate(history):
-        step, expected = paste.sending(machine.request(move)), {"expect": expect} if index == judged else {}
+        step, expected = paste.sending(replayer.request(move)), {"expect": expect} if index == judged else {}
         if _overlaps(history, index):
             steps.append(step | {"start": f"request{index}"})
             # Any of the requests that overlap may be the one that loses the race next time.
-            alone = machine.model[move[:2]].pattern if move[:2] in machine.model else {}
+            alone = replayer.model[move[:2]].pattern if move[:2] in replayer.model else {}
             waits.append({"wait": f"request{index}", "expect": {"answered": True} | alone} | expected)
         else:
             steps.append(step | expected)

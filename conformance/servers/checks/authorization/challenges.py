@@ -5,8 +5,8 @@ from mcp_conformance.jsondata import dig
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.servers.checks import at_least_one
 from mcp_conformance.servers.checks.authorization import discovery
+from mcp_conformance.servers.checks.authorization.define import Misses, protection_check
 from mcp_conformance.servers.checks.authorization.discovery import Protection, bearer_token, challenges, credentials
-from mcp_conformance.servers.checks.authorization.rule import Flaws, protection_rule
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
 
@@ -34,7 +34,7 @@ def _unauthorized(found: Protection) -> list[Call]:
     raise NotTestableError("no request got HTTP 401")
 
 
-def _short_of_scope(found: Protection) -> list[Call]:
+def _refused_for_scope(found: Protection) -> list[Call]:
     return [call for call in _calls(found) if call.valid and _bearer(call).get("error") == "insufficient_scope"]
 
 
@@ -42,8 +42,8 @@ def _bearer(call: Call) -> dict[str, str]:
     return challenges(call).get("bearer", {})
 
 
-@protection_rule("oauth", needs_oauth=False)
-def oauth(found: Protection) -> Flaws:
+@protection_check("oauth", needs_oauth=False)
+def oauth(found: Protection) -> Misses:
     """A server that asks for a bearer token says where to get one."""
     if found.uses_oauth:
         return
@@ -55,21 +55,22 @@ def oauth(found: Protection) -> Flaws:
     yield found.refusal, f"got {found.refusal.outcome}, and no OAuth metadata is published, so no client can sign in"
 
 
-@protection_rule("status", checks="authorization.unauthorized-status")
-def status(found: Protection) -> Flaws:
+@protection_check("status", checks="authorization.unauthorized-status")
+def status(found: Protection) -> Misses:
     """A missing or invalid token gets status 401."""
     for call in _without_valid_token(found):
         # An empty token is malformed, which may get 400. A subscription has no result even when it is served.
         malformed = _authorization(call) == "Bearer" and call.status == 400
         if call.is_request and call.result is None and call.method != LISTEN and call.status != 401 and not malformed:
             yield call, f"without a valid token it got {call.outcome}"
-    for call in _short_of_scope(found) if found.context.revision < "2025-11-25" else []:  # later, it is a SHOULD
-        if call.status != 403:
-            yield call, f"insufficient_scope came with HTTP {call.status}"
+    if found.context.revision < "2025-11-25":  # later, it is a SHOULD
+        for call in _refused_for_scope(found):
+            if call.status != 403:
+                yield call, f"insufficient_scope came with HTTP {call.status}"
 
 
-@protection_rule("challenge")
-def challenge(found: Protection) -> Flaws:
+@protection_check("challenge")
+def challenge(found: Protection) -> Misses:
     """Each 401 has a Bearer challenge."""
     for call in _unauthorized(found):
         if not challenges(call):
@@ -78,16 +79,16 @@ def challenge(found: Protection) -> Flaws:
             yield call, "the WWW-Authenticate header of its 401 has no Bearer challenge", Outcome.WARNED
 
 
-@protection_rule("challenge-link", implied_by="authorization/challenge")
-def challenge_link(found: Protection) -> Flaws:
+@protection_check("challenge-link", implied_by="authorization/challenge")
+def challenge_link(found: Protection) -> Misses:
     """Each challenge links to the resource metadata."""
     for call in _unauthorized(found):
         if not any("resource_metadata" in parameters for parameters in challenges(call).values()):
             yield call, "its 401 has no resource_metadata"
 
 
-@protection_rule("challenge-scope", implied_by="authorization/challenge")
-def challenge_scope(found: Protection) -> Flaws:
+@protection_check("challenge-scope", implied_by="authorization/challenge")
+def challenge_scope(found: Protection) -> Misses:
     """The challenge names the scopes needed."""
     refusal = _unauthorized(found)[0]
     if _bearer(refusal).get("scope"):
@@ -97,8 +98,8 @@ def challenge_scope(found: Protection) -> Flaws:
     yield refusal, "its 401 names no scope, so clients ask for all of scopes_supported"
 
 
-@protection_rule("no-offline-access")
-def no_offline_access(found: Protection) -> Flaws:
+@protection_check("no-offline-access")
+def no_offline_access(found: Protection) -> Misses:
     """The server does not ask for the scope offline_access."""
     if "offline_access" in _bearer(found.refusal).get("scope", "").split():
         yield found.refusal, "its challenge asks for offline_access"
@@ -107,18 +108,18 @@ def no_offline_access(found: Protection) -> Flaws:
         yield document, "scopes_supported lists offline_access"
 
 
-@protection_rule("insufficient-scope")
-def insufficient_scope(found: Protection) -> Flaws:
+@protection_check("insufficient-scope")
+def insufficient_scope(found: Protection) -> Misses:
     """A refusal for lack of a scope says which, and where to get it."""
-    for call in at_least_one(_short_of_scope(found), "no request was refused for lack of a scope"):
+    for call in at_least_one(_refused_for_scope(found), "no request was refused for lack of a scope"):
         if call.status != 403:
             yield call, f"insufficient_scope came with HTTP {call.status}"
         if missing := [name for name in ("scope", "resource_metadata") if not _bearer(call).get(name)]:
             yield call, f"its challenge lacks {' and '.join(missing)}"
 
 
-@protection_rule("challenge-at-opening")
-def challenge_at_opening(found: Protection) -> Flaws:
+@protection_check("challenge-at-opening")
+def challenge_at_opening(found: Protection) -> Misses:
     """A server that needs a token says so when a client connects."""
     context = found.context
     is_open = not (context.endpoint.needs_credentials or credentials(context))

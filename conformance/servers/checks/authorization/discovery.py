@@ -96,8 +96,8 @@ def opening_method(context: ServerContext) -> str:
     return context.probe_method if context.stateless else "initialize"
 
 
-async def send_apart(context: ServerContext, request: Request) -> Call:
-    """Sends it on a connection of its own, which no rule sees."""
+async def send_on_new_connection(context: ServerContext, request: Request) -> Call:
+    """No rule sees that connection."""
     client = Client(await context.endpoint.open(context.revision), context.endpoint)
     try:
         return await client.send(request)
@@ -110,7 +110,9 @@ async def from_opening_request(context: ServerContext) -> Protection:
     """For a server that refuses a client's first request."""
     if not (context.endpoint.needs_credentials or credentials(context)):
         raise NotApplicableError(_OPEN)
-    opening = await send_apart(context, Request(opening_method(context), headers=without_credentials(context)))
+    opening = await send_on_new_connection(
+        context, Request(opening_method(context), headers=without_credentials(context))
+    )
     if not opening.status or opening.disregarded:
         raise NotTestableError(f"{opening.label} without credentials got {opening.outcome}", opening)
     if opening.result is not None:
@@ -120,7 +122,7 @@ async def from_opening_request(context: ServerContext) -> Protection:
 
 @cached
 async def from_any_request(context: ServerContext) -> Protection:
-    """Also for a server that refused only some later request. Ask when all else has run."""
+    """Also for a server that refused only some later request. For use after all other checks have run."""
     if context.endpoint.needs_credentials or credentials(context):
         return await from_opening_request(context)
     calls = (call for connection in context.pool.connections for call in connection.calls)

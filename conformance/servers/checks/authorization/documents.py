@@ -78,7 +78,7 @@ async def _follow(context: ServerContext, channel: Channel, document: Document) 
     url = document.url
     for _ in range(_MAX_REDIRECTS):
         document.last_url = url
-        await _admit(context, url)
+        await _require_allowed(context, url)
         document.last_call = await _get(channel, url)
         http = document.http
         if http.status in _GATEWAY_ERRORS:
@@ -89,7 +89,7 @@ async def _follow(context: ServerContext, channel: Channel, document: Document) 
     raise _UnreadError("it keeps redirecting")
 
 
-async def _admit(context: ServerContext, link: str) -> None:
+async def _require_allowed(context: ServerContext, link: str) -> None:
     endpoint, on_request = context.url.geturl(), context.settings.follow_links
     reason = why_not_followed(endpoint, link, on_request=on_request)
     if not reason and not same_origin(endpoint, link) and not proxy_for(link):  # a proxy looks names up itself

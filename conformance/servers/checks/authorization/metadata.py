@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.jsondata import Json, brief
+from mcp_conformance.servers.checks.authorization.define import Misses, protection_check
 from mcp_conformance.servers.checks.authorization.discovery import Protection, Search
 from mcp_conformance.servers.checks.authorization.documents import Document
-from mcp_conformance.servers.checks.authorization.rule import Flaws, protection_rule
 from mcp_conformance.wire.oauth import OAUTH_ROUTE
 from mcp_conformance.wire.urls import is_loopback, is_web_url, same_origin
 
@@ -15,7 +15,7 @@ _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "registration_endpoint
 _QUOTED = 200
 
 
-def _missing(search: Search) -> Flaws:
+def _missing(search: Search) -> Misses:
     search.require_read()
     if not search.found:
         first, *others = search.tried
@@ -31,13 +31,13 @@ def _unexpected(document: Document, name: str, expected: str) -> tuple[Document,
     return document, f"{name} is {found}; expected {expected}"
 
 
-def _media_type_flaws(document: Document) -> Flaws:
+def _wrong_media_type(document: Document) -> Misses:
     if document.http.media_type != "application/json":
         yield document, f"its Content-Type is {brief(document.http.media_type or None)}"
 
 
-@protection_rule("resource-metadata")
-def resource_metadata_found(found: Protection) -> Flaws:
+@protection_check("resource-metadata")
+def resource_metadata_found(found: Protection) -> Misses:
     """A client can find the protected resource metadata."""
     if found.link is not None and not is_web_url(found.link):
         yield found.refusal, f"resource_metadata is {brief(found.link, _QUOTED)}, which is no absolute URL"
@@ -47,12 +47,12 @@ def resource_metadata_found(found: Protection) -> Flaws:
         yield from _missing(found.resource)
 
 
-@protection_rule("resource-metadata-form")
-def resource_metadata_form(found: Protection) -> Flaws:
+@protection_check("resource-metadata-form")
+def resource_metadata_form(found: Protection) -> Misses:
     """The resource metadata is well formed, and names an authorization server."""
     document = found.resource_metadata
     members = document.members
-    yield from _media_type_flaws(document)
+    yield from _wrong_media_type(document)
     if not is_web_url(members.get("resource")) or "#" in members["resource"]:
         yield _unexpected(document, "resource", "an absolute URL with no fragment")
     issuers = members.get("authorization_servers")
@@ -70,8 +70,8 @@ def _resource(found: Protection) -> tuple[Document, str]:
     return document, str(resource)
 
 
-@protection_rule("resource-matches")
-def resource_matches(found: Protection) -> Flaws:
+@protection_check("resource-matches")
+def resource_matches(found: Protection) -> Misses:
     """The metadata's resource is the endpoint."""
     document, resource = _resource(found)
     url, path = found.context.url, urlsplit(resource).path.rstrip("/")
@@ -85,8 +85,8 @@ def resource_matches(found: Protection) -> Flaws:
         yield _unexpected(document, "resource", brief(url._replace(query="").geturl(), _QUOTED))
 
 
-@protection_rule("canonical-uri", implied_by="authorization/resource-matches")
-def canonical_uri(found: Protection) -> Flaws:
+@protection_check("canonical-uri", implied_by="authorization/resource-matches")
+def canonical_uri(found: Protection) -> Misses:
     """The metadata's resource adds no trailing slash."""
     document, resource = _resource(found)
     if found.context.url.path and urlsplit(resource).path == found.context.url.path + "/":
@@ -96,13 +96,13 @@ def canonical_uri(found: Protection) -> Flaws:
 def _searches(found: Protection) -> list[Search]:
     if found.context.revision == "2025-03-26" or not found.claims_resource_metadata:
         return [found.at_origin]
-    if found.resource_metadata and not found.issuers:
+    if found.resource_metadata and not found.issuers:  # the first raises where there is none
         raise NotTestableError("the resource metadata names no authorization server")
     return list(found.issuers.values())
 
 
 def _servers(found: Protection) -> Iterator[Document]:
-    """The metadata of each authorization server. With some of it unread, a rule that finds nothing is untested."""
+    """The metadata of each authorization server. With some of it unread, a check that finds nothing is untested."""
     searches = _searches(found)
     yield from (search.found for search in searches if search.found)
     for search in searches:
@@ -122,10 +122,10 @@ def _servers_for_users(found: Protection) -> Iterator[Document]:
         raise NotApplicableError("no authorization server offers the authorization code grant")
 
 
-@protection_rule("server-metadata")
-def server_metadata(found: Protection) -> Flaws:
+@protection_check("server-metadata")
+def server_metadata(found: Protection) -> Misses:
     """A client can find the metadata of each authorization server."""
-    # Those that could be read come first, since one that could not ends the rule.
+    # Those that could be read come first, since one that could not ends the check.
     for search in sorted(_searches(found), key=lambda search: any(each.problem for each in search.tried)):
         knows_openid = found.context.revision >= "2025-11-25" or found.context.endpoint.needs_credentials
         if search.found and OAUTH_ROUTE not in search.found.url and not knows_openid:
@@ -133,20 +133,23 @@ def server_metadata(found: Protection) -> Flaws:
         yield from _missing(search)
 
 
-@protection_rule("server-metadata-form")
-def server_metadata_form(found: Protection) -> Flaws:
+@protection_check("server-metadata-form")
+def server_metadata_form(found: Protection) -> Misses:
     """The authorization server's metadata has the required members."""
     for document in _servers(found):
-        yield from _media_type_flaws(document)
-        for name in ("issuer", "token_endpoint", *["authorization_endpoint"] * _signs_in_users(document)):
+        yield from _wrong_media_type(document)
+        required_urls = ["issuer", "token_endpoint"]
+        if _signs_in_users(document):
+            required_urls.append("authorization_endpoint")
+        for name in required_urls:
             if not is_web_url(document.members.get(name)):
                 yield _unexpected(document, name, "an absolute URL")
         if _signs_in_users(document) and not _is_strings(document.members.get("response_types_supported")):
             yield _unexpected(document, "response_types_supported", "an array of strings")
 
 
-@protection_rule("issuer-matches", implied_by="authorization/server-metadata-form")
-def issuer_matches(found: Protection) -> Flaws:
+@protection_check("issuer-matches", implied_by="authorization/server-metadata-form")
+def issuer_matches(found: Protection) -> Misses:
     """Each authorization server has the issuer that the resource metadata names."""
     if not found.claims_resource_metadata:
         raise NotTestableError("no resource metadata was found")
@@ -156,8 +159,8 @@ def issuer_matches(found: Protection) -> Flaws:
                 yield _unexpected(document, "issuer", brief(issuer, _QUOTED))
 
 
-@protection_rule("https")
-def https(found: Protection) -> Flaws:
+@protection_check("https")
+def https(found: Protection) -> Misses:
     """The authorization server and its endpoints use HTTPS."""
 
     def is_exposed(url: Json) -> bool:
@@ -171,8 +174,8 @@ def https(found: Protection) -> Flaws:
         yield from (_unexpected(document, name, "an https URL") for name in exposed)
 
 
-@protection_rule("pkce")
-def pkce(found: Protection) -> Flaws:
+@protection_check("pkce")
+def pkce(found: Protection) -> Misses:
     """The authorization server offers PKCE with S256."""
     for document in _servers_for_users(found):
         methods = document.members.get("code_challenge_methods_supported")
@@ -180,24 +183,24 @@ def pkce(found: Protection) -> Flaws:
             yield _unexpected(document, "code_challenge_methods_supported", 'an array with "S256"')
 
 
-@protection_rule("iss-parameter")
-def iss_parameter(found: Protection) -> Flaws:
+@protection_check("iss-parameter")
+def iss_parameter(found: Protection) -> Misses:
     """The authorization server says that it names itself in its responses."""
     for document in _servers_for_users(found):
         if document.members.get(name := "authorization_response_iss_parameter_supported") is not True:
             yield _unexpected(document, name, "true")
 
 
-@protection_rule("dynamic-registration")
-def dynamic_registration(found: Protection) -> Flaws:
+@protection_check("dynamic-registration")
+def dynamic_registration(found: Protection) -> Misses:
     """The authorization server lets clients register."""
     for document in _servers_for_users(found):
         if not is_web_url(document.members.get("registration_endpoint")):
             yield _unexpected(document, "registration_endpoint", "an absolute URL")
 
 
-@protection_rule("client-id-documents")
-def client_id_documents(found: Protection) -> Flaws:
+@protection_check("client-id-documents")
+def client_id_documents(found: Protection) -> Misses:
     """The authorization server accepts client ID metadata documents."""
     for document in _servers_for_users(found):
         if document.members.get("client_id_metadata_document_supported") is not True:

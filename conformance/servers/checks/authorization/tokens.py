@@ -42,7 +42,7 @@ async def altered_token(context: ServerContext, cases: Cases) -> None:
         raise NotTestableError("the token is so short that a changed one may be valid too" if token else _NEEDS_TOKEN)
     # Findings show nothing of this call: the mask does not know the altered token, and the server may quote it.
     headers = with_token(context, changed_at(token, place))
-    call = await discovery.send_apart(context, Request(discovery.opening_method(context), headers=headers))
+    call = await discovery.send_on_new_connection(context, Request(discovery.opening_method(context), headers=headers))
     if not call.status or call.disregarded:
         raise NotTestableError(f"{call.label} with an altered token got no response")
     async with cases.case() as case:
@@ -53,7 +53,7 @@ async def altered_token(context: ServerContext, cases: Cases) -> None:
 async def every_method(context: ServerContext, cases: Cases) -> None:
     """No method is served without a valid token."""
     clients = await _unauthorized_clients(context)
-    await cases.run(_sent_by(clients, await _guarded_steps(context)), expect=NO_RESULT)
+    await cases.run(_sent_by(clients, await _protected_requests(context)), expect=NO_RESULT)
 
 
 @token_check("authorization/after-good-request", connection="own", implied_by=_ANY_TOKEN)
@@ -65,7 +65,7 @@ async def after_good_request(context: ServerContext, cases: Cases) -> None:
         await case.run(step | {"expect": NO_RESULT})
 
     clients = await _unauthorized_clients(context)
-    await cases.each(_sent_by(clients, (await _guarded_steps(context))[-1:]), attempt)
+    await cases.each(_sent_by(clients, (await _protected_requests(context))[-1:]), attempt)
 
 
 @token_check(
@@ -112,7 +112,9 @@ async def own_scheme(context: ServerContext, cases: Cases) -> None:
     if context.endpoint.needs_credentials:
         raise NotTestableError(_NEEDS_TOKEN)
     key, omitted = f"Bearer {MADE_UP}" if discovery.bearer_token(context) else MADE_UP, without_credentials(context)
-    steps = _sent_by({"no key": omitted, "a made-up key": dict.fromkeys(omitted, key)}, await _guarded_steps(context))
+    steps = _sent_by(
+        {"no key": omitted, "a made-up key": dict.fromkeys(omitted, key)}, await _protected_requests(context)
+    )
     await cases.run(
         steps, expect={"$$anyOf": [NO_RESULT, {"result": {"isError": True}}]}, otherwise="it had no valid key"
     )
@@ -126,8 +128,8 @@ def _sent_by(clients: dict[str, Object], steps: list[Object]) -> list[Object]:
     ]
 
 
-async def _guarded_steps(context: ServerContext) -> list[Object]:
-    """One working request for each method that gives something away, which ping does not."""
+async def _protected_requests(context: ServerContext) -> list[Object]:
+    """One working request for each method that returns data, which ping does not."""
     served = [method for method, listing in context.profile.listings.items() if listing.pages[0].result is not None]
     steps: list[Object] = [{"label": method, "send": method, "params": {}} for method in served]
     steps += map(step_for, await if_any(named_requests(context)))

@@ -28,7 +28,7 @@ async def no_capabilities(context: ServerContext, cases: Cases) -> None:
         asking = [trial.step() for trial, _ in await asking_with(context, ELICIT, SAMPLE, ROOTS)]
     # The probe comes first and last, because some servers ask for roots right after the handshake.
     probe = {"label": context.probe_method, "send": context.probe_method}
-    for steps in ([probe], _affordable(context, asking, 16), [probe]):
+    for steps in ([probe], _within_budget(context, asking, 16), [probe]):
         await cases.run(steps, via="bare", expect=ANSWERED, otherwise="the client declared no capabilities")
 
 
@@ -53,7 +53,7 @@ async def other_client(context: ServerContext, cases: Cases) -> None:
     await context.pool.spares.expect(len({client for _, client in groups} - {"main"}))
     for (_, client), trials in groups.items():
         cause = f"the client declared {brief(dig(LIMITED_CLIENTS, client, 'capabilities') or 'the usual capabilities')}"
-        steps = _affordable(context, [trial.step() for trial in trials], 8)
+        steps = _within_budget(context, [trial.step() for trial in trials], 8)
         await cases.run(steps, via=client, expect=ANSWERED, otherwise=cause)
 
 
@@ -113,6 +113,6 @@ async def no_roots(context: ServerContext, cases: Cases) -> None:
     await cases.run([trial.step(**keys) for trial in at_most(context, asking)])
 
 
-def _affordable(context: ServerContext, steps: list[Object], most: int) -> list[Object]:
+def _within_budget(context: ServerContext, steps: list[Object], most: int) -> list[Object]:
     """Where the server cannot run twice at once, each case costs two starts."""
     return at_most(context, steps, 1 if context.endpoint.traits.single_instance else most)

@@ -20,11 +20,7 @@ async def _requests_by_level(context: ServerContext) -> dict[str, list[Object]]:
     return high | {"warning": first, "notice": loggers[:1], "info": first}
 
 
-@check(
-    "logging/set-level",
-    checks="logging.set-level",
-    exclusive="logging",  # some servers keep one level for all their sessions
-)
+@check("logging/set-level", exclusive="logging")  # some servers keep one level for all their sessions
 async def set_level(context: ServerContext, cases: Cases) -> None:
     """logging/setLevel accepts each of the eight levels."""
     require(_DECLARES_LOGGING, context)

@@ -61,7 +61,8 @@ async def missing_argument(context: ServerContext, cases: Cases) -> None:
     at_least_one(trials, "no prompt that works requires an argument")
     longest = max(trials, key=lambda trial: len(trial.params["arguments"]))
     steps = [_without_argument(trial, -1) for trial in trials]
-    steps += [_without_argument(longest, 0)] if len(longest.params["arguments"]) > 1 else []
+    if len(longest.params["arguments"]) > 1:
+        steps.append(_without_argument(longest, 0))
     steps.append(longest.step(label=f"{longest.name}, no arguments", params={"name": longest.name}))
     cause = "a required argument is missing, which calls for error -32602"
     await cases.run(steps, expect={"$$anyOf": [error(-32602), ASKS]}, otherwise=cause)

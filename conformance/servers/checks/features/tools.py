@@ -6,9 +6,10 @@ from contextlib import suppress
 from mcp_conformance.jsondata import OMIT, Object, as_object, dig
 from mcp_conformance.schemas.examples import Unsatisfiable, example
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, at_least_one, check
+from mcp_conformance.servers.checks.writing import served_again
 from mcp_conformance.servers.finders.trials import Trial, is_fixture
 from mcp_conformance.servers.finders.working import working_tools
-from mcp_conformance.servers.scenario.patterns import ANSWERED, FAILURE, RESULT, SUCCESS
+from mcp_conformance.servers.scenario.patterns import ANSWERED, FAILURE, SUCCESS
 
 _OTHER_PROPERTIES = {"additionalProperties", "unevaluatedProperties", "patternProperties"}
 
@@ -30,9 +31,8 @@ async def name_case(context: ServerContext, cases: Cases) -> None:
 @check("tools/arguments-optional")
 async def arguments_optional(context: ServerContext, cases: Cases) -> None:
     """A tool that needs no arguments works without that member."""
-    # A tool that may write may refuse any second call, as a duplicate.
     steps = [
-        trial.with_arguments(OMIT, expect=RESULT if trial.may_write else SUCCESS, answers=trial.answers)
+        trial.with_arguments(OMIT, expect=served_again(context, trial.data), answers=trial.answers)
         for trial in await _without_arguments(context)
     ]
     await cases.run(steps, otherwise="it works with empty arguments, but not without that member")
@@ -68,8 +68,9 @@ async def misspelt_argument(context: ServerContext, cases: Cases) -> None:
 def _all_arguments(trial: Trial) -> Object:
     """Empty for a schema that says what becomes of unknown ones, since the generated calls judge that."""
     schema = as_object(trial.item.get("inputSchema"))
-    with suppress(Unsatisfiable):
-        return as_object(example(schema, full=True)) if _OTHER_PROPERTIES.isdisjoint(schema) else {}
+    if _OTHER_PROPERTIES.isdisjoint(schema):
+        with suppress(Unsatisfiable):
+            return as_object(example(schema, full=True))
     return {}
 
 

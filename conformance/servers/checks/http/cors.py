@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
-from mcp_conformance.jsondata import brief
+from mcp_conformance.jsondata import Object, brief
 from mcp_conformance.schemas.headers import header_parameters
 from mcp_conformance.servers.checks import Cases, ServerContext, check
 from mcp_conformance.servers.checks.authorization.discovery import (
     challenges,
     opening_method,
-    send_apart,
+    send_on_new_connection,
     without_credentials,
 )
 from mcp_conformance.servers.driver.requests import Request
@@ -40,9 +40,13 @@ async def cors(context: ServerContext, cases: Cases) -> None:
         if _header(deletion, _ALLOW_ORIGIN) and _unlisted(deletion, "allow-methods", ["DELETE"]):
             problems.append((deletion, "Access-Control-Allow-Methods lacks DELETE, so no session can be ended"))
     if not context.endpoint.traits.single_instance:
-        omitted = without_credentials(context)
-        for headers in [{}, omitted] if omitted else [{}]:
-            call = await send_apart(context, Request(opening_method(context), headers=headers | {"Origin": origin}))
+        variants: list[Object] = [{}]
+        if omitted := without_credentials(context):
+            variants.append(omitted)
+        for headers in variants:
+            call = await send_on_new_connection(
+                context, Request(opening_method(context), headers=headers | {"Origin": origin})
+            )
             problems += [(call, text) for text in _response_problems(call, origin)]
     async with cases.case() as case:
         case.calls += dict.fromkeys(call for call, _ in problems)
@@ -74,8 +78,10 @@ def _origin_problems(call: Call, origin: str) -> Iterator[str]:
 
 def _request_headers(context: ServerContext) -> list[str]:
     names = ["Content-Type", *context.endpoint.target.headers]
-    names += ["MCP-Protocol-Version"] if context.revision >= "2025-06-18" else []
-    names += ["Mcp-Session-Id"] if context.facts["session"] else []
+    if context.revision >= "2025-06-18":
+        names.append("MCP-Protocol-Version")
+    if context.facts["session"]:
+        names.append("Mcp-Session-Id")
     if context.stateless:
         schemas = (tool.get("inputSchema") for tool in context.profile.tools.values())
         names += ["Mcp-Method", "Mcp-Name"]
@@ -86,7 +92,9 @@ def _request_headers(context: ServerContext) -> list[str]:
 async def _preflight(context: ServerContext, origin: str, verb: str) -> Call:
     names = ",".join(sorted(name.lower() for name in _request_headers(context)))
     headers = {"Origin": origin, "Access-Control-Request-Method": verb, "Access-Control-Request-Headers": names}
-    return await send_apart(context, Request(raw=b"", verb="OPTIONS", url=context.url.geturl(), headers=headers))
+    return await send_on_new_connection(
+        context, Request(raw=b"", verb="OPTIONS", url=context.url.geturl(), headers=headers)
+    )
 
 
 def _unlisted(call: Call, field: str, names: list[str]) -> list[str]:

@@ -20,7 +20,7 @@ from mcp_conformance.servers.scenario.patterns import NO_RESULT
 from mcp_conformance.wire.mirroring import base64_form, header_value
 
 _MAX_PARAMETERS = 12
-_HARD_VALUES = (NON_ASCII_TEXT, " padded ", "two\nlines", "", base64_form("literal"), 0, -7, False, True)
+_EDGE_VALUES = (NON_ASCII_TEXT, " padded ", "two\nlines", "", base64_form("literal"), 0, -7, False, True)
 _UNCHECKED = ("headers/param-matches", "headers/method-matches")
 
 
@@ -67,7 +67,7 @@ async def accepted(context: ServerContext, cases: Cases) -> None:
         first.step("in its plain form"),
         replace(first, header=first.header.upper()).step("in capitals", header_value(first.value)),
         *(each.step("in base64", base64_form(each.value)) for each in _of_type("string", parameters)),
-        *(each.step(f"for {each.value!a}") for each in _with_values(_HARD_VALUES, parameters)),
+        *(each.step(f"for {each.value!a}") for each in _with_values(_EDGE_VALUES, parameters)),
     ]
     await cases.run(steps, **ACCEPTED)
 
@@ -187,12 +187,12 @@ def _with_values(values: tuple[Json, ...], parameters: list[Parameter]) -> list[
 
 
 def _also_falsy(parameters: list[Parameter]) -> list[Parameter]:
-    """A careless test takes these for no value. The empty string is left out, since proxies drop an empty header."""
+    """A test for truth takes these for no value. The empty string is left out, since proxies drop an empty header."""
     return parameters + _with_values((0, False), [each for each in parameters if each.value])
 
 
 def _broken_base64(text: str) -> list[str]:
-    """Values that match the text only if they are read too generously."""
+    """Values that match the text only if they are decoded too leniently."""
     encoded = base64_form(text).removeprefix("=?base64?").removesuffix("?=")
     bad_encodings = [f"=?base64?{encoded[:2]}!!!!{encoded[2:]}?=", f"=?base64?{encoded.rstrip('=')}?="]
     bad_markers = [f"=?BASE64?{encoded}?=", f"=?base64?{encoded}", encoded]

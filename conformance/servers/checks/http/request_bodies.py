@@ -11,7 +11,7 @@ from mcp_conformance.jsondata import Object, brief
 from mcp_conformance.servers.checks import Case, Cases, ServerContext, check
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request, encode, message_for
-from mcp_conformance.servers.other_clients import ask, clients
+from mcp_conformance.servers.other_clients import clients, send_once
 from mcp_conformance.wire.conversation import Call
 
 _NON_ASCII = "é語😀"
@@ -31,7 +31,7 @@ class Delivery:
     async def send(self, client: Client) -> Call:
         request = Request(client.setup.probe_method, meta=self.meta, headers=self.headers)
         body = encode(message_for(request, client.connection.revision, 0) | {"id": f"{self.text}-{next(_numbers)}"})
-        return unless_disregarded(await ask(client, replace(request, raw=body, pauses=self.pauses(body))))
+        return unless_disregarded(await send_once(client, replace(request, raw=body, pauses=self.pauses(body))))
 
 
 @check("network/split-body", explains=(Cause.MISREAD_TEXT,))

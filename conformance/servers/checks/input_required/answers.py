@@ -15,9 +15,9 @@ from mcp_conformance.servers.scenario.patterns import ASKS, NOT_COMPLETED, SUCCE
 _NUMBER = 12345
 _INTERLEAVED = "input-required/interleaved-flows"
 _ASK_AGAIN = "it failed where it should ask again for what inputResponses lacks"
-# The member that holds the substance of each kind of answer. An elicitation is left out, since a server may harmlessly
+# The member that holds the content of each kind of answer. An elicitation is left out, since a server may harmlessly
 # read a flawed answer to one as a refusal.
-_SUBSTANCE = {("roots",): "roots", ("sampling",): "content"}
+_MAIN_MEMBERS = {("roots",): "roots", ("sampling",): "content"}
 
 
 class Retry(NamedTuple):
@@ -98,7 +98,7 @@ async def malformed_answer(context: ServerContext, cases: Cases) -> None:
         *(Retry("numbers for answers", trial, dict.fromkeys(_valid_answers(trial), _NUMBER)) for trial in chosen),
         Retry("a number for requestState", chosen[0], OMIT, state=_NUMBER),
     ]
-    for capability, member in _SUBSTANCE.items():
+    for capability, member in _MAIN_MEMBERS.items():
         for trial in [trial for trial in working if capabilities_used(trial.first) == {capability}][:1]:
             incomplete = {key: overlay(answer, {member: OMIT}) for key, answer in _valid_answers(trial).items()}
             retries.append(Retry(f"an answer without {member}", trial, incomplete))

@@ -107,9 +107,10 @@ async def capabilities_not_carried(context: ServerContext, cases: Cases) -> None
             asked = await case.run(trial.step(expect={"$$not": error(MISSING_CAPABILITY)}, otherwise=cause))
             cause = "this request declares no capabilities, though the one before it did"
             await case.run(_declaring(trial, {}, expect=asks_nothing, otherwise=cause))
-            cause = "this retry declares no capabilities, though the first round did"
-            for params in (asked["retry"] | {"inputResponses": {}}, asked["retry"]) if "retry" in asked else ():
-                await case.run(_declaring(trial, {}, params=params, expect=asks_nothing, otherwise=cause))
+            if "retry" in asked:
+                cause = "this retry declares no capabilities, though the first round did"
+                for params in (asked["retry"] | {"inputResponses": {}}, asked["retry"]):
+                    await case.run(_declaring(trial, {}, params=params, expect=asks_nothing, otherwise=cause))
 
 
 @check(
@@ -122,7 +123,7 @@ async def retry_meta_checked(context: ServerContext, cases: Cases) -> None:
     for trial in await flows.representative_flows(context):
         for meta in ({"clientCapabilities": OMIT}, {"protocolVersion": "2099-01-01"}):
             async with cases.case(trial.label, brief(meta)) as case:
-                # The state may be bound to what the first round declared, and neither error is said to win.
+                # The state may be bound to what the first round declared, and either error may come first.
                 await case.run(trial.step(params=await flows.next_round(case, trial), meta=meta, expect={"error": {}}))
 
 

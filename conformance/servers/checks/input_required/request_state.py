@@ -26,7 +26,8 @@ _MAX_FLOWS = 12
 _MAX_FORGERIES = 4
 _SHA_256_IN_BASE64 = 43  # anything shorter may be a random id
 _CANCEL = {"action": "cancel"}  # as `answers`, it tells the client that no work is left which could excuse silence
-_UNVERIFIED = ("input-required/tampered-state", "input-required/wrong-signature", "input-required/signature-verified")
+_TAMPERED, _WRONG_SIGNATURE = "input-required/tampered-state", "input-required/wrong-signature"
+_UNVERIFIED = (_TAMPERED, _WRONG_SIGNATURE, "input-required/signature-verified")
 
 
 @dataclass
@@ -57,7 +58,7 @@ class OpenFlow:
 @cached
 async def _open_flows(context: ServerContext) -> list[OpenFlow]:
     trials = [trial for trial in await working_flows(context) if state_of(trial.rounds[-2])]
-    trials.sort(key=lambda trial: "tampered_state" not in trial.label)  # this fixture is known to check its state
+    trials.sort(key=lambda trial: "tampered_state" not in trial.name)  # this fixture is known to check its state
     found: list[OpenFlow] = []
 
     async def begin(trial: Trial) -> None:
@@ -90,14 +91,18 @@ async def altered_state_answered(context: ServerContext, cases: Cases) -> None:
     await cases.run(steps, answers=_CANCEL, expect=ANSWERED, otherwise="its requestState was damaged")
 
 
-@check("input-required/wrong-signature", checks="input-required.state-untrusted", implied_by=_UNVERIFIED[:1])
+@check("input-required/wrong-signature", checks="input-required.state-untrusted", implied_by=_TAMPERED)
 async def wrong_signature(context: ServerContext, cases: Cases) -> None:
     """A server that signs its state and reads it refuses a wrong signature."""
     signed = [flow for flow in await _open_flows(context) if flow.is_surely_signed]
     await _try_wrong_signatures(cases, at_least_one(signed, "no requestState that is read shows a whole signature"))
 
 
-@check("input-required/signature-verified", checks="input-required.state-verified", implied_by=_UNVERIFIED[:2])
+@check(
+    "input-required/signature-verified",
+    checks="input-required.state-verified",
+    implied_by=(_TAMPERED, _WRONG_SIGNATURE),
+)
 async def signature_verified(context: ServerContext, cases: Cases) -> None:
     """A server whose state looks signed checks the signature."""
     signed = [flow for flow in await _open_flows(context) if signature_in(flow.state) and not flow.is_surely_signed]

@@ -15,12 +15,12 @@ from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.finders.working import repeatable
 from mcp_conformance.servers.other_clients import (
     LONGEST_SECONDS,
-    ask,
     clients,
+    concurrently,
     each_working_request,
-    outcome_of,
     request_like,
-    together,
+    send_once,
+    wait_for,
 )
 from mcp_conformance.wire.conversation import Call
 
@@ -53,7 +53,7 @@ async def second_process(context: ServerContext, cases: Cases) -> None:
     async with clients(context.pool, 1) as [second]:
         for request in requests:
             async with cases.case() as case:
-                call = unless_disregarded(await ask(second, request))
+                call = unless_disregarded(await send_once(second, request))
                 text = f"{call.label} works in one process, but beside it a second got {error_of(call)}"
                 if not call.succeeded:
                     require_repeatable(call, text)
@@ -71,8 +71,8 @@ async def slow_call(context: ServerContext, cases: Cases) -> None:
         round_trip = min(call.seconds for call in slowest.connection.calls if call.reply)
         running = busy.begin(request_like(slowest))
         await busy.channel.until(lambda: running.reply or running.end, _SLOW_SECONDS / 4, running)
-        probe = await ask(other, Request(context.probe_method))
-        await outcome_of(busy, running)
+        probe = await send_once(other, Request(context.probe_method))
+        await wait_for(busy, running)
         # Only a call that went on for many round trips after the probe was sent can show whether the probe waited.
         left = running.reply.time - probe.started if running.reply else 0
         if not probe.reply or left < max(_SLOW_SECONDS / 2, 10 * round_trip):
@@ -90,7 +90,7 @@ async def _slowest_tool_call(context: ServerContext, longest: float = LONGEST_SE
 
 
 async def _assume_success(client: Client, request: Request, where: str) -> Call:
-    if not (call := unless_disregarded(await ask(client, request))).succeeded:
+    if not (call := unless_disregarded(await send_once(client, request))).succeeded:
         raise NotTestableError(f"{where}, {call.label} got {error_of(call)}")
     return call
 
@@ -98,7 +98,7 @@ async def _assume_success(client: Client, request: Request, where: str) -> Call:
 async def _failure_in_pair(case: Case, request: Request) -> Call | None:
     """A server may refuse a call because it is busy, so only a crash or a missing response counts."""
     calls = [case.client.begin(request), case.client.begin(request)]
-    await together([partial(outcome_of, case.client, call) for call in calls])
+    await concurrently([partial(wait_for, case.client, call) for call in calls])
     tool = case.context.profile.tools.get(request.params["name"], {})
     return next((call for call in calls if _was_lost(call) or (call.refused and crash_of(call, tool, ""))), None)
 

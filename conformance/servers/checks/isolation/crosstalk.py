@@ -20,7 +20,7 @@ from mcp_conformance.servers.checks.writing import UNCONFIRMED
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.working import repeatable
-from mcp_conformance.servers.other_clients import ask, on_get_stream_during, outcome_of, request_like, together
+from mcp_conformance.servers.other_clients import concurrently, on_get_stream_during, request_like, send_once, wait_for
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.records import End
@@ -38,7 +38,7 @@ _markers = (f"marker{number:06}" for number in itertools.count())
 
 
 @dataclass(frozen=True)
-class Miss:
+class Crosstalk:
     text: str
     calls: list[Call]  # the last is the one that missed
     is_refusal: bool = False
@@ -54,10 +54,11 @@ async def own_answers(context: ServerContext, cases: Cases) -> None:
     lists = [Request(method) for method, listing in context.profile.listings.items() if listing.complete]
     quick = [*lists[:2], Request(context.probe_method)]
     rounds = [([quick[0], request, request], False) for request in [*marked, slowest]] + [(quick, False)]
-    rounds += [] if context.stateless else [([slowest, slowest], True)]
+    if not context.stateless:
+        rounds.append(([slowest, slowest], True))
     async with other_clients.clients(context.pool, 3) as clients, cases.case() as case:
         ids = itertools.count(1)  # as real clients have them
-        unconfirmed: list[Miss] = []
+        unconfirmed: list[Crosstalk] = []
         for requests, cancels in rounds:
             attempt = partial(_attempt, context, clients, requests, cancels=cancels)
             if not (miss := await attempt(shared_id=next(ids))):
@@ -96,16 +97,16 @@ async def _attempt(
     shared_id: int | None = None,
     in_turn: bool = False,
     must_echo: bool = False,
-) -> Miss | None:
+) -> Crosstalk | None:
     """Each client sends one request. With `cancels`, the last client cancels its own."""
     markers: dict[Call, str] = {}
     for client, request, marker in zip(clients, requests, _markers, strict=False):
         call = client.begin(replace(_marked(context, request, marker), envelope={"id": shared_id} if shared_id else {}))
         markers[call] = marker
         if in_turn:
-            await outcome_of(client, call)
+            await wait_for(client, call)
             if must_echo and marker.encode() in call.sent and marker not in json.dumps(call.result):
-                return Miss(f"{call.label} does not repeat its own argument, so a marker proves nothing", [call])
+                return Crosstalk(f"{call.label} does not repeat its own argument, so a marker proves nothing", [call])
     open_calls = list(zip(clients, markers, strict=False))
     if cancels:
         client, call = open_calls.pop()
@@ -114,21 +115,21 @@ async def _attempt(
     with anyio.CancelScope() as waiting:
 
         async def wait(client: Client, call: Call) -> None:
-            if _answer_of_another(await outcome_of(client, call), markers):
+            if _answer_of_another(await wait_for(client, call), markers):
                 waiting.cancel()  # that other request will get none
 
-        await together([partial(wait, *each) for each in open_calls])
+        await concurrently([partial(wait, *each) for each in open_calls])
     for client, call in open_calls:
         if not call.reply:
             client.channel.end(call, End.ABANDONED)
     return _miss([call for _, call in open_calls], markers)
 
 
-def _miss(calls: list[Call], markers: dict[Call, str]) -> Miss | None:
+def _miss(calls: list[Call], markers: dict[Call, str]) -> Crosstalk | None:
     for call in calls:
         if other := _answer_of_another(call, markers):
             by_marker = other.method == call.method
-            return Miss(
+            return Crosstalk(
                 f"{call.label} got the answer to another client's {other.label}", [other, call], by_marker=by_marker
             )
     if throttled := next((call for call in calls if call.disregarded), None):
@@ -136,7 +137,7 @@ def _miss(calls: list[Call], markers: dict[Call, str]) -> Miss | None:
     for call in (call for call in calls if call.result is None):
         others = [other for other in markers if other is not call]
         is_refusal = call.refused or call.end is not End.ABANDONED
-        return Miss(f"{call.label} got {call.outcome}", [*others, call], is_refusal)
+        return Crosstalk(f"{call.label} got {call.outcome}", [*others, call], is_refusal)
     return None
 
 
@@ -155,7 +156,9 @@ def _marked(context: ServerContext, request: Request, marker: str) -> Request:
     """With the marker in the first argument that takes any text. The user's own arguments are left alone."""
     name, arguments = dig(request.params, "name"), as_object(dig(request.params, "arguments"))
     schema = dig(context.profile.tools, str(name), "inputSchema") if request.method == "tools/call" else {}
-    for key, value in arguments.items() if name not in context.settings.samples else ():
+    if name in context.settings.samples:
+        return request
+    for key, value in arguments.items():
         if isinstance(value, str) and violations(schema, arguments | {key: marker}, context.revision) == []:
             return replace(request, params=request.params | {"arguments": arguments | {key: marker}})
     return request
@@ -177,9 +180,9 @@ async def own_messages(context: ServerContext, cases: Cases) -> None:
             meta = {"progressToken": f"{markers[client]}-{number}"}
             if client.stateless:
                 meta["logLevel"] = "debug"
-            works.append(partial(ask, client, replace(_marked(context, request, markers[client]), meta=meta)))
-        await together([*works])
-        await together([partial(ask, client, Request(context.probe_method)) for client in clients])
+            works.append(partial(send_once, client, replace(_marked(context, request, markers[client]), meta=meta)))
+        await concurrently([*works])
+        await concurrently([partial(send_once, client, Request(context.probe_method)) for client in clients])
         case.judged = True
         for client in clients:
             foreign = [marker.encode() for owner, marker in markers.items() if owner is not client]

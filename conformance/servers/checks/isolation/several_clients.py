@@ -13,7 +13,7 @@ from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.trials import all_trials
 from mcp_conformance.servers.finders.working import repeatable
-from mcp_conformance.servers.other_clients import Departure, ask, clients, outcome_of, request_like
+from mcp_conformance.servers.other_clients import Departure, clients, request_like, send_once, wait_for
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.records import End
 
@@ -79,7 +79,7 @@ async def _harm_to_other_client(case: Case, request: Request, departures: list[D
         stream = staying.stream if staying.stream and not staying.stream.end else None
         running = staying.begin(request)
         await other_clients.leave(others, departures, request)
-        calls = [await outcome_of(staying, running), await ask(staying, Request(context.probe_method))]
+        calls = [await wait_for(staying, running), await send_once(staying, Request(context.probe_method))]
         for when, call in zip(("running", "next"), calls, strict=True):
             if call.result is None and not call.disregarded:
                 if departures:
@@ -111,11 +111,11 @@ async def own_state(context: ServerContext, cases: Cases) -> None:
 
     async def set_level(client: Client, level: str) -> None:
         if "logging" in context.profile.capabilities:
-            await ask(client, Request("logging/setLevel", {"level": level}))
+            await send_once(client, Request("logging/setLevel", {"level": level}))
 
     async def methods_sent_to(client: Client) -> set[str]:
         start = len(client.connection.from_server)
-        await context.each(requests, lambda request: ask(client, request))
+        await context.each(requests, lambda request: send_once(client, request))
         return {message.method for message in client.connection.from_server[start:]}.intersection(_DEPEND_ON_CLIENT)
 
     async with clients(context.pool, 1) as [first], cases.case() as case:

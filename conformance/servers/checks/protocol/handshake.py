@@ -181,7 +181,10 @@ def _holding_questions(client: Client, call: Call) -> Iterator[list[Message]]:
     held: list[Message] = []
 
     def hold(question: Message) -> None:
-        (held.append if question.call is call and question.method != "ping" else answer)(question)
+        if question.call is call and question.method != "ping":
+            held.append(question)
+        else:
+            answer(question)
 
     client.on_request = hold
     try:

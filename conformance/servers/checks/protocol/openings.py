@@ -51,10 +51,9 @@ async def _open(case: Case, opening: Object) -> None:
     await case.step(notify="notifications/initialized")
     hides_tools = "tools" in profile.capabilities and "tools" not in declared
     case.require(not hides_tools, "tools are declared only to other clients", outcome=Outcome.WARNED)
-    for method in [
-        name for name, each in profile.listings.items() if each.complete and each.kind.capability in declared
-    ][:1]:
-        await case.step(send=method, expect={"result": {}}, otherwise="other clients get a result")
+    methods = [name for name, each in profile.listings.items() if each.complete and each.kind.capability in declared]
+    if methods:
+        await case.step(send=methods[0], expect={"result": {}}, otherwise="other clients get a result")
 
 
 async def _initialize(case: Case, opening: Object) -> Object:

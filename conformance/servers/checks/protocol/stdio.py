@@ -30,7 +30,7 @@ _INPUTS = {
 }
 
 
-@check(_CHECK, checks="stdio.reads-lines", alone=True)
+@check(_CHECK, alone=True)
 async def reads_lines(context: ServerContext, cases: Cases) -> None:
     """Input is split at newlines, and nowhere else."""
     # A server that changes any id which is not ASCII has another fault.

@@ -15,7 +15,7 @@ from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import cached
 from mcp_conformance.servers.finders.trials import all_trials
-from mcp_conformance.servers.other_clients import ask, request_like
+from mcp_conformance.servers.other_clients import request_like, send_once
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import Call
@@ -38,7 +38,7 @@ class Idle:
 
 
 @cached
-async def pause(context: ServerContext) -> Idle:
+async def idle_period(context: ServerContext) -> Idle:
     """All the checks of a revision share it."""
     require_soak(context)
     await all_trials(context)
@@ -51,14 +51,14 @@ async def pause(context: ServerContext) -> Idle:
         kinds = [kind for kind in ("tools", "prompts", "resources") if kind in context.profile.capabilities]
         stream = client.begin(Request(LISTEN, {"notifications": {f"{kind}ListChanged": True for kind in kinds}}))
     requests = other_clients.each_working_request(context.pool) or [Request(context.probe_method)]
-    before = [await ask(client, request) for request in requests]
+    before = [await send_once(client, request) for request in requests]
     process = client.channel.process if isinstance(client.channel, Stdio) else None
     readings, half = [], context.settings.soak / 2
     for _ in range(2):  # the first half is left to the work that follows a start
         await anyio.sleep(half)
         readings.append(process.cpu_seconds() if process else 0.0)
     for earlier in [call for call in before if call.succeeded] or before:
-        after = await ask(client, request_like(earlier))
+        after = await send_once(client, request_like(earlier))
         if not after.succeeded:
             break
     return Idle(client, stream, earlier, after, dropped, (readings[1] - readings[0]) / half)
@@ -67,7 +67,7 @@ async def pause(context: ServerContext) -> Idle:
 @check("soak/idle-client", exclusive="load")
 async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
     """A client is served after a long pause."""
-    idle = await pause(context)
+    idle = await idle_period(context)
     if not idle.before.succeeded:
         raise NotTestableError(f"even before the pause, {idle.before.label} got {idle.before.outcome}")
     async with cases.case() as case:
@@ -81,7 +81,7 @@ async def idle_client_is_served(context: ServerContext, cases: Cases) -> None:
 @check("soak/idle-cpu", exclusive="load")
 async def idle_cpu(context: ServerContext, cases: Cases) -> None:
     """An idle process uses little CPU."""
-    share, seconds = (await pause(context)).cpu_share, context.settings.soak
+    share, seconds = (await idle_period(context)).cpu_share, context.settings.soak
     if share >= _BUSY_SHARE and seconds < _START_UP_SECONDS:
         raise NotTestableError(f"the process may still have been starting; pass --mcp-soak={_START_UP_SECONDS}")
     async with cases.case() as case:
@@ -92,7 +92,7 @@ async def idle_cpu(context: ServerContext, cases: Cases) -> None:
 @check("soak/idle-stream", exclusive="load")
 async def idle_stream(context: ServerContext, cases: Cases) -> None:
     """An idle stream stays open and is kept alive."""
-    idle = await pause(context)
+    idle = await idle_period(context)
     stream, records = idle.stream, context.endpoint.recording.records
     if not (stream and stream.http) or (stream.end is End.COMPLETE and context.transport == "http"):
         raise NotApplicableError("the server holds no stream open")
@@ -125,7 +125,7 @@ async def idle_stream(context: ServerContext, cases: Cases) -> None:
 @check("soak/stream-reopens", exclusive="load")
 async def stream_reopens(context: ServerContext, cases: Cases) -> None:
     """A session whose GET stream was dropped can open another."""
-    idle = await pause(context)
+    idle = await idle_period(context)
     client = idle.dropped
     if client is idle.client or not client.stream or client.stream.end is not End.ABANDONED:
         raise NotApplicableError("the server has no sessions with GET streams")

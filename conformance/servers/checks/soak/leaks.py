@@ -10,12 +10,12 @@ from mcp_conformance.servers import other_clients
 from mcp_conformance.servers.checks import Cases, ServerContext, at_most, check
 from mcp_conformance.servers.checks.isolation.several_clients import require_safe_departure
 from mcp_conformance.servers.checks.soak import error_with_log, require_soak
-from mcp_conformance.servers.checks.soak.idle import pause
+from mcp_conformance.servers.checks.soak.idle import idle_period
 from mcp_conformance.servers.driver.client import Client
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders import cached
 from mcp_conformance.servers.finders.working import repeatable
-from mcp_conformance.servers.other_clients import DEPARTURES, ask, request_like
+from mcp_conformance.servers.other_clients import DEPARTURES, request_like, send_once
 from mcp_conformance.targets.processes import Process
 from mcp_conformance.transports.stdio import Stdio
 from mcp_conformance.wire.conversation import label_of
@@ -38,12 +38,12 @@ async def abandoned_calls(context: ServerContext, cases: Cases) -> None:
     """The server still serves a request after many like it were abandoned."""
     request = (await _harmless_requests(context))[0]
     async with other_clients.clients(context.pool, 1) as [client], cases.case() as case:
-        if not (before := await ask(client, request)).succeeded:
+        if not (before := await send_once(client, request)).succeeded:
             raise NotTestableError(f"{before.label} got {before.outcome}")
         for _ in range(_CALLS):
             await _abandon(client, request)
-        await pause(context)
-        if (await ask(client, Request(context.probe_method))).status == 404 and client.connection.session:
+        await idle_period(context)
+        if (await send_once(client, Request(context.probe_method))).status == 404 and client.connection.session:
             raise NotTestableError("the session expired meanwhile")
         case.calls.append(call := await client.send(request))
         text = f"after {_CALLS} were abandoned, {call.label} got {error_with_log(call)}"
@@ -56,7 +56,9 @@ async def call_memory(context: ServerContext, cases: Cases) -> None:
     requests = await _harmless_requests(context)
     async with other_clients.clients(context.pool, 1) as [client]:
         process = _started(client.channel.process if isinstance(client.channel, Stdio) else context.endpoint.process)
-        works: dict[str, Work] = {f"finished {_label(request)}": partial(ask, client, request) for request in requests}
+        works: dict[str, Work] = {
+            f"finished {_label(request)}": partial(send_once, client, request) for request in requests
+        }
         works[f"abandoned {_label(requests[0])}"] = partial(_abandon, client, requests[0])
         for label, work in works.items():
             growth = await _growth(context, process.memory, work, _CALLS, _CALL_BYTES)
@@ -75,14 +77,14 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
     require_safe_departure(context)
     abandoned: list[Client] = []
 
-    async def visit(departure: str) -> None:
+    async def connect_and_leave(departure: str) -> None:
         client = await other_clients.connect(context.pool)
         await DEPARTURES[departure](client, Request())
         abandoned.append(client)
 
     is_freed = False
     async with cases.case("ended session") as case:
-        end = partial(visit, "ends its session")
+        end = partial(connect_and_leave, "ends its session")
         growth = await _growth(context, memory, end, _SESSIONS, _SESSION_BYTES)
         growth = growth or await _growth(context, memory, end, _ENDED_SESSIONS, _ENDED_SESSION_BYTES)
         was_ended = not context.facts["session"] or 200 <= abandoned[-1].connection.calls[-1].status < 300
@@ -93,7 +95,9 @@ async def session_memory(context: ServerContext, cases: Cases) -> None:
     if context.facts["session"] and is_freed:
         async with cases.case("abandoned session") as case:
             abandoned.clear()
-            growth = await _growth(context, memory, partial(visit, "closes its connections"), _SESSIONS, _SESSION_BYTES)
+            growth = await _growth(
+                context, memory, partial(connect_and_leave, "closes its connections"), _SESSIONS, _SESSION_BYTES
+            )
             is_kept = growth and await _outlasts_soak(context, abandoned[0])
             kept = f"and is still alive after {context.settings.soak:g} s"
             case.require(not is_kept, f"each abandoned session holds {growth // 1000:,} kB, {kept}")
@@ -120,12 +124,12 @@ async def session_descriptors(context: ServerContext, cases: Cases) -> None:
         case.require(more < count / 2, f"{more:,} more files or sockets were open {when}")
 
 
-async def _outlasts_soak(context: ServerContext, gone: Client) -> bool:
+async def _outlasts_soak(context: ServerContext, abandoned: Client) -> bool:
     await anyio.sleep(context.settings.soak)
     version = {"MCP-Protocol-Version": context.revision} if context.revision >= "2025-06-18" else {}
-    headers = version | {"Mcp-Session-Id": gone.connection.session}
+    headers = version | {"Mcp-Session-Id": abandoned.connection.session}
     async with other_clients.clients(context.pool, 1) as [client]:
-        return (await ask(client, Request(context.probe_method, headers=headers))).result is not None
+        return (await send_once(client, Request(context.probe_method, headers=headers))).result is not None
 
 
 async def _growth(context: ServerContext, memory: Callable[[], int], work: Work, count: int, limit: int) -> int:

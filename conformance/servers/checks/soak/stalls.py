@@ -10,7 +10,7 @@ from mcp_conformance.servers.checks.isolation.several_clients import require_saf
 from mcp_conformance.servers.checks.soak import require_soak
 from mcp_conformance.servers.driver.requests import Request
 from mcp_conformance.servers.finders.working import repeatable
-from mcp_conformance.servers.other_clients import ask, request_like
+from mcp_conformance.servers.other_clients import request_like, send_once
 from mcp_conformance.wire.conversation import Call, Message
 
 _STREAMS = 210  # Tomcat and Jetty have 200 workers by default
@@ -25,12 +25,12 @@ async def abandoned_streams(context: ServerContext, cases: Cases) -> None:
     async with other_clients.clients(context.pool, 1) as [staying], cases.case() as case:
         if context.transport == "http" and (not staying.stream or staying.stream.end):
             raise NotApplicableError("the server holds no GET stream open")
-        while (call := await ask(staying, probe)).result is not None and dropped < _STREAMS:
+        while (call := await send_once(staying, probe)).result is not None and dropped < _STREAMS:
             await (await other_clients.connect(context.pool)).channel.close()
             dropped += 1
         if not call.reply and not call.status:
             await anyio.sleep(context.settings.soak)  # a keep-alive may yet show the server that they are gone
-            call = await ask(staying, probe)
+            call = await send_once(staying, probe)
         case.calls.append(call)
         text = f"after {dropped} clients had closed their GET streams, another's {call.label} got {call.outcome}"
         case.require(call.reply or call.status, text)
@@ -49,12 +49,19 @@ async def unanswered_roots(context: ServerContext, cases: Cases) -> None:
     ignored: list[Message] = []
     async with other_clients.clients(context.pool, 1) as [silent], cases.case() as case:
         respond = silent.on_request
-        silent.on_request = lambda question: ignored.append(question) if question.method == ROOTS else respond(question)
-        case.calls.append(call := await ask(silent, request))
+
+        def ignore_roots(question: Message) -> None:
+            if question.method == ROOTS:
+                ignored.append(question)
+            else:
+                respond(question)
+
+        silent.on_request = ignore_roots
+        case.calls.append(call := await send_once(silent, request))
         is_held = bool(ignored) and not call.reply
         if is_held:
             rootless = await other_clients.connect(context.pool, {"capabilities": {}})
-            is_held = (await ask(rootless, request)).succeeded
+            is_held = (await send_once(rootless, request)).succeeded
             await rootless.close()
         text = f"{call.label} works for a client without roots, but while {ROOTS} was unanswered it got {call.outcome}"
         case.require(not is_held, text)

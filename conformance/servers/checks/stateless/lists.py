@@ -16,7 +16,7 @@ _DO_NOT_VARY = "statelessness.lists-do-not-vary"
 _AGREE, _UNCHANGED = "statelessness/lists-agree", "statelessness/lists-unchanged-by-requests"
 
 
-# Its id comes before the others', which matters: reading the lists on another process would teach it their cursors.
+# Its id must sort before the others': a process that has served a list would know its cursors.
 @check(
     "statelessness/cursor-on-any-connection",
     checks="statelessness.any-connection",
@@ -91,7 +91,7 @@ async def lists_unchanged_by_requests(context: ServerContext, cases: Cases) -> N
             await _assume_names(case, method, after)
             await case.run(trial.step())
             changed = _difference(after, await _names(case, method))
-        case.require(not changed, f"{method} changed with each of two requests, and held still between them")
+        case.require(not changed, f"{method} changed with each of two requests, and not between them")
 
 
 @cached

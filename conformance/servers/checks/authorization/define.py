@@ -1,4 +1,4 @@
-"""The kind of rule that judges what was found out about a protected server, whose revision may be unknown."""
+"""The kind of check that judges how a server is protected, even where its revision is unknown."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -18,12 +18,12 @@ from mcp_conformance.spec.requirements import Level, ledger
 from mcp_conformance.spec.revisions import span
 from mcp_conformance.wire.conversation import Call
 
-Flaws = Iterable[tuple[Call | Document, str] | tuple[Call, str, Outcome]]
-Judge = Callable[[Protection], Flaws]
+Misses = Iterable[tuple[Call | Document, str] | tuple[Call, str, Outcome]]
+Judge = Callable[[Protection], Misses]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class ProtectionRule(ActiveCheck):
+class ProtectionCheck(ActiveCheck):
     needs_oauth: bool
     judge: Judge
 
@@ -56,7 +56,7 @@ class ProtectionRule(ActiveCheck):
         return all(revision in clauses and clauses[revision].level is Level.MUST for revision in possible)
 
 
-def protection_rule(
+def protection_check(
     name: str, *, checks: str = "", implied_by: str | tuple[str, ...] = (), needs_oauth: bool = True
 ) -> Callable[[Judge], Judge]:
     """Registers `authorization/NAME`. Its title and requirement are found as for a `@check`."""
@@ -64,7 +64,7 @@ def protection_rule(
     def add(judge: Judge) -> Judge:
         identifier = f"authorization/{name}"
         register(
-            ProtectionRule(
+            ProtectionCheck(
                 id=identifier,
                 title=title_of(judge),
                 requirements=requirements_of(identifier, checks),
