@@ -5,8 +5,9 @@ import itertools
 import pytest
 
 from mcp_conformance.reports.model import Outcome
+from tests.driver.test_limits import tool_error
 from tests.judging import TRIALS, checks_of, findings, judge, judge_plant, target_for
-from tests.planted.harness import Response, error, plants_of, serve, valid_variant
+from tests.planted.harness import Response, error, plants_of, result, serve, valid_variant
 
 CHECKS = [*checks_of("prompts"), *checks_of("errors"), "setup/testable"]
 REFUSALS = {"error": error(1, "No credits"), "invalid params": error(-32602, "No credits"), "403": 403}
@@ -43,3 +44,42 @@ def test_a_process_that_has_used_up_its_quota_is_replaced():
     results = judge_plant(plant, CHECKS, drivers=[TRIALS], reply_timeout=1)
     assert findings(results) == []
     assert {each.id: each.outcome for each in results}["prompts/unknown-prompt"] is Outcome.PASSED
+
+
+@pytest.mark.parametrize(
+    "refusal", [error(-32603, "Pool exhausted"), result(tool_error("Pool exhausted"))], ids=["error", "isError"]
+)
+def test_a_tool_that_stops_working_is_named_as_a_possible_leak(refusal):
+    def install(server):
+        server.tools.clear()
+        server.add_tool("query")
+        calls = itertools.count()
+        server.on_request("tools/call")(
+            lambda request: refusal if request.name == "query" and next(calls) > 1 else None
+        )
+
+    notes = []
+    with serve(install, "http", speaks=("2026-07-28",)) as url:
+        checks = [*checks_of("statelessness"), "setup/testable"]
+        results = judge(
+            target_for(url),
+            checks,
+            drivers=[TRIALS],
+            reply_timeout=1,
+            inspect=lambda run: notes.extend(run.contexts["2026-07-28"].notes),
+        )
+    assert findings(results) == []
+    assert [note for note in notes if "tools/call query worked at first" in note and "Pool exhausted" in note]
+
+
+def test_a_list_whose_later_page_met_a_quota_names_the_refusal():
+    def install(server):
+        pages = itertools.count()
+        server.on_result("prompts/list")(lambda found: found | {"nextCursor": "second"})
+        server.on_request("prompts/list")(lambda: REFUSALS["error"] if next(pages) else None)
+
+    with serve(install, "http", speaks=("2026-07-28",)) as url:
+        [found] = judge(target_for(url), ["setup/testable"], drivers=[], reply_timeout=1)
+    assert found.outcome is Outcome.ERROR
+    assert "prompts/list could not be read whole" in found.message
+    assert "No credits" in found.message

@@ -8,6 +8,7 @@ from mcp_conformance.checks.check import CheckKind, CheckResult, summarize
 from mcp_conformance.checks.registry import register
 from mcp_conformance.jsondata import brief, dig
 from mcp_conformance.reports.model import Outcome
+from mcp_conformance.rules.server.usage import error_of
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.transports.http import OVERLOADED
@@ -53,11 +54,16 @@ def _got(call: Call) -> str:
 def _unread_lists(context: ServerContext) -> Iterator[CheckResult]:
     for method in context.profile.unread_lists:
         listing = context.profile.listings.get(method)
-        tries = [call for each in context.pool.connections for call in each.calls if call.method == method]
-        if last := listing.pages[-1] if listing else next(iter(tries), None):
-            page = f" after page {len(listing.pages) - 1:,}" if listing and len(listing.pages) > 1 else ""
-            cause = listing.endless if listing and listing.endless else _got(last) + page
-            yield _error(f"{method} could not be read whole, so what it lists is untested: {cause}", last)
+        pages = listing.pages if listing else []
+        sent = [call for each in context.pool.connections for call in each.calls if call.method == method]
+        # A page that met a limit is no part of the listing.
+        failed = next((call for call in [*pages, *sent] if call.result is None), None)
+        text = f"{method} could not be read whole, so what it lists is untested"
+        if listing and listing.endless:
+            yield _error(f"{text}: {listing.endless}", pages[-1])
+        elif last := failed or next(reversed(pages or sent), None):
+            read = sum(page.result is not None for page in pages)
+            yield _error(f"{text}: {_got(last)}" + (f" after page {read:,}" if read else ""), last)
         else:
             yield _error(f"{method} could not be sent, so what it lists is untested")
 
@@ -76,6 +82,11 @@ def _refusals(context: ServerContext, requests: list[Call]) -> Iterator[CheckRes
         context.notes.append(
             f"{len(throttled):,} requests were not served, so some checks are untested: {_got(throttled[0])}."
         )
+        if quota := context.endpoint.refusals.first_over_quota:
+            context.notes.append(
+                f"{quota.label} worked at first, and then kept failing: {error_of(quota)}. "
+                "If the server has no quota, look for something that it uses up, such as a pool's connections."
+            )
 
 
 def _is_permanent(context: ServerContext, call: Call) -> bool:

@@ -106,7 +106,7 @@ class Experiments:
         if outcome is not Control.STILL_REFUSED:
             return outcome
         if await self._is_lasting_limit(last, control):
-            self._refusals.learn_limit([last], self._backoff.budget)
+            self._refusals.learn_quota(last)
             self._refusals.attribute_to_limit(call)
         elif not self._client.channel.is_open and current_attempt.get() and not _sent_by_check(before=call):
             self._refusals.disregard(call, "its connection had stopped serving before the check began")

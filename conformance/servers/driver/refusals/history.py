@@ -34,6 +34,7 @@ class Refusals:
         self._genuine_wordings: set[Wording] = set()
         self.lasting_limit: Kind | None = None  # a limit that refuses everything, and that waiting has not ended
         self.genuine: set[Call] = set()  # an experiment showed no limit behind them
+        self.first_over_quota: Call | None = None
         self.retried: set[Call] = set()  # another call stands in for each
         self.session_endings: set[Kind | None] = set()  # the kinds that were taken for the end of a session
 
@@ -124,6 +125,11 @@ class Refusals:
         for call in calls:
             self.attribute_to_limit(call)
         self.review([call for wording in affected for call in self._refused[wording]])
+
+    def learn_quota(self, control: Call) -> None:
+        """This control was still refused when the time for waiting had run out."""
+        self.first_over_quota = self.first_over_quota or control
+        self.learn_limit([control], self._backoff.budget)
 
     def learn_error(self, call: Call) -> None:
         """This refusal is about its request, and so is each later one in its words."""
