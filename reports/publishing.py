@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mcp_conformance.jsondata import Json, map_leaves
-from mcp_conformance.reports.model import PROBLEMS, Report, Result, Server
+from mcp_conformance.reports.model import PROBLEMS, HostFinding, Report, Result, Server
 
 Hide = Callable[[str], str]  # removes the values that the servers were started with
 
@@ -15,6 +15,7 @@ def published_result(result: Result, hide: Hide) -> Result:
     return replace(
         result,
         message=hide(result.message),
+        offenders=list(map(hide, result.offenders)),
         reproduce=hide(result.reproduce),
         exchange=[replace(line, text=hide(line.text)) for line in result.exchange],
         sdk=result.sdk and replace(result.sdk, baseline_command=hide(result.sdk.baseline_command)),
@@ -36,16 +37,38 @@ def map_strings(value: Json, change: Callable[[str], str]) -> Json:
     return map_leaves(value, changed)
 
 
+def masked_hosts(hosts: dict[str, list[HostFinding]], hide: Hide) -> dict[str, list[HostFinding]]:
+    return {
+        host: [replace(each, tool=hide(each.tool), message=hide(each.message)) for each in findings]
+        for host, findings in hosts.items()
+    }
+
+
 def _published_server(server: Server, hide: Hide) -> Server:
     official = server.official and {
         revision: replace(score, missed={name: hide(reason) for name, reason in score.missed.items()})
         for revision, score in server.official.items()
     }
+    usage = [
+        replace(row, name=_published_name(row.kind, row.name, hide), error=hide(row.error), stderr=None)
+        for row in server.usage
+    ]
+    listings = server.listings and {
+        kind: {_published_name(kind, name, hide): map_strings(item, hide) for name, item in items.items()}
+        for kind, items in server.listings.items()
+    }
     return replace(
         server,
         target=hide(server.target),
+        identity=map_strings(server.identity, hide),
         official=official,
-        usage=[replace(row, error=hide(row.error), stderr=None) for row in server.usage],
+        hosts=masked_hosts(server.hosts, hide),
+        usage=usage,
         notes=list(map(hide, server.notes)),
-        listings=map_strings(server.listings, hide),
+        listings=listings,
     )
+
+
+def _published_name(kind: str, name: str, hide: Hide) -> str:
+    """An argument that names a tool or prompt only switches it on. A URI may be built from any argument."""
+    return name if kind in ("tool", "prompt") else hide(name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from mcp_conformance.reports.model import HostFinding, Listings, Server, ToolSummary, Usage
+from mcp_conformance.reports.model import Listings, Server, ToolSummary, Usage
 from mcp_conformance.reports.publishing import map_strings
 from mcp_conformance.rules.server.hosts import summarize
 from mcp_conformance.run import sdks
@@ -33,13 +33,6 @@ def describe(
     server.usage = [_row(row, clean, refusal) for row in usage_rows(recording, profiles)]
     server.sdk = sdks.recognize(recording)
     return server
-
-
-def masked_hosts(hosts: dict[str, list[HostFinding]], clean: Clean) -> dict[str, list[HostFinding]]:
-    return {
-        host: [replace(each, tool=clean(each.tool), message=clean(each.message)) for each in findings]
-        for host, findings in hosts.items()
-    }
 
 
 def _tools(profile: Profile, clean: Clean) -> ToolSummary:

@@ -11,6 +11,7 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.errors import SetupError
 from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Score, Server
+from mcp_conformance.reports.publishing import masked_hosts
 from mcp_conformance.rules.server.migration import migration_note
 from mcp_conformance.run import sdks
 from mcp_conformance.run.base import Run
@@ -18,7 +19,7 @@ from mcp_conformance.run.causes import Causes
 from mcp_conformance.run.official import score
 from mcp_conformance.run.results import Clean
 from mcp_conformance.run.server_causes import ServerCauses
-from mcp_conformance.run.server_entry import describe, masked_hosts
+from mcp_conformance.run.server_entry import describe
 from mcp_conformance.servers import official
 from mcp_conformance.servers.context import ServerContext
 from mcp_conformance.servers.driver.endpoint import Endpoint

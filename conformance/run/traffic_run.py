@@ -10,6 +10,7 @@ from mcp_conformance.clients import catalog as client_catalog
 from mcp_conformance.errors import InputError
 from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Server
+from mcp_conformance.reports.publishing import masked_hosts
 from mcp_conformance.rules.rule import Rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.run.base import PlannedRun, Run
@@ -17,7 +18,7 @@ from mcp_conformance.run.causes import Causes
 from mcp_conformance.run.excerpt import Bodies
 from mcp_conformance.run.recorded_parties import Side, sides_of
 from mcp_conformance.run.results import Clean
-from mcp_conformance.run.server_entry import describe, masked_hosts
+from mcp_conformance.run.server_entry import describe
 from mcp_conformance.servers import catalog
 from mcp_conformance.servers.hosts import HostCheck, findings_in, host_check
 from mcp_conformance.settings import Settings

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from pathlib import Path
 
 SCENARIO = "scenarios:\n- id: wrong\n  steps:\n  - send: tools/list\n    expect: {result: {tools: []}}\n"
 CRASH = "import html, sys; sys.exit(f'::error::bad {sys.argv[1:]}\\n##vso[x] {html.escape(sys.argv[2])}')"
@@ -25,3 +26,25 @@ def test_a_secret_in_a_command_is_never_saved_and_the_terminal_keeps_the_rest(su
     assert f"To reproduce: pytest --mcp-server={shlex.quote(shop)} " in run.output
     assert "error::bad" in run.output
     assert [line for line in run.output.splitlines() if line.lstrip().startswith("::") or "##vso[" in line] == []
+
+
+ECHOING = """
+import sys
+from pathlib import Path
+from tests.planted.on_stdio import PlantedServer, PlantedStdio
+
+def plant(server):
+    uri = f"db://{sys.argv[1]}/rows"
+    server.add_resource(uri, {"contents": [{"uri": uri, "blob": "not base64!"}]})
+    server.on_result("initialize")(lambda result: result | {"serverInfo": {"name": sys.argv[1], "version": "1"}})
+
+PlantedStdio(PlantedServer(plant, ["2025-11-25"], Path("mistakes"))).serve()
+"""
+
+
+def test_an_argument_is_not_saved_as_the_servers_name_or_in_a_uri(suite, folder, python):
+    (folder / "echo.py").write_text(f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})" + ECHOING)
+    run = suite(f"--mcp-server={python} echo.py hunter2", "-k", "resources/", "--junitxml=junit.xml")
+    assert "db://***/rows" in run.report["servers"][0]["listings"]["resource"]
+    assert any("db://***/rows" in name for name in run.results("resources/blob")[0]["offenders"])
+    assert "hunter2" not in run.everything_written.removeprefix(run.output)
