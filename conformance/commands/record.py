@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from mcp_conformance.commands.environment import undo_uvx_path
 from mcp_conformance.errors import InputError
 from mcp_conformance.transports.relay import pipes
-from mcp_conformance.transports.relay.sink import Sink, Subject, say
+from mcp_conformance.transports.relay.sink import Sink, Upstream, tell_user
 from mcp_conformance.wire import storage
 
 _NOT_FOUND, _NOT_EXECUTABLE = 127, 126  # as a shell reports them
@@ -34,11 +34,11 @@ def _record_stdio(output: Path, command: list[str]) -> int:
         file = _open(output)
     except InputError as error:  # the host is waiting for its server
         file = None
-        say(f"{error}; the conversation goes on, and is not recorded")
+        tell_user(f"{error}; the conversation goes on, and is not recorded")
     try:
         status = pipes.relay(command, file)
     except OSError as error:
-        say(f"{command[0]}: {error.strerror}")
+        tell_user(f"{command[0]}: {error.strerror}")
         return _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_EXECUTABLE
     if status < 0:
         with suppress(OSError):  # SIGKILL has no handler to reset
@@ -63,13 +63,13 @@ def _record_http(output: Path, port: int, url: str) -> int:
     except (OSError, OverflowError) as error:
         raise InputError(f"cannot listen on port {port}: {getattr(error, 'strerror', error)}") from None
     with proxy:
-        proxy.sink = Sink(_open(output), Subject(url=url))
+        proxy.sink = Sink(_open(output), Upstream(url=url))
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             address = f"http://127.0.0.1:{proxy.server_address[1]}{upstream.path}"
-            say(f"point the host at {address} and end the recording with Ctrl-C")
+            tell_user(f"point the host at {address} and end the recording with Ctrl-C")
             if upstream.query or upstream.username:
-                say("the recorder adds no query and no credentials to requests; give them to the host")
+                tell_user("the recorder adds no query and no credentials to requests; give them to the host")
             proxy.serve_forever()
     proxy.sink.close()
     return 0
@@ -88,5 +88,5 @@ def _open(output: Path) -> IO[bytes]:
             continue
         except OSError as error:
             raise InputError(f"{path}: cannot be written: {error.strerror}") from None
-        say(f"recording to {path.absolute()}. {_PRIVATE}")
+        tell_user(f"recording to {path.absolute()}. {_PRIVATE}")
         return file

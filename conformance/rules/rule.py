@@ -54,15 +54,15 @@ class Rule(Check):
     def _miss(self, found: str | Violation, thing: object) -> CheckResult:
         violation = Violation(found) if isinstance(found, str) else found
         about = violation.about or thing
-        subject = violation.label or getattr(about, "label", "")
-        record = about.page if isinstance(about, Listed) else about
-        unanswered = isinstance(record, Call) and record.is_request and not record.reply
+        label = violation.label or getattr(about, "label", "")
+        evidence = about.page if isinstance(about, Listed) else about
+        unanswered = isinstance(evidence, Call) and evidence.is_request and not evidence.reply
         return CheckResult(
             violation.outcome or self.outcome,
-            f"{subject}: {violation.text}" if subject else violation.text,
-            [record] if isinstance(record, Call | Message) else [],
-            offenders=[offender_at(subject, violation.place)] if subject else [],
-            unanswered=record if isinstance(record, Call) and unanswered else None,
+            f"{label}: {violation.text}" if label else violation.text,
+            [evidence] if isinstance(evidence, Call | Message) else [],
+            offenders=[offender_at(label, violation.place)] if label else [],
+            unanswered=evidence if isinstance(evidence, Call) and unanswered else None,
         )
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from mcp_conformance.jsondata import Object, dig, objects
-from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.conversation import Call, Http, Message
 from mcp_conformance.wire.listings import LISTS, without_repeated_pages
 from mcp_conformance.wire.profile import profile_of
 from mcp_conformance.wire.recording import Recording
@@ -100,6 +100,11 @@ class Traffic:
 def listed_on(page: Call, items: list[Object]) -> Iterator[Listed]:
     kind = LISTS[page.method]
     return (Listed(item, f"{kind.noun} {str(item.get(kind.name))[:200]}", page) for item in items)
+
+
+def http_of(call: Call) -> Http:
+    assert call.http
+    return call.http
 
 
 def _is_judged(message: Message) -> bool:

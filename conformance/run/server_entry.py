@@ -6,7 +6,7 @@ from functools import cache
 
 from mcp_conformance.reports.model import Listings, Server, ToolSummary, Usage
 from mcp_conformance.reports.publishing import map_strings
-from mcp_conformance.rules.server.hosts import summarize
+from mcp_conformance.rules.server.hosts import tool_summary
 from mcp_conformance.run import sdks
 from mcp_conformance.run.results import Clean
 from mcp_conformance.run.usage import usage_rows
@@ -36,7 +36,7 @@ def describe(
 
 
 def _tools(profile: Profile, clean: Clean) -> ToolSummary:
-    tools = summarize(profile.items("tools/list"))
+    tools = tool_summary(profile.items("tools/list"))
     tools.largest = {clean(name): size for name, size in tools.largest.items()}
     tools.undescribed = list(map(clean, tools.undescribed))
     tools.names = list(map(clean, profile.tools))

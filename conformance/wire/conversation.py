@@ -15,6 +15,7 @@ from mcp_conformance.jsondata import Json, Object, as_object, dig, parse
 from mcp_conformance.spec.revisions import META_PREFIX, is_stateless
 from mcp_conformance.wire.decoding import Content, Defect
 from mcp_conformance.wire.events import Event
+from mcp_conformance.wire.headers import media_type_of, value_of
 from mcp_conformance.wire.records import End, Logged, Note, Party, Responded
 
 _NO_NOTE = Note(connection=0, call=0)
@@ -113,10 +114,7 @@ class Http:
 
     def sent_header(self, name: str) -> str | None:
         """By its name in lower case."""
-        for key, value in self.sent_headers.items():
-            if key.lower() == name:
-                return value
-        return None
+        return value_of(self.sent_headers, name)
 
     @property
     def body(self) -> bytes:
@@ -124,7 +122,7 @@ class Http:
 
     @property
     def media_type(self) -> str:
-        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+        return media_type_of(self.headers.get("content-type"))
 
     @property
     def succeeded(self) -> bool:

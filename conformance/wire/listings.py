@@ -12,7 +12,7 @@ MAX_PAGES = 2_000
 MAX_EMPTY_PAGES = 100  # in a row
 
 
-class Kind(NamedTuple):
+class ListKind(NamedTuple):
     noun: str
     capability: str
     key: str  # of the array in a result
@@ -20,10 +20,10 @@ class Kind(NamedTuple):
 
 
 LISTS = {
-    "tools/list": Kind("tool", "tools", "tools", "name"),
-    "prompts/list": Kind("prompt", "prompts", "prompts", "name"),
-    "resources/list": Kind("resource", "resources", "resources", "uri"),
-    "resources/templates/list": Kind("template", "resources", "resourceTemplates", "uriTemplate"),
+    "tools/list": ListKind("tool", "tools", "tools", "name"),
+    "prompts/list": ListKind("prompt", "prompts", "prompts", "name"),
+    "resources/list": ListKind("resource", "resources", "resources", "uri"),
+    "resources/templates/list": ListKind("template", "resources", "resourceTemplates", "uriTemplate"),
 }
 
 
@@ -41,7 +41,7 @@ class Listing:
         self._empty_pages = 0  # in a row
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ListKind:
         return LISTS[self.method]
 
     @cached_property
@@ -80,6 +80,10 @@ class Listing:
         if self._empty_pages == MAX_EMPTY_PAGES:
             return f"{MAX_EMPTY_PAGES} empty pages in a row each have a nextCursor"
         return f"there is still a nextCursor after {MAX_PAGES:,} pages" if len(self.pages) == MAX_PAGES else ""
+
+
+def required_arguments(prompt: Object) -> set[str]:
+    return {str(each.get("name")) for each in objects(prompt.get("arguments")) if each.get("required") is True}
 
 
 def declared_lists(introduction: Object) -> list[str]:

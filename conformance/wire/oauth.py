@@ -9,6 +9,7 @@ from functools import cached_property
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from mcp_conformance.jsondata import Object, as_object, parse
+from mcp_conformance.wire.headers import media_type_of
 
 OAUTH_ROUTE = "/.well-known/oauth-authorization-server"
 OPENID_ROUTE = "/.well-known/openid-configuration"
@@ -80,7 +81,7 @@ class Request:
 
     @property
     def media_type(self) -> str:
-        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+        return media_type_of(self.headers.get("content-type"))
 
     @cached_property
     def document(self) -> Object:

@@ -161,11 +161,17 @@ class Pairing:
         if call not in self._events:
             self._events[call] = Events(self._bodies.store)
         parser = self._events[call]
-        for event in [*parser.feed(chunk), *(parser.finish() if record.last else ())]:
+        events = list(parser.feed(chunk))
+        if record.last:
+            events += parser.finish()
+        for event in events:
             http.events.append(event)
+            data = event.data
+            if not data or not data.strip():
+                continue
             # Clients drop an event that was cut off or is of another type, so only a message in one is of interest.
             dispatched = event.finished and has_default_type(event)
-            for content in self._bodies.decode(data) if (data := event.data) and data.strip() else ():
+            for content in self._bodies.decode(data):
                 if content.data or dispatched:
                     self._from_server(content, None if self._shared_stream else call, record.time)
         check_size(parser.unfinished_size)
@@ -269,17 +275,21 @@ class Pairing:
             connection.overflow = record.detail
 
     def _end(self, call: Call, end: End, detail: str) -> None:
-        """A response with a wrong or missing id counts as the answer, once no other can come."""
         call.end, call.end_detail = end, detail
         if end is End.LIMIT:
             self.connection.overflow = detail
-        responses = self.unclaimed(call) if end in (End.COMPLETE, End.DIED) else []
-        if not self._shared_stream:
-            responses = responses[:1] if call.is_request and not call.reply else []
-        elif call.is_request and call.valid:
-            responses = responses[-1:] if end is End.COMPLETE and not call.reply else []
-        for response in responses:
+        for response in self._responses_with_wrong_id(call):
             self._pair(call, response)
+
+    def _responses_with_wrong_id(self, call: Call) -> list[Message]:
+        """A response with a wrong or missing id counts as the answer to a call that has ended, as no other can come."""
+        if call.end not in (End.COMPLETE, End.DIED):
+            return []
+        if not self._shared_stream:
+            return self.unclaimed(call)[:1] if call.is_request and not call.reply else []
+        if call.is_request and call.valid:
+            return self.unclaimed(call)[-1:] if call.end is End.COMPLETE and not call.reply else []
+        return self.unclaimed(call)
 
 
 def _read_sent(record: Sent) -> tuple[list[Content], Json]:

@@ -28,11 +28,7 @@ class ToolHistory:
                     self._pages[connection].append((message.order, indexed[id(tools)]))
 
     def at(self, call: Call) -> Object:
-        name, changes, pages = (
-            str(call.params.get("name")),
-            self._changes[call.connection],
-            self._pages[call.connection],
-        )
+        name = str(call.params.get("name"))
         if name not in self._constant:
             return {}
         changes, pages = self._changes[call.connection], self._pages[call.connection]

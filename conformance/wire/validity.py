@@ -1,4 +1,4 @@
-"""Whether a message is well formed, so that nobody is blamed for their answer to one that is not."""
+"""Whether a message is well formed, since a party may answer a malformed one as it likes."""
 
 from mcp_conformance.jsondata import Json, dig, pointer
 from mcp_conformance.spec import shapes

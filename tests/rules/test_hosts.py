@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_conformance.rules.server.hosts import HOSTS, host_findings, host_rules, summarize
+from mcp_conformance.rules.server.hosts import HOSTS, host_findings, host_rules, tool_summary
 
 
 def tool(name="find", description="Finds.", **keywords):
@@ -119,7 +119,7 @@ def test_vs_code_looks_for_arrays_only_where_its_own_walk_goes():
 def test_summary():
     parameters = {"bare": {}, "told": {"description": "T"}, "typed": {"$ref": "#/$defs/kind"}}
     large = tool("large", " ", properties=parameters, **{"$defs": {"kind": {"description": "K"}}})
-    summary = summarize([{"name": "é", "description": "d"}, large])
+    summary = tool_summary([{"name": "é", "description": "d"}, large])
     assert (summary.count, list(summary.largest), summary.largest["é"]) == (2, ["large", "é"], 31)
     assert (summary.bytes, summary.undescribed) == (sum(summary.largest.values()), ["large", "large.bare"])
 
@@ -136,4 +136,4 @@ JUNK = st.recursive(
 @given(st.fixed_dictionaries({}, optional={"name": JUNK, "description": JUNK, "inputSchema": JUNK}))
 def test_any_json_is_borne(junk):
     assert tuple(host_findings("shop", [junk], "")) == HOSTS
-    assert summarize([junk]).count == 1
+    assert tool_summary([junk]).count == 1

@@ -1,11 +1,9 @@
 """How a client opens a session, and keeps to what was negotiated."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import brief, dig, objects
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.client.selection import after_handshake, delivered, requests, sessions
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.revisions import HANDSHAKE
 from mcp_conformance.wire.conversation import Call, Connection
@@ -29,7 +27,7 @@ def _opened_here(traffic: Traffic) -> list[Connection]:
 
 
 @rule("client/handshake/first", over=_opened_here)
-def first(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
+def first(connection: Connection, traffic: Traffic) -> Findings:
     """initialize comes first."""
     for call in delivered(connection):
         if call.method == "initialize":
@@ -43,7 +41,7 @@ def first(connection: Connection, traffic: Traffic) -> Iterator[Violation]:
 
 
 @rule("client/handshake/waits", over=sessions)
-def waits(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+def waits(session: Connection, traffic: Traffic) -> Findings:
     """No request overtakes the result of initialize."""
     assert session.handshake
     assert session.handshake.reply
@@ -58,7 +56,7 @@ def _operations(session: Connection) -> list[Call]:
 
 
 @rule("client/handshake/initialized", over=lambda traffic: list(filter(_operations, sessions(traffic))))
-def initialized(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+def initialized(session: Connection, traffic: Traffic) -> Findings:
     """notifications/initialized follows the result of initialize."""
     assert session.handshake
     assert session.handshake.reply
@@ -80,14 +78,14 @@ def initialized(session: Connection, traffic: Traffic) -> Iterator[Violation]:
     over=lambda traffic: [call for call in requests(traffic) if call.method == "initialize"],
     implied_by="client/messages/schema",
 )
-def known_version(call: Call, traffic: Traffic) -> Iterator[str]:
+def known_version(call: Call, traffic: Traffic) -> Findings:
     """initialize offers a revision that has the handshake."""
     if (offered := call.params.get("protocolVersion")) not in HANDSHAKE:
         yield f"it offers {brief(offered)}"
 
 
 @rule("client/handshake/capabilities", over=sessions)
-def capabilities(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+def capabilities(session: Connection, traffic: Traffic) -> Findings:
     """Only negotiated capabilities are used."""
     assert session.handshake
     declared = dig(session.handshake.result, "capabilities")
@@ -107,7 +105,7 @@ def capabilities(session: Connection, traffic: Traffic) -> Iterator[Violation]:
     "client/tasks/negotiated",
     over=lambda traffic: [call for call in requests(traffic) if call.method == "tools/call"],
 )
-def task_negotiated(call: Call, traffic: Traffic) -> Iterator[str]:
+def task_negotiated(call: Call, traffic: Traffic) -> Findings:
     """A tool is called as a task only where that is allowed."""
     handshake, tool = call.connection.handshake, traffic.tool_of(call)
     if not handshake or not isinstance(call.params.get("task"), dict):

@@ -1,11 +1,9 @@
 """The headers in which a stateless client repeats parts of its request."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import Object, brief, dig
-from mcp_conformance.rules.client.selection import http_of, requests
-from mcp_conformance.rules.rule import rule
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.client.selection import requests
+from mcp_conformance.rules.rule import Findings, rule
+from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.schemas.headers import header_parameters
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.mirroring import header_flaws, header_value, mirrored_values
@@ -13,7 +11,7 @@ from mcp_conformance.wire.mirroring import header_flaws, header_value, mirrored_
 _PARAMETER = "mcp-param-"
 
 
-def _flaws(call: Call, tools: dict[str, Object]) -> Iterator[str]:
+def _flaws(call: Call, tools: dict[str, Object]) -> Findings:
     """Of the Mcp-Param headers if the tool is given, and else of the others."""
     values = mirrored_values(call.data, tools)
     for name, flaw in header_flaws(call, tools).items():
@@ -32,7 +30,7 @@ def _may_be_plain(text: str | None) -> bool:
 
 
 @rule("client/headers/standard", over=lambda traffic: [call for call in requests(traffic) if call.http])
-def standard(call: Call, traffic: Traffic) -> Iterator[str]:
+def standard(call: Call, traffic: Traffic) -> Findings:
     """The version, method and name headers agree with the body."""
     return _flaws(call, {})
 
@@ -43,7 +41,7 @@ def _calls_of_listed_tools(traffic: Traffic) -> list[Call]:
 
 
 @rule("client/headers/parameters", over=_calls_of_listed_tools)
-def parameters(call: Call, traffic: Traffic) -> Iterator[str]:
+def parameters(call: Call, traffic: Traffic) -> Findings:
     """Mcp-Param headers mirror the annotated arguments."""
     tool = traffic.tool_of(call)
     yield from _flaws(call, {str(call.params["name"]): tool})

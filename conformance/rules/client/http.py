@@ -1,19 +1,13 @@
 """A client's HTTP requests: their bodies, and the headers that any revision asks for."""
 
-import re
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import brief
-from mcp_conformance.rules.client.selection import after_handshake, http_calls, http_of, sessions
-from mcp_conformance.rules.rule import rule
-from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.rules.client.selection import after_handshake, http_calls, sessions
+from mcp_conformance.rules.rule import Findings, rule
+from mcp_conformance.rules.traffic import Traffic, cached, http_of
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.decoding import Defect
-from mcp_conformance.wire.events import EVENT_STREAM
+from mcp_conformance.wire.headers import JSON, media_type_of, not_accepted
 
-_JSON = "application/json"
-_ACCEPTED = {"POST": (_JSON, EVENT_STREAM), "GET": (EVENT_STREAM,)}
-_REFUSED_TYPE = re.compile(r";\s*q=0(\.0*)?\s*(;|$)")
 _VERSION = "mcp-protocol-version"
 
 
@@ -33,7 +27,7 @@ def _later_requests(traffic: Traffic) -> list[Call]:
 
 
 @rule("client/http/post", over=_posts, single_message=True)
-def post(call: Call, traffic: Traffic) -> Iterator[str]:
+def post(call: Call, traffic: Traffic) -> Findings:
     """Each message is the body of a POST."""
     if (verb := http_of(call).verb) != "POST":
         yield f"it was sent with {verb}"
@@ -49,26 +43,24 @@ def post(call: Call, traffic: Traffic) -> Iterator[str]:
     over=lambda traffic: [call for call in http_calls(traffic) if call.sent or call.status != 401],
     single_message=True,
 )
-def accept(call: Call, traffic: Traffic) -> Iterator[str]:
+def accept(call: Call, traffic: Traffic) -> Findings:
     """Accept lists the types that a server may respond with."""
     header = http_of(call).sent_header("accept")
-    ranges = (header or "").lower().split(",")
-    listed = {each.partition(";")[0].strip() for each in ranges if not _REFUSED_TYPE.search(each)}
-    if lacking := [name for name in _ACCEPTED.get(http_of(call).verb, ()) if name not in listed]:
-        subject = f"its Accept header, {brief(header)}, lacks" if header else "it has no Accept header with"
-        yield f"{subject} {' and '.join(lacking)}"
+    if lacking := not_accepted(http_of(call).verb, header):
+        start = f"its Accept header, {brief(header)}, lacks" if header else "it has no Accept header with"
+        yield f"{start} {' and '.join(lacking)}"
 
 
 @rule("client/http/content-type", over=_posts, single_message=True)
-def content_type(call: Call, traffic: Traffic) -> Iterator[str]:
+def content_type(call: Call, traffic: Traffic) -> Findings:
     """A POST declares JSON."""
     header = http_of(call).sent_header("content-type")
-    if (header or "").partition(";")[0].strip().lower() != _JSON:
+    if media_type_of(header) != JSON:
         yield f"its Content-Type is {brief(header)}" if header else "it has no Content-Type"
 
 
 @rule("client/http/version-header", over=_later_requests)
-def version_header(call: Call, traffic: Traffic) -> Iterator[str]:
+def version_header(call: Call, traffic: Traffic) -> Findings:
     """Requests after initialize have MCP-Protocol-Version."""
     if http_of(call).sent_header(_VERSION) is None:
         yield "it has no MCP-Protocol-Version header"
@@ -79,7 +71,7 @@ def version_header(call: Call, traffic: Traffic) -> Iterator[str]:
     over=lambda traffic: [call for call in _later_requests(traffic) if http_of(call).sent_header(_VERSION) is not None],
     absent="no request had the header",
 )
-def negotiated_version(call: Call, traffic: Traffic) -> Iterator[str]:
+def negotiated_version(call: Call, traffic: Traffic) -> Findings:
     """MCP-Protocol-Version is the agreed revision."""
     assert call.connection.handshake
     agreed = (call.connection.handshake.result or {}).get("protocolVersion")

@@ -1,13 +1,12 @@
 """A client's answers to requests for input: in a response, or in a retry of its own request."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal, objects, pointer
 from mcp_conformance.rules.client.selection import requests
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.schemas.validity import violations
 from mcp_conformance.spec.revisions import HANDSHAKE
@@ -66,7 +65,7 @@ def _paired(traffic: Traffic) -> list[Retry]:
 
 
 @rule("client/input-required/own-request", over=_retries, absent=_NO_RETRY)
-def own_request(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+def own_request(retry: Retry, traffic: Traffic) -> Findings:
     """Input goes only into the retry of the request that asked for it."""
     if not retry.asked:
         members = " and ".join(key for key in (_STATE, _ANSWERS) if key in retry.call.params)
@@ -74,23 +73,26 @@ def own_request(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
 
 
 @rule("client/input-required/state", over=_paired, absent=_NO_RETRY)
-def state(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+def state(retry: Retry, traffic: Traffic) -> Findings:
     """A retry has the exact requestState."""
     given, sent = retry.result.get(_STATE), retry.call.params.get(_STATE)
-    if given != sent:
-        what = "it lacks the" if sent is None else "it has a" if given is None else "it changes the"
-        yield Violation(f"{what} requestState" + (", but the result had none" if given is None else ""), retry.call)
+    if given is None and sent is not None:
+        yield Violation("it has a requestState, but the result had none", retry.call)
+    elif given is not None and sent is None:
+        yield Violation("it lacks the requestState", retry.call)
+    elif given != sent:
+        yield Violation("it changes the requestState", retry.call)
 
 
 @rule("client/input-required/new-id", over=_paired, absent=_NO_RETRY)
-def new_id(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+def new_id(retry: Retry, traffic: Traffic) -> Findings:
     """A retry has a new id."""
     if retry.asked and equal(retry.asked.id, retry.call.id):
         yield Violation("the retry has the id of the request before it", retry.call)
 
 
 @rule("client/input-required/inputs", over=_paired, absent=_NO_RETRY)
-def inputs(retry: Retry, traffic: Traffic) -> Iterator[Violation]:
+def inputs(retry: Retry, traffic: Traffic) -> Findings:
     """A retry answers each input request, and keeps its parameters."""
     assert retry.asked
     answers = as_object(retry.call.params.get(_ANSWERS))
@@ -123,7 +125,7 @@ def _accepted_forms(traffic: Traffic) -> list[Answer]:
 
 
 @rule("client/requests/form-content", over=_accepted_forms, absent="no form was accepted")
-def form_content(form: Answer, traffic: Traffic) -> Iterator[Violation]:
+def form_content(form: Answer, traffic: Traffic) -> Findings:
     """An accepted form fits its schema."""
     schema = form.request["params"]["requestedSchema"]
     for flaw in violations(schema, form.result.get("content") or {}, traffic.revision) or []:
@@ -135,7 +137,7 @@ def form_content(form: Answer, traffic: Traffic) -> Iterator[Violation]:
     over=lambda traffic: [each for each in _answers(traffic) if dig(each.request, "method") == "roots/list"],
     absent="no roots were listed",
 )
-def root_uris(answer: Answer, traffic: Traffic) -> Iterator[Violation]:
+def root_uris(answer: Answer, traffic: Traffic) -> Findings:
     """Each root is a file:// URI."""
     for root in objects(dig(answer.result, "roots")):
         if isinstance(uri := root.get("uri"), str) and not uri.lower().startswith("file://"):

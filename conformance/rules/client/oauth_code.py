@@ -2,24 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.client.oauth_rule import (
-    at,
     authorization_of,
     identifies,
     is_a,
     is_authorization,
     is_exchange,
     oauth_rule,
+    step_violation,
     steps,
 )
-from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.rule import Findings, rule
+from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.oauth import FORM, digest, query_of, split_origin
 from mcp_conformance.wire.oauth_flow import Kind, Step
 
@@ -33,7 +32,7 @@ def _redemptions(authorization: Step) -> list[Step]:
 
 
 @oauth_rule("request-form", where=_asks_for_access)
-def request_form(step: Step) -> Iterator[str]:
+def request_form(step: Step) -> Findings:
     """OAuth requests have the form that OAuth 2.1 gives them."""
     if is_authorization(step):
         if (kind := step.parameters.get("response_type")) != "code":
@@ -49,19 +48,19 @@ def request_form(step: Step) -> Iterator[str]:
 
 
 @oauth_rule("secrets-not-in-urls", where=lambda step: not step.is_mcp)
-def secrets_not_in_urls(step: Step) -> Iterator[str]:
+def secrets_not_in_urls(step: Step) -> Findings:
     """No client secret, verifier or refresh token is in a URL."""
     for name in sorted(query_of(step.url).keys() & {"client_secret", "code_verifier", "refresh_token"}):
         yield f"{name} is in the query string"
 
 
 @oauth_rule("code", where=is_exchange)
-def code(step: Step) -> Iterator[str | Violation]:
+def code(step: Step) -> Findings:
     """The client redeems the code that it was given, once."""
     sent, authorization = step.parameters.get("code", ""), authorization_of(step)
     if authorization and "error" in authorization.answer:
         # This request can only be refused, and no clause forbids it.
-        yield replace(at(step, "it followed an error response, which has no code"), outcome=Outcome.WARNED)
+        yield replace(step_violation(step, "it followed an error response, which has no code"), outcome=Outcome.WARNED)
     elif sent not in step.flow.issued("code"):
         yield "code is not one that was issued"
     elif any(earlier.parameters.get("code") == sent and earlier.status == 200 for earlier in step.earlier(Kind.TOKEN)):
@@ -72,7 +71,7 @@ def code(step: Step) -> Iterator[str | Violation]:
 
 
 @oauth_rule("pkce-challenge", where=is_authorization)
-def pkce_challenge(step: Step) -> Iterator[str]:
+def pkce_challenge(step: Step) -> Findings:
     """An authorization request has an S256 code challenge."""
     method = step.parameters.get("code_challenge_method")
     if "code_challenge" not in step.parameters:
@@ -86,7 +85,7 @@ def pkce_challenge(step: Step) -> Iterator[str]:
     where=lambda step: is_exchange(step) and authorization_of(step),
     implied_by="pkce-challenge",
 )
-def pkce_verifier(step: Step) -> Iterator[str]:
+def pkce_verifier(step: Step) -> Findings:
     """A token request has the verifier of its code's challenge."""
     verifier, authorization = step.parameters.get("code_verifier"), authorization_of(step)
     if not verifier:
@@ -95,6 +94,12 @@ def pkce_verifier(step: Step) -> Iterator[str]:
         yield f"code_verifier, of length {len(verifier)}, is not 43 to 128 letters, digits and -._~"
     elif authorization and digest(verifier) != authorization.parameters.get("code_challenge"):
         yield "code_challenge is not the unpadded base64url of the SHA-256 of code_verifier"
+
+
+@cached
+def _parameter_counts(traffic: Traffic) -> Counter[tuple[str, str]]:
+    """How many authorization requests have each name and value."""
+    return Counter(pair for step in steps(traffic, is_authorization) for pair in step.parameters.items())
 
 
 def _unique(name: str, parameter: str) -> None:
@@ -106,11 +111,9 @@ def _unique(name: str, parameter: str) -> None:
         live_only=True,
         over=lambda traffic: steps(traffic, lambda step: is_authorization(step) and parameter in step.parameters)[1:],
     )
-    def judge(step: Step, traffic: Traffic) -> Iterator[Violation]:
-        if name not in traffic.cache:
-            traffic.cache[name] = Counter(each.parameters.get(parameter) for each in steps(traffic, is_authorization))
-        if traffic.cache[name][step.parameters[parameter]] > 1:
-            yield at(step, f"{parameter} is the same as in another authorization request")
+    def judge(step: Step, traffic: Traffic) -> Findings:
+        if _parameter_counts(traffic)[parameter, step.parameters[parameter]] > 1:
+            yield step_violation(step, f"{parameter} is the same as in another authorization request")
 
 
 _unique("pkce-unique", "code_challenge")
@@ -118,7 +121,7 @@ _unique("state-unique", "state")
 
 
 @oauth_rule("state-sent", where=is_authorization)
-def state_sent(step: Step) -> Iterator[str]:
+def state_sent(step: Step) -> Findings:
     """An authorization request has a state."""
     if "state" not in step.parameters:
         yield "state is missing"
@@ -131,12 +134,13 @@ def state_sent(step: Step) -> Iterator[str]:
     ),
     implied_by="state-sent",
 )
-def state_verified(authorization: Step) -> Iterator[Violation]:
+def state_verified(authorization: Step) -> Findings:
     """The client discards an authorization response with another state, or none."""
-    for step in _redemptions(authorization) if "state" in authorization.parameters else ():
-        yield at(
-            step, f"it redeemed a code that came with {'another' if 'state' in authorization.answer else 'no'} state"
-        )
+    if "state" not in authorization.parameters:
+        return
+    which = "another" if "state" in authorization.answer else "no"
+    for step in _redemptions(authorization):
+        yield step_violation(step, f"it redeemed a code that came with {which} state")
 
 
 def _iss_flaw(step: Step) -> str:
@@ -152,10 +156,10 @@ def _iss_flaw(step: Step) -> str:
 
 
 @oauth_rule("iss-verified", where=_iss_flaw)
-def iss_verified(authorization: Step) -> Iterator[Violation]:
+def iss_verified(authorization: Step) -> Findings:
     """The client discards an authorization response with a wrong iss."""
     for step in _redemptions(authorization):
-        yield at(step, f"it redeemed a code that came with {_iss_flaw(authorization)}")
+        yield step_violation(step, f"it redeemed a code that came with {_iss_flaw(authorization)}")
 
 
 def _needs_resource(step: Step) -> bool:
@@ -165,7 +169,7 @@ def _needs_resource(step: Step) -> bool:
 
 
 @oauth_rule("resource-parameter", where=_needs_resource)
-def resource_parameter(step: Step) -> Iterator[str]:
+def resource_parameter(step: Step) -> Findings:
     """Authorization, token and refresh requests name the MCP server."""
     resource = step.parameters.get("resource")
     if not resource:
@@ -182,7 +186,7 @@ def resource_parameter(step: Step) -> Iterator[str]:
     where=lambda step: _needs_resource(step) and identifies(step.parameters.get("resource"), step.flow.url),
     implied_by="resource-parameter",
 )
-def resource_specific(step: Step) -> Iterator[str]:
+def resource_specific(step: Step) -> Findings:
     """resource is the server's URL, or the identifier in its metadata."""
     resource, published = step.parameters["resource"].partition("#")[0], step.resource_metadata.get("resource")
     if resource not in (step.flow.url, published):

@@ -1,12 +1,11 @@
 """How a client finds the authorization server, and which metadata it must refuse."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
-from mcp_conformance.rules.client.oauth_rule import ONWARD, at, identifies, is_a, oauth_rule
-from mcp_conformance.rules.rule import Violation
+from mcp_conformance.rules.client.oauth_rule import ONWARD, identifies, is_a, oauth_rule, step_violation
+from mcp_conformance.rules.rule import Findings, Violation
 from mcp_conformance.wire.oauth import resource_metadata_urls, server_metadata_urls, split_origin
 from mcp_conformance.wire.oauth_flow import Kind, Step
 
@@ -40,12 +39,12 @@ def _search_flaw(attempts: list[Step], expected: list[str]) -> str:
     "resource-metadata-link",
     where=lambda step: _is_first_challenge(step) and "resource_metadata" in step.challenge,
 )
-def resource_metadata_link(challenge: Step) -> Iterator[Violation]:
+def resource_metadata_link(challenge: Step) -> Findings:
     """The client follows the resource_metadata link of a 401."""
     link = challenge.challenge["resource_metadata"]
     attempts = [step for step in challenge.flow.attempts(Kind.RESOURCE_METADATA) if step.follows(challenge)]
     if attempts and attempts[0].url != link:
-        yield at(
+        yield step_violation(
             attempts[0], f"it asked for {attempts[0].path}, though resource_metadata names {split_origin(link)[1]}"
         )
 
@@ -54,7 +53,7 @@ def resource_metadata_link(challenge: Step) -> Iterator[Violation]:
     "resource-metadata-fallback",
     where=lambda step: _is_first_challenge(step) and "resource_metadata" not in step.challenge,
 )
-def resource_metadata_fallback(challenge: Step) -> Iterator[Violation]:
+def resource_metadata_fallback(challenge: Step) -> Findings:
     """Without a link, the client looks for resource metadata under the server's path and then at the root."""
     flow = challenge.flow
     attempts = flow.attempts(Kind.RESOURCE_METADATA)
@@ -68,38 +67,38 @@ def resource_metadata_fallback(challenge: Step) -> Iterator[Violation]:
         is_a(Kind.RESOURCE_METADATA)(step) and not identifies(step.answer.get("resource"), step.flow.url)
     ),
 )
-def resource_matches(metadata: Step) -> Iterator[Violation]:
+def resource_matches(metadata: Step) -> Findings:
     """The client refuses resource metadata that is about another server."""
     named = str(metadata.answer.get("resource"))
     for step in metadata.later(Kind.AUTHORIZATION, Kind.TOKEN)[:1]:
         if metadata.flow.url.startswith(named):
             # MCP lets `resource` be less specific than the server's URL, and does not say how to compare the two.
             text = "it went on, though `resource` in the metadata ends within a segment of the server's path"
-            yield replace(at(step, text), outcome=Outcome.WARNED)
+            yield replace(step_violation(step, text), outcome=Outcome.WARNED)
         else:
             other = "another path" if split_origin(named)[0] == metadata.origin else "another host"
-            yield at(step, f"it went on, though `resource` in the metadata names {other}")
+            yield step_violation(step, f"it went on, though `resource` in the metadata names {other}")
 
 
 @oauth_rule("server-metadata-order", where=_is_first_lookup)
-def server_metadata_order(first: Step) -> Iterator[Violation]:
+def server_metadata_order(first: Step) -> Findings:
     """The client tries each well-known URL of the authorization server's metadata, in order."""
     attempts = first.flow.attempts(Kind.SERVER_METADATA)
     # Without resource metadata that it may use, a client can try the MCP server's origin, as in 2025-03-26.
     informed = [step for step in attempts if identifies(step.resource_metadata.get("resource"), step.flow.url)]
     if informed and (flaw := _search_flaw(informed, server_metadata_urls(informed[0].issuer))):
-        yield at(informed[-1], flaw)
+        yield step_violation(informed[-1], flaw)
 
 
 @oauth_rule(
     "issuer-matches",
     where=lambda step: is_a(Kind.SERVER_METADATA)(step) and step.answer.get("issuer") != step.issuer,
 )
-def issuer_matches(metadata: Step) -> Iterator[Violation]:
+def issuer_matches(metadata: Step) -> Findings:
     """The client refuses authorization server metadata that names another issuer."""
     for step in metadata.later(*ONWARD)[:1]:
         other = "path" if split_origin(str(metadata.answer.get("issuer")))[0] == metadata.origin else "host"
-        yield at(step, f"it used metadata whose issuer has another {other} than the one it asked for")
+        yield step_violation(step, f"it used metadata whose issuer has another {other} than the one it asked for")
 
 
 @oauth_rule(
@@ -107,7 +106,7 @@ def issuer_matches(metadata: Step) -> Iterator[Violation]:
     # The token endpoint of another grant may be configured.
     where=lambda step: step.kind in ONWARD and step.grant in ("", "authorization_code", "refresh_token"),
 )
-def endpoints_discovered(step: Step) -> Iterator[str]:
+def endpoints_discovered(step: Step) -> Findings:
     """The client takes the endpoints from the authorization server's metadata."""
     asked = [each for each in step.flow.attempts(Kind.SERVER_METADATA) if step.follows(each)]
     if not any(each.origin == step.origin for each in asked):
@@ -120,14 +119,14 @@ def endpoints_discovered(step: Step) -> Iterator[str]:
     "pkce-support",
     where=lambda step: is_a(Kind.SERVER_METADATA)(step) and "code_challenge_methods_supported" not in step.answer,
 )
-def pkce_support(metadata: Step) -> Iterator[Violation]:
+def pkce_support(metadata: Step) -> Findings:
     """The client refuses an authorization server whose metadata shows no PKCE support."""
     for step in metadata.later(Kind.AUTHORIZATION)[:1]:
-        yield at(step, f"it went on, though {metadata.path} has no code_challenge_methods_supported")
+        yield step_violation(step, f"it went on, though {metadata.path} has no code_challenge_methods_supported")
 
 
 @oauth_rule("discovery-version", where=is_a(Kind.SERVER_METADATA))
-def discovery_version(step: Step) -> Iterator[str]:
+def discovery_version(step: Step) -> Findings:
     """A request for the authorization server's metadata names the protocol version."""
     if "mcp-protocol-version" not in step.headers:
         yield f"GET {brief(step.path)} has no MCP-Protocol-Version header"

@@ -1,10 +1,10 @@
 """How a client registers, and how it then names and authenticates itself."""
 
-from collections.abc import Iterator
 from urllib.parse import unquote_plus
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.client.oauth_rule import is_a, is_authorization, oauth_rule
+from mcp_conformance.rules.rule import Findings
 from mcp_conformance.wire.oauth import split_origin
 from mcp_conformance.wire.oauth_flow import Kind, Step
 from mcp_conformance.wire.urls import is_loopback, is_web_url
@@ -48,7 +48,7 @@ def _uses_registration(step: Step) -> bool:
     where=lambda step: is_authorization(step) and _uses_registration(step),
     absent=_NOT_REGISTERED,
 )
-def redirect_uri_registered(step: Step) -> Iterator[str]:
+def redirect_uri_registered(step: Step) -> Findings:
     """The redirect URI is one that the client registered."""
     uris = step.registration.get("redirect_uris")
     registered = {_without_local_port(str(uri)) for uri in uris} if isinstance(uris, list) else set()
@@ -64,7 +64,7 @@ def redirect_uri_registered(step: Step) -> Iterator[str]:
     "redirect-uri-secure",
     where=lambda step: is_a(Kind.REGISTRATION, Kind.AUTHORIZATION)(step) and _redirect_uris(step),
 )
-def redirect_uri_secure(step: Step) -> Iterator[str]:
+def redirect_uri_secure(step: Step) -> Findings:
     """Each redirect URI is on localhost or uses HTTPS."""
     for uri in _redirect_uris(step):
         if not (_is_local(uri) or uri.lower().startswith("https://")):
@@ -74,7 +74,7 @@ def redirect_uri_secure(step: Step) -> Iterator[str]:
 
 
 @oauth_rule("application-type", where=_is_registration, absent=_NOT_REGISTERED)
-def application_type(step: Step) -> Iterator[str]:
+def application_type(step: Step) -> Findings:
     """A registration names its application_type."""
     if (named := step.document.get("application_type")) not in ("native", "web"):
         yield f'application_type is {"missing" if named is None else brief(named)}, not "native" or "web"'
@@ -85,7 +85,7 @@ def application_type(step: Step) -> Iterator[str]:
     where=lambda step: _is_registration(step) and any(map(_is_local, _redirect_uris(step))),
     absent="the client registers no redirect URI on localhost",
 )
-def native_application(step: Step) -> Iterator[str]:
+def native_application(step: Step) -> Findings:
     """A client that is redirected to localhost registers as native."""
     if step.document.get("application_type") == "web" and all(map(_is_local, _redirect_uris(step))):
         yield 'application_type is "web", though every redirect URI is on localhost'
@@ -96,28 +96,28 @@ def native_application(step: Step) -> Iterator[str]:
     where=lambda step: step.grant == "refresh_token" and step.registration,
     absent="the client never refreshed a token",
 )
-def refresh_grant_registered(step: Step) -> Iterator[str]:
+def refresh_grant_registered(step: Step) -> Findings:
     """A client that refreshes has registered the refresh_token grant."""
     if "refresh_token" not in str(step.earlier(Kind.REGISTRATION)[-1].document.get("grant_types")):
         yield "the client's registration did not list refresh_token in grant_types"
 
 
 @oauth_rule("url-client-id-used", where=lambda step: is_authorization(step) and _takes_url_ids(step))
-def url_client_id_used(step: Step) -> Iterator[str]:
+def url_client_id_used(step: Step) -> Findings:
     """The client uses a URL as its id where the authorization server accepts one."""
     if step.registration and not _has_url_id(step):
         yield "it registered dynamically, though client_id_metadata_document_supported is true"
 
 
 @oauth_rule("url-client-id-supported", where=_has_url_id, absent="the client has no URL as its id")
-def url_client_id_supported(step: Step) -> Iterator[str]:
+def url_client_id_supported(step: Step) -> Findings:
     """The client uses a URL as its id only where the authorization server accepts one."""
     if not _takes_url_ids(step):
         yield "client_id is a URL, though the metadata lacks client_id_metadata_document_supported"
 
 
 @oauth_rule("url-client-id-form", where=_has_url_id, absent="the client has no URL as its id")
-def url_client_id_form(step: Step) -> Iterator[str]:
+def url_client_id_form(step: Step) -> Findings:
     """A URL that is a client's id uses HTTPS and has a path."""
     origin, path = split_origin(name := step.credentials[0])
     if not origin.startswith("https://") or not path or "#" in name:
@@ -125,7 +125,7 @@ def url_client_id_form(step: Step) -> Iterator[str]:
 
 
 @oauth_rule("client-id", where=_names_client)
-def client_id(step: Step) -> Iterator[str]:
+def client_id(step: Step) -> Findings:
     """The client names itself by the id that it was given."""
     name = step.credentials[0]
     if not name and "client_assertion" not in step.parameters:
@@ -143,7 +143,7 @@ def client_id(step: Step) -> Iterator[str]:
     where=lambda step: is_a(Kind.TOKEN)(step) and step.credentials[0] == step.registration.get("client_id"),
     absent=_NOT_REGISTERED,
 )
-def client_authentication(step: Step) -> Iterator[str]:
+def client_authentication(step: Step) -> Findings:
     """The client authenticates at the token endpoint as it was registered to."""
     secret, agreed = step.credentials[1], step.registration.get("token_endpoint_auth_method", step.client_method)
     issued = str(step.registration.get("client_secret"))
@@ -159,7 +159,7 @@ def client_authentication(step: Step) -> Iterator[str]:
     "credentials-bound",
     where=lambda step: _names_client(step) and step.origin != step.flow.of(Kind.AUTHORIZATION, Kind.TOKEN)[0].origin,
 )
-def credentials_bound(step: Step) -> Iterator[str]:
+def credentials_bound(step: Step) -> Findings:
     """The client presents nothing from one authorization server to another."""
     sent = dict(zip(("client_id", "client_secret"), step.credentials, strict=True))
     for name, value in (sent | {"refresh_token": step.parameters.get("refresh_token", "")}).items():

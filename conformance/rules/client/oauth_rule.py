@@ -1,9 +1,9 @@
 """What the rules on a client's OAuth share. Each goes over some steps of every flow in the recording."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 
 from mcp_conformance.checks.exceptions import NotApplicableError
-from mcp_conformance.rules.rule import Violation, rule
+from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.oauth import split_origin
 from mcp_conformance.wire.oauth_flow import Flow, Kind, Step, flows_of
@@ -12,7 +12,7 @@ NO_OAUTH = "the client does not use OAuth, which is optional"
 _STEPS_JUDGED = 50  # of each flow; only a client that keeps authorizing makes more
 ONWARD = (Kind.REGISTRATION, Kind.AUTHORIZATION, Kind.TOKEN)
 
-StepJudge = Callable[[Step], Iterable[str | Violation]]
+StepJudge = Callable[[Step], Findings]
 
 
 @cached
@@ -40,16 +40,16 @@ def oauth_rule(
             absent=absent,
             implied_by=(f"client/authorization/{implied_by}",) if implied_by else (),
         )
-        def each(step: Step, traffic: Traffic) -> Iterator[Violation]:
+        def each(step: Step, traffic: Traffic) -> Findings:
             for found in judge(step):
-                yield at(step, found) if isinstance(found, str) else found
+                yield step_violation(step, found) if isinstance(found, str) else found
 
         return judge
 
     return add
 
 
-def at(step: Step, text: str) -> Violation:
+def step_violation(step: Step, text: str) -> Violation:
     return Violation(text, step.call, step.label)
 
 

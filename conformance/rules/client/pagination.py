@@ -1,10 +1,8 @@
 """The cursors that a client sends."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import brief, dig
 from mcp_conformance.rules.client.selection import requests
-from mcp_conformance.rules.rule import rule
+from mcp_conformance.rules.rule import Findings, rule
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.listings import LISTS
@@ -28,7 +26,7 @@ def _key(request: Call, cursor: str) -> tuple[object, str, str]:
     ],
     absent="no cursor was sent",
 )
-def opaque(request: Call, traffic: Traffic) -> Iterator[str]:
+def opaque(request: Call, traffic: Traffic) -> Findings:
     """Cursors are sent back unchanged."""
     cursor = request.params["cursor"]
     if not isinstance(cursor, str) or _issued(traffic).get(_key(request, cursor), request.order) >= request.order:

@@ -3,12 +3,12 @@
 from mcp_conformance.jsondata import dig
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.revisions import HANDSHAKE
-from mcp_conformance.wire.conversation import Call, Connection, Http, Message
+from mcp_conformance.wire.conversation import Call, Connection, Message
 
 _CHALLENGES = (401, 403)
 
 
-def is_modern(call: Call) -> bool:
+def is_stateless_request(call: Call) -> bool:
     """Whether its sender means it for a server of the stateless era."""
     marked = call.meta("protocolVersion") is not None or call.method == "server/discover"
     return marked and call.method != "initialize"
@@ -26,9 +26,9 @@ def in_era(connection: Connection) -> list[Call]:
     calls = [call for call in connection.calls if not call.disregarded]
     if connection.stateless:
         tried = next(filter(_tries_handshake, calls), None)
-        return [call for call in calls if not tried or call.order < tried.order or is_modern(call)]
+        return [call for call in calls if not tried or call.order < tried.order or is_stateless_request(call)]
     start = connection.handshake.order if connection.handshake else float("inf")
-    probed = next((call.order for call in calls if is_modern(call)), start)
+    probed = next((call.order for call in calls if is_stateless_request(call)), start)
     return [call for call in calls if not probed <= call.order < start or call.method == "initialize"]
 
 
@@ -66,9 +66,4 @@ def after_handshake(connection: Connection) -> list[Call]:
     """What the client sent once it could know the result of `initialize`."""
     reply = connection.handshake.reply if connection.handshake else None
     later = (call for call in connection.calls if reply and call.order > reply.order and not call.disregarded)
-    return [call for call in later if call.method != "initialize" and not is_modern(call)]
-
-
-def http_of(call: Call) -> Http:
-    assert call.http
-    return call.http
+    return [call for call in later if call.method != "initialize" and not is_stateless_request(call)]

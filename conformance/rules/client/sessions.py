@@ -1,11 +1,9 @@
 """The session id in a client's requests, and how it resumes a stream."""
 
-from collections.abc import Iterator
-
 from mcp_conformance.jsondata import brief
-from mcp_conformance.rules.client.selection import after_handshake, http_calls, http_of, sessions
-from mcp_conformance.rules.rule import Violation, rule
-from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.rules.client.selection import after_handshake, http_calls, sessions
+from mcp_conformance.rules.rule import Findings, Violation, rule
+from mcp_conformance.rules.traffic import Traffic, cached, http_of
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.events import last_event_id, retry_seconds
 from mcp_conformance.wire.records import End
@@ -25,7 +23,7 @@ def _expiry(session: Connection) -> Call | None:
     over=lambda traffic: [each for each in sessions(traffic) if each.session and after_handshake(each)],
     absent="the server gave no session id",
 )
-def session_id(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+def session_id(session: Connection, traffic: Traffic) -> Findings:
     """Requests after initialize have the session id."""
     expiry = _expiry(session)
     for call in after_handshake(session):
@@ -41,7 +39,7 @@ def session_id(session: Connection, traffic: Traffic) -> Iterator[Violation]:
     over=lambda traffic: [each for each in sessions(traffic) if not each.session and each.transport == "http"],
     absent="the server always gave a session id",
 )
-def no_invented_id(session: Connection, traffic: Traffic) -> Iterator[Violation]:
+def no_invented_id(session: Connection, traffic: Traffic) -> Findings:
     """No session id is sent that the server did not give."""
     for call in after_handshake(session):
         if (sent := http_of(call).sent_header(_SESSION)) is not None:
@@ -53,7 +51,7 @@ def no_invented_id(session: Connection, traffic: Traffic) -> Iterator[Violation]
     checks="client.sessions.expiry",
     over=lambda traffic: [call for call in http_calls(traffic) if call.method == "initialize"],
 )
-def fresh_start(call: Call, traffic: Traffic) -> Iterator[str]:
+def fresh_start(call: Call, traffic: Traffic) -> Findings:
     """initialize has no session id."""
     if http_of(call).sent_header(_SESSION):
         yield "it has an Mcp-Session-Id header"
@@ -73,7 +71,7 @@ def _resumed(traffic: Traffic) -> dict[Call, Call | None]:
 
 
 @rule("client/sse/last-event-id", over=lambda traffic: list(_resumed(traffic)), absent="no stream was resumed")
-def right_event(resumption: Call, traffic: Traffic) -> Iterator[str]:
+def right_event(resumption: Call, traffic: Traffic) -> Findings:
     """Last-Event-ID names the last event of its stream."""
     sent, stream = http_of(resumption).sent_header(_LAST_EVENT), _resumed(traffic)[resumption]
     if not stream:
@@ -92,7 +90,7 @@ def _delay(stream: Call | None) -> float | None:
     over=lambda traffic: [call for call, stream in _resumed(traffic).items() if _delay(stream)],
     absent="no stream with a retry field was resumed",
 )
-def retry(resumption: Call, traffic: Traffic) -> Iterator[str]:
+def retry(resumption: Call, traffic: Traffic) -> Findings:
     """The client waits for the retry time before it resumes."""
     stream = _resumed(traffic)[resumption]
     delay = _delay(stream)

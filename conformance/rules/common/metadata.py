@@ -197,7 +197,9 @@ def icon_scheme(icons: Member, traffic: Traffic) -> Findings:
 def icon_sizes(icons: Member, traffic: Traffic) -> Findings:
     """Icon sizes are WxH or any."""
     for index, icon in enumerate(objects(icons.value)):
-        for size in icon["sizes"] if isinstance(icon.get("sizes"), list) else ():
+        if not isinstance(icon.get("sizes"), list):
+            continue
+        for size in icon["sizes"]:
             if isinstance(size, str) and not re.fullmatch("[0-9]+x[0-9]+|any", size, re.IGNORECASE):
                 yield icons.violation(f"holds {brief(size, 20)}", index, "sizes")
 

@@ -49,7 +49,9 @@ def notifications(
     found = []
     for connection, messages in _by_connection(traffic).items():
         wanted = [message for message in messages if message.method in methods]
-        requests = list(filter(is_relevant, connection.calls_to(traffic.party))) if wanted else []
+        if not wanted:
+            continue
+        requests = list(filter(is_relevant, connection.calls_to(traffic.party)))
         seen, pending = 0, list[Call]()
         for message in wanted:
             count = bisect(requests, message.order, key=lambda request: request.order)

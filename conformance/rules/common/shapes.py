@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from mcp_conformance.jsondata import as_object, dig, objects, pointer
+from mcp_conformance.jsondata import as_object, dig, pointer
 from mcp_conformance.rules.rule import Violation
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.shapes import Problem, problems
 from mcp_conformance.wire.conversation import Call, Message
-from mcp_conformance.wire.listings import LISTS
+from mcp_conformance.wire.listings import LISTS, required_arguments
 
 
 def is_in_revision(request: Call) -> bool:
@@ -55,17 +55,15 @@ def _is_requested_uri(message: Message, problem: Problem, traffic: Traffic) -> b
     if "valid URI" not in problem.text or not (request := message.answers):
         return False
     arguments = as_object(request.params.get("arguments"))
-    required = _required_arguments(traffic)[str(request.params.get("name"))]
+    required = _required_by_prompt(traffic)[str(request.params.get("name"))]
     if request.method == "prompts/get" and required - arguments.keys():
         return True
     return dig(message.data, *problem.path) in (request.params.get("uri"), *arguments.values())
 
 
 @cached
-def _required_arguments(traffic: Traffic) -> dict[str, set[str]]:
-    """By the name of the prompt."""
+def _required_by_prompt(traffic: Traffic) -> dict[str, set[str]]:
     found = defaultdict[str, set[str]](set)
     for prompt in traffic.listed("prompts/list"):
-        required = (each for each in objects(prompt.item.get("arguments")) if each.get("required"))
-        found[str(prompt.item.get("name"))].update(str(each.get("name")) for each in required)
+        found[str(prompt.item.get("name"))] |= required_arguments(prompt.item)
     return found

@@ -47,12 +47,16 @@ def requests_for_input(*methods: str) -> Callable[[Traffic], list[InputRequest]]
 
 @cached
 def _all_input_requests(traffic: Traffic) -> list[InputRequest]:
-    return [*_asked_in_sessions(traffic), *_asked_in_results(traffic)]
+    if traffic.profile.stateless:
+        return [*_asked_in_sessions(traffic), *_asked_in_results(traffic)]
+    return list(_asked_in_sessions(traffic))
 
 
 def _asked_in_sessions(traffic: Traffic) -> Iterator[InputRequest]:
     for connection in traffic.connections:
-        for message in connection.from_server if connection.handshake else ():
+        if not connection.handshake:
+            continue
+        for message in connection.from_server:
             if message.is_request:
                 yield InputRequest(message.method, message.params, connection.client_capabilities, message)
             for params in _required_elicitations(message):
@@ -60,7 +64,7 @@ def _asked_in_sessions(traffic: Traffic) -> Iterator[InputRequest]:
 
 
 def _asked_in_results(traffic: Traffic) -> Iterator[InputRequest]:
-    for call in traffic.results() if traffic.profile.stateless else ():
+    for call in traffic.results():
         for request in input_requests(call).values():
             if call.reply and isinstance(method := dig(request, "method"), str):
                 declared = as_object(call.meta("clientCapabilities"))

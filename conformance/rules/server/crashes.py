@@ -53,10 +53,12 @@ def crash_of(call: Call, item: Object, log: str) -> str:
 def own_log(call: Call, recording: Recording) -> str:
     """What the server logged for a call; nothing where it may be about another that failed at the same time."""
     log = log_during(call, recording)
+    if not log:
+        return ""
     sharing = [call.connection] if call.connection.transport == "stdio" else recording.connections
-    for other in (other for connection in sharing for other in connection.calls) if log else ():
-        if other is not call and other.refused and _overlap(call, other):
-            return ""
+    others = (other for connection in sharing for other in connection.calls if other is not call)
+    if any(other.refused and _overlap(call, other) for other in others):
+        return ""
     return log
 
 

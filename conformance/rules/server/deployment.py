@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
-from mcp_conformance.rules.server.http_calls import http_calls, http_of
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.server.http_calls import http_calls
+from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.records import Opened
 

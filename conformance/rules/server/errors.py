@@ -51,8 +51,9 @@ def _has_mistyped_params(call: Call) -> bool:
 
 def _wrong_code(call: Call, expected: int, *also: int) -> Findings:
     # What is wrong in the body also fails to match the headers, and nothing says which is checked first.
-    mirrored = call.http and call.http.sent_header("mcp-method") is not None
-    if call.error_code not in (expected, *also, *([HEADER_MISMATCH] if mirrored else [])):
+    if call.error_code == HEADER_MISMATCH and call.http and call.http.sent_header("mcp-method") is not None:
+        return
+    if call.error_code not in (expected, *also):
         got = call.outcome if call.error else "an error with no code"
         yield f"expected error {expected}, got {got}, for {quoted_input(call)}"
 
@@ -80,8 +81,11 @@ def invalid_request_code(call: Call, traffic: Traffic) -> Findings:
     """An error for JSON that is not a request has code -32600."""
     # Params that are no object are also invalid params, and a method that is no string is also not found.
     message = as_object(call.data)
-    also = [] if isinstance(message.get("params", {}), dict) else [-32602]
-    also += [] if isinstance(message.get("method", ""), str) else [-32601]
+    also = []
+    if not isinstance(message.get("params", {}), dict):
+        also.append(-32602)
+    if not isinstance(message.get("method", ""), str):
+        also.append(-32601)
     return _wrong_code(call, -32600, *also)
 
 
@@ -97,7 +101,8 @@ def invalid_params_code(call: Call, traffic: Traffic) -> Findings:
     # A server may hold a request to its method's schema as a whole, or look for a resource of no name.
     also = [-32002] if call.method == "resources/read" else []
     # A version that is no string is also unsupported, or else makes it a request of the handshake era.
-    also += [] if isinstance(call.meta("protocolVersion"), str | None) else [UNSUPPORTED_VERSION, -32601]
+    if not isinstance(call.meta("protocolVersion"), str | None):
+        also += [UNSUPPORTED_VERSION, -32601]
     return _wrong_code(call, -32602, -32600, *also)
 
 

@@ -2,8 +2,8 @@
 
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Findings, Violation, rule
-from mcp_conformance.rules.server.http_calls import http_calls, http_of, is_direct, served_methods
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.server.http_calls import http_calls, is_direct, served_methods
+from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.spec.codes import HEADER_MISMATCH
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.mirroring import header_flaws

@@ -26,22 +26,22 @@ def host_rules() -> list[Object]:
 
 
 def host_findings(server_name: str, tools: list[Object], instructions: str) -> dict[str, list[HostFinding]]:
-    """For each host, one finding for each rule and each tool that trips it."""
+    """For each host, one finding for each rule and each tool that breaks it."""
     sizes = {"tool-count": len(tools), "instructions-length": len(instructions)}
-    tripped = defaultdict[str, list[tuple[str, str]]](list)  # for each rule: a tool, and what was found in it
+    broken = defaultdict[str, list[tuple[str, str]]](list)  # for each rule: a tool, and what was found in it
     for tool in (_Tool(each, server_name) for each in tools):
         for rule in host_rules():
             if rule["check"] in _CHECKS and (found := _CHECKS[rule["check"]](rule, tool)):
-                tripped[rule["id"]].append((tool.label, found))
+                broken[rule["id"]].append((tool.label, found))
     findings: dict[str, list[HostFinding]] = {host: [] for host in HOSTS}
     for rule in host_rules():
         if rule["check"] in sizes and (found := _over(rule, sizes[rule["check"]])):
-            tripped[rule["id"]].append(("", found))
-        findings[rule["id"].partition(".")[0]] += [_finding(rule, *each) for each in tripped[rule["id"]]]
+            broken[rule["id"]].append(("", found))
+        findings[rule["id"].partition(".")[0]] += [_finding(rule, *each) for each in broken[rule["id"]]]
     return findings
 
 
-def summarize(tools: list[Object]) -> ToolSummary:
+def tool_summary(tools: list[Object]) -> ToolSummary:
     sizes: Counter[str] = Counter()
     undescribed = []
     for tool in tools:

@@ -10,14 +10,13 @@ from mcp_conformance.rules.server.http_calls import (
     event_format_flaws,
     event_type_flaws,
     http_calls,
-    http_of,
     is_direct,
     reported_token,
     request_streams,
     served_methods,
     streams,
 )
-from mcp_conformance.rules.traffic import Traffic, cached
+from mcp_conformance.rules.traffic import Traffic, cached, http_of
 from mcp_conformance.spec.codes import MISSING_CAPABILITY, UNSUPPORTED_VERSION
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.events import EVENT_STREAM
@@ -27,6 +26,7 @@ from mcp_conformance.wire.records import End
 def is_refused_origin(call: Call) -> bool:
     """False for one that may have been refused for its Host, its verb or its credentials."""
     http = http_of(call)
+    # Which origins it allows is up to the server, but no real page has one under the reserved domain .invalid.
     is_foreign = ".invalid" in (http.sent_header("origin") or "") and not http.sent_header("host")
     if not is_foreign or call.result is not None or call.status == 401 or (http.streamed and not call.error):
         return False

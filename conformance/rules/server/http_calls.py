@@ -5,8 +5,8 @@ from collections import defaultdict
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.rule import Findings, Violation
-from mcp_conformance.rules.traffic import Traffic, cached
-from mcp_conformance.wire.conversation import Call, Http, Message
+from mcp_conformance.rules.traffic import Traffic, cached, http_of
+from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.decoding import Defect, decode
 from mcp_conformance.wire.events import Event, has_default_type
 from mcp_conformance.wire.records import End
@@ -14,18 +14,14 @@ from mcp_conformance.wire.records import End
 NO_STREAM = "the server answered nothing with an event stream"
 
 
-def http_of(call: Call) -> Http:
-    assert call.http
-    return call.http
-
-
-def last_event_id(call: Call) -> str | None:
+def resumed_from(call: Call) -> str | None:
+    """Its Last-Event-ID."""
     return http_of(call).sent_header("last-event-id")
 
 
 def is_listening(call: Call) -> bool:
     """Whether it is a GET that resumes no stream."""
-    return http_of(call).verb == "GET" and last_event_id(call) is None
+    return http_of(call).verb == "GET" and resumed_from(call) is None
 
 
 def is_direct(traffic: Traffic) -> bool:
@@ -56,7 +52,7 @@ def streams_by_session(traffic: Traffic) -> list[list[Call]]:
     """Without the resumed ones, which may repeat what was sent before."""
     sessions = defaultdict(list)
     for call in streams(traffic):
-        if last_event_id(call) is None:
+        if resumed_from(call) is None:
             session = http_of(call).headers.get("mcp-session-id") or http_of(call).sent_header("mcp-session-id")
             sessions[call.connection, session].append(call)
     return list(sessions.values())
@@ -79,7 +75,7 @@ def reported_token(message: Message) -> str | int | None:
     return token if message.method == "notifications/progress" and isinstance(token, str | int) else None
 
 
-def holds_message(event: Event) -> bool:
+def carries_message(event: Event) -> bool:
     return bool(event.data and decode(event.data)[0].data)
 
 
@@ -93,7 +89,7 @@ def event_format_flaws(stream: Call, messages: list[Message]) -> Findings:
             yield Violation(f"an event has the data {data}, which clients fail to parse", outcome=Outcome.WARNED)
     for event in http_of(stream).events:
         # A stream may break off anywhere, so only a whole message shows that the blank line was forgotten.
-        if not event.finished and stream.end is End.COMPLETE and holds_message(event):
+        if not event.finished and stream.end is End.COMPLETE and carries_message(event):
             yield "no blank line ends its last event, so clients drop it"
         if any(line.lstrip().startswith((b"{", b"}", b'"')) for line in event.strays):
             yield 'a line of JSON does not start with "data:"'
@@ -101,5 +97,5 @@ def event_format_flaws(stream: Call, messages: list[Message]) -> Findings:
 
 def event_type_flaws(stream: Call) -> Findings:
     for event in http_of(stream).events:
-        if not has_default_type(event) and holds_message(event):
+        if not has_default_type(event) and carries_message(event):
             yield f"a message came in an event of type {brief(event.name)}"

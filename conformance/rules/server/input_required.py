@@ -34,7 +34,8 @@ def supported_methods(call: Call, traffic: Traffic) -> Findings:
 @rule("input-required/unique-keys", over=asking, absent=_NOTHING_ASKED)
 def unique_keys(call: Call, traffic: Traffic) -> Findings:
     """No two input requests share a key."""
-    for key in call.reply.content.repeated_keys if call.reply else ():
+    assert call.reply
+    for key in call.reply.content.repeated_keys:
         if key in input_requests(call):
             yield f"inputRequests has the key {brief(key)} twice"
 

@@ -106,8 +106,8 @@ def size(resource: tuple[Listed, list[Object]], traffic: Traffic) -> Findings:
     stated = listed.item["size"]
     if stated < 0 or stated % 1:
         yield Violation(f"its size is {stated}", listed)
-    for item in contents if len(contents) == 1 else ():
-        text, blob = item.get("text"), item.get("blob")
+    if len(contents) == 1:
+        text, blob = contents[0].get("text"), contents[0].get("blob")
         if isinstance(text, str) and stated == len(text) != len(text.encode(errors="replace")):
             yield Violation(f"its size, {stated}, counts characters and not bytes", listed)
         if isinstance(blob, str) and stated == len(blob) > 0:

@@ -4,14 +4,13 @@ from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.http_calls import (
     NO_STREAM,
-    holds_message,
-    http_of,
+    carries_message,
     is_listening,
-    last_event_id,
+    resumed_from,
     streams,
     streams_by_session,
 )
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.events import Event, has_default_type, retry_seconds
 from mcp_conformance.wire.records import End
@@ -56,13 +55,13 @@ def resumed_event_ids(stream: Call, traffic: Traffic) -> Findings:
 
 @rule(
     "sessions/replay-after-cursor",
-    over=lambda traffic: list(filter(last_event_id, streams(traffic))),
+    over=lambda traffic: list(filter(resumed_from, streams(traffic))),
     absent="no stream was resumed",
     implied_by=("sessions/event-id-unique", "sessions/resumed-event-ids"),
 )
 def replay_after_cursor(stream: Call, traffic: Traffic) -> Findings:
     """A resumed stream repeats nothing up to its Last-Event-ID."""
-    if any(event.id == last_event_id(stream) and holds_message(event) for event in events_with_ids(stream)):
+    if any(event.id == resumed_from(stream) and carries_message(event) for event in events_with_ids(stream)):
         yield "it brought again the message that Last-Event-ID names"
 
 

@@ -11,14 +11,13 @@ from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
 from mcp_conformance.rules.server.http_calls import (
     NO_STREAM,
     http_calls,
-    http_of,
     is_listening,
-    last_event_id,
     reported_token,
+    resumed_from,
     streams,
     streams_by_session,
 )
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.events import EVENT_STREAM
 from mcp_conformance.wire.mirroring import NAME_FIELDS
@@ -61,7 +60,7 @@ def _ordinary(verb: str, traffic: Traffic) -> list[Call]:
         call
         for call in http_calls(traffic)
         if (http_of(call).verb, http_of(call).sent_header("mcp-session-id")) == (verb, call.connection.session)
-        if call.valid and call.connection.handshake and not last_event_id(call) and call.status not in (401, 403)
+        if call.valid and call.connection.handshake and not resumed_from(call) and call.status not in (401, 403)
         if not _met_ended_session(call)
     ]
 

@@ -3,13 +3,12 @@
 from mcp_conformance.jsondata import brief
 from mcp_conformance.rules.rule import Findings, Violation, rule
 from mcp_conformance.rules.server.http_calls import (
+    carries_message,
     event_format_flaws,
     event_type_flaws,
-    holds_message,
     http_calls,
-    http_of,
 )
-from mcp_conformance.rules.traffic import Traffic
+from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.events import EVENT_STREAM
 
@@ -28,7 +27,7 @@ def opens_stream(call: Call, traffic: Traffic) -> Findings:
 @rule("sse/endpoint-event", over=first_gets)
 def endpoint_event(stream: Call, traffic: Traffic) -> Findings:
     """The endpoint event comes before any message."""
-    names = [event.name for event in http_of(stream).events if event.name == "endpoint" or holds_message(event)]
+    names = [event.name for event in http_of(stream).events if event.name == "endpoint" or carries_message(event)]
     if names and names[0] != "endpoint":
         yield "a message came before the endpoint event"
 

@@ -166,9 +166,13 @@ def negotiated(call: Call, traffic: Traffic) -> Findings:
         yield "got a task, though the server does not declare the extension"
 
 
+def _asked_for_input(task: History) -> bool:
+    return any(state.get("inputRequests") for _, state in task.states)
+
+
 @rule(
     "extensions/tasks-input-keys",
-    over=lambda traffic: [task for task in histories(traffic) if any(s.get("inputRequests") for _, s in task.states)],
+    over=lambda traffic: list(filter(_asked_for_input, histories(traffic))),
     absent="no task asked for input",
 )
 def input_keys(task: History, traffic: Traffic) -> Findings:
@@ -180,7 +184,8 @@ def input_keys(task: History, traffic: Traffic) -> Findings:
         for key, request in requests.items():
             if asked.setdefault(key, request) != request or key in closed:
                 yield Violation(f"the task of {task.label} uses the key {brief(key)} for a second request", call)
-        closed |= asked.keys() - requests.keys() if requests else set()
+        if requests:
+            closed |= asked.keys() - requests.keys()
 
 
 @rule("extensions/tasks-stray-members", over=histories, implied_by="extensions/tasks-shapes")
@@ -191,6 +196,7 @@ def stray_members(task: History, traffic: Traffic) -> Findings:
         unexpected: list[str] = [name for name in ("task", "ttl", "pollInterval", "requestState") if name in state]
         misplaced = [name for name, status in payloads.items() if call is task.creation or state["status"] != status]
         unexpected += [name for name in misplaced if state.get(name)]
-        unexpected += [f"result._meta.{RELATED}"] if dig(state, "result", "_meta", RELATED) else []
+        if dig(state, "result", "_meta", RELATED):
+            unexpected.append(f"result._meta.{RELATED}")
         if unexpected:
             yield Violation(f"the task has {', '.join(unexpected)}", call)

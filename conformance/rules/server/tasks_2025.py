@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from mcp_conformance.jsondata import Json, dig, hashable
+from mcp_conformance.jsondata import Json, dig
+from mcp_conformance.rules.common.progress import reports, request_of
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.server.client_features import ELICIT, SAMPLE
 from mcp_conformance.rules.server.tasks import FINAL, RELATED, History, created_by, histories, is_declared, nothing_seen
@@ -45,16 +46,11 @@ def create(call: Call, traffic: Traffic) -> Findings:
 @cached
 def _progress_by_call(traffic: Traffic) -> dict[Call, list[Message]]:
     """The notifications that came after a call's response, and before another request took its token."""
-    events: list[Call | Message] = [*traffic.calls, *traffic.notifications("notifications/progress")]
-    owners: dict[object, Call] = {}
     found = defaultdict(list)
-    for event in sorted(events, key=lambda each: each.order):
-        if isinstance(event, Call):
-            owners[event.connection, hashable(event.progress_token)] = event
-        elif (token := event.params.get("progressToken")) is not None:
-            owner = owners.get((event.connection, hashable(token)))
-            if owner and owner.reply and owner.reply.order < event.order:
-                found[owner].append(event)
+    for report in reports(traffic):
+        request = request_of(report)
+        if request and request.reply and request.reply.order < report.message.order:
+            found[request].append(report.message)
     return found
 
 

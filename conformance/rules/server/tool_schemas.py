@@ -40,8 +40,9 @@ def _schemas(tool: Listed, traffic: Traffic) -> dict[str, Object]:
 def _in_schemas(
     tool: Listed, traffic: Traffic, find: Callable[[Object], Iterable[Flaw]], keywords: tuple[str, ...]
 ) -> Findings:
-    for member, schema in _schemas(tool, traffic).items() if _uses(tool, traffic, keywords) else ():
-        yield from (flaw.within(f"/{member}") for flaw in find(schema))
+    if _uses(tool, traffic, keywords):
+        for member, schema in _schemas(tool, traffic).items():
+            yield from (flaw.within(f"/{member}") for flaw in find(schema))
 
 
 def _uses(tool: Listed, traffic: Traffic, keywords: tuple[str, ...]) -> bool:
@@ -161,8 +162,10 @@ def header_annotations(tool: Listed, traffic: Traffic) -> Findings:
 @rule("tool-schemas/header-not-sensitive", over=_tools, absent=_NO_TOOLS, single_message=True)
 def header_not_sensitive(tool: Listed, traffic: Traffic) -> Findings:
     """No secret is mirrored into a header."""
+    if not _uses(tool, traffic, _HEADERS):
+        return
     schema = tool.item.get("inputSchema")
-    for names in header_parameters(schema).values() if _uses(tool, traffic, _HEADERS) else ():
+    for names in header_parameters(schema).values():
         path = tuple(step for name in names for step in ("properties", name))
         if _is_secret(names[-1], dig(schema, *path)):
             yield Flaw(path, "looks like a secret, and x-mcp-header shows it to every proxy").within("/inputSchema")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from mcp_conformance.checks.exceptions import NotApplicableError
-from mcp_conformance.jsondata import Object, as_object, brief, dig, objects
+from mcp_conformance.jsondata import Object, as_object, brief, dig
 from mcp_conformance.rules.rule import Findings, Judge, Violation, rule
 from mcp_conformance.rules.server.client_features import FORM, URL, input_requests, needed_capability
 from mcp_conformance.rules.server.crashes import crash_of, own_log
@@ -16,7 +16,7 @@ from mcp_conformance.spec.codes import HEADER_MISMATCH, MISSING_CAPABILITY, UNSU
 from mcp_conformance.spec.fixtures import fixtures
 from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.wire.conversation import Call, Connection
-from mcp_conformance.wire.listings import LISTS, Listing
+from mcp_conformance.wire.listings import LISTS, Listing, required_arguments
 from mcp_conformance.wire.records import End
 from mcp_conformance.wire.usage import Usage, usage_of
 
@@ -57,7 +57,7 @@ def has_valid_arguments(call: Call, item: Object) -> bool:
     arguments = as_object(call.params.get("arguments"))
     if call.method == "tools/call":
         return not violations(item.get("inputSchema", {}), arguments, call.connection.revision)
-    return _required(item) <= arguments.keys()
+    return required_arguments(item) <= arguments.keys()
 
 
 def has_timed_out(call: Call) -> bool:
@@ -74,7 +74,7 @@ def error_of(call: Call) -> str:
 def failures(usage: Usage, traffic: Traffic) -> list[Call]:
     """Its refusals of valid requests, if it never succeeded and is still listed."""
     calls = usage.calls
-    if usage.kind == "prompt" and not _required(usage.item):  # hosts offer such a prompt without any argument
+    if usage.kind == "prompt" and not required_arguments(usage.item):  # hosts offer such a prompt without any argument
         calls = [call for call in calls if not call.params.get("arguments")] or calls
     is_meant_to_fail = traffic.profile.carries_fixtures and usage.name in fixtures("may-fail")
     if is_meant_to_fail or any(call.succeeded for call in calls):
@@ -88,8 +88,10 @@ def failures(usage: Usage, traffic: Traffic) -> list[Call]:
 
 def success_in_other_era(usage: Usage, failed: list[Call], traffic: Traffic) -> Call | None:
     """A call that worked there with arguments that fail here."""
+    if not failed:
+        return None
     arguments = set(map(_arguments, failed))
-    others = other_era(traffic).get((usage.kind, usage.name), []) if failed else []
+    others = other_era(traffic).get((usage.kind, usage.name), [])
     return next((call for call in others if call.succeeded and _arguments(call) in arguments), None)
 
 
@@ -109,14 +111,12 @@ def _arguments(call: Call) -> str:
     return json.dumps([call.params.get("uri"), call.params.get("arguments") or {}], sort_keys=True)
 
 
-def _required(prompt: Object) -> set[str]:
-    return {str(each.get("name")) for each in objects(prompt.get("arguments")) if each.get("required") is True}
-
-
 def _lacks_input(usage: Usage, call: Call, traffic: Traffic) -> bool:
     """Whether its stateless calls ask for a kind of input that this session's client cannot give."""
     session = call.connection
-    stateless = [] if session.stateless else other_era(traffic).get((usage.kind, usage.name), [])
+    if session.stateless:
+        return False
+    stateless = other_era(traffic).get((usage.kind, usage.name), [])
     needed = {needed_capability(request) for other in stateless for request in input_requests(other).values()} - {()}
     return any(path[0] not in session.client_capabilities or session.revision < _SINCE.get(path, "") for path in needed)
 

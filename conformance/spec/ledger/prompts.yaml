@@ -19,7 +19,7 @@ prompts.get:
 
 prompts.listed-usable:
   says: A listed prompt is served with only the arguments that it marks as required.
-  fix: Mend the handler, and mark the arguments that it needs as required; if it needs real values, get it in a scenario of your own.
+  fix: Fix the handler, and mark the arguments that it needs as required; if it needs real values, get it in a scenario of your own.
   binds:
     2024-11-05..: ADVICE server/prompts#getting-a-prompt
 

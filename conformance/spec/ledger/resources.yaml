@@ -25,13 +25,13 @@ resources.read:
 
 resources.listed-readable:
   says: A listed resource can be read.
-  fix: Mend its handler, and list only URIs that resources/read can find.
+  fix: Fix its handler, and list only URIs that resources/read can find.
   binds:
     2024-11-05..: ADVICE server/resources#reading-resources
 
 resources.templates-readable:
   says: Some URI that fits a listed template can be read.
-  fix: Mend its handler; if it needs real values, offer them as completions, or read one in a scenario of your own.
+  fix: Fix its handler; if it needs real values, offer them as completions, or read one in a scenario of your own.
   binds:
     2024-11-05..: ADVICE server/resources#resource-templates
 

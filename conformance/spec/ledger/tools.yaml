@@ -32,7 +32,7 @@ tools.call:
 
 tools.listed-usable:
   says: A listed tool succeeds for some arguments that its inputSchema allows.
-  fix: Mend the handler, or if it needs real values, give it arguments under `tools:` in a scenario file.
+  fix: Fix the handler, or if it needs real values, give it arguments under `tools:` in a scenario file.
   binds:
     2024-11-05..: ADVICE server/tools#calling-tools
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 import h11
 
 from mcp_conformance.wire.decoding import MAX_MESSAGE_BYTES, LimitError, check_size
+from mcp_conformance.wire.headers import joined
 from mcp_conformance.wire.lines import holds_message
 from mcp_conformance.wire.records import Closed, End, Ended, Logged, Note, Received, Record, Responded, Sent
 
@@ -157,7 +158,7 @@ class _Response:
         connection, call, time = self._request.connection, self._request.call, self._time
         while (event := self._parser.next_event()) not in (h11.NEED_DATA, h11.PAUSED):
             if isinstance(event, h11.Response):
-                headers = _joined(event)
+                headers = joined(event.headers)
                 yield Responded(connection=connection, time=time, call=call, status=event.status_code, headers=headers)
                 coding = headers.get("content-encoding", "identity").lower()
                 self._inflater = zlib.decompressobj(_GZIP_OR_ZLIB) if coding in ("gzip", "deflate") else None
@@ -182,11 +183,3 @@ class _Response:
     def _ended(self, end: End, detail: str = "") -> Ended:
         request = self._request
         return Ended(connection=request.connection, time=self._time, call=request.call, end=end, detail=detail)
-
-
-def _joined(response: h11.Response) -> dict[str, str]:
-    headers: dict[str, str] = {}
-    for raw_name, raw_value in response.headers:
-        name, value = raw_name.decode(), raw_value.decode("latin-1")
-        headers[name] = f"{headers[name]}, {value}" if name in headers else value
-    return headers

@@ -93,8 +93,13 @@ class CredentialFinder:
                         self._learn(value)
 
     def _in_text(self, text: str) -> str:
+        if "=" in text or ":" in text:
+            text = self._after_labels(text)
+        return _RECOGNISABLE.sub(self._in_recognised, text)
+
+    def _after_labels(self, text: str) -> str:
         pieces, done = [], 0
-        for label in _LABELLED.finditer(text) if "=" in text or ":" in text else ():
+        for label in _LABELLED.finditer(text):
             name, is_assignment = label["name"], label["sign"] == "="
             if label.start() < done or not (_is_secret_name(name) or (is_assignment and name in _OAUTH_NAMES)):
                 continue
@@ -102,7 +107,7 @@ class CredentialFinder:
             if value and _is_meant_as_secret(label, value[0]):
                 pieces += [text[done : value.start()], self._hidden(name, value[0])]
                 done = value.end()
-        return _RECOGNISABLE.sub(self._in_recognised, "".join(pieces) + text[done:])
+        return "".join(pieces) + text[done:]
 
     def _in_recognised(self, found: re.Match[str]) -> str:
         start, end = found.span(group := found.lastindex or 0)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO
 
-from mcp_conformance.transports.relay.sink import CHUNK_BYTES, Sink, Subject
+from mcp_conformance.transports.relay.sink import CHUNK_BYTES, Sink, Upstream
 from mcp_conformance.wire.records import EXIT_SECONDS, Closed, End, Logged, Opened, Received, Record, Sent, Shutdown
 
 _FORWARDED = {"SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"}
@@ -82,7 +82,7 @@ class _Relay:
         self._signals = [each for each in signal.Signals if each.name in _FORWARDED]
         for each in self._signals:
             signal.signal(each, self._forward)
-        self._sink = Sink(file, Subject(tuple(command), pid=self._server.pid))
+        self._sink = Sink(file, Upstream(tuple(command), pid=self._server.pid))
         self._sink.put(Opened(connection=0, transport="stdio"))
 
     def run(self) -> int:

@@ -19,6 +19,7 @@ from urllib.parse import SplitResult
 import h11
 
 from mcp_conformance.transports.relay.sink import CHUNK_BYTES, Sink
+from mcp_conformance.wire.headers import joined
 from mcp_conformance.wire.records import Closed, End, Ended, Opened, Received, Sent
 
 _CONNECT_SECONDS = 30
@@ -152,11 +153,7 @@ class _Tunnel(socketserver.BaseRequestHandler):
         upstream.setblocking(False)  # or it would wait where TLS has sent bytes that hold no data
 
     def _as_record(self) -> Sent:
-        headers: dict[str, str] = {}
-        for raw_name, raw_value in self._head.headers.raw_items():
-            name, value = raw_name.decode(), raw_value.decode("latin-1")
-            if name.lower() != "host":
-                headers[name] = f"{headers[name]}, {value}" if name in headers else value
+        headers = joined((name, value) for name, value in self._head.headers.raw_items() if name.lower() != b"host")
         verb, url = self._head.method.decode(), self.server.origin + self._head.target.decode()
         return Sent(connection=self._number, call=0, body=bytes(self._body), verb=verb, url=url, headers=headers)
 

@@ -15,15 +15,15 @@ CHUNK_BYTES = 65_536
 _MAX_BACKLOG_BYTES = 256_000_000
 
 
-class Subject(NamedTuple):
-    """What is recorded. The writer takes its name and its secrets from this."""
+class Upstream(NamedTuple):
+    """The server that is recorded. The writer takes its name and its secrets from this."""
 
     command: tuple[str, ...] = ()
     url: str = ""
     pid: int = 0  # of the command, which the writer kills if the relay is killed
 
 
-def say(text: str) -> None:
+def tell_user(text: str) -> None:
     with contextlib.suppress(OSError):
         os.write(2, f"mcp-conformance: {text}\n".encode(errors="backslashreplace"))
 
@@ -31,12 +31,12 @@ def say(text: str) -> None:
 class Sink:
     """Put a record before its bytes are passed on, so that no answer is recorded before its request."""
 
-    def __init__(self, file: IO[bytes] | None, subject: Subject) -> None:
-        self._queue = SimpleQueue[tuple[Record | Subject | None, int]]()
+    def __init__(self, file: IO[bytes] | None, upstream: Upstream) -> None:
+        self._queue = SimpleQueue[tuple[Record | Upstream | None, int]]()
         self._queued = self._written = 0  # bytes
         self._recording = file is not None
         self._feeder = threading.Thread(target=self._feed, args=(file,), daemon=True)
-        self._queue.put((subject, 0))
+        self._queue.put((upstream, 0))
         self._feeder.start()
 
     def put(self, record: Record, size: int = 0) -> None:
@@ -45,7 +45,7 @@ class Sink:
             self._queue.put((record, size))
             if self._queued - self._written > _MAX_BACKLOG_BYTES:
                 self._recording = False
-                say("the recording stops here, because writing it cannot keep up; the conversation goes on")
+                tell_user("the recording stops here, because writing it cannot keep up; the conversation goes on")
 
     def close(self) -> None:
         """Waits until all is written."""
@@ -69,4 +69,4 @@ class Sink:
                         return
         except OSError as error:
             self._recording = False
-            say(f"the recording stops here ({error.strerror}); the conversation goes on")
+            tell_user(f"the recording stops here ({error.strerror}); the conversation goes on")

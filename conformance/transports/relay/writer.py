@@ -16,20 +16,20 @@ from mcp_conformance.targets.remote import url_target
 from mcp_conformance.targets.target import Command, Target
 from mcp_conformance.transports.relay.assembly import HttpAssembly, StdioAssembly
 from mcp_conformance.transports.relay.masking import RecordMask
-from mcp_conformance.transports.relay.sink import Subject, say
+from mcp_conformance.transports.relay.sink import Upstream, tell_user
 from mcp_conformance.wire import storage
 from mcp_conformance.wire.records import Opened, Record
 
 
 def main() -> None:
-    subject: Subject = pickle.load(sys.stdin.buffer)
-    relayed = _relayed(sys.stdin.buffer, subject)
+    upstream: Upstream = pickle.load(sys.stdin.buffer)
+    relayed = _relayed(sys.stdin.buffer, upstream)
     try:
         with open(sys.stdout.fileno(), "wb", buffering=0) as file:  # noqa: PTH123
-            write(_assembled(relayed), _target(subject), file)
+            write(_assembled(relayed), _target(upstream), file)
     except Exception as error:
         cause = error.strerror if isinstance(error, OSError) else f"an internal {type(error).__name__}"
-        say(f"the recording stops here ({cause}); the conversation goes on")
+        tell_user(f"the recording stops here ({cause}); the conversation goes on")
         for _ in relayed:
             pass
 
@@ -44,16 +44,16 @@ def write(records: Iterable[Record], target: Target, file: IO[bytes], suite: str
         storage.append(file, storage.to_line(mask(record)).encode())
 
 
-def _target(subject: Subject) -> Target:
-    if subject.url:
-        return url_target(subject.url)
-    return Target(commands.name_of(subject.command), command=Command(subject.command, Path()))
+def _target(upstream: Upstream) -> Target:
+    if upstream.url:
+        return url_target(upstream.url)
+    return Target(commands.name_of(upstream.command), command=Command(upstream.command, Path()))
 
 
-def _relayed(pipe: IO[bytes], subject: Subject) -> Iterator[Record]:
+def _relayed(pipe: IO[bytes], upstream: Upstream) -> Iterator[Record]:
     server = None
     with suppress(psutil.Error):
-        server = psutil.Process(subject.pid) if subject.pid else None
+        server = psutil.Process(upstream.pid) if upstream.pid else None
     try:
         while record := pickle.load(pipe):
             yield record

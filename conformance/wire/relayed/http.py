@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 
 from mcp_conformance.spec.revisions import HANDSHAKE, STATELESS
 from mcp_conformance.wire.events import Events
+from mcp_conformance.wire.headers import value_of
 from mcp_conformance.wire.records import SIDE, Opened, Received, Record, Responded, Sent
 from mcp_conformance.wire.relayed.outline import Outline, outline
 
@@ -27,7 +28,7 @@ class _Exchange:
     start: bytes = b""  # of the body of a GET
 
     def header(self, name: str) -> str:
-        return next((value for key, value in self.sent.headers.items() if key.lower() == name), "")
+        return value_of(self.sent.headers, name) or ""
 
     @property
     def status(self) -> int:
@@ -77,8 +78,8 @@ def by_conversation(records: list[Record], next_number: Callable[[], int]) -> It
 
 def _clients(records: list[Record]) -> Iterator[tuple[tuple[int, int | None], _Client]]:
     exchanges = _exchanges(records)
-    sorter = _Sorter(list(exchanges.values()), {each.connection for each in records if isinstance(each, Opened)})
-    return zip(exchanges, map(sorter.client_of, exchanges.values()), strict=True)
+    finder = _ClientFinder(list(exchanges.values()), {each.connection for each in records if isinstance(each, Opened)})
+    return zip(exchanges, map(finder.client_of, exchanges.values()), strict=True)
 
 
 def _call_of(record: Record) -> tuple[int, int | None]:
@@ -98,7 +99,7 @@ def _exchanges(records: list[Record]) -> dict[tuple[int, int | None], _Exchange]
     return exchanges
 
 
-class _Sorter:
+class _ClientFinder:
     def __init__(self, exchanges: list[_Exchange], opened: set[int]) -> None:
         self._opened = opened  # the sockets whose start is in the file
         self._paths = {exchange.path for exchange in exchanges if exchange.message.is_message}
@@ -177,8 +178,9 @@ class _Sorter:
         chosen = self._likeliest(exchange, recent) or next(iter(recent), None)
         if chosen and exchange.sent.connection not in chosen.sockets:
             rivals = [each for each in recent if each is not chosen and each.may_still_send(exchange.sent.time)]
-            for client in [chosen, *rivals] if rivals else ():
-                client.joined = True  # so that only the rules that need no context judge it
+            if rivals:
+                for client in [chosen, *rivals]:
+                    client.joined = True  # so that only the rules for single messages judge it
         return chosen
 
     def _likeliest(self, exchange: _Exchange, recent: list[_Client]) -> _Client | None:

@@ -1,4 +1,4 @@
-"""Adds what the suite's driver notes in a live run: how each call ended, and whether the server is to blame."""
+"""Adds what the suite's driver notes in a live run: how each call ended, and whether its outcome counts."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,7 +6,8 @@ from dataclasses import replace
 from mcp_conformance.spec.codes import HEADER_MISMATCH
 from mcp_conformance.wire.conversation import Call, Connection, Http
 from mcp_conformance.wire.decoding import LimitError
-from mcp_conformance.wire.events import EVENT_STREAM, last_event_id
+from mcp_conformance.wire.events import last_event_id
+from mcp_conformance.wire.headers import JSON, media_type_of, not_accepted
 from mcp_conformance.wire.listings import LISTS
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Closed, End, Ended, Received, Record, Sent, Shutdown
@@ -65,18 +66,18 @@ class Outcomes:
         if http and call.is_request and not call.reply and http.succeeded and record.end is not End.LIMIT:
             may_be_resumed = not connection.stateless and last_event_id(http.events)
             if connection.transport == "sse" or may_be_resumed:
-                return None  # the response may come on a GET stream
+                return  # the response may come on a GET stream
         if connection in self._deleted and not call.reply and call.is_request:
             record = replace(record, end=End.ABANDONED)
         if record.end is End.ABANDONED and self._is_overdue(call, record.time):
-            return self._time_out(call, record.time)
+            self._time_out(call, record.time)
+            return
         lingered = record.end is End.ABANDONED and call.reply and record.time - call.reply.time > _LINGER_SECONDS
         self.recording.add(replace(record, lingered=True) if lingered else record)
         if connection.transport == "sse" and call is connection.calls[0]:
             end = End.DIED if record.end is End.COMPLETE else record.end
             detail = "the server closed the event stream" if end is End.DIED else record.detail
             self._close(connection, Closed(connection=connection.number, time=record.time, end=end, detail=detail))
-        return None
 
     def _close(self, connection: Connection, record: Closed) -> None:
         for call in connection.calls:
@@ -126,18 +127,19 @@ class Outcomes:
 
 def _has_valid_headers(call: Call, http: Http) -> bool:
     """For a request that was refused. The rules for clients say what is wrong with them."""
-    connection, accepted = call.connection, http.sent_header("accept") or ""
+    connection = call.connection
     if call.error_code == HEADER_MISMATCH:
         return False
-    if http.verb == "POST" and not (http.sent_header("content-type") or "").lower().startswith("application/json"):
+    if http.verb == "POST" and media_type_of(http.sent_header("content-type")) != JSON:
         return False
     if connection.transport == "sse":
         return True
-    needed = {"POST": ("application/json", EVENT_STREAM), "GET": (EVENT_STREAM,)}.get(http.verb, ())
-    if not all(kind in accepted.lower() for kind in needed):
+    if not_accepted(http.verb, http.sent_header("accept")):
         return False
-    if call.method == "initialize" or connection.joined:
-        return not connection.joined
+    if connection.joined:
+        return False  # the session and revision that they must name are unknown
+    if call.method == "initialize":
+        return True
     version, session = http.sent_header("mcp-protocol-version"), http.sent_header("mcp-session-id")
     if connection.stateless:
         return version == connection.revision and (not call.is_request or http.sent_header("mcp-method") == call.method)

@@ -22,7 +22,8 @@ def by_era(records: list[Record], next_number: Callable[[], int]) -> Iterator[Re
         era = eras[-1] if eras else ""
         if isinstance(record, Sent):
             message, era = next(requests)
-            asked |= {message.id: era} if message.method and message.id else {}
+            if message.method and message.id:
+                asked[message.id] = era
         elif isinstance(record, Received) and len(numbers) > 1:
             message = outline(b"".join(record.parts))
             if not message.method or message.method.startswith("notifications/"):

@@ -1,6 +1,6 @@
 client.basics.call:
   says: The client can connect to an ordinary server and call a tool.
-  fix: Run the client against the reference server, and mend the step at which it stops.
+  fix: Run the client against the reference server, and fix the step at which it stops.
   binds:
     2024-11-05..: MUST basic
 
