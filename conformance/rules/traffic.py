@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from mcp_conformance.jsondata import Object, dig, objects
-from mcp_conformance.wire.conversation import Call, Http, Message
+from mcp_conformance.jsondata import Object, as_object, dig, objects
+from mcp_conformance.wire.conversation import Call, Connection, Http, Message
 from mcp_conformance.wire.listings import LISTS, without_repeated_pages
 from mcp_conformance.wire.profile import profile_of
 from mcp_conformance.wire.recording import Recording
@@ -68,6 +68,12 @@ class Traffic:
     def listed(self, *methods: str) -> list[Listed]:
         """Each item of these lists, or of all, from any reading. One that changed comes once for each version."""
         return [item for method in methods or LISTS for item in self._listed[method]]
+
+    def capabilities_on(self, connection: Connection) -> Object | None:
+        """The server's, as it stated them in that session, or else at first; None where it never stated any."""
+        introduction = connection.handshake.result if connection.handshake else self.profile.introduction
+        capabilities = dig(introduction, "capabilities")
+        return None if capabilities is None else as_object(capabilities)
 
     def tool_of(self, call: Call) -> Object:
         """The tool that a call names, as it was last listed before it; empty if it was not, or may have changed."""

@@ -21,6 +21,7 @@ class Conversation:
         self.records = [] if records is None else records
         self.http, self.revision, self.server = http, revision, server
         self.client, self.capabilities = {"name": client, "version": "1"}, {}
+        self.server_capabilities = CAPABILITIES
         self.url, self.next_id = URL, itertools.count(1).__next__
         self.headers = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
         self.headers["User-Agent"] = client
@@ -89,7 +90,7 @@ class Conversation:
         call, identifier = self.ask(
             "initialize", {"protocolVersion": HANDSHAKE, "capabilities": self.capabilities, "clientInfo": self.client}
         )
-        result = {"protocolVersion": HANDSHAKE, "capabilities": CAPABILITIES, "serverInfo": SERVER}
+        result = {"protocolVersion": HANDSHAKE, "capabilities": self.server_capabilities, "serverInfo": SERVER}
         self.answer(call, {"id": identifier, "result": result}, **({"mcp-session-id": session} if session else {}))
         self.headers |= {"MCP-Protocol-Version": HANDSHAKE} | ({"Mcp-Session-Id": session} if session else {})
 
@@ -101,7 +102,9 @@ class Conversation:
         self.notify("notifications/initialized")
 
     def discover(self):
-        self.request("server/discover", {}, {"supportedVersions": [STATELESS], "capabilities": CAPABILITIES})
+        self.request(
+            "server/discover", {}, {"supportedVersions": [STATELESS], "capabilities": self.server_capabilities}
+        )
 
     def begin(self, session=""):
         return self.discover() if self.revision == STATELESS else self.handshake(session)

@@ -14,6 +14,7 @@ from tests.recorder.relaying import judge_recording
 TEXT = {"content": [{"type": "text", "text": "done"}]}
 LOG = {"method": "notifications/message", "params": {"level": "info", "data": "working"}}
 NOT_FOUND = {"code": -32601, "message": "Method not found"}
+TASKS = {"tools": {}, "tasks": {"requests": {"tools": {"call": {}}}}}
 VALID, FAULTY = [], []
 
 
@@ -216,6 +217,44 @@ def a_subscription_that_ends_with_stdin(talk):
     talk.answer(call, {"id": identifier, "error": {"code": -32603, "message": "Connection closed"}})
 
 
+@valid(("http", [STATELESS]), http=True, revision=STATELESS)
+def two_clients_that_get_the_same_cursor(talk):
+    talk.begin()
+    other = Conversation(talk.records, http=True, revision=STATELESS)
+    other.headers["User-Agent"] = "another copy"
+    for each in (other, talk):
+        each.request("tools/list", {}, {"tools": [], "nextCursor": "two"})
+        each.request("tools/list", {"cursor": "two"}, {"tools": [{"name": "add", "inputSchema": {"type": "object"}}]})
+
+
+def report_on_a_task(talk, *values):
+    """In a session that declares tasks."""
+    task = {"taskId": str(uuid4()), "status": "working", "ttl": None}
+    task |= {"createdAt": "2026-01-01T00:00:00Z", "lastUpdatedAt": "2026-01-01T00:00:00Z"}
+    talk.request("tools/call", {"name": "slow", "task": {}}, {"task": task}, progressToken="t")
+    for value in values:
+        params = {"progressToken": "t", "progress": value}
+        params["_meta"] = {PREFIX + "related-task": {"taskId": task["taskId"]}}
+        talk.answer(None, {"method": "notifications/progress", "params": params})
+
+
+@valid(("stdio", [HANDSHAKE]))
+def a_restart_with_more_capabilities(talk):
+    work(talk)
+    again = Conversation(talk.records)
+    again.server_capabilities = TASKS | {"resources": {}}
+    again.handshake()
+    again.call("embed", {}, {"content": [{"type": "resource", "resource": {"uri": "test://a", "text": "a"}}]})
+    report_on_a_task(again, 1, 2)
+
+
+@faulty("progress/increases")
+def a_task_whose_progress_falls(talk):
+    talk.server_capabilities = TASKS
+    work(talk)
+    report_on_a_task(talk, 2, 1)
+
+
 @faulty("client/cancellation/own-requests")
 def a_cancellation_whose_long_id_differs_at_its_end(talk):
     work(talk)
@@ -316,6 +355,13 @@ def another_version(talk):
 def a_wrong_accept_header(talk):
     work(talk)
     talk.headers["Accept"] = "application/json"
+    talk.answer(talk.ask("tools/list", {})[0], status=406)
+
+
+@faulty("client/http/accept", http=True)
+def an_accept_header_that_refuses_streams(talk):
+    work(talk)
+    talk.headers["Accept"] = "application/json, text/event-stream;q=0"
     talk.answer(talk.ask("tools/list", {})[0], status=406)
 
 

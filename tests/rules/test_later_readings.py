@@ -3,7 +3,6 @@
 import pytest
 
 from tests.judging import FINDINGS
-from tests.recorder import conversations
 from tests.recorder.conversations import Conversation
 from tests.recorder.relaying import judge_recording
 
@@ -13,10 +12,9 @@ VIEW = "text/html;profile=mcp-app"
 
 
 @pytest.fixture
-def talk(monkeypatch):
-    capabilities = {kind: {"listChanged": True} for kind in KEYS.values()}
-    monkeypatch.setattr(conversations, "CAPABILITIES", capabilities)
+def talk():
     talk = Conversation()
+    talk.server_capabilities = {kind: {"listChanged": True} for kind in KEYS.values()}
     talk.handshake()
     for method in KEYS:
         read(talk, method, [item(method, "a")])

@@ -1,15 +1,16 @@
 """Progress notifications, and the tokens that tie them to requests."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from itertools import chain, pairwise
 
-from mcp_conformance.jsondata import brief, dig, equal
+from mcp_conformance.jsondata import brief, dig, equal, hashable
 from mcp_conformance.rules.common.envelope import is_open_at, reuses
 from mcp_conformance.rules.common.notifications import PROGRESS, Notification, notifications
 from mcp_conformance.rules.common.responses import is_replay
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
 from mcp_conformance.rules.traffic import Traffic, cached
-from mcp_conformance.wire.conversation import Call, Message
+from mcp_conformance.wire.conversation import Call, Connection, Message
 
 NO_PROGRESS = "no progress was reported"
 
@@ -32,9 +33,22 @@ def series(traffic: Traffic) -> list[list[Message]]:
     found = defaultdict(list)
     for report in reports(traffic):
         request, message = request_of(report), report.message
-        if request and not report.follows(request.reply) and type(message.params.get("progress")) in (int, float):
+        if not request or type(message.params.get("progress")) not in (int, float):
+            continue
+        # A task goes on after its request's response. Tasks that were given one token cannot be told apart.
+        uses = _token_uses(traffic)[request.connection, hashable(request.progress_token)]
+        if (_became_task(request) and uses == 1) or not report.follows(request.reply):
             found[request, message.call if message.connection.transport == "http" else None].append(message)
     return list(found.values())
+
+
+def _became_task(request: Call) -> bool:
+    return dig(request.result, "task") is not None or dig(request.result, "resultType") == "task"
+
+
+@cached
+def _token_uses(traffic: Traffic) -> Counter[tuple[Connection, Hashable]]:
+    return Counter((call.connection, hashable(call.progress_token)) for call in traffic.calls)
 
 
 @rule("progress/known-token", over=reports, absent=NO_PROGRESS, client_checks="client.messages.progress-reports")
@@ -42,6 +56,8 @@ def known_token(report: Notification, traffic: Traffic) -> Findings:
     """Progress has the token of a request, unchanged."""
     if not request_of(report):
         yield report.violation(f"no request gave the token {brief(report.message.params['progressToken'], 40)}")
+    elif traffic.party == "client":  # for a server, that is a requirement of its own
+        yield from stops(report, traffic)
 
 
 @rule("progress/increases", over=series, absent=NO_PROGRESS, client_checks="client.messages.progress-reports")
@@ -55,10 +71,9 @@ def increases(messages: list[Message], traffic: Traffic) -> Findings:
 @rule("progress/stops", over=reports, absent=NO_PROGRESS)
 def stops(report: Notification, traffic: Traffic) -> Findings:
     """No progress follows the response."""
-    if (request := request_of(report)) and report.follows(request.reply):
-        became_task = dig(request.result, "task") is not None or dig(request.result, "resultType") == "task"
-        if not became_task:
-            yield report.violation(f"it came after the response to {request.label}, whose token it has")
+    request = request_of(report)
+    if request and report.follows(request.reply) and not _became_task(request):
+        yield report.violation(f"it came after the response to {request.label}, whose token it has")
 
 
 @rule(

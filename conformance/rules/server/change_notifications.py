@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from mcp_conformance.jsondata import Json, Object, as_object, brief, dig, equal
+from mcp_conformance.jsondata import Json, brief, dig, equal
 from mcp_conformance.rules.common.notifications import CANCELLED, Notification, notifications
 from mcp_conformance.rules.rule import Findings, rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.spec.revisions import LISTEN
-from mcp_conformance.wire.conversation import Call, Connection
+from mcp_conformance.wire.conversation import Call
 
 _SUBSCRIPTION_METHODS = (LISTEN, "resources/subscribe", "resources/unsubscribe")
 UPDATED = "notifications/resources/updated"
@@ -16,13 +16,6 @@ LIST_CHANGES = {
     f"notifications/{kind}/list_changed": f"{kind}ListChanged" for kind in ("tools", "prompts", "resources")
 }
 CHANGES = LIST_CHANGES | {UPDATED: "resourceSubscriptions"}
-
-
-def declared(connection: Connection, traffic: Traffic) -> Object | None:
-    """The server's capabilities on that connection; None where it never stated any."""
-    introduction = connection.handshake.result if connection.handshake else traffic.profile.introduction
-    capabilities = dig(introduction, "capabilities")
-    return None if capabilities is None else as_object(capabilities)
 
 
 def listen_of(notification: Notification) -> Call | None:
@@ -41,7 +34,7 @@ def listen_of(notification: Notification) -> Call | None:
 )
 def list_changed_declared(notification: Notification, traffic: Traffic) -> Findings:
     """Only a list that declares listChanged announces changes."""
-    capabilities = declared(notification.message.connection, traffic)
+    capabilities = traffic.capabilities_on(notification.message.connection)
     feature = notification.message.method.split("/")[1]
     if capabilities is not None and not dig(capabilities, feature, "listChanged"):
         yield notification.violation(f"the server does not declare {feature}.listChanged")

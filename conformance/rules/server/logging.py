@@ -7,7 +7,6 @@ from mcp_conformance.jsondata import Json
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.rules.common.notifications import Notification, notifications
 from mcp_conformance.rules.rule import Findings, Violation, rule, together
-from mcp_conformance.rules.server.change_notifications import declared
 from mcp_conformance.rules.traffic import Traffic, cached
 from mcp_conformance.spec.revisions import LISTEN
 from mcp_conformance.wire.conversation import Call
@@ -65,7 +64,7 @@ def _on_subscription(log: Notification) -> bool:
 @rule("logging/declared", checks="logging.capability", over=logs, absent=NO_LOGS)
 def is_declared(log: Notification, traffic: Traffic) -> Findings:
     """A server that logs declares logging."""
-    capabilities = declared(log.message.connection, traffic)
+    capabilities = traffic.capabilities_on(log.message.connection)
     if capabilities is not None and "logging" not in capabilities:
         yield log.violation("the server does not declare the logging capability")
 

@@ -18,7 +18,8 @@ def supports_tasks(tool: Json) -> bool:
 @rule("tasks/declared", over=histories)
 def declared(task: History, traffic: Traffic) -> Findings:
     """A server that makes tasks declares them."""
-    if traffic.profile.introduction and not is_declared(traffic.profile):
+    capabilities = traffic.capabilities_on(task.creation.connection)
+    if capabilities is not None and dig(capabilities, "tasks", "requests", "tools", "call") is None:
         yield "got a task, though the server does not declare tasks.requests.tools.call"
 
 

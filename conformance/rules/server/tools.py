@@ -149,7 +149,8 @@ def _embeds(call: Call) -> bool:
 )
 def embedded_needs_resources(call: Call, traffic: Traffic) -> Findings:
     """A server whose tools embed resources declares resources."""
-    if "tools" in traffic.profile.capabilities and "resources" not in traffic.profile.capabilities:
+    capabilities = traffic.capabilities_on(call.connection) or {}
+    if "tools" in capabilities and "resources" not in capabilities:
         yield "it embeds a resource, but the server does not declare resources"
 
 

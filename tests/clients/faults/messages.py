@@ -144,6 +144,14 @@ def reports_progress_unasked(original, message):
     original(message)
 
 
+@fault("progress/known-token", "failed", "after the response", Client.receive, over="stdio", by="requests/sampling")
+def reports_progress_after_its_response(original, message):
+    original(message)
+    if message.get("method") == "sampling/createMessage":
+        token = message["params"]["_meta"]["progressToken"]
+        original.__self__.notify("notifications/progress", {"progressToken": token, "progress": 1})
+
+
 @fault("progress/increases", "failed", "from 1 to 1", Client.answer, over="stdio", by="requests/sampling")
 def repeats_its_progress(original, request):
     for _ in range(2):
