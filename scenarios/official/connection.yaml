@@ -12,7 +12,7 @@ scenarios:
     steps:
       - send: initialize
         expect:
-          headers: {Mcp-Session-Id: {$$not: {$$matches: "[^!-~]"}}}
+          headers: {mcp-session-id: {$$not: {$$matches: "[^!-~]"}}}
 
   - id: ping
     title: ping has an empty result

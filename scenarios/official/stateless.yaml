@@ -136,7 +136,7 @@ scenarios:
   - id: server-stateless
     reported-as: sep-2575-http-server-method-not-found-404-initialize
     needs: *over-http
-    steps: [{send: initialize, expect: *not-found}]
+    steps: [{send: initialize, expect: *not-found}]  # its params hold only _meta
 
   - id: server-stateless
     reported-as: sep-2575-http-server-method-not-found-404-ping

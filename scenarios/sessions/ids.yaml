@@ -40,12 +40,12 @@ scenarios:
     checks: sessions.ended
     needs: {server: {session: true}, connection: fresh}
     steps:
-      - {send: initialize, assume: {result: {}, headers: {Mcp-Session-Id: {$$exists: true}}}}
+      - {send: initialize, assume: {result: {}, headers: {mcp-session-id: {$$exists: true}}}}
       - {notify: notifications/initialized}
       - {http: DELETE, assume: {status: {$$anyOf: [200, 202, 204]}}, save: deleted}
       - {send: $server.probe, save: after}
       - check: [$deleted, $after]
-        assume: {$$not: [{status: 202}, {result: {}}]}
+        assume: {$$not: [{status: 202}, {result: {}}]}  # not both
         otherwise: DELETE got status 202, so the session need not have ended yet
       - send: tools/list
         expect: {status: 404}

@@ -59,7 +59,8 @@ client-scenarios:
         before:
           - {id: on-get, method: ping}
       - {on: tools/list, delay: 0.2}
-    # The tool gives its result without an answer only if the stream was opened too late, or has been closed.
+    # An unanswered ping holds back the tool's result. So a client that got the result without answering had opened
+    # its GET stream too late, or had closed it.
     only-if:
       methods: {$$contains: GET}
       $$anyOf: [{answers: {$$contains: {id: on-get}}}, {called: false}]

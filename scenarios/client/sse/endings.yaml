@@ -13,6 +13,8 @@ client-scenarios:
     title: The client resumes a stream that the server closes before the response
     checks: client.sse.resumes
     implied-by: [client/http/sse-response, client/sse/priming]
+    # The call's stream has an empty event and a notification, each with an id, and closes. The first GET that resumes
+    # it has an empty event with an id, then a block with only a comment, and closes. The second gets the response.
     mock: &closed-twice
       - on: tools/call
         nth: 1

@@ -3,7 +3,7 @@ client-scenarios:
     title: A change on a subscription does not disturb the client's other requests
     checks: client.caching.subscription-change
     mock:
-      - on: subscriptions/listen
+      - on: subscriptions/listen  # as in the usual reply, the stream then stays open
         when: {params: {notifications: {toolsListChanged: true}}}
         before:
           - method: notifications/subscriptions/acknowledged

@@ -25,7 +25,8 @@ scenarios:
     reported-as: sep-2243-server-decode-base64
     needs: *over-http
     steps:
-      - &find
+      # Finds the first tool with this argument, and keeps its name as $tool.
+      - &find-tool
         list: tools/list
         expect:
           items:
@@ -33,30 +34,37 @@ scenarios:
               inputSchema: {properties: {region: {type: string, x-mcp-header: Region}}}
               name: {$$matches: "^(?P<tool>.+)$"}
         otherwise: no tool has a `region` argument that is repeated as Mcp-Param-Region
-      - &hello
-        send: tools/call
+      - send: tools/call
         params: {name: $tool, arguments: {region: Hello}}
-        headers: {Mcp-Param-Region: "=?base64?SGVsbG8=?="}
+        headers: {Mcp-Param-Region: "=?base64?SGVsbG8=?="}  # Hello
         expect: *served
 
   - id: http-custom-header-server-validation
     reported-as: sep-2243-server-reject-invalid-param-chars
     needs: *over-http
-    each: {value: ["=?base64?SGVsbG8?=", "=?base64?SGVs!!!bG8=?="]}
+    each: {value: ["=?base64?SGVsbG8?=", "=?base64?SGVs!!!bG8=?="]}  # without padding; with stray characters
     steps:
-      - *find
-      - {<<: *hello, headers: {Mcp-Param-Region: $value}, reported-as: sep-2243-server-reject-invalid-param-chars, save: refusal, expect: *refused}
-      - check: $refusal
-        <<: &mismatch {reported-as: sep-2243-server-reject-param-mismatch, expect: {error: {code: -32020}}}
+      - *find-tool
+      - send: tools/call
+        params: {name: $tool, arguments: {region: Hello}}
+        headers: {Mcp-Param-Region: $value}
+        save: refusal
+        expect: *refused
+      - {check: $refusal, reported-as: sep-2243-server-reject-param-mismatch, expect: {error: {code: -32020}}}
 
   - id: http-custom-header-server-validation
     reported-as: sep-2243-server-validate-param-match
     needs: *over-http
     steps:
-      - *find
+      - *find-tool
+      # Without =?base64?...?= around it, a value is not decoded.
       - send: tools/call
         params: {name: $tool, arguments: {region: SGVsbG8=}}
         headers: {Mcp-Param-Region: SGVsbG8=}
         expect: *served
-      - {<<: *hello, headers: {Mcp-Param-Region: $$omit}, reported-as: sep-2243-server-validate-param-match, save: refusal, expect: *refused}
-      - {check: $refusal, <<: *mismatch}
+      - send: tools/call
+        params: {name: $tool, arguments: {region: Hello}}
+        headers: {Mcp-Param-Region: $$omit}
+        save: refusal
+        expect: *refused
+      - {check: $refusal, reported-as: sep-2243-server-reject-param-mismatch, expect: {error: {code: -32020}}}

@@ -1,13 +1,17 @@
-# The tasks extension. Unless a step says otherwise, its request declares the extension.
+# The tasks extension. These names are used throughout:
+#   *declaring, *eliciting, *undeclaring   a client with the extension, with elicitation too, or with neither
+#   *task, *direct                         the result is a task, or a tool's content
+#   *made                                  the taskId of the reply that was saved as `made`
+#   *ended                                 the task is completed, failed or cancelled
+#   *some, *absent                         a member that is not empty, or not there
 scenarios:
   - id: tasks-lifecycle
     title: A task is created, read, ended and cancelled
     reported-as: tasks-sync-tool-call
     needs: &greets {revisions: stateless, tool: greet}
     steps:
-      - &greet
-        send: tools/call
-        params: {name: greet, arguments: {name: World}}
+      - send: tools/call
+        params: &greeting {name: greet, arguments: {name: World}}
         meta: &declaring {clientCapabilities: {extensions: &extension {io.modelcontextprotocol/tasks: {}}}}
         expect: &direct {result: {content: &some {$$size: {$$min: 1}}, taskId: &absent {$$exists: false}}}
 
@@ -51,14 +55,12 @@ scenarios:
     reported-as: sep-2663-tool-error-uses-completed-status
     needs: &fails {revisions: stateless, tool: failing_job}
     steps:
-      - &create
-        send: tools/call
+      - send: tools/call
         params: &failing {name: failing_job, arguments: {}}
         meta: *declaring
         save: made
         expect: &task {result: {resultType: task, taskId: *some}}
-      - &await
-        send: tasks/get
+      - send: tasks/get
         params: &made {taskId: $made.result.taskId}
         meta: *declaring
         until: *ended
@@ -68,17 +70,28 @@ scenarios:
     reported-as: sep-2663-tasks-get-status-failed
     needs: {revisions: stateless, tool: protocol_error_job}
     steps:
-      - {<<: *create, params: {name: protocol_error_job, arguments: {}}}
-      - <<: *await
+      - send: tools/call
+        params: {name: protocol_error_job, arguments: {}}
+        meta: *declaring
+        save: made
+        expect: *task
+      - send: tasks/get
+        params: *made
+        meta: *declaring
+        until: *ended
         expect: {result: {status: failed, error: {code: {$$type: integer}, message: *some}, result: *absent}}
 
   - id: tasks-lifecycle
     reported-as: sep-2663-cancel-ack-empty-result
     needs: *computes
     steps:
-      - &create-lasting {<<: *create, params: {name: slow_compute, arguments: {seconds: 60, label: conformance}}}
-      - &cancel {send: tasks/cancel, params: *made, meta: *declaring, expect: *acknowledged}
-      - {<<: *await, expect: *ended}
+      - send: tools/call
+        params: &one-minute {name: slow_compute, arguments: {seconds: 60, label: conformance}}
+        meta: *declaring
+        save: made
+        expect: *task
+      - {send: tasks/cancel, params: *made, meta: *declaring, expect: *acknowledged}
+      - {send: tasks/get, params: *made, meta: *declaring, until: *ended, expect: *ended}
 
   - id: tasks-capability-negotiation
     title: Only a request that declares the extension gets a task
@@ -107,45 +120,57 @@ scenarios:
     reported-as: tasks-per-request-meta-opt-in
     needs: *computes
     steps:
-      - &create-short {<<: *create, params: *one-second}
+      - {send: tools/call, params: *one-second, meta: *declaring, save: made, expect: *task}
 
   - id: tasks-wire-fields
     title: A task has ttlMs and pollIntervalMs, and outlasts its work
     reported-as: tasks-wire-field-renames
     needs: *computes
     steps:
-      - *create-short
+      - {send: tools/call, params: *one-second, meta: *declaring, save: made, expect: *task}
       - check: $made.result
         expect:
           ttlMs: {$$anyOf: [null, &positive {$$type: integer, $$min: 1}]}
           pollIntervalMs: {$$anyOf: [*absent, *positive]}
           ttl: *absent
           pollInterval: *absent
-      - <<: *await
+      - send: tasks/get
+        params: *made
+        meta: *declaring
+        until: *ended
         reported-as: tasks-no-related-task-meta-on-inlined-result
         expect: {result: {result: {$$not: {_meta: {io.modelcontextprotocol/related-task: {$$exists: true}}}}}}
-      - &read {send: tasks/get, params: *made, meta: *declaring, reported-as: tasks-no-early-ttl-expiry, expect: {result: *made}}
+      - send: tasks/get
+        params: *made
+        meta: *declaring
+        reported-as: tasks-no-early-ttl-expiry
+        expect: {result: *made}
 
   - id: tasks-request-state-removal
     title: A task has no requestState
     reported-as: tasks-request-state-removal-setup
     needs: *computes
     steps:
-      - *create-short
+      - {send: tools/call, params: *one-second, meta: *declaring, save: made, expect: *task}
       - {check: $made, reported-as: tasks-create-result-no-request-state, expect: &no-state {result: {requestState: *absent}}}
-      - {<<: *read, reported-as: tasks-get-detailed-no-request-state, expect: *no-state}
+      - send: tasks/get
+        params: *made
+        meta: *declaring
+        reported-as: tasks-get-detailed-no-request-state
+        expect: *no-state
 
   - id: tasks-mrtr-input
     title: A task asks for input, and goes on when tasks/update answers
     reported-as: sep-2663-tasks-get-status-input-required
     needs: {revisions: stateless, tool: confirm_delete}
     steps:
-      - &create-asking
-        <<: *create
+      - send: tools/call
         params: {name: confirm_delete, arguments: {filename: mcp-conformance.invalid}}
         meta: &eliciting {clientCapabilities: {elicitation: {}, extensions: *extension}}
-      - &await-question
-        <<: *await
+        save: made
+        expect: *task
+      - send: tasks/get
+        params: *made
         meta: *eliciting
         until: {result: {status: {$$not: working}}}
         save: asking
@@ -155,26 +180,37 @@ scenarios:
         meta: *eliciting
         reported-as: tasks-mrtr-tasks-update-resumes
         expect: *acknowledged
-      - {<<: *await, meta: *eliciting, reported-as: tasks-mrtr-tasks-update-resumes, expect: *completed}
+      - send: tasks/get
+        params: *made
+        meta: *eliciting
+        until: *ended
+        reported-as: tasks-mrtr-tasks-update-resumes
+        expect: *completed
 
   - id: tasks-mrtr-input
     reported-as: tasks-mrtr-partial-fulfillment
     needs: {revisions: stateless, tool: multi_input}
     steps:
-      - {<<: *create-asking, params: {name: multi_input, arguments: {}}}
-      - <<: *await-question
+      - {send: tools/call, params: {name: multi_input, arguments: {}}, meta: *eliciting, save: made, expect: *task}
+      - send: tasks/get
+        params: *made
+        meta: *eliciting
         until: {$$anyOf: [*ended, &two-questions {result: {inputRequests: {$$size: {$$min: 2}}}}]}
+        save: asking
         expect: *two-questions
+      # Despite the check's name, one update answers all the questions. See extensions/tasks-partial-update.
       - {send: tasks/update, params: $asking.retry, meta: *eliciting, expect: *acknowledged}
-      - {<<: *await, meta: *eliciting, expect: *completed}
+      - {send: tasks/get, params: *made, meta: *eliciting, until: *ended, expect: *completed}
 
   - id: tasks-request-headers
     title: The routing headers of task requests are checked
     reported-as: tasks-headers-tolerate-mcp-method-on-tools-call
     needs: {<<: *greets, transport: http}
     steps:
-      - *greet
-      - <<: *greet
+      - {send: tools/call, params: *greeting, meta: *declaring, expect: *direct}
+      - send: tools/call
+        params: *greeting
+        meta: *declaring
         headers: {Mcp-Method: tasks/get}
         reported-as: tasks-headers-reject-mismatched-method
         expect: &mismatch {error: {code: -32020}}
@@ -183,9 +219,11 @@ scenarios:
     reported-as: sep-2663-routing-headers-accepted-on-tasks-get
     needs: {<<: *computes, transport: http}
     steps:
-      - *create-short
-      - {<<: *read, reported-as: sep-2663-routing-headers-accepted-on-tasks-get}
-      - <<: *read
+      - {send: tools/call, params: *one-second, meta: *declaring, save: made, expect: *task}
+      - {send: tasks/get, params: *made, meta: *declaring, expect: {result: *made}}  # its Mcp-Name is the taskId
+      - send: tasks/get
+        params: *made
+        meta: *declaring
         headers: {Mcp-Name: another-task}
         reported-as: sep-2663-server-rejects-mismatched-mcp-name-on-tasks-get
         expect: *mismatch
@@ -213,14 +251,21 @@ scenarios:
     reported-as: tasks-server-directed-creation-no-hint
     needs: *fails
     steps:
-      - *create
-      - {<<: *read, reported-as: sep-2663-durable-create-strong-consistency}
+      - {send: tools/call, params: *failing, meta: *declaring, save: made, expect: *task}
+      - send: tasks/get
+        params: *made
+        meta: *declaring
+        reported-as: sep-2663-durable-create-strong-consistency
+        expect: {result: *made}
 
   - id: tasks-dispatch-and-envelope
     reported-as: sep-2663-legacy-task-param-ignored
     needs: *greets
     steps:
-      - {<<: *greet, params: {name: greet, arguments: {name: World}, task: {ttl: 60000}}}
+      - send: tools/call
+        params: {name: greet, arguments: {name: World}, task: {ttl: 60000}}
+        meta: *declaring
+        expect: *direct
 
   - id: tasks-dispatch-and-envelope
     reported-as: tasks-immediate-result-shortcut
@@ -235,10 +280,10 @@ scenarios:
     reported-as: tasks-result-type-complete-on-non-task-responses
     needs: {revisions: stateless, tool: [greet, slow_compute]}
     steps:
-      - {<<: *greet, expect: &complete {result: {resultType: complete}}}
-      - *create-lasting
+      - {send: tools/call, params: *greeting, meta: *declaring, expect: &complete {result: {resultType: complete}}}
+      - {send: tools/call, params: *one-minute, meta: *declaring, save: made, expect: *task}
       - {send: tasks/get, params: *made, meta: *declaring, expect: *complete}
-      - *cancel
+      - {send: tasks/cancel, params: *made, meta: *declaring, expect: *acknowledged}
 
   - id: tasks-required-task-error
     title: A tool that needs a task refuses a client without the extension
@@ -263,23 +308,24 @@ scenarios:
         params: &composed {name: test_tool_with_task, arguments: {}}
         meta: *eliciting
         expect: {result: {resultType: input_required, taskId: *absent}}
-      - <<: *create
+      - send: tools/call
         params: *composed
         meta: *eliciting
         answers: {content: {name: Alice}}
+        save: made
         expect: {result: {resultType: task, requestState: *absent, inputRequests: *absent}}
-      - {<<: *await, expect: {result: {result: {content: {$$first: {text: {$$contains: Alice}}}}}}}
+      - send: tasks/get
+        params: *made
+        meta: *declaring
+        until: *ended
+        expect: {result: {result: {content: {$$first: {text: {$$contains: Alice}}}}}}
 
   # The official suite always skips this one. Notifications are optional, so a server that sends none is untested.
   - id: tasks-status-notifications
     title: A notification about a task has its id and its status
     needs: *computes
     steps:
-      - send: tools/call
-        params: {name: slow_compute, arguments: {seconds: 60, label: conformance}}
-        meta: *declaring
-        save: made
-        assume: *task
+      - {send: tools/call, params: *one-minute, meta: *declaring, save: made, assume: *task}
       - send: subscriptions/listen
         params: {notifications: {taskIds: [$made.result.taskId]}}
         meta: *declaring
