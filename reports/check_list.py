@@ -9,11 +9,11 @@ from mcp_conformance.reports.model import PROBLEMS, Outcome, Report, Result
 
 
 @dataclass(eq=False)
-class Entry:
+class ListedCheck:
     results: list[Result]  # the newest revision first
     anchor: str = ""
-    cause: "Entry | None" = None  # whose finding probably explains this one's
-    effects: list["Entry"] = field(default_factory=list)
+    cause: "ListedCheck | None" = None  # whose finding probably explains this one's
+    effects: list["ListedCheck"] = field(default_factory=list)
 
     @property
     def result(self) -> Result:
@@ -25,12 +25,12 @@ def anchor_of(report: Report, result: Result) -> str:
     return quote(f"{result.server}::{result.id}" if len(report.servers) > 1 else result.id, "/:", errors="replace")
 
 
-def entries(report: Report) -> list[Entry]:
+def entries(report: Report) -> list[ListedCheck]:
     """The worst first, and each after its cause."""
     grouped: dict[tuple[object, ...], list[Result]] = defaultdict(list)
     for result in sorted(report.results, key=lambda result: result.revision, reverse=True):
         grouped[urgency(result), result.id, result.server].append(result)
-    listed, taken = [Entry(grouped[key]) for key in sorted(grouped)], set()
+    listed, taken = [ListedCheck(grouped[key]) for key in sorted(grouped)], set()
     for entry in listed:
         anchor = anchor_of(report, entry.result)
         entry.anchor = f"{anchor}@{quote(entry.result.revision, errors='replace')}" if anchor in taken else anchor
@@ -39,20 +39,20 @@ def entries(report: Report) -> list[Entry]:
     return [each for entry in listed if not entry.cause for each in (entry, *entry.effects)]
 
 
-def to_fix(listed: list[Entry]) -> list[Entry]:
+def to_fix(listed: list[ListedCheck]) -> list[ListedCheck]:
     """The worst problem of each check that no other explains, since one fix serves every revision."""
-    first: dict[tuple[str, str], Entry] = {}
+    first: dict[tuple[str, str], ListedCheck] = {}
     for entry in listed:
         if entry.result.outcome in PROBLEMS and not entry.cause:
             first.setdefault((entry.result.server, entry.result.id), entry)
     return list(first.values())
 
 
-def section_of(entry: Entry) -> str:
+def section_of(entry: ListedCheck) -> str:
     return "findings" if entry.result.outcome in PROBLEMS else Outcome(entry.result.outcome).value
 
 
-def _link_causes(problems: list[Entry]) -> None:
+def _link_causes(problems: list[ListedCheck]) -> None:
     """An entry has a cause only if that explains it in every revision, and itself stands alone in one."""
     entry_of = {id(result): entry for entry in problems for result in entry.results}
     folded = fold(result for entry in problems for result in entry.results)

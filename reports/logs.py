@@ -16,7 +16,7 @@ _FUNCTION = re.compile(r"\b\w+(?=$| ?\()")
 QUOTED_LOG = re.compile(r"\nThe end of its (?:stderr|output):(?:\n  .*)*")  # as `wire.logs.end_of_log` writes it
 
 
-class _Logged(NamedTuple):
+class _LoggedException(NamedTuple):
     exception: str
     frame: str  # the innermost that is not a library's; empty if there is none
 
@@ -32,7 +32,7 @@ def log_summary(log: str, about: str = "") -> str:
     return one_line(exception) + (" ({}:{})".format(*places[-1]) if places else "")
 
 
-def _exceptions(lines: list[str]) -> Iterator[_Logged]:
+def _exceptions(lines: list[str]) -> Iterator[_LoggedException]:
     """Python gives the frames before the exception, the innermost last. JavaScript and Java give them after it."""
     before: list[str] = []
     for index, line in enumerate(lines):
@@ -41,7 +41,7 @@ def _exceptions(lines: list[str]) -> Iterator[_Logged]:
         elif _EXCEPTION.match(line):
             following = lines[index + 1 :]
             frames = list(takewhile(_OTHER_FRAME.match, following)) or before[::-1]
-            yield _Logged(line + _continuation(following), next(filterfalse(_LIBRARY.search, frames), ""))
+            yield _LoggedException(line + _continuation(following), next(filterfalse(_LIBRARY.search, frames), ""))
             before = []
 
 

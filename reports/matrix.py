@@ -16,7 +16,7 @@ from mcp_conformance.reports.verdict import Counts, TierVerdict, Verdict, count,
 
 
 @dataclass
-class Entrant:
+class MatrixColumn:
     """A column of the matrix: one server, or a run that pooled its servers for a tier."""
 
     whole: Report
@@ -44,25 +44,25 @@ class Entrant:
 
 
 def matrix(reports: Sequence[Report], links: Sequence[str] = ()) -> str:
-    """One page with a column for each entrant. `links` lead to the report.html of each report."""
-    entrants = [
-        Entrant(report, link, name)
+    """One page with a column for each server or pooled run. `links` lead to the report.html of each report."""
+    columns = [
+        MatrixColumn(report, link, name)
         for report, link in zip(reports, links or [""] * len(reports), strict=True)
         for name in ([each.name for each in report.servers] if report.tier is None and report.servers[1:] else [""])
     ]
     titles = {each.id: each.title for report in reports for each in report.results if each.outcome in PROBLEMS}
-    areas: dict[str, list[Counts]] = defaultdict(lambda: [Counts() for _ in entrants])
-    checks: dict[str, list[list[Result]]] = {check: [[] for _ in entrants] for check in sorted(titles)}
-    for column, entrant in enumerate(entrants):
-        for result in entrant.report.results:
-            areas[result.area][column][result.outcome] += 1
+    areas: dict[str, list[Counts]] = defaultdict(lambda: [Counts() for _ in columns])
+    checks: dict[str, list[list[Result]]] = {check: [[] for _ in columns] for check in sorted(titles)}
+    for index, column in enumerate(columns):
+        for result in column.report.results:
+            areas[result.area][index][result.outcome] += 1
             if result.id in checks:
-                checks[result.id][column].append(result)
-    roles = Counter(next((server.role for server in entrant.report.servers), "server") for entrant in entrants)
+                checks[result.id][index].append(result)
+    roles = Counter(next((server.role for server in column.report.servers), "server") for column in columns)
     return pages.render(
         "matrix.html",
         title=" and ".join(plural(number, role) for role, number in roles.items()) + " compared",
-        entrants=entrants,
+        columns=columns,
         areas=sorted(areas.items()),
         checks=[(check, titles[check], list(map(_cell, cells))) for check, cells in checks.items()],
     )

@@ -207,11 +207,11 @@ class _Half(NamedTuple):
     details: str
 
 
-def _half(entrants: list[Server], named: list[str], role: str) -> _Half:
+def _half(targets: list[Server], named: list[str], role: str) -> _Half:
     """In each revision, the best score counts."""
     revisions, passed, parts = scored_revisions(named, role), 0, []
     for revision, required in revisions.items():
-        scores = [each.official[revision].passed for each in entrants if each.official and revision in each.official]
+        scores = [each.official[revision].passed for each in targets if each.official and revision in each.official]
         passed += max(scores, default=0)
         parts.append(f"{revision}: {max(scores)}/{required}" if scores else f"{revision}: not run, so 0/{required}")
     return _Half(passed, sum(revisions.values()), "; ".join(parts))

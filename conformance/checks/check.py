@@ -16,7 +16,7 @@ class CheckKind(Enum):
     BUNDLED = auto()
     OFFICIAL = auto()  # one of the official suite's scored scenarios
     UNSCORED = auto()  # one of its others, which run only when they are named
-    DRIVER = auto()  # it only gives the rules traffic, and has no result
+    TRAFFIC_ONLY = auto()  # it only gives the rules traffic, and has no result
     USER = auto()
     HOST = auto()
     SETUP = auto()  # whether the target could be tested at all

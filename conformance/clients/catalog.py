@@ -9,7 +9,7 @@ from mcp_conformance.clients import loader
 
 def bundled() -> list[Check]:
     """Our own checks, without the official scenarios."""
-    return [check for check in _all() if not check.is_official and check.kind is not CheckKind.DRIVER]
+    return [check for check in _all() if not check.is_official and check.kind is not CheckKind.TRAFFIC_ONLY]
 
 
 def official() -> list[Check]:
@@ -20,8 +20,8 @@ def unscored() -> list[Check]:
     return [check for check in _in_python() if check.kind is CheckKind.UNSCORED]
 
 
-def drivers() -> list[Check]:
-    return [check for check in _in_python() if check.kind is CheckKind.DRIVER]
+def traffic_only() -> list[Check]:
+    return [check for check in _in_python() if check.kind is CheckKind.TRAFFIC_ONLY]
 
 
 def rules() -> list[Check]:

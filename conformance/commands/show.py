@@ -13,7 +13,7 @@ from mcp_conformance.wire.records import SIDE, End
 _LENGTH = 160
 _ARROWS = {"client": "->", "server": "<-"}
 
-Line = tuple[float, str]
+TimedLine = tuple[float, str]
 
 
 def show(path: Path, *, full: bool) -> str:
@@ -43,7 +43,7 @@ def _section(name: str, connection: Connection, full: bool) -> Iterator[str]:
         yield f"{time - started:9.3f}  {line if full else cut(line, _LENGTH)}"
 
 
-def _lines(connection: Connection, full: bool) -> Iterator[Line]:
+def _lines(connection: Connection, full: bool) -> Iterator[TimedLine]:
     """Lines with equal times keep this order."""
     for call in connection.calls:
         yield from _http_lines(call, full)
@@ -58,7 +58,7 @@ def _lines(connection: Connection, full: bool) -> Iterator[Line]:
         yield connection.ended, f"   end: {connection.end_detail or connection.end}"
 
 
-def _http_lines(call: Call, full: bool) -> Iterator[Line]:
+def _http_lines(call: Call, full: bool) -> Iterator[TimedLine]:
     """Without `full`, only what the messages do not show."""
     if not (http := call.http):
         return

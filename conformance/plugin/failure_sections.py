@@ -19,7 +19,7 @@ class _Headline(str):
         return self
 
 
-class _Section:
+class _FailureText:
     """pytest's short summary shows `reprcrash`. In CI it would repeat the whole of a plain string."""
 
     def __init__(self, text: str) -> None:
@@ -60,5 +60,5 @@ def _findings(
             text = report.longrepr.replace(early, describe(result))
             text += f"\nThe same in: {other_revisions}" if other_revisions else ""
             text += f"\n\n{describe_explained(finding.explained)}" if finding.explained else ""
-            report.longrepr = _Section(text)  # type: ignore[assignment]
+            report.longrepr = _FailureText(text)  # type: ignore[assignment]
     return shown

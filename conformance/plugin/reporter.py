@@ -53,7 +53,7 @@ class SessionReporter:
         )
         self._collectors = set(map(collector_id, suite.plan.targets))
         self._results: dict[str, Result] = {}  # by the id of their item
-        self._reached: set[str] = set()  # the ids of all tests that pytest has reported on
+        self._finished_tests = 0  # ours and the user's
         self._ran_ahead: set[str] = set()  # the ids of items that a hook stopped too late
         self._started = time.monotonic()
         self._narrowed = False
@@ -70,7 +70,8 @@ class SessionReporter:
             self._circumstances.complaints += sent["complaints"]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._reached.add(report.nodeid)
+        if report.when == "teardown":
+            self._finished_tests += 1
         if report.nodeid.partition("::")[0] not in self._collectors:
             if report.when == "call" or report.failed:
                 self._circumstances.own_tests[report.outcome] += 1
@@ -99,7 +100,7 @@ class SessionReporter:
             self._send_to_controller()
             return
         finished = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-        reached_all = len(self._reached) >= session.testscollected and not session.shouldfail
+        reached_all = self._finished_tests >= session.testscollected and not session.shouldfail
         self._complete(cut_short=not (finished and reached_all))
         self._circumstances.runner_failed = exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
         # The files hold the conclusion, and a failure to write them changes it.

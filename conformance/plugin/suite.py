@@ -47,8 +47,8 @@ class Suite:
             run = self._started[target.name] = self.engine.run_for(target)
             jobs = [(item.check, item.revision) for item in self._selection.items if item.target is target]
             excluded = {item.check for item in self._selection.excluded if item.target is target}
-            drivers = [check for check in self.plan.runs[target.name].drivers if check not in excluded]
-            self.engine.call(run.start, jobs, drivers)
+            traffic_sources = [check for check in self.plan.runs[target.name].traffic_sources if check not in excluded]
+            self.engine.call(run.start, jobs, traffic_sources)
             if self.policy.baseline and run.revisions:
                 self.policy.baseline.introduce(target.name, run.identity.get("name", ""))
         return self._started[target.name]

@@ -7,7 +7,7 @@ from textwrap import indent
 import pytest
 
 from mcp_conformance.plugin.finding_text import describe, describe_explained
-from mcp_conformance.plugin.usage_table import Line, usage_lines
+from mcp_conformance.plugin.usage_table import StyledLine, usage_lines
 from mcp_conformance.reports import usage, verdict
 from mcp_conformance.reports.findings import Finding, leading_lines, merge, tags, untested_by_reason
 from mcp_conformance.reports.hosts import by_rule, host_name, host_verdict
@@ -30,19 +30,19 @@ def write_summary(
     strict: bool,
     passes: bool,
 ) -> None:
-    lines: list[Line] = []
+    lines: list[StyledLine] = []
     for server in report.servers:
-        lines += [*ServerSummary(report, server, strict=strict, verbose=terminal.verbosity > 0).lines(), Line("")]
+        lines += [*ServerSummary(report, server, strict=strict, verbose=terminal.verbosity > 0).lines(), StyledLine("")]
     for name, tier in ({} if report.partial else verdict.tier_verdicts(report)).items():
-        lines.append(Line((f"{name}: " if name and len(report.servers) > 1 else "") + tier.sentence))
-    lines += [Line(complaint, "red") for complaint in complaints]
-    lines += [*map(Line, notes), _verdict_line(report, passes=passes)]
+        lines.append(StyledLine((f"{name}: " if name and len(report.servers) > 1 else "") + tier.sentence))
+    lines += [StyledLine(complaint, "red") for complaint in complaints]
+    lines += [*map(StyledLine, notes), _verdict_line(report, passes=passes)]
     terminal.section("MCP conformance")
     for text, style in lines:
         terminal.write_line(text, **({style: True} if style else {}))
 
 
-def _verdict_line(report: Report, *, passes: bool) -> Line:
+def _verdict_line(report: Report, *, passes: bool) -> StyledLine:
     whole = verdict.verdict(report)
     excused = sum(result.outcome is Outcome.FAILED and result.known is not None for result in report.results)
     if report.conclusion:
@@ -52,8 +52,8 @@ def _verdict_line(report: Report, *, passes: bool) -> Line:
     else:
         text = whole.headline
     if not passes:
-        return Line(text, "red")
-    return Line(text, "yellow" if whole.status in _NOT_A_FULL_PASS else "green")
+        return StyledLine(text, "red")
+    return StyledLine(text, "yellow" if whole.status in _NOT_A_FULL_PASS else "green")
 
 
 class ServerSummary:
@@ -62,13 +62,13 @@ class ServerSummary:
         self._results = report.only(server.name).results
         self._shows_usage = bool(server.usage) and (verbose or not report.tier)
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[StyledLine]:
         report, server = self._report, self._server
         identity = one_line(" ".join(server.identity.values()))
-        yield Line(f"{server.name} over {server.transport}" + (f" ({identity})" if identity else ""), "bold")
+        yield StyledLine(f"{server.name} over {server.transport}" + (f" ({identity})" if identity else ""), "bold")
         if not server.revisions:
             causes = (result.first_line for result in self._results if result.outcome is Outcome.ERROR)
-            yield from (Line(f"  {one_line(cause, 300)}", "red") for cause in dict.fromkeys(causes))
+            yield from (StyledLine(f"  {one_line(cause, 300)}", "red") for cause in dict.fromkeys(causes))
             return
         yield from self._counts()
         yield from (findings := list(self._findings()))
@@ -81,15 +81,15 @@ class ServerSummary:
             yield from self._tools()
             yield from self._hosts()
 
-    def _counts(self) -> Iterator[Line]:
+    def _counts(self) -> Iterator[StyledLine]:
         areas = verdict.by_area(self._results) if self._verbose else {}
         for column, total in verdict.by_revision(self._results).items():
-            yield Line(f"  {column.revision or 'set-up'}: {total.summary}", _COLOURS.get(total.worst, ""))
+            yield StyledLine(f"  {column.revision or 'set-up'}: {total.summary}", _COLOURS.get(total.worst, ""))
             for area, counts in areas.items():
                 if column in counts:
-                    yield Line(f"    {area:<18}{counts[column].summary}", _COLOURS.get(counts[column].worst, ""))
+                    yield StyledLine(f"    {area:<18}{counts[column].summary}", _COLOURS.get(counts[column].worst, ""))
 
-    def _findings(self) -> Iterator[Line]:
+    def _findings(self) -> Iterator[StyledLine]:
         findings = merge((each for each in self._results if each.outcome in PROBLEMS), briefly=not self._verbose)
         folded: dict[str, list[str]] = defaultdict(list)
         shown: list[Finding] = []
@@ -99,12 +99,12 @@ class ServerSummary:
             else:
                 shown.append(finding)
         for finding in shown:
-            yield Line(f"  {_heading(finding)}", _COLOURS[finding.result.outcome])
-            yield Line(indent("\n".join(filter(None, self._details(finding))), " " * 4))
+            yield StyledLine(f"  {_heading(finding)}", _COLOURS[finding.result.outcome])
+            yield StyledLine(indent("\n".join(filter(None, self._details(finding))), " " * 4))
         for label, names in folded.items():
-            yield Line(f"  {label} (-v shows them): {self._some(names)}")
+            yield StyledLine(f"  {label} (-v shows them): {self._some(names)}")
         for command in {each.result.sdk.baseline_command for each in findings if each.result.sdk} - {""}:
-            yield Line(f"  To baseline the SDK's faults (then keep --mcp-baseline in later runs): {command}")
+            yield StyledLine(f"  To baseline the SDK's faults (then keep --mcp-baseline in later runs): {command}")
 
     def _folded_under(self, result: Result, *, is_past_limit: bool) -> str:
         if self._verbose:
@@ -142,46 +142,46 @@ class ServerSummary:
         names = {offender.partition(" ")[2] for offender in result.offenders}  # as in `tools/call search`
         return self._shows_usage and bool(names) and names <= failing
 
-    def _untested(self) -> Iterator[Line]:
+    def _untested(self) -> Iterator[StyledLine]:
         texts = [
             f"Untested: {self._some([each.id for each in results], 1)}: {one_line(reason)}"
             for reason, results in untested_by_reason(self._results).items()
         ]
         return self._first_of(texts, 1 if self._server.recorded else _REASONS, "more reason")
 
-    def _notes(self) -> Iterator[Line]:
+    def _notes(self) -> Iterator[StyledLine]:
         return self._first_of([f"Note: {one_line(note, 400)}" for note in self._server.notes], _NOTES, "more note")
 
-    def _tools(self) -> Iterator[Line]:
+    def _tools(self) -> Iterator[StyledLine]:
         tools = self._server.tools
         if self._verbose:
             largest = ", ".join(f"{one_line(name, 60)} {size:,}" for name, size in list(tools.largest.items())[:3])
-            yield Line(f"  {plural(tools.count, 'tool')} in {tools.bytes:,} bytes; the largest: {largest}")
+            yield StyledLine(f"  {plural(tools.count, 'tool')} in {tools.bytes:,} bytes; the largest: {largest}")
         if tools.undescribed:
-            yield Line(f"  Without a description: {self._some(tools.undescribed, 2)}")
+            yield StyledLine(f"  Without a description: {self._some(tools.undescribed, 2)}")
 
-    def _hosts(self) -> Iterator[Line]:
+    def _hosts(self) -> Iterator[StyledLine]:
         """Without -v, only what a host refuses or drops has lines of its own."""
         hosts = {host: found for host, found in self._server.hosts.items() if found}
         shown = {host: [each for each in found if each.binding or self._verbose] for host, found in hosts.items()}
         if noted := ", ".join(host_name(host) for host in hosts if not shown[host]):
-            yield Line(f"  Host limits (advice; -v shows all): notes on {noted}")
+            yield StyledLine(f"  Host limits (advice; -v shows all): notes on {noted}")
         elif hosts:
-            yield Line("  Host limits (advice; -v shows all):")
+            yield StyledLine("  Host limits (advice; -v shows all):")
         elif self._verbose:
-            yield Line("  Host limits: nothing found")
+            yield StyledLine("  Host limits: nothing found")
         for host, found in shown.items():
             for group in by_rule(found)[: None if self._verbose else 1]:
                 named = self._some([each.tool for each in group if each.tool], 2) or "the server"
                 effect = host_verdict(group)[1]
                 text = f"{host_name(host)} {effect[0].lower()}{effect[1:]}: {named}: {one_line(group[0].message)}."
-                yield Line(f"    {text} {group[0].fix}" if self._verbose else f"    {text}")
+                yield StyledLine(f"    {text} {group[0].fix}" if self._verbose else f"    {text}")
 
-    def _first_of(self, texts: list[str], most: int, noun: str) -> Iterator[Line]:
+    def _first_of(self, texts: list[str], most: int, noun: str) -> Iterator[StyledLine]:
         shown = texts[:] if self._verbose else texts[:most]
         if len(shown) < len(texts):
             shown[-1] += f" (-v shows {plural(len(texts) - len(shown), noun)})"
-        return (Line(f"  {text}") for text in shown)
+        return (StyledLine(f"  {text}") for text in shown)
 
     def _some(self, names: list[str], most: int = _NAMES) -> str:
         return some(names, None if self._verbose else most)

@@ -13,40 +13,40 @@ _TO_TEST_TOOLS = (
 )
 
 
-class Line(NamedTuple):
+class StyledLine(NamedTuple):
     text: str
     style: str = ""
 
 
-def usage_lines(server: Server, findings: str, *, verbose: bool, partial: bool) -> Iterator[Line]:
+def usage_lines(server: Server, findings: str, *, verbose: bool, partial: bool) -> Iterator[StyledLine]:
     """`findings` is the text above the table. An error that it quotes is not repeated where the log says more."""
-    yield Line(f"  What ran: {usage.shares(server.usage)}", "bold")
+    yield StyledLine(f"  What ran: {usage.shares(server.usage)}", "bold")
     called = [row for row in usage.worst_first(server.usage) if row.calls]
     failing = [row for row in called if row.errors or not row.succeeded]
     shown = called if verbose or len(called) <= _ROWS else failing[:_ROWS]
     yield from _table(shown, "" if verbose else findings)
     if len(shown) < len(failing):
-        yield Line(f"    More with errors (-v shows them): {some((row.name for row in failing[_ROWS:]), _NAMES)}")
+        yield StyledLine(f"    More with errors (-v shows them): {some((row.name for row in failing[_ROWS:]), _NAMES)}")
     if len(shown) < len(called) and (working := [row.name for row in called if row.succeeded and not row.errors]):
-        yield Line(f"    Without errors: {some(working, _NAMES)}")
+        yield StyledLine(f"    Without errors: {some(working, _NAMES)}")
     if partial and not verbose:
         return
     for reason, names in usage.not_called(server.usage).items():
-        yield Line(f"    Not called: {some(names, None if verbose else 4)} ({one_line(reason)})")
+        yield StyledLine(f"    Not called: {some(names, None if verbose else 4)} ({one_line(reason)})")
     if server.tools.not_called and not any(row.kind == usage.TOOL for row in called):
-        yield Line(f"    {_TO_TEST_TOOLS}", "yellow")
+        yield StyledLine(f"    {_TO_TEST_TOOLS}", "yellow")
 
 
-def _table(rows: list[Usage], findings: str) -> Iterator[Line]:
+def _table(rows: list[Usage], findings: str) -> Iterator[StyledLine]:
     if not rows:
         return
     names = [f"{row.kind} {one_line(row.name, 50)}" for row in rows]
     width, remark = max(map(len, names)), "  first error" if any(row.error for row in rows) else ""
-    yield Line(f"    {'':<{width}}  {'  '.join(usage.COLUMNS).lower()}{remark}")
+    yield StyledLine(f"    {'':<{width}}  {'  '.join(usage.COLUMNS).lower()}{remark}")
     for name, row in zip(names, rows, strict=True):
         counts = (f"{count:>{len(column)}}" for count, column in zip(usage.counts(row), usage.COLUMNS, strict=True))
         text = f"    {name:<{width}}  {'  '.join(counts)}  {_first_error(row, findings)}"
-        yield Line(text.rstrip(), "" if row.succeeded else "yellow")
+        yield StyledLine(text.rstrip(), "" if row.succeeded else "yellow")
 
 
 def _first_error(row: Usage, findings: str) -> str:

@@ -11,7 +11,7 @@ from mcp_conformance.checks.exceptions import result_after
 from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome, Result, Server
 from mcp_conformance.run.causes import Causes, attribute
-from mcp_conformance.run.excerpt import Bodies
+from mcp_conformance.run.excerpt import Disclosure
 from mcp_conformance.run.learned_secrets import also_hiding_learned
 from mcp_conformance.run.results import Clean, origin_of, result_of
 from mcp_conformance.settings import Settings
@@ -29,7 +29,7 @@ class Run(ABC):
         self.failure = ""  # why the target could not be judged; empty if it can be
         self.verdicts: dict[Job, CheckResult] = {}
         self._durations: dict[Job, float] = {}
-        self._private_bodies = Bodies.PRIVATE_RESULTS
+        self._disclosure = Disclosure.PRIVATE_RESULTS
 
     @property
     @abstractmethod
@@ -61,10 +61,12 @@ class Run(ABC):
         """Of a live server that has listed its tools."""
         return None
 
-    async def start(self, reported: list[Job], drivers: list[Check]) -> None:
-        """Starts on the jobs whose results will be asked for. `drivers` run too where those need their traffic."""
+    async def start(self, reported: list[Job], traffic_sources: list[Check]) -> None:
+        """Starts on the jobs whose results will be asked for. Traffic sources run too, where those need them."""
         jobs = [job for job in reported if not self._verdict_without_running(*job)]
-        unreported = [job for job in self._driver_jobs(jobs, drivers) if not self._verdict_without_running(*job)]
+        unreported = [
+            job for job in self._unreported_jobs(jobs, traffic_sources) if not self._verdict_without_running(*job)
+        ]
         self._causes = self._begin(jobs, unreported)
 
     async def withdraw(self, job: Job) -> bool:
@@ -89,11 +91,11 @@ class Run(ABC):
         explanation = await self._causes.explanation((check, revision), verdict)
         return attribute(self._result(check, revision, verdict), explanation), origin_of(verdict)
 
-    def _driver_jobs(self, reported: list[Job], drivers: list[Check]) -> list[Job]:
-        """A rule needs all of them, in its revision."""
+    def _unreported_jobs(self, reported: list[Job], traffic_sources: list[Check]) -> list[Job]:
+        """A rule needs all the traffic sources, in its revision."""
         rules = [job for job in reported if job[0].reads_traffic and job[0].kind is not CheckKind.SETUP]
         revisions = dict.fromkeys(revision for _, revision in rules)
-        return [(check, revision) for revision in revisions for check in drivers if not check.reads_traffic]
+        return [(check, revision) for revision in revisions for check in traffic_sources if not check.reads_traffic]
 
     def _verdict_without_running(self, check: Check, revision: str) -> CheckResult | None:
         if revision not in self.revisions:
@@ -128,7 +130,7 @@ class Run(ABC):
             revision=revision,
             transport=self.transport,
             clean=self.clean,
-            bodies=Bodies.ALL if self.settings.show_bodies else self._private_bodies,
+            disclosure=Disclosure.ALL if self.settings.show_bodies else self._disclosure,
             recording=self.recording if self.target.role == "server" else None,
         )
         result.duration = round(self._durations.get((check, revision), 0.0), 4)
@@ -141,4 +143,4 @@ class PlannedRun:
     open: Callable[[], AbstractAsyncContextManager[Run]]  # finds the revisions; leaving it ends all that it started
     setup: Check  # reports `Run.failure`, and each revision that was asked for and is not spoken
     checks: Sequence[Check]  # each gets an item in each revision
-    drivers: Sequence[Check] = ()  # run unreported, to give the selected rules traffic to judge
+    traffic_sources: Sequence[Check] = ()  # run unreported, to give the selected rules traffic to judge

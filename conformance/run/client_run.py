@@ -46,9 +46,9 @@ def planned(
         raise InputError("--mcp-tier needs a client that follows the official contract: one without {url} or {command}")
     ours = [*catalog.official(), *catalog.rules()] if settings.tier else catalog.bundled()
     named = requested.among([*catalog.official(), *catalog.unscored()]) if requested else []
-    drivers = [*catalog.official(), *ours, *([] if settings.tier else catalog.drivers())]
+    traffic_sources = [*catalog.official(), *ours, *([] if settings.tier else catalog.traffic_only())]
     opener = partial(ClientRun.open, target, settings, clean)
-    return PlannedRun(target, opener, SETUP, list(dict.fromkeys([*ours, *named, *users])), drivers)
+    return PlannedRun(target, opener, SETUP, list(dict.fromkeys([*ours, *named, *users])), traffic_sources)
 
 
 class ClientRun(Run):

@@ -30,7 +30,7 @@ _OPAQUE = ("structuredContent", "data", "arguments")  # even their keys and numb
 _ROUTINE_HEADERS = {"user-agent", "accept-encoding", "date", "server", "content-length", "connection", "set-cookie"}
 
 
-class Bodies(Enum):
+class Disclosure(Enum):
     """How much of the messages is shown."""
 
     ALL = auto()
@@ -39,25 +39,28 @@ class Bodies(Enum):
 
 
 def excerpt(
-    evidence: list[Call | Message], finding: str = "", bodies: Bodies = Bodies.PRIVATE_RESULTS, judged: Party = "server"
+    evidence: list[Call | Message],
+    finding: str = "",
+    disclosure: Disclosure = Disclosure.PRIVATE_RESULTS,
+    judged: Party = "server",
 ) -> list[Line]:
     """Whatever `finding` names or quotes is shown. Of a call, the part that the judged party sent is decisive."""
-    layout = _Layout(finding, bodies)
+    writer = _ExcerptWriter(finding, disclosure)
     lines = [Line("note", "Earlier messages are left out.")] if len(evidence) > _EXCHANGES_SHOWN else []
     for record in evidence[-_EXCHANGES_SHOWN:]:
         decisive = record is evidence[-1] or None
         if isinstance(record, Call):
-            lines += layout.exchange(record, record if record.sender == judged else record.reply, decisive)
+            lines += writer.exchange(record, record if record.sender == judged else record.reply, decisive)
         elif call := record.answers or record.call:
-            lines += layout.exchange(call, record, decisive)
+            lines += writer.exchange(call, record, decisive)
         else:
-            lines.append(Line(_direction(record), layout.message(record), decisive))
+            lines.append(Line(_direction(record), writer.message(record), decisive))
     return lines
 
 
-class _Layout:
-    def __init__(self, finding: str, bodies: Bodies) -> None:
-        self._finding, self._bodies = finding, bodies
+class _ExcerptWriter:
+    def __init__(self, finding: str, disclosure: Disclosure) -> None:
+        self._finding, self._disclosure = finding, disclosure
         self._words = set(re.findall(r"[\w-]+", finding))
         self._shown_meta: Object = {}
 
@@ -83,7 +86,7 @@ class _Layout:
             yield Line("note", call.end_detail or call.end, None if focus or call.status else decisive)
 
     def message(self, message: Message) -> str:
-        if self._bodies is Bodies.ALL:
+        if self._disclosure is Disclosure.ALL:
             return _decoded(message.raw, _FULL_LENGTH).rstrip("\r\n")
         if not message.data:
             return _decoded(message.raw, _FRAGMENT_LENGTH)
@@ -93,10 +96,10 @@ class _Layout:
         return brief(data if method in _PUBLIC else self._without_bodies(data), _MESSAGE_LENGTH)
 
     def _request(self, call: Call) -> str:
-        if self._bodies is Bodies.ALL:
+        if self._disclosure is Disclosure.ALL:
             return _decoded(call.sent, _FULL_LENGTH)
         data = self._without_repeated_meta(call)
-        if call.method not in _PUBLIC and (call.sender == "server" or self._bodies is Bodies.PRIVATE_REQUESTS):
+        if call.method not in _PUBLIC and (call.sender == "server" or self._disclosure is Disclosure.PRIVATE_REQUESTS):
             return self._outline_request(data) if data else _decoded(call.sent, _FRAGMENT_LENGTH)
         is_exact = data is call.data and not (data and call.well_formed)  # its flaw may be in the bytes
         return _decoded(call.sent, _MESSAGE_LENGTH) if is_exact else brief(data, _MESSAGE_LENGTH)
@@ -124,7 +127,7 @@ class _Layout:
         """The start of a body that holds no message."""
         if call.received or not http.body:
             return ""
-        if self._bodies is Bodies.ALL:
+        if self._disclosure is Disclosure.ALL:
             return "\n" + _decoded(http.body, _FULL_LENGTH)
         return "" if http.succeeded and call.is_request else "\n" + _decoded(http.body, 2 * _FRAGMENT_LENGTH)
 

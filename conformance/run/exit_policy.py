@@ -60,7 +60,7 @@ class ExitPolicy:
             return None
         if self.tier and self._is_official(result):
             counted = _counted(official())
-            if (best := _entrant_for(result, counted)) != result.server:
+            if (best := _counted_target(result, counted)) != result.server:
                 return f"the tier counts {best} for {result.revision}"
             if whole_run and not self.baseline and self._reaches_tier(counted):
                 return f"tier {self.tier} allows this miss"
@@ -161,7 +161,7 @@ def _part_of(result: Result) -> tuple[str, str]:
 
 
 def _counted(official: Iterable[Result]) -> list[Result]:
-    """The results that a tier counts: in each half and revision, those of the first entrant with the best score."""
+    """The results that a tier counts: in each half and revision, those of the first target with the best score."""
     official = list(official)
     points: dict[tuple[str, str], Counter[str]] = {_part_of(result): Counter() for result in official}
     for result in official:
@@ -170,5 +170,5 @@ def _counted(official: Iterable[Result]) -> list[Result]:
     return [result for result in official if result.server == best[_part_of(result)]]
 
 
-def _entrant_for(result: Result, counted: list[Result]) -> str:
+def _counted_target(result: Result, counted: list[Result]) -> str:
     return next(each.server for each in counted if _part_of(each) == _part_of(result))

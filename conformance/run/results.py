@@ -7,7 +7,7 @@ from mcp_conformance.checks.check import Check, CheckKind, CheckResult
 from mcp_conformance.jsondata import brief
 from mcp_conformance.reports.model import PROBLEMS, VIOLATIONS, Outcome, Result
 from mcp_conformance.run import impact
-from mcp_conformance.run.excerpt import Bodies, excerpt
+from mcp_conformance.run.excerpt import Disclosure, excerpt
 from mcp_conformance.spec.requirements import Level, Requirement
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.logs import log_during
@@ -39,7 +39,7 @@ def result_of(
     revision: str,
     transport: str,
     clean: Clean,
-    bodies: Bodies = Bodies.PRIVATE_RESULTS,
+    disclosure: Disclosure = Disclosure.PRIVATE_RESULTS,
     recording: Recording | None = None,
 ) -> Result:
     """With the `recording`, a finding also gets what the server logged meanwhile."""
@@ -53,7 +53,7 @@ def result_of(
         result.level, result.clause = requirement.clauses[revision].level.value, requirement.clauses[revision].url
     if outcome in PROBLEMS:
         result.offenders = sorted({clean(name) for name in verdict.offenders})
-        lines = excerpt(verdict.evidence, verdict.message, bodies, check.party)
+        lines = excerpt(verdict.evidence, verdict.message, disclosure, check.party)
         result.exchange = [replace(line, text=clean(line.text)) for line in lines]
         if call := _decisive_call(verdict):
             if check.kind is not CheckKind.BUNDLED or call is verdict.unanswered:

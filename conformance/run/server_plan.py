@@ -33,4 +33,4 @@ def planned(
     checks = [*ours, *named, *users, *map(host_check, settings.hosts)]
     for target in targets:
         opener = partial(ServerRun.open, target, settings, clean)
-        yield PlannedRun(target, opener, SETUP, checks, drivers=[*official.checks(), *ours])
+        yield PlannedRun(target, opener, SETUP, checks, traffic_sources=[*official.checks(), *ours])

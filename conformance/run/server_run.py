@@ -115,12 +115,12 @@ class ServerRun(Run):
     def _self_description(self) -> Object:
         return next((context.profile.identity for context in self.contexts.values()), {})
 
-    def _driver_jobs(self, reported: list[Job], drivers: list[Check]) -> list[Job]:
+    def _unreported_jobs(self, reported: list[Job], traffic_sources: list[Check]) -> list[Job]:
         """Also those whose errors show which SDK the server is built on."""
         needed = sdks.checks_to_recognize({check.id for check, _ in reported})
         revisions = dict.fromkeys(revision for _, revision in reported)
-        for_sdk = [(check, revision) for check in drivers if check.id in needed for revision in revisions]
-        return super()._driver_jobs(reported, drivers) + for_sdk
+        for_sdk = [(check, revision) for check in traffic_sources if check.id in needed for revision in revisions]
+        return super()._unreported_jobs(reported, traffic_sources) + for_sdk
 
     def _begin(self, reported: list[Job], unreported: list[Job]) -> Causes:
         jobs = list(dict.fromkeys(reported + unreported))

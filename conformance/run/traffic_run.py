@@ -15,7 +15,7 @@ from mcp_conformance.rules.rule import Rule
 from mcp_conformance.rules.traffic import Traffic
 from mcp_conformance.run.base import PlannedRun, Run
 from mcp_conformance.run.causes import Causes
-from mcp_conformance.run.excerpt import Bodies
+from mcp_conformance.run.excerpt import Disclosure
 from mcp_conformance.run.recorded_parties import Side, sides_of
 from mcp_conformance.run.results import Clean
 from mcp_conformance.run.server_entry import describe
@@ -58,7 +58,7 @@ class TrafficRun(Run):
         if not self.revisions and not self.failure and side.party == "server":
             self.failure = f"the recording shows it only in {', '.join(side.recording.revisions)}"
         if side.relayed:
-            self._private_bodies = Bodies.PRIVATE_REQUESTS
+            self._disclosure = Disclosure.PRIVATE_REQUESTS
         self._traffic: dict[tuple[str, bool], Traffic] = {}
 
     def open(self) -> AbstractAsyncContextManager["TrafficRun"]:

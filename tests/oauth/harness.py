@@ -15,7 +15,7 @@ from tests.oauth import plants
 plants.load()
 CHECKS = {check.id: check for check in [*catalog.bundled(), *catalog.official(), *catalog.unscored()]}
 OURS = [check for name, check in CHECKS.items() if name.startswith("client/authorization/")]
-ALL_DRIVERS = [*(check for check in catalog.official() if "/auth/" in check.id), *OURS, *catalog.drivers()]
+ALL_DRIVERS = [*(check for check in catalog.official() if "/auth/" in check.id), *OURS, *catalog.traffic_only()]
 
 
 def in_deployment(name):

@@ -8,7 +8,7 @@ from tests.oauth.harness import CHECKS, OURS, findings, judge_plain
 from tests.oauth.plants import FAULTS, NEW, OLD, REFERENCE, Plant
 
 CODE_FLOW = "client/authorization/code-flow"
-DRIVERS = [*OURS, *catalog.drivers()]
+DRIVERS = [*OURS, *catalog.traffic_only()]
 
 
 def test_it_gets_no_401_unless_the_user_allows_it():

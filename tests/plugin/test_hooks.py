@@ -157,30 +157,30 @@ def marking(name, marker):
 RULE = "messages/envelope["
 UNKNOWN_PROMPT = ("prompts/get", "mcp-conformance-no-such-prompt")
 # So that a selected rule has only this scenario to run for its traffic.
-FEW_DRIVERS = """
+ONE_TRAFFIC_SOURCE = """
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session):
     plan = session.config.pluginmanager.get_plugin("mcp-conformance-suite").plan
     for run in plan.runs.values():
-        run.drivers[:] = [check for check in run.drivers if check.id == "prompts/unknown-prompt"]
+        run.traffic_sources[:] = [check for check in run.traffic_sources if check.id == "prompts/unknown-prompt"]
 """
 
 
 def test_a_rule_that_a_marker_picks_gets_its_traffic(suite, folder, watched, requests):
-    (folder / "conftest.py").write_text(marking(RULE, "'mine'") + FEW_DRIVERS)
+    (folder / "conftest.py").write_text(marking(RULE, "'mine'") + ONE_TRAFFIC_SOURCE)
     assert suite(watched, "-m", "mine", report=False).status == 0
     assert UNKNOWN_PROMPT in requests
 
 
 def test_a_check_that_a_marker_drops_does_not_run_for_a_rule(suite, folder, watched, requests):
-    (folder / "conftest.py").write_text(marking("prompts/unknown-prompt", "'mine'") + FEW_DRIVERS)
+    (folder / "conftest.py").write_text(marking("prompts/unknown-prompt", "'mine'") + ONE_TRAFFIC_SOURCE)
     assert suite(watched, "-m", "not mine", "-k", f"{RULE} or unknown-prompt", report=False).status == 0
     assert UNKNOWN_PROMPT not in requests
 
 
 def test_a_rule_at_which_stepwise_resumes_gets_its_traffic(suite, folder, watched, requests):
     only_two = f"    items[:] = [i for i in items if i.name.startswith(('prompts/unknown-prompt', {RULE!r}))]\n"
-    (folder / "conftest.py").write_text(marking(RULE, "pytest.mark.xfail(strict=True)") + only_two + FEW_DRIVERS)
+    (folder / "conftest.py").write_text(marking(RULE, "pytest.mark.xfail(strict=True)") + only_two + ONE_TRAFFIC_SOURCE)
     suite(watched, "--sw", report=False)
     requests.clear()
     assert "already passed" in suite(watched, "--sw", report=False).output
@@ -192,7 +192,7 @@ def skipping(name):
 
 
 def test_a_check_that_a_hook_skips_before_the_first_result_never_runs(suite, folder, watched, requests):
-    (folder / "conftest.py").write_text(skipping("unknown-prompt") + FEW_DRIVERS)
+    (folder / "conftest.py").write_text(skipping("unknown-prompt") + ONE_TRAFFIC_SOURCE)
     run = suite(watched, "-k", f"{RULE} or unknown-prompt")
     assert UNKNOWN_PROMPT not in requests
     assert "may have run already" not in run.output
@@ -200,7 +200,7 @@ def test_a_check_that_a_hook_skips_before_the_first_result_never_runs(suite, fol
 
 
 def test_a_harmful_check_that_a_hook_skips_does_not_run_before_the_rules(suite, folder, watched):
-    (folder / "conftest.py").write_text(skipping("survives-bad-input") + FEW_DRIVERS)
+    (folder / "conftest.py").write_text(skipping("survives-bad-input") + ONE_TRAFFIC_SOURCE)
     run = suite(watched, "-k", f"tools/list[ or survives-bad-input or {RULE}", "--mcp-save-traffic=run.jsonl")
     traffic = (folder / "run.jsonl").read_text(encoding="utf-8")
     assert ("prompts/unknown-prompt" in traffic, "survives-bad-input" in traffic) == (True, False)

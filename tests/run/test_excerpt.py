@@ -2,7 +2,7 @@
 
 import pytest
 
-from mcp_conformance.run.excerpt import Bodies, excerpt
+from mcp_conformance.run.excerpt import Disclosure, excerpt
 from mcp_conformance.servers.driver.requests import default_meta
 from mcp_conformance.wire.conversation import Http
 from tests.run.recordings import REVISION, Conversation, text
@@ -10,8 +10,8 @@ from tests.run.recordings import REVISION, Conversation, text
 CALL = {"name": "find", "arguments": {"query": "Ann Lee"}}
 
 
-def shown(call, finding="", bodies=Bodies.PRIVATE_RESULTS):
-    return "\n".join(line.text for line in excerpt([call], finding, bodies))
+def shown(call, finding="", disclosure=Disclosure.PRIVATE_RESULTS):
+    return "\n".join(line.text for line in excerpt([call], finding, disclosure))
 
 
 def test_a_result_shows_only_what_the_finding_names():
@@ -20,7 +20,7 @@ def test_a_result_shows_only_what_the_finding_names():
     said = shown(call, 'structuredContent.total: expected 7, found "seven"; count is odd')
     assert '"total": "seven", "count": "<integer>"' in said
     assert [word for word in ("salary", "example.org", "91234", "4321") if word in said] == []
-    assert all(word in shown(call, bodies=Bodies.ALL) for word in ("salary of Ann", "91234", "clientInfo"))
+    assert all(word in shown(call, disclosure=Disclosure.ALL) for word in ("salary of Ann", "91234", "clientInfo"))
 
 
 def test_an_errors_text_is_evidence():
@@ -35,7 +35,7 @@ def test_an_errors_text_is_evidence():
 def test_a_real_hosts_arguments_are_private():
     call = Conversation().call("tools/call", CALL, result=text("x"))
     assert "Ann Lee" in shown(call)
-    assert "Ann Lee" not in shown(call, bodies=Bodies.PRIVATE_REQUESTS)
+    assert "Ann Lee" not in shown(call, disclosure=Disclosure.PRIVATE_REQUESTS)
 
 
 def test_meta_is_shown_only_where_it_is_unusual():

@@ -130,7 +130,7 @@ def _register() -> None:
     named = {"plain", *(name for entry in entries.values() for name in entry["deployments"])}
     for name, deployment in deployments().items():
         if name not in named and not (deployment.extension or deployment.same_origin):
-            add = oauth_check(f"{_AREA}in/{name}", name, revisions=deployment.revisions, kind=CheckKind.DRIVER)
+            add = oauth_check(f"{_AREA}in/{name}", name, revisions=deployment.revisions, kind=CheckKind.TRAFFIC_ONLY)
             add(partial(_for_the_rules, name))
 
 

@@ -37,7 +37,7 @@ _QUOTED = re.compile(r"""(?i)\b(?:e\.g\.|example|such as|like)[,:]? +(["'`])(.{1
 
 
 @dataclass
-class Entry:
+class Draft:
     """An item of `tools:` or of `scenarios:`."""
 
     members: Object
@@ -65,7 +65,7 @@ class Drafts:
                 if len(params) <= _MAX_PARAMS_LENGTH:
                     self._calls.setdefault((call.method, _name(call)), {}).setdefault(params, call)
 
-    def tools(self) -> list[Entry]:
+    def tools(self) -> list[Draft]:
         called = [name for method, name in self._calls if method == "tools/call"]
         fixtures = fixtures_among(self._listed.keys()) if carries_fixtures(self._listed.keys()) else ()
         entries = {name: self._tool(name) for name in dict.fromkeys([*self._listed, *called])}
@@ -73,13 +73,13 @@ class Drafts:
             entries[name].off = "it is an official fixture, which the suite knows how to call"
         return list(entries.values())
 
-    def scenarios(self) -> list[Entry]:
+    def scenarios(self) -> list[Draft]:
         ids = Counter[str]()
         chosen = [call for calls in self._calls.values() for call in _varied(list(calls.values()))]
         chosen.sort(key=lambda call: call.started)  # a later call may need what an earlier one made
         return [self._scenario(call, ids) for call in chosen[:_MAX_SCENARIOS]]
 
-    def _tool(self, name: str) -> Entry:
+    def _tool(self, name: str) -> Draft:
         tool = self._listed.get(name, {})
         worked = next((call for call in self._calls.get(("tools/call", name), {}).values() if call.succeeded), None)
         off, optional = self._risk(name), dict[str, Json]()
@@ -92,9 +92,9 @@ class Drafts:
                 arguments, off = {}, off or "no arguments could be made for its input schema; write them"
         members = map_strings({"name": name, "arguments": arguments}, self._mask)
         about = self._mask(str(tool.get("description") or tool.get("title") or ""))
-        return Entry(members, off or _masked_secret_warning(members), about, map_strings(optional, self._mask))
+        return Draft(members, off or _masked_secret_warning(members), about, map_strings(optional, self._mask))
 
-    def _scenario(self, call: Call, ids: Counter[str]) -> Entry:
+    def _scenario(self, call: Call, ids: Counter[str]) -> Draft:
         name, kind, params = self._mask(_name(call)), _KINDS[call.method], map_strings(_params(call), self._mask)
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", f"{kind}-{name}")[:60].strip("-")
         ids[stem] += 1
@@ -106,7 +106,7 @@ class Drafts:
             "title": f"The {kind} {name[:100]} {'succeeds' if call.succeeded else 'fails'} as it did in the recording",
             "steps": [step | {"expect": _expectation(call)}],
         }
-        return Entry(members, (self._risk(_name(call)) if kind == "tool" else "") or _masked_secret_warning(params))
+        return Draft(members, (self._risk(_name(call)) if kind == "tool" else "") or _masked_secret_warning(params))
 
     def _risk(self, name: str) -> str:
         if name in self._risks.destructive:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mcp_conformance import yamlfile
-from mcp_conformance.commands.init.drafts import Entry
+from mcp_conformance.commands.init.drafts import Draft
 from mcp_conformance.errors import InputError
 from mcp_conformance.jsondata import Json, equal
 from mcp_conformance.reports.text import one_line
@@ -36,13 +36,13 @@ _PLAIN = re.compile(r"(?!(?i:null|true|false|yes|no|on|off)$)(?:\$\$)?[A-Za-z_][
 _ABOUT_LENGTH = 110
 
 
-def scenario_file(tools: list[Entry], scenarios: list[Entry]) -> str:
-    scenarios = scenarios or [Entry(_EXAMPLE, off="it is only a pattern to copy")]
+def scenario_file(tools: list[Draft], scenarios: list[Draft]) -> str:
+    scenarios = scenarios or [Draft(_EXAMPLE, off="it is only a pattern to copy")]
     lines = [_TOP, *(line for tool in tools for line in _entry(tool))]
     return "\n".join([*lines, _SCENARIOS, *(line for scenario in scenarios for line in _entry(scenario))]) + "\n"
 
 
-def _entry(entry: Entry) -> Iterator[str]:
+def _entry(entry: Draft) -> Iterator[str]:
     """Remarks start with `##`, so that they stay comments when a whole entry is switched on."""
     yield ""
     if not _reads_back(entry):
@@ -55,12 +55,12 @@ def _entry(entry: Entry) -> Iterator[str]:
     yield from (f"  # {line}" if entry.off else f"  {line}" for line in _item(entry))
 
 
-def _item(entry: Entry) -> Iterator[str]:
+def _item(entry: Draft) -> Iterator[str]:
     for index, (key, value) in enumerate(entry.members.items()):
         start = "  " if index else "- "
         if key == "steps":
             yield f"{start}steps:"
-            yield from (f"    {line}" for step in value for line in _item(Entry(step)))
+            yield from (f"    {line}" for step in value for line in _item(Draft(step)))
         elif key == "arguments" and value:
             yield f"{start}arguments:"
             yield from (f"    {_member(*member)}" for member in value.items())
@@ -71,7 +71,7 @@ def _item(entry: Entry) -> Iterator[str]:
                 yield f"  # optional: {_flow(entry.optional)}"
 
 
-def _reads_back(entry: Entry) -> bool:
+def _reads_back(entry: Draft) -> bool:
     try:
         return equal(yamlfile.parse("\n".join(_item(entry)), ""), [entry.members])
     except (InputError, RecursionError):
