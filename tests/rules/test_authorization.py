@@ -192,9 +192,9 @@ def test_behind_a_proxy_the_name_in_a_link_is_not_looked_up(monkeypatch):
     monkeypatch.setattr(documents, "proxy_for", lambda url: "http://proxy.invalid")
     monkeypatch.setattr(documents.anyio, "getaddrinfo", getaddrinfo)
     context = SimpleNamespace(url=urlsplit("https://server.invalid/mcp"), settings=Settings())
-    anyio.run(documents._admit, context, "https://issuer.invalid/metadata")
+    anyio.run(documents._require_allowed, context, "https://issuer.invalid/metadata")
     with pytest.raises(Exception, match="public HTTPS"):
-        anyio.run(documents._admit, context, "http://issuer.invalid/metadata")
+        anyio.run(documents._require_allowed, context, "http://issuer.invalid/metadata")
 
 
 @pytest.mark.parametrize(
