@@ -6,13 +6,20 @@ from tests.planted.harness import error, valid_variant
 
 @valid_variant(revision=REVISION, transport="stdio")
 def tasks_that_report_progress_and_status_and_vanish_when_cancelled(server):
+    tokens = {}
+
     @server.on_result("tools/call")
     def _(outcome, request):
         if (task := outcome.get("task")) and "progressToken" in request.meta:
-            progress = {"progressToken": request.meta["progressToken"], "progress": 1}
-            related = {"_meta": {RELATED: {"taskId": task["taskId"]}}}
-            request.emit_after(notification("notifications/progress", progress | related))
+            tokens[task["taskId"]] = request.meta["progressToken"]
             request.emit_after(notification("notifications/tasks/status", task))
+
+    @server.on_result("tasks/get")
+    def _(state, request):
+        """Ahead of the first reply, since the task may have ended by then."""
+        if token := tokens.pop(state["taskId"], None):
+            related = {"_meta": {RELATED: {"taskId": state["taskId"]}}}
+            request.emit(notification("notifications/progress", {"progressToken": token, "progress": 1} | related))
 
     @server.on_result("tasks/cancel")
     def _(state, request):
