@@ -8,7 +8,7 @@ from mcp_conformance.reports.logs import QUOTED_LOG
 from mcp_conformance.run.results import Clean
 from mcp_conformance.targets.secrets import Mask
 from mcp_conformance.targets.sensitive import in_log, in_urls
-from mcp_conformance.wire.oauth import Request, query_of
+from mcp_conformance.wire.oauth import OAuthRequest, query_of
 from mcp_conformance.wire.recording import Recording
 from mcp_conformance.wire.records import Received, Record, Responded, Sent
 
@@ -58,7 +58,7 @@ def _secrets_in(record: Record) -> Iterator[str]:
         yield from (secret for name, value in record.headers.items() for secret in _credentials(name.lower(), value))
         yield from _oauth_secrets(query_of(record.url))
         if record.url.partition("?")[0].endswith("/token"):
-            request = Request(record.verb, record.url, record.headers, record.body)
+            request = OAuthRequest(record.verb, record.url, record.headers, record.body)
             yield from (request.credentials[1], *_oauth_secrets(request.parameters))
     elif isinstance(record, Received) and record.call is not None and record.parts:
         yield from (value.decode(errors="replace") for value in _OAUTH_MEMBER.findall(record.parts[0][:2048]))

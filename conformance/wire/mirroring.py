@@ -42,7 +42,7 @@ def mirrored_headers(message: Json, revision: str, tools: Mapping[str, Object]) 
     return {"MCP-Protocol-Version": revision, "Mcp-Method": "server/discover"} | headers
 
 
-def header_flaws(call: Call, tools: Mapping[str, Object]) -> dict[str, str]:
+def mirroring_flaws(call: Call, tools: Mapping[str, Object]) -> dict[str, str]:
     """Each header that a request calls for, and that is `missing` or `wrong`."""
     if not call.http:
         return {}

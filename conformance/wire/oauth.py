@@ -65,7 +65,7 @@ def query_of(url: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Request:
+class OAuthRequest:
     verb: str
     url: str
     headers: Mapping[str, str]  # by their names in lower case

@@ -30,7 +30,7 @@ ENDPOINTS = {"register": Kind.REGISTRATION, "authorize": Kind.AUTHORIZATION, "to
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Step(oauth.Request):
+class Step(oauth.OAuthRequest):
     """An HTTP request of the client, with its response."""
 
     flow: Flow

@@ -15,7 +15,7 @@ _EXPRESSION = re.compile(r"\{[^{}]*\}")
 
 
 @dataclass(slots=True, eq=False)
-class Usage:
+class ItemUsage:
     list_method: str
     name: str  # or URI, or URI template
     item: Object  # as listed
@@ -26,13 +26,13 @@ class Usage:
         return LISTS[self.list_method].noun
 
 
-def usage_of(profile: Profile, calls: Iterable[Call]) -> list[Usage]:
+def usage_of(profile: Profile, calls: Iterable[Call]) -> list[ItemUsage]:
     """In the order of the lists."""
-    found: dict[tuple[str, str], Usage] = {}
+    found: dict[tuple[str, str], ItemUsage] = {}
     for method, kind in LISTS.items():
         for item in profile.items(method):
             if isinstance(name := item.get(kind.name), str):
-                found.setdefault((method, name), Usage(method, name, item))
+                found.setdefault((method, name), ItemUsage(method, name, item))
     templates = [(_EXPRESSION.split(name), usage) for (method, name), usage in found.items() if method == _TEMPLATES]
     templates.sort(key=lambda template: -sum(map(len, template[0])))  # the most specific first
     for call in calls:

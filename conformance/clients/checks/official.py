@@ -28,7 +28,7 @@ from mcp_conformance.reports.model import Outcome
 from mcp_conformance.spec.revisions import span
 from mcp_conformance.transports.listener import Exchange
 from mcp_conformance.wire.events import EVENT_STREAM
-from mcp_conformance.wire.oauth import Request
+from mcp_conformance.wire.oauth import OAuthRequest
 
 _CALLS_SHOWN = 3
 Seen = TypeVar("Seen")
@@ -70,7 +70,10 @@ class Official(ClientCheck):
 
 async def _ask_on_get_stream(exchange: Exchange, mock: Mock, request: Object, called: anyio.Event) -> None:
     """The mock holds the call's response until the client has answered."""
-    if Request("", "", exchange.headers, exchange.body).document.get("method") == "tools/call" and not called.is_set():
+    if (
+        OAuthRequest("", "", exchange.headers, exchange.body).document.get("method") == "tools/call"
+        and not called.is_set()
+    ):
         mock.interim({"before": [request]})
         called.set()
     elif exchange.verb == "GET":

@@ -15,7 +15,7 @@ from mcp_conformance.clients.oauth.server import AuthorizationServer
 from mcp_conformance.clients.official import strictness
 from mcp_conformance.jsondata import Object
 from mcp_conformance.transports.listener import Exchange
-from mcp_conformance.wire.oauth import Request
+from mcp_conformance.wire.oauth import OAuthRequest
 from mcp_conformance.wire.oauth_flow import Flow
 
 _TOOL = {"name": "test-tool", "inputSchema": {"type": "object"}}
@@ -71,8 +71,8 @@ def _classes(deployment: Deployment) -> tuple[type[AuthorizationServer], type[Pr
     return EXTENSIONS[deployment.extension]
 
 
-def _request(exchange: Exchange, origin: str) -> Request:
-    return Request(exchange.verb, origin + exchange.target, exchange.headers, exchange.body)
+def _request(exchange: Exchange, origin: str) -> OAuthRequest:
+    return OAuthRequest(exchange.verb, origin + exchange.target, exchange.headers, exchange.body)
 
 
 async def _respond(exchange: Exchange, response: Response) -> None:

@@ -10,7 +10,7 @@ from mcp_conformance.clients.oauth.resource import ProtectedResource
 from mcp_conformance.clients.oauth.server import AuthorizationServer
 from mcp_conformance.clients.oauth.signing import ExtensionServer
 from mcp_conformance.jsondata import Object
-from mcp_conformance.wire.oauth import Request, digest, split_origin
+from mcp_conformance.wire.oauth import OAuthRequest, digest, split_origin
 
 _ASYMMETRIC = [f"{family}{bits}" for family in ("ES", "RS", "PS") for bits in (256, 384, 512)] + ["EdDSA", "Ed25519"]
 _PROOF_AGE = 300  # seconds
@@ -27,7 +27,7 @@ class Dpop(ExtensionServer):
     server_nonce = resource_nonce = ""
     thumbprint = ""  # of the key that tokens are bound to
 
-    def grant(self, request: Request) -> Object:
+    def grant(self, request: OAuthRequest) -> Object:
         if "dpop" not in request.headers:
             self.missed.setdefault(_TOKEN_REQUEST, "the token request has no DPoP proof")
             return {}
@@ -54,7 +54,7 @@ class DpopResource(ProtectedResource):
         self._dpop = servers[0]
         self._proofs: set[str] = set()
 
-    def admit(self, request: Request) -> Response | None:
+    def admit(self, request: OAuthRequest) -> Response | None:
         server = self._dpop
         if "authorization" not in request.headers:
             return self.challenge()
@@ -73,7 +73,7 @@ class DpopResource(ProtectedResource):
         server.passed.add(_RESOURCE_NONCE)
         return None
 
-    def _fresh_proof(self, request: Request) -> Object:
+    def _fresh_proof(self, request: OAuthRequest) -> Object:
         claims, thumbprint = _proof(request)
         if claims.get("ath") != digest(request.token) or thumbprint != self._dpop.thumbprint:
             raise ValueError("the DPoP proof does not belong to the access token")
@@ -83,7 +83,7 @@ class DpopResource(ProtectedResource):
         return claims
 
 
-def _proof(request: Request) -> tuple[Object, str]:
+def _proof(request: OAuthRequest) -> tuple[Object, str]:
     """The claims of a request's DPoP proof, and the thumbprint of its key. Raises ValueError for an invalid one."""
     proof = request.headers.get("dpop", "")
     try:

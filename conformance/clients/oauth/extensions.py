@@ -10,7 +10,7 @@ from mcp_conformance.clients.oauth.dpop import Dpop, DpopResource, DpopWithNonce
 from mcp_conformance.clients.oauth.resource import ProtectedResource
 from mcp_conformance.clients.oauth.signing import ExtensionServer
 from mcp_conformance.jsondata import Object
-from mcp_conformance.wire.oauth import Request
+from mcp_conformance.wire.oauth import OAuthRequest
 
 JWT_BEARER = "urn:ietf:params:oauth:grant-type:jwt-bearer"
 _TOKEN_TYPE = "urn:ietf:params:oauth:token-type:"
@@ -23,13 +23,13 @@ class SecretCredentials(ExtensionServer):
     def context(self) -> Object:
         return {"client_id": self.client[0], "client_secret": self.client[1]}
 
-    def grant(self, request: Request) -> Object:
+    def grant(self, request: OAuthRequest) -> Object:
         self.require_grant(request, "client_credentials", "client-credentials-grant-type")
         self.authenticate(request, self.required[0])
         self.passed.update(self.required)
         return {}
 
-    def authenticate(self, request: Request, check: str) -> None:
+    def authenticate(self, request: OAuthRequest, check: str) -> None:
         if (request.client_method, request.credentials) != ("client_secret_basic", self.client):
             self.refuse(check, "invalid_client", "the given credentials were not sent as Basic")
 
@@ -42,7 +42,7 @@ class SignedCredentials(ExtensionServer):
         key = self.key.as_pem(private=True).decode()
         return {"client_id": self.client, "private_key_pem": key, "signing_algorithm": "ES256"}
 
-    def grant(self, request: Request) -> Object:
+    def grant(self, request: OAuthRequest) -> Object:
         self.require_grant(request, "client_credentials", "client-credentials-grant-type")
         sent = request.parameters
         if sent.get("client_assertion_type") != "urn:ietf:params:oauth:client-assertion-type:jwt-bearer":
@@ -74,7 +74,7 @@ class EnterpriseManaged(SecretCredentials):
             "idp_token_endpoint": f"{provider}/token",
         }
 
-    def __call__(self, request: Request) -> Response:
+    def __call__(self, request: OAuthRequest) -> Response:
         provider = self.origin + self.provider_path
         if request.path == f"{self.provider_path}/.well-known/openid-configuration":
             endpoints = {"authorization_endpoint": f"{provider}/authorize", "token_endpoint": f"{provider}/token"}
@@ -84,7 +84,7 @@ class EnterpriseManaged(SecretCredentials):
         except OAuthError as error:
             return error.response
 
-    def _exchange(self, request: Request) -> Response:
+    def _exchange(self, request: OAuthRequest) -> Response:
         check, sent = self.exchange_check, request.parameters
         self.require_grant(request, "urn:ietf:params:oauth:grant-type:token-exchange", check)
         types = {"subject_token_type": _TOKEN_TYPE + "id_token", "requested_token_type": _TOKEN_TYPE + "id-jag"}
@@ -97,7 +97,7 @@ class EnterpriseManaged(SecretCredentials):
         grant = self.sign(claims | {"client_id": self.client[0]}, kind="oauth-id-jag+jwt")
         return Response(200, {"access_token": grant, "issued_token_type": _TOKEN_TYPE + "id-jag", "token_type": "N_A"})
 
-    def grant(self, request: Request) -> Object:
+    def grant(self, request: OAuthRequest) -> Object:
         check = self.grant_check
         self.require_grant(request, JWT_BEARER, check)
         self.authenticate(request, check)
@@ -122,7 +122,7 @@ class WorkloadIdentity(ExtensionServer):
     def misses(self) -> dict[str, str]:
         return self.missed or ({} if self.passed else {"wif-assertion-verified": "no token was requested"})
 
-    def grant(self, request: Request) -> Object:
+    def grant(self, request: OAuthRequest) -> Object:
         self.require_grant(request, JWT_BEARER, "wif-grant-type")
         flaws = {
             "": "missing",

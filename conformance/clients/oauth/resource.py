@@ -2,7 +2,7 @@
 
 from mcp_conformance.clients.oauth.deployment import NOT_FOUND, Deployment, Response, overlay
 from mcp_conformance.clients.oauth.server import SHORT_LIFE, TOKEN_PREFIX, AuthorizationServer, Token
-from mcp_conformance.wire.oauth import Request
+from mcp_conformance.wire.oauth import OAuthRequest
 
 MCP_PATH = "/mcp"
 
@@ -16,7 +16,7 @@ class ProtectedResource:
         self._refusals = 0
         self._server.resource_url = origin + MCP_PATH
 
-    def __call__(self, request: Request) -> Response | None:
+    def __call__(self, request: OAuthRequest) -> Response | None:
         """The response, or None where the request is admitted and the MCP server answers it."""
         if request.path.rstrip("/") == MCP_PATH:
             if request.verb != "POST" and not self.deployment.sessions:
@@ -27,12 +27,12 @@ class ProtectedResource:
             return Response(200, overlay(document, self.deployment.resource_metadata, origin=self.origin))
         return self._server(request) if self.deployment.same_origin else NOT_FOUND
 
-    def delay(self, request: Request) -> float:
+    def delay(self, request: OAuthRequest) -> float:
         """How long the answer is held, so that a client's own clock also says that a short-lived token has expired."""
         token = self._server.tokens.get(request.token)
         return SHORT_LIFE + 0.05 if token and token.expires_in == SHORT_LIFE and _is_request(request) else 0
 
-    def admit(self, request: Request) -> Response | None:
+    def admit(self, request: OAuthRequest) -> Response | None:
         deployment, method = self.deployment, str(request.document.get("method"))
         if deployment.open_handshake and (method == "initialize" or method.startswith("notifications/")):
             return None
@@ -75,5 +75,5 @@ class ProtectedResource:
         return Response(403, {"error": "insufficient_scope"}, {"WWW-Authenticate": header})
 
 
-def _is_request(request: Request) -> bool:
+def _is_request(request: OAuthRequest) -> bool:
     return {"id", "method"} <= request.document.keys()

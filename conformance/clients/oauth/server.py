@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from mcp_conformance.clients.oauth.deployment import NOT_FOUND, Deployment, OAuthError, Response, overlay
 from mcp_conformance.jsondata import Object, dig
-from mcp_conformance.wire.oauth import OPENID_ROUTE, Request
+from mcp_conformance.wire.oauth import OPENID_ROUTE, OAuthRequest
 
 TOKEN_PREFIX = "test-token"
 SHORT_LIFE = 1  # second
@@ -46,7 +46,7 @@ class AuthorizationServer:
         """The official checks that only this server can judge, and that the client missed."""
         return {}
 
-    def __call__(self, request: Request) -> Response:
+    def __call__(self, request: OAuthRequest) -> Response:
         prefix = self.deployment.endpoints
         routes = {
             ("GET", self.deployment.server_metadata_path): self._metadata,
@@ -60,14 +60,14 @@ class AuthorizationServer:
         except OAuthError as error:
             return error.response
 
-    def grant(self, request: Request) -> Object:
+    def grant(self, request: OAuthRequest) -> Object:
         """Members to add to the token response. An extension decides here, and may raise OAuthError."""
         name, secret = request.credentials
         if self.deployment.verifies_client and self._secrets.get(name) != secret:
             raise OAuthError("invalid_client", "The client is unknown, or its secret is wrong")
         return {}
 
-    def _metadata(self, request: Request) -> Response:
+    def _metadata(self, request: OAuthRequest) -> Response:
         base, query = self.origin + self.deployment.endpoints, self.deployment.authorization_query
         document = {
             "issuer": self.issuer,
@@ -88,7 +88,7 @@ class AuthorizationServer:
             }
         return Response(200, self._changed(document, self.deployment.server_metadata))
 
-    def _register(self, request: Request) -> Response:
+    def _register(self, request: OAuthRequest) -> Response:
         self._raise_scripted_error("registration")
         uris = request.document.get("redirect_uris", [])
         document = {
@@ -102,7 +102,7 @@ class AuthorizationServer:
         self._redirect_uri = str(dig(uris, 0) or "")
         return Response(201, document)
 
-    def _authorize(self, request: Request) -> Response:
+    def _authorize(self, request: OAuthRequest) -> Response:
         asked = request.parameters
         if any(asked.get(name) != value for name, value in parse_qsl(self.deployment.authorization_query)):
             raise OAuthError("invalid_request", "The query of the authorization endpoint is missing or changed")
@@ -116,7 +116,7 @@ class AuthorizationServer:
         query = urlencode(self._changed(answer, self.deployment.redirect))
         return Response(302, headers={"Location": f"{uri}{'&' if '?' in uri else '?'}{query}"})
 
-    def _token(self, request: Request) -> Response:
+    def _token(self, request: OAuthRequest) -> Response:
         self._raise_scripted_error(request.parameters.get("grant_type", ""))
         granted = self.grant(request)
         scope = self._scope or request.parameters.get("scope", "")

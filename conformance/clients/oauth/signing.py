@@ -11,7 +11,7 @@ from joserfc.errors import JoseError
 from mcp_conformance.clients.oauth.deployment import Deployment, OAuthError
 from mcp_conformance.clients.oauth.server import AuthorizationServer
 from mcp_conformance.jsondata import Object
-from mcp_conformance.wire.oauth import Request
+from mcp_conformance.wire.oauth import OAuthRequest
 
 _LEEWAY = 30  # seconds
 
@@ -36,7 +36,7 @@ class ExtensionServer(AuthorizationServer):
         self.missed.setdefault(check, description)
         raise OAuthError(error, description)
 
-    def require_grant(self, request: Request, grant: str, check: str) -> None:
+    def require_grant(self, request: OAuthRequest, grant: str, check: str) -> None:
         if (found := request.parameters.get("grant_type")) != grant:
             self.refuse(check, "unsupported_grant_type", f"grant_type is {found}, not {grant}")
 

@@ -10,7 +10,7 @@ from mcp_conformance.rules.client.oauth_rule import is_exchange
 from mcp_conformance.rules.wire_schema import SCHEMA_CHECK, schema_flaw
 from mcp_conformance.spec.revisions import META_PREFIX, REVISIONS, is_stateless
 from mcp_conformance.wire.conversation import Call
-from mcp_conformance.wire.mirroring import header_flaws, header_value, mirrored_values
+from mcp_conformance.wire.mirroring import header_value, mirrored_values, mirroring_flaws
 from mcp_conformance.wire.oauth import digest
 from mcp_conformance.wire.oauth_flow import Kind
 
@@ -99,7 +99,7 @@ def standard_headers(launch: Launch) -> Misses:
     if not first:
         yield "", "the client sent no request but server/discover"
     for method, call in first.items():
-        flaws = header_flaws(call, {})
+        flaws = mirroring_flaws(call, {})
         yield from (("", f"{method}: {name} is {flaws[name]}") for name in ("Mcp-Method", "Mcp-Name") if name in flaws)
 
 
@@ -111,7 +111,7 @@ def custom_headers(launch: Launch) -> Misses:
         if call.params.get("name") != "test_custom_headers":
             continue
         unseen.discard("mirrors-designated-params")
-        flaws = header_flaws(call, tools)
+        flaws = mirroring_flaws(call, tools)
         for name, value in mirrored_values(call.data, tools).items():
             if name.startswith("Mcp-Param-"):
                 kind = _kind_of(value)

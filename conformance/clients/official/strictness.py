@@ -7,7 +7,7 @@ from mcp_conformance.spec import shapes
 from mcp_conformance.spec.revisions import HANDSHAKE, META_PREFIX, is_stateless
 from mcp_conformance.transports.listener import Exchange
 from mcp_conformance.wire.events import EVENT_STREAM
-from mcp_conformance.wire.oauth import Request
+from mcp_conformance.wire.oauth import OAuthRequest
 from mcp_conformance.wire.validity import envelope_flaw
 
 _MEMBERS = {"jsonrpc", "id", "method", "params", "result", "error"}
@@ -22,7 +22,7 @@ def script(revision: str) -> list[Object]:
 async def refuse_unreadable(exchange: Exchange, *, by_media_type: bool) -> None:
     """For the mocks that are not built on an SDK. They take one JSON object, without a byte-order mark or else with
     the media type of JSON."""
-    request = Request(exchange.verb, "", exchange.headers, exchange.body)
+    request = OAuthRequest(exchange.verb, "", exchange.headers, exchange.body)
     is_readable = bool(request.document) if by_media_type else exchange.body.lstrip().startswith(b"{")
     if exchange.verb == "POST" and not is_readable:
         await exchange.respond(400)
@@ -34,7 +34,7 @@ async def refuse_flawed(exchange: Exchange, revision: str, session: str = "", *,
         await exchange.respond(406)
     if exchange.verb != "POST":
         return
-    message = Request(exchange.verb, "", exchange.headers, exchange.body).document
+    message = OAuthRequest(exchange.verb, "", exchange.headers, exchange.body).document
     is_modern = is_stateless(revision) and not both_eras
     if message.get("method") == ("initialize" if is_modern else "server/discover"):
         return  # the mock itself answers the first request of the other era

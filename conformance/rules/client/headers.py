@@ -6,7 +6,7 @@ from mcp_conformance.rules.rule import Findings, rule
 from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.schemas.headers import header_parameters
 from mcp_conformance.wire.conversation import Call
-from mcp_conformance.wire.mirroring import header_flaws, header_value, mirrored_values
+from mcp_conformance.wire.mirroring import header_value, mirrored_values, mirroring_flaws
 
 _PARAMETER = "mcp-param-"
 
@@ -14,7 +14,7 @@ _PARAMETER = "mcp-param-"
 def _flaws(call: Call, tools: dict[str, Object]) -> Findings:
     """Of the Mcp-Param headers if the tool is given, and else of the others."""
     values = mirrored_values(call.data, tools)
-    for name, flaw in header_flaws(call, tools).items():
+    for name, flaw in mirroring_flaws(call, tools).items():
         # No annotated parameter may be a fraction, so nothing is defined for one.
         if name.lower().startswith(_PARAMETER) == bool(tools) and not isinstance(values[name], float):
             sent, wanted = http_of(call).sent_header(name.lower()), header_value(values[name])

@@ -6,7 +6,7 @@ from mcp_conformance.rules.server.http_calls import http_calls, is_direct, serve
 from mcp_conformance.rules.traffic import Traffic, http_of
 from mcp_conformance.spec.codes import HEADER_MISMATCH
 from mcp_conformance.wire.conversation import Call
-from mcp_conformance.wire.mirroring import header_flaws
+from mcp_conformance.wire.mirroring import mirroring_flaws
 
 
 def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
@@ -14,7 +14,7 @@ def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
         return True
     if call.result is not None or not (call.refused and call.is_request and call.well_formed) or call.status == 401:
         return False
-    flaws = header_flaws(call, traffic.profile.tools)
+    flaws = mirroring_flaws(call, traffic.profile.tools)
     # Another version may be refused as unsupported, and no version may be taken for an older one.
     version = flaws.get("MCP-Protocol-Version")
     may_be_other_revision = version == "wrong" or (version == "missing" and traffic.profile.has_handshake)
@@ -28,7 +28,7 @@ def is_refused_over_headers(call: Call, traffic: Traffic) -> bool:
 )
 def mismatch_error(call: Call, traffic: Traffic) -> Findings:
     """A refusal over headers has status 400 and error -32020."""
-    flaws = " and ".join(f"a {flaw} {name}" for name, flaw in header_flaws(call, traffic.profile.tools).items())
+    flaws = " and ".join(f"a {flaw} {name}" for name, flaw in mirroring_flaws(call, traffic.profile.tools).items())
     text = f"with {flaws or 'a flawed'} header it got {call.outcome}"
     if call.reply:
         if (call.status, call.error_code) != (400, HEADER_MISMATCH):

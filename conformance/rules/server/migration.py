@@ -12,12 +12,12 @@ from mcp_conformance.spec.revisions import STATELESS, is_stateless
 from mcp_conformance.wire.conversation import Call
 from mcp_conformance.wire.profile import opening_requests, profile_of
 from mcp_conformance.wire.recording import Recording
-from mcp_conformance.wire.usage import Usage
+from mcp_conformance.wire.usage import ItemUsage
 
 _INPUT_METHODS = {ELICIT, SAMPLE, ROOTS}
 
 
-def _tried_in_both_eras(traffic: Traffic) -> list[Usage]:
+def _tried_in_both_eras(traffic: Traffic) -> list[ItemUsage]:
     if len(set(map(is_stateless, traffic.recording.revisions))) == 1:
         raise NotApplicableError("only one era of the protocol was tested")
     return [usage for usage in usages(traffic) if usage.calls and other_era(traffic).get((usage.kind, usage.name))]
@@ -29,7 +29,7 @@ def _tried_in_both_eras(traffic: Traffic) -> list[Usage]:
     over=_tried_in_both_eras,
     absent="nothing was tried in both eras",
 )
-def works_in_both_eras(usage: Usage, traffic: Traffic) -> Findings:
+def works_in_both_eras(usage: ItemUsage, traffic: Traffic) -> Findings:
     """What works in one era of the protocol also works in the other."""
     failed = failures(usage, traffic)
     if not (worked := success_in_other_era(usage, failed, traffic)):

@@ -18,7 +18,7 @@ from mcp_conformance.spec.revisions import is_stateless
 from mcp_conformance.wire.conversation import Call, Connection
 from mcp_conformance.wire.listings import LISTS, Listing, required_arguments
 from mcp_conformance.wire.records import End
-from mcp_conformance.wire.usage import Usage, usage_of
+from mcp_conformance.wire.usage import ItemUsage, usage_of
 
 # These say that a request lacks a header, a capability, a version or a visit to a URL. Other checks judge them.
 NOT_FROM_THE_HANDLER = (HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION, URL_REQUIRED)
@@ -28,15 +28,15 @@ _LOGS_READ = 3  # of an item's first failures, and of its last
 
 
 @cached
-def usages(traffic: Traffic) -> list[Usage]:
+def usages(traffic: Traffic) -> list[ItemUsage]:
     return [*usage_of(traffic.profile, traffic.calls), *_resources_listed_later(traffic)]
 
 
-def _resources_listed_later(traffic: Traffic) -> list[Usage]:
+def _resources_listed_later(traffic: Traffic) -> list[ItemUsage]:
     """Such a resource may come and go, so a failed read counts only if nothing has changed since it was listed."""
     known = {str(item.get("uri")) for item in traffic.profile.items("resources/list")}
     later = {str(each.item.get("uri")): each for each in reversed(traffic.listed("resources/list"))}
-    found = {uri: Usage("resources/list", uri, each.item) for uri, each in later.items() if uri not in known}
+    found = {uri: ItemUsage("resources/list", uri, each.item) for uri, each in later.items() if uri not in known}
     for read in traffic.calls_of("resources/read"):
         if usage := found.get(str(read.params.get("uri"))):
             page = later[usage.name].page
@@ -71,7 +71,7 @@ def error_of(call: Call) -> str:
     return f"{brief(call.error_text, _ERROR_LENGTH)} ({form})" if call.error_text else form
 
 
-def failures(usage: Usage, traffic: Traffic) -> list[Call]:
+def failures(usage: ItemUsage, traffic: Traffic) -> list[Call]:
     """Its refusals of valid requests, if it never succeeded and is still listed."""
     calls = usage.calls
     if usage.kind == "prompt" and not required_arguments(usage.item):  # hosts offer such a prompt without any argument
@@ -86,7 +86,7 @@ def failures(usage: Usage, traffic: Traffic) -> list[Call]:
     return []
 
 
-def success_in_other_era(usage: Usage, failed: list[Call], traffic: Traffic) -> Call | None:
+def success_in_other_era(usage: ItemUsage, failed: list[Call], traffic: Traffic) -> Call | None:
     """A call that worked there with arguments that fail here."""
     if not failed:
         return None
@@ -111,7 +111,7 @@ def _arguments(call: Call) -> str:
     return json.dumps([call.params.get("uri"), call.params.get("arguments") or {}], sort_keys=True)
 
 
-def _lacks_input(usage: Usage, call: Call, traffic: Traffic) -> bool:
+def _lacks_input(usage: ItemUsage, call: Call, traffic: Traffic) -> bool:
     """Whether its stateless calls ask for a kind of input that this session's client cannot give."""
     session = call.connection
     if session.stateless:
@@ -121,7 +121,7 @@ def _lacks_input(usage: Usage, call: Call, traffic: Traffic) -> bool:
     return any(path[0] not in session.client_capabilities or session.revision < _SINCE.get(path, "") for path in needed)
 
 
-def _is_still_listed(usage: Usage, call: Call, traffic: Traffic) -> bool:
+def _is_still_listed(usage: ItemUsage, call: Call, traffic: Traffic) -> bool:
     """A list may change at any time, so this goes by its last reading on that connection."""
     last = _last_readings(traffic).get((call.connection, usage.list_method))
     read = last.pages[0].order if last else 0
@@ -137,14 +137,14 @@ def _last_readings(traffic: Traffic) -> dict[tuple[Connection, str], Listing]:
     return {(each.pages[0].connection, each.method): each for each in all_readings(traffic) if each.complete}
 
 
-def _tried(list_method: str, traffic: Traffic) -> list[Usage]:
+def _tried(list_method: str, traffic: Traffic) -> list[ItemUsage]:
     listed = [usage for usage in usages(traffic) if usage.list_method == list_method]
     if not listed:
         raise NotApplicableError(f"the server lists no {LISTS[list_method].noun}")
     return [usage for usage in listed if usage.calls]
 
 
-def _usable_rule(identifier: str, list_method: str, *implied_by: str) -> Callable[[Judge[Usage]], Judge[Usage]]:
+def _usable_rule(identifier: str, list_method: str, *implied_by: str) -> Callable[[Judge[ItemUsage]], Judge[ItemUsage]]:
     title = f"Each {LISTS[list_method].noun} that is tried succeeds at least once"
     takes_arguments = list_method != "resources/list"  # and those of a real host may simply be wrong
     return rule(identifier, title, over=partial(_tried, list_method), implied_by=implied_by, live_only=takes_arguments)
@@ -154,7 +154,7 @@ def _usable_rule(identifier: str, list_method: str, *implied_by: str) -> Callabl
 @_usable_rule("prompts/listed-usable", "prompts/list", "prompts/get")
 @_usable_rule("resources/listed-readable", "resources/list", "resources/read")
 @_usable_rule("resources/templates-readable", "resources/templates/list", "resources/read")
-def succeeds_once(usage: Usage, traffic: Traffic) -> Findings:
+def succeeds_once(usage: ItemUsage, traffic: Traffic) -> Findings:
     failed = failures(usage, traffic)
     if not failed or success_in_other_era(usage, failed, traffic):  # the checks of migration report that
         return
@@ -166,7 +166,7 @@ def succeeds_once(usage: Usage, traffic: Traffic) -> Findings:
 
 
 @rule("tools/calls-finish", over=partial(_tried, "tools/list"))
-def calls_finish(usage: Usage, traffic: Traffic) -> Findings:
+def calls_finish(usage: ItemUsage, traffic: Traffic) -> Findings:
     """Each tool answers."""
     # A tool that reports progress is at work. errors/requests-answered reports the calls that have to end.
     call = next((call for call in usage.calls if call.end is End.ABANDONED and has_timed_out(call)), None)
