@@ -200,10 +200,10 @@ def test_a_check_that_a_hook_skips_before_the_first_result_never_runs(suite, fol
 
 
 def test_a_harmful_check_that_a_hook_skips_does_not_run_before_the_rules(suite, folder, watched):
-    (folder / "conftest.py").write_text(skipping("survives-bad-input") + ONE_TRAFFIC_SOURCE)
-    run = suite(watched, "-k", f"tools/list[ or survives-bad-input or {RULE}", "--mcp-save-traffic=run.jsonl")
+    (folder / "conftest.py").write_text(skipping("errors/parse-error") + ONE_TRAFFIC_SOURCE)
+    run = suite(watched, "-k", f"tools/list[ or errors/parse-error or {RULE}", "--mcp-save-traffic=run.jsonl")
     traffic = (folder / "run.jsonl").read_text(encoding="utf-8")
-    assert ("prompts/unknown-prompt" in traffic, "survives-bad-input" in traffic) == (True, False)
+    assert ("prompts/unknown-prompt" in traffic, "errors/parse-error" in traffic) == (True, False)
     assert "may have run already" not in run.output
 
 
