@@ -23,13 +23,14 @@ class CheckKind(Enum):
 
 
 class Cause(Enum):
-    """What can keep other checks from a result, and is itself reported by one rule."""
+    """What can keep other checks from a result, and is itself reported by one check."""
 
     CRASH = auto()
     LIMIT = auto()
     NO_RESPONSE = auto()
     STREAM_CLOSED = auto()
     MISREAD_TEXT = auto()
+    CARRIED_CAPABILITIES = auto()
 
 
 @dataclass

@@ -8,7 +8,8 @@ from mcp_conformance.jsondata import Json, dig
 from mcp_conformance.reports.model import PROBLEMS, Outcome
 from mcp_conformance.run.causes import Causes
 from mcp_conformance.servers.scheduler import Scheduler
-from mcp_conformance.wire.conversation import Call
+from mcp_conformance.spec.codes import MISSING_CAPABILITY
+from mcp_conformance.wire.conversation import Call, Message
 from mcp_conformance.wire.records import End
 
 _SEPARATE_FAULTS = 4  # with one error code; any more are taken for the same fault
@@ -27,21 +28,25 @@ class ServerCauses(Causes):
             return await super().explanation(job, verdict)
         if implying := await self._implying(job, verdict):
             return implying[0]
-        if encoding_fault := await self._encoding_fault(job, verdict):
-            return encoding_fault
+        if explaining := await self._explaining_refusal(job, verdict):
+            return explaining
         first = await self._worst_with_same_cause(job, verdict) or await self._first_with_same_code(job, verdict)
-        if first and not await self._is_implied_by(first, job):
+        explains_first = first and _possible_cause_of_refusal(self._schedule.verdicts[first]) in check.explains
+        if first and not explains_first and not await self._is_implied_by(first, job):
             return first[0]
-        return self._rule_for(verdict, revision) if verdict.outcome is Outcome.UNTESTED else None
+        met_hung_server = self._schedule.endpoint.timeouts.gave_up and not check.reads_traffic
+        if verdict.outcome is Outcome.UNTESTED or met_hung_server:
+            return self._rule_for(verdict, revision)
+        return None
 
-    async def _encoding_fault(self, job: Job, verdict: CheckResult) -> Check | None:
-        """A server that misreads text which arrives in pieces may by chance refuse any request that is not ASCII."""
-        last = verdict.unanswered or next(reversed(verdict.evidence), None)
-        if not (isinstance(last, Call) and last.refused and not last.sent.isascii()):
+    async def _explaining_refusal(self, job: Job, verdict: CheckResult) -> Check | None:
+        """The failed check whose fault can make the server refuse any other check's request in this way."""
+        if not (cause := _possible_cause_of_refusal(verdict)) or cause in job[0].explains:
             return None
         for other in self._reported.values():
-            explains = other != job and other[1] == job[1] and Cause.MISREAD_TEXT in other[0].explains
-            if explains and (await self._schedule.verdict(other)).outcome is Outcome.FAILED:
+            explains = other[1] == job[1] and cause in other[0].explains
+            has_failed = explains and (await self._schedule.verdict(other)).outcome is Outcome.FAILED
+            if has_failed and not await self._is_implied_by(other, job):
                 return other[0]
         return None
 
@@ -83,9 +88,21 @@ class ServerCauses(Causes):
         return implying is not None and (implying == job or await self._is_implied_by(implying, job))
 
     def _rule_for(self, verdict: CheckResult, revision: str) -> Check | None:
-        """The rule that will report a crash, a missing response or an exceeded limit that no scenario did."""
+        """The rule that reports a crash, a missing response or an exceeded limit."""
         cause = _why_unanswered(verdict.unanswered) if verdict.unanswered else None
         return next((rule for rule, its in self._reported.values() if its == revision and cause in rule.explains), None)
+
+
+def _possible_cause_of_refusal(verdict: CheckResult) -> Cause | None:
+    last = verdict.unanswered or next(reversed(verdict.evidence), None)
+    if isinstance(last, Message):
+        last = last.answers
+    if not (last and last.refused):
+        return None
+    if last.error_code == MISSING_CAPABILITY:
+        return Cause.CARRIED_CAPABILITIES
+    # A server that misreads text which arrives in pieces may by chance refuse any request that is not ASCII.
+    return None if last.sent.isascii() else Cause.MISREAD_TEXT
 
 
 def _why_unanswered(call: Call) -> Cause | None:

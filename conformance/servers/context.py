@@ -112,7 +112,7 @@ class ServerContext:
             if find not in self._cache:
                 # Its traffic is every check's, and a check's rerun does not repeat it.
                 asker = current_attempt.get()
-                token = current_attempt.set(Attempt(asker.session, asker.tentative) if asker else None)
+                token = current_attempt.set(Attempt(asker.session, tentative=asker.tentative) if asker else None)
                 try:
                     self._cache[find] = await find(self)
                 finally:

@@ -196,6 +196,9 @@ class Scheduler:
         """None where it has to wait until the server is up again, or until nothing else runs."""
         check, context, health = job[0], self.contexts[job[1]], self._health
         started, overlapped = time.monotonic(), health.concurrent and not context.pool.one_stream
+        own_second = f"second of {check.id}"
+        if not check.from_user:  # what another check left there could hide state that is kept with a connection
+            attempt.second = own_second
         token = current_attempt.set(attempt)
         try:
             result = await guarded(self._evaluate(check, context))
@@ -203,6 +206,7 @@ class Scheduler:
             return None
         finally:
             current_attempt.reset(token)
+            context.pool.release(own_second)
         self.endpoint.refusals.review(attempt.calls)
         reviewed: CheckResult | None = result
         if not check.reads_traffic and not self.endpoint.needs_credentials and health.state is not Health.DOWN:

@@ -10,6 +10,7 @@ from mcp_conformance.wire.conversation import Call
 @dataclass
 class Attempt:
     session: str = "main"  # the named connection that it uses as its main one
+    second: str = "second"  # the one that `via: second` gives it
     tentative: bool = False  # it asked to run alone but does not, so it may have to be repeated
     stops_at_miss: bool = False  # it only confirms an earlier one, for which one miss is enough
     calls: list[Call] = field(default_factory=list)

@@ -89,6 +89,8 @@ class ConnectionPool:
         single_instance = self.endpoint.traits.single_instance
         if name == "second" and single_instance:
             raise NotTestableError("the server cannot run twice at once")
+        if name == "second" and (attempt := current_attempt.get()):
+            name = attempt.second
         async with self._locks[name]:
             client = self._named.get(name)
             if client and client.channel.is_open:
@@ -99,6 +101,11 @@ class ConnectionPool:
                 greeted=True, url=self._replicas.get(name), params=LIMITED_CLIENTS.get(name), is_main=name == "main"
             )
             return self._named[name]
+
+    def release(self, name: str) -> None:
+        """Closes a named connection, if it was opened."""
+        if client := self._named.pop(name, None):
+            self.endpoint.tasks.start_soon(client.close)
 
     async def restart(self) -> Client:
         """Ends the server and starts it again. Only for a check that runs alone."""

@@ -147,7 +147,7 @@ def each_stream_keeps_its_worker(server):
     @server.on_http_request()
     def _(http):
         streams.extend([None] * (http.method == "GET"))
-        return HANG if len(streams) >= 20 and http.method == "POST" else None
+        return HANG if len(streams) >= 200 and http.method == "POST" else None
 
 
 @fault("soak/unanswered-roots", outcome="warned", names=("query", "roots/list"), revision=SESSIONS, settings=SOAK)

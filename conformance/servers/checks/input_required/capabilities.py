@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from mcp_conformance.checks.check import Cause
 from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.jsondata import OMIT, Json, Object, as_object, brief, dig, overlay
 from mcp_conformance.rules.server.client_features import FORM, URL, input_requests
@@ -95,6 +96,7 @@ async def sampling_with_tools(context: ServerContext, cases: Cases) -> None:
     "statelessness/capabilities-not-carried",
     checks="statelessness.no-carried-context",
     implied_by="input-required/declared-capability",
+    explains=(Cause.CARRIED_CAPABILITIES,),
     connection="own",
 )
 async def capabilities_not_carried(context: ServerContext, cases: Cases) -> None:

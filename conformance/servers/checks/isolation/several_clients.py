@@ -128,9 +128,11 @@ async def own_state(context: ServerContext, cases: Cases) -> None:
         caveat = ""
         if any(call.note.may_write for call in calls):
             caveat = f"; {UNCONFIRMED}"
-        elif lost:  # they must come back for the latest client, or the newcomer was not the cause
+            lost.discard(ROOTS)  # many servers ask once in a session
+        elif lost:  # the latest client must get them a second time, or the newcomer was not the cause
             async with clients(context.pool, 1) as [latest]:
                 await set_level(latest, "debug")
+                await methods_sent_to(latest)
                 lost &= await methods_sent_to(latest)
         context.endpoint.tasks.start_soon(newcomer.close)
         did = "had connected with no capabilities and set the log level emergency"
