@@ -1,7 +1,7 @@
 """Whether a server and its connections still work, and what to do when they do not.
 
-An HTTP server that goes down fails every check that is running, though only one caused it. Those checks, and the
-rest of their stage, are postponed. They then run one at a time, on the restarted server or on a new session.
+An HTTP server or session that goes down fails every check that is running, though only one caused it. Those checks,
+and the rest of their stage, are postponed. They then run one at a time, on the restarted server or on a new session.
 """
 
 from collections.abc import Iterator
@@ -72,6 +72,8 @@ class HealthMonitor:
     async def review(self, pool: ConnectionPool, result: CheckResult) -> CheckResult | None:
         """The check's result, corrected for an outage; None if it must run again. Leaves a working server if it can."""
         doubtful = result.outcome not in (Outcome.PASSED, Outcome.SKIPPED)
+        if self.concurrent and pool.current_main.session.refused_probe:
+            self.state = Health.INTERRUPTED
         if self.state is Health.INTERRUPTED and doubtful:
             return None
         if not await self._is_down(pool, doubtful=doubtful):
@@ -99,6 +101,9 @@ class HealthMonitor:
         self.state, self._was_interrupted = Health.UP, True
         dropped = self._dropped()
         for pool in self._pools:
+            if pool.current_main.session.refused_probe:
+                dropped += pool.current_main.session.refusals_like_probe()
+                pool.current_main.channel.mark_broken()
             await self._recover_or_give_up(pool)
         for call in dropped:
             if not call.note.may_write:
@@ -198,10 +203,15 @@ class HealthMonitor:
 
 
 def _was_disturbed(client: Client) -> bool:
-    """Whether it was sent something malformed, or left something unanswered, since it last passed a probe."""
+    """Whether it got something malformed or unknown, or left something unanswered, since it last passed a probe."""
 
     def is_no_proof(sent: Call) -> bool:
         return sent.method != client.setup.probe_method or not sent.valid or sent.result is None
 
     since = takewhile(is_no_proof, reversed(client.connection.calls))
-    return any(not sent.valid or (sent.is_request and not sent.reply) or sent.origin == "control" for sent in since)
+    return any(map(_may_have_disturbed, since))
+
+
+def _may_have_disturbed(call: Call) -> bool:
+    is_unanswered = call.is_request and not call.reply
+    return not call.valid or is_unanswered or call.error_code == -32601 or call.origin == "control"

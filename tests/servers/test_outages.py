@@ -8,8 +8,8 @@ from pathlib import Path
 
 from mcp_conformance.reports.model import PROBLEMS, Outcome
 from mcp_conformance.targets.target import Command, Target
-from tests.judging import judge, target_for
-from tests.planted.harness import Response, serve, valid_variant
+from tests.judging import TRIALS, checks_of, judge, target_for
+from tests.planted.harness import Response, error, serve, valid_variant
 
 CRASHING = (sys.executable, str(Path(__file__).with_name("crashing.py")))
 BYSTANDERS = ["completion/complete", "messages/any-id", "prompts/list", "resources/list", "tools/list"]
@@ -85,3 +85,18 @@ def test_an_old_server_that_admits_one_client_ever_gives_one_error_that_says_so(
         results = judge(target_for(url), ["client-features/no-capabilities", "setup/testable"], drivers=[])
     assert problems(results) == {("setup/testable", Outcome.ERROR)}
     assert "only the first client could connect" in results[-1].message
+
+
+def test_a_session_that_answers_only_with_errors_is_replaced():
+    def unknown_method_breaks_its_session(server):
+        @server.on_request()
+        def _(request):
+            if request.session_state.get("broken") and "id" in request and request.method:
+                return error(-32603)
+            request.session_state["broken"] = request.method == "no/such-method"
+
+    checks = [*CHECKS, "errors/served-after-unknown-method", *checks_of("prompts"), "tools/listed-usable"]
+    with serve(unknown_method_breaks_its_session, "http", speaks=("2025-11-25",)) as url:
+        results = judge(target_for(url), list(dict.fromkeys(checks)), drivers=[TRIALS], reply_timeout=1)
+    assert problems(results) == {("errors/served-after-unknown-method", Outcome.FAILED)}
+    assert set(passed(results)) >= {*BYSTANDERS, "tools/listed-usable"}

@@ -192,10 +192,12 @@ class Experiments:
         client = self._client
         if refused.was_dropped:
             return False
-        if kind_of(await client.probe()) == kind_of(refused):
+        if kind_of(probe := await client.probe()) == kind_of(refused):
             if await client.setup.new_connection_works(None):
-                if client.channel.one_stream:  # over HTTP, other checks are still using it
+                if client.channel.one_stream:
                     client.channel.mark_broken()
+                elif client.connection.session:  # other checks are using it, so the health monitor replaces it
+                    client.session.refused_probe = probe
                 return False
             self._refusals.lasting_limit = kind_of(refused)
             return True
