@@ -36,12 +36,12 @@ class Schema:
         return tuple(map(id, self.parts))
 
     @cached_property
-    def cases(self) -> list["Case"]:
+    def cases(self) -> list["TypedCase"]:
         return [
-            Case(self.root, nodes, kind)
+            TypedCase(self.root, nodes, kind)
             for nodes in _all_of([self._alternatives(part, ()) for part in self.parts])
             for kind in _types(nodes)
-            if Case(self.root, nodes, kind).values != []
+            if TypedCase(self.root, nodes, kind).values != []
         ]
 
     @property
@@ -62,7 +62,7 @@ class Schema:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class TypedCase:
     """The values of one type that are valid against the plain keywords of all of `nodes`."""
 
     root: Json
@@ -85,7 +85,7 @@ class Case:
         typed = [value for value in lists[0] if self.admits_type(type_of(value))]
         return [value for value in typed if all(contains(other, value) for other in lists[1:])]
 
-    def only(self, value: Json) -> "Case":
+    def only(self, value: Json) -> "TypedCase":
         return replace(self, nodes=({"const": value}, *self.nodes), type=type_of(value))
 
     @cached_property

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mcp_conformance.jsondata import Json, brief, equal
-from mcp_conformance.reports.schema_cases import Case, Schema, TooComplexError, contains
+from mcp_conformance.reports.schema_cases import Schema, TooComplexError, TypedCase, contains
 
 _MAX_CHANGES = 50
 _MAX_STEPS = 200_000
@@ -90,7 +90,7 @@ class _Comparison:
         if lost_values:
             yield Change(Effect.BREAKING, f"{self._lost} {brief(lost_values)[1:].removesuffix(']')}")
 
-    def _candidates(self, case: Case, candidates: list[Case], source: Schema) -> Iterator[Change]:
+    def _candidates(self, case: TypedCase, candidates: list[TypedCase], source: Schema) -> Iterator[Change]:
         """The changes from one case of the source to the alternative of the target that stands for it."""
         found = {other: list(self._cases(case, other)) for other in candidates}
         siblings = [other for other in source.cases if other.type == case.type and not _disjoint(case, other)]
@@ -112,10 +112,10 @@ class _Comparison:
         else:
             yield Change(Effect.UNKNOWN, "has other alternatives, which cannot be matched with the old ones")
 
-    def _same(self, source: Case, target: Case) -> bool:
+    def _same(self, source: TypedCase, target: TypedCase) -> bool:
         return equal(source.values, target.values) and not any(self._cases(source, target))
 
-    def _cases(self, source: Case, target: Case) -> Iterator[Change]:
+    def _cases(self, source: TypedCase, target: TypedCase) -> Iterator[Change]:
         self._steps += 1
         if self._steps > _MAX_STEPS:
             raise TooComplexError
@@ -140,7 +140,7 @@ class _Comparison:
         elif not all(_is_multiple(source, step) for step in _numbers(target.given("multipleOf"))):
             yield self._changed(Effect.BREAKING, "multipleOf", source.given("multipleOf"), target.given("multipleOf"))
 
-    def _bounds(self, source: Case, target: Case) -> Iterator[Change]:
+    def _bounds(self, source: TypedCase, target: TypedCase) -> Iterator[Change]:
         for side in ("min", "max"):
             if _bound(source, side) < _bound(target, side):
                 keywords = _bound_keywords(source, side)
@@ -150,19 +150,19 @@ class _Comparison:
                 old, new = self._old_and_new(*(brief(each) if each else "none" for each in given))
                 yield Change(Effect.BREAKING, f"changed its limit from {old} to {new}")
 
-    def _items(self, source: Case, target: Case) -> Iterator[Change]:
+    def _items(self, source: TypedCase, target: TypedCase) -> Iterator[Change]:
         leading, longest = max(source.tuple_length, target.tuple_length), -_bound(source, "max")[0]
         for index in range(leading + 1):
             if index < longest:
                 step = f"[{index}]" if index < leading else "[]"
                 yield from self._schemas(source.item(index), target.item(index), step)
 
-    def _keyword(self, keyword: str, source: Case, target: Case, *, certain: bool) -> Iterator[Change]:
+    def _keyword(self, keyword: str, source: TypedCase, target: TypedCase, *, certain: bool) -> Iterator[Change]:
         had, has = source.given(keyword), target.given(keyword)
         if any(value not in had for value in has):
             yield self._changed(Effect.BREAKING if certain and not had else Effect.UNKNOWN, keyword, had, has)
 
-    def _properties(self, source: Case, target: Case) -> Iterator[Change]:
+    def _properties(self, source: TypedCase, target: TypedCase) -> Iterator[Change]:
         old, new = (source, target) if self._is_input else (target, source)
         removed = [name for name in old.properties if name not in new.properties]
         for name in removed:
@@ -198,24 +198,24 @@ def _type_names(schema: Schema) -> str:
     return "any" if len(names) >= 6 else " or ".join(names) or "none"
 
 
-def _tags(case: Case) -> dict[str, Json]:
+def _tags(case: TypedCase) -> dict[str, Json]:
     """The properties with a single allowed value, which tell the branches of a union apart."""
     only = {name: schema.cases[0].values for name, schema in case.properties.items() if len(schema.cases) == 1}
     return {name: values[0] for name, values in only.items() if values and len(values) == 1}
 
 
-def _disjoint(one: Case, other: Case) -> bool:
+def _disjoint(one: TypedCase, other: TypedCase) -> bool:
     if one.values is not None and other.values is not None:
         return not any(contains(other.values, value) for value in one.values)
     tags, others = (_tags(case) if case.type == "object" else {} for case in (one, other))
     return any(not equal(tags[name], others[name]) for name in tags.keys() & others.keys())
 
 
-def _bound_keywords(case: Case, side: str) -> list[str]:
+def _bound_keywords(case: TypedCase, side: str) -> list[str]:
     return [side + _SIZES[case.type]] if case.type in _SIZES else [f"{side}imum", f"exclusive{side.title()}imum"]
 
 
-def _bound(case: Case, side: str) -> tuple[float, bool]:
+def _bound(case: TypedCase, side: str) -> tuple[float, bool]:
     """The tightest bound, and whether it is exclusive. An upper bound is negated, so that greater is always tighter."""
     sign = 1 if side == "min" else -1
     if case.type in ("null", "boolean"):
@@ -232,13 +232,13 @@ def _bound(case: Case, side: str) -> tuple[float, bool]:
     return max(bounds)
 
 
-def _lists_whole_range(values: list[Json], case: Case) -> bool:
+def _lists_whole_range(values: list[Json], case: TypedCase) -> bool:
     least, most = _bound(case, "min")[0], -_bound(case, "max")[0]
     is_short = case.type == "integer" and most - least < len(values)
     return is_short and all(contains(values, number) for number in range(int(least), int(most) + 1))
 
 
-def _is_multiple(case: Case, step: float) -> bool:
+def _is_multiple(case: TypedCase, step: float) -> bool:
     def divides(number: float) -> bool:
         return not step or Fraction(str(number)) % Fraction(str(step)) == 0
 

@@ -46,7 +46,7 @@ def option_for(address):
     return "--mcp-server=" + (address if isinstance(address, str) else shlex.join(address))
 
 
-def judge(target, checks=None, drivers=None, inspect=None, **settings):
+def judge(target, checks=None, traffic_sources=None, inspect=None, **settings):
     """The results of some checks, given as objects or ids, or of all. `inspect` sees the run before it ends."""
     known = {check.id: check for check in catalog.bundled()}
     checks = [known[check] if isinstance(check, str) else check for check in (known if checks is None else checks)]
@@ -55,7 +55,7 @@ def judge(target, checks=None, drivers=None, inspect=None, **settings):
         async with ServerRun.open(target, Settings(**settings), clean=str) as run:
             jobs = [(check, revision) for check in sorted(checks, key=stage_of) for revision in run.contexts]
             jobs = [(SETUP, "")] * bool(run.failure) + jobs
-            await run.start(jobs, [*official.checks(), *known.values()] if drivers is None else drivers)
+            await run.start(jobs, [*official.checks(), *known.values()] if traffic_sources is None else traffic_sources)
             results = [(await run.result(*job))[0] for job in jobs]
             if inspect:
                 inspect(run)

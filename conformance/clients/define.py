@@ -24,7 +24,7 @@ class ClientCheck(Check):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PythonCheck(ClientCheck):
+class PythonClientCheck(ClientCheck):
     body: Body
 
     async def run(self, context: ClientContext) -> CheckResult:
@@ -38,7 +38,7 @@ def check(
 
     def add(body: Body) -> Body:
         named = {"id": identifier, "title": title, "requirements": checks, "revisions": span(revisions)}
-        register(PythonCheck(body=body, **named, **fields))  # type: ignore[arg-type]
+        register(PythonClientCheck(body=body, **named, **fields))  # type: ignore[arg-type]
         return body
 
     return add

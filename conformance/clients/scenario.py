@@ -26,7 +26,7 @@ _UNKNOWN_OUTCOME = "the client's exit status and output are the same whether or 
 
 
 @dataclass
-class Case:
+class ClientCase:
     """One combination of the values of `each`."""
 
     variables: Object
@@ -52,10 +52,10 @@ class ClientScenario(ClientCheck):
         """A user's scenario never does, since a shared launch would run its script ahead of its item."""
         return self.entry.get("needs", {}).get("launch") == "shared" and not self.from_user
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[ClientCase]:
         each = self.entry.get("each", {})
         combinations = [dict(zip(each, values, strict=True)) for values in product(*each.values())]
-        return [Case(variables, _filled(self.entry.get("mock", []), variables)) for variables in combinations]
+        return [ClientCase(variables, _filled(self.entry.get("mock", []), variables)) for variables in combinations]
 
     async def run(self, context: ClientContext) -> CheckResult:
         await self._require(context)
@@ -87,7 +87,7 @@ class ClientScenario(ClientCheck):
                 declares = "does not declare" if missed.found == "nothing" else "declares"
                 raise NotApplicableError(f"the client {declares} {'.'.join(map(str, missed.path)) or 'what it needs'}")
 
-    async def _try(self, case: Case, context: ClientContext) -> None:
+    async def _try(self, case: ClientCase, context: ClientContext) -> None:
         """A miss in a shared launch may be another scenario's, so the case then gets a launch of its own."""
         if self.shares_launch:
             shared = next(script for script in _shared_scripts(context) if all(rule in script for rule in case.script))
@@ -106,7 +106,7 @@ class ClientScenario(ClientCheck):
         )
         await self._judge(case, launch, context)
 
-    async def _judge(self, case: Case, launch: Launch, context: ClientContext) -> None:
+    async def _judge(self, case: ClientCase, launch: Launch, context: ClientContext) -> None:
         mock = launch.mock
         stimuli = mock.matched[mock.script.index(case.script[0])] if case.script else []
         view = view_of(launch, stimuli)
@@ -135,7 +135,7 @@ class ClientScenario(ClientCheck):
         elif any(expected):
             case.untested = _UNKNOWN_OUTCOME
 
-    def _failure(self, case: Case) -> CheckResult:
+    def _failure(self, case: ClientCase) -> CheckResult:
         assert case.launch
         labels = ", ".join(map(label_of, case.variables.values()))
         what = self.entry.get("otherwise") or case.missed

@@ -13,8 +13,7 @@ from mcp_conformance.wire.profile import Profile
 
 async def findings_for(context: ServerContext) -> dict[str, list[HostFinding]]:
     target = context.endpoint.target
-    from_config = any(option.startswith("--mcp-select") for option in target.selector)
-    return findings_in(context.profile, target.name if from_config else "")
+    return findings_in(context.profile, target.name if target.from_config else "")
 
 
 def findings_in(profile: Profile, config_entry: str = "") -> dict[str, list[HostFinding]]:

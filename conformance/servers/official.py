@@ -80,7 +80,7 @@ def _load(files: str, kind: CheckKind) -> list[Check]:
 
 def _official(parts: list[Part], kind: CheckKind) -> Check:
     scenarios = [part.scenario for part in parts]
-    return Official(
+    return OfficialServerCheck(
         id=scenarios[0].id,
         kind=kind,
         official_name=parts[0].official_name,
@@ -93,7 +93,7 @@ def _official(parts: list[Part], kind: CheckKind) -> Check:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Official(ActiveCheck):
+class OfficialServerCheck(ActiveCheck):
     parts: list[Part]
 
     async def run(self, context: ServerContext) -> CheckResult:

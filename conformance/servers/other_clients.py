@@ -34,7 +34,7 @@ async def connect(pool: ConnectionPool, params: Json = None) -> Client:
         client = Client(await endpoint.open(pool.revision), endpoint, pool.setup)
     except SetupError as error:
         raise NotTestableError(f"a further client could not connect: {error}") from None
-    if not client.stateless and (opening := await client.greet(params)).result is None:
+    if not client.stateless and (opening := await client.send_opening(params)).result is None:
         await client.close()
         raise NotTestableError(f"a further client's initialize got {opening.outcome}", opening)
     return client

@@ -116,12 +116,12 @@ class Probe:
         if self.found.traits.single_instance:
             return False
         earlier = await self._connect(first.connection.revision)
-        await earlier.greet()
+        await earlier.send_opening()
         if not await earlier.responsive() or not await earlier.responsive():
             self._drop(earlier)
             return False
         later = await self._connect(first.connection.revision)
-        await later.greet()
+        await later.send_opening()
         has_ended = await earlier.channel.until(lambda: earlier.connection.end, _RELEASE_SECONDS)
         self._drop(earlier)
         self._drop(later)
@@ -159,7 +159,7 @@ class Probe:
         except SetupError as error:
             self._learn(single_instance=True, second_client=f"a second client was refused: {error}")
             return
-        opening = await second.greet()
+        opening = await second.send_opening()
         if not second.connection.handshake:
             said = f" {brief(opening.error_text)}" if opening.error_text else ""
             refused = f"a second client's initialize got {opening.outcome}{said}"

@@ -100,7 +100,7 @@ class Scheduler:
         """Whether even the checks that may harm the server are first tried together, each in a session of its own."""
         endpoint = self.endpoint
         is_possible = endpoint.transport == "http" and endpoint.concurrency > 1 and not self._health.serial
-        return is_possible and endpoint.timeouts.is_distant
+        return is_possible and endpoint.timeouts.has_high_latency
 
     async def _run_together(self, stage: Stage, jobs: list[Job]) -> None:
         traits, health = self.endpoint.traits, self._health

@@ -43,7 +43,7 @@ def read(config: Path, select: list[str], folder: Path) -> list[Target]:
         selector = (f"--mcp-config={config}", f"--mcp-select={name}")
         # A value such as SERVICE=inventory only repeats the entry's name, which is public.
         secrets = target.secrets | {secret for secret in variables.secrets if secret not in name}
-        found.append(replace(target, name=name, secrets=secrets, selector=selector))
+        found.append(replace(target, name=name, secrets=secrets, selector=selector, from_config=True))
     return found
 
 

@@ -25,6 +25,7 @@ class Target:
     secrets: frozenset[str] = frozenset()  # values that no output may show
     problem: str = ""  # why it cannot be started, with the remedy
     selector: tuple[str, ...] = ()  # the options that name this target alone, for a reproduction command
+    from_config: bool = False  # so its name is that of its entry there
     role: str = "server"  # a client has a `command` and no `url`
 
 

@@ -119,7 +119,7 @@ class ThreadLauncher(Launcher):
         return replace(ending, output=output.encode(), printed_word=word in output)
 
 
-def judge_client(target, checks=None, drivers=(), launcher=Launcher, **settings):
+def judge_client(target, checks=None, traffic_sources=(), launcher=Launcher, **settings):
     """The results of some checks, given as objects or ids, or of all but those of OAuth."""
     known = {check.id: check for check in catalog.bundled() if "/authorization/" not in check.id}
 
@@ -129,14 +129,14 @@ def judge_client(target, checks=None, drivers=(), launcher=Launcher, **settings)
     async def run_all():
         async with ClientRun.open(target, Settings(**settings), str, launcher) as run:
             jobs = [(check, name) for check in chosen(known if checks is None else checks) for name in run.revisions]
-            await run.start(jobs, chosen(drivers))
+            await run.start(jobs, chosen(traffic_sources))
             return [(await run.result(*job))[0] for job in [(SETUP, "")] * bool(run.failure) + jobs]
 
     return anyio.run(run_all)
 
 
-def judge_plant(plant, checks=None, revisions=None, drivers=()):
+def judge_plant(plant, checks=None, revisions=None, traffic_sources=()):
     target = Target("planted", command=Command(("planted", *_ADDRESSES[plant.over]), Path.cwd()), role="client")
-    drivers = [f"client/{plant.by}"] if plant.by else drivers
+    traffic_sources = [f"client/{plant.by}"] if plant.by else traffic_sources
     settings = {"revisions": (plant.revision,) if revisions is None else revisions, "reply_timeout": plant.quiet}
-    return judge_client(target, checks, drivers, partial(ThreadLauncher, plant), **settings)
+    return judge_client(target, checks, traffic_sources, partial(ThreadLauncher, plant), **settings)

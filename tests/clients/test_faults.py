@@ -74,8 +74,8 @@ def test_every_check_passes_some_right_client():
     variants = sorted(VALID_VARIANTS, key=lambda plant: plant.timeout)
     references = [Plant(over="contract", revision=name, timeout=5) for name in REVISIONS]
     for plant in [*variants[:2], *references, *variants[2:]]:
-        drivers = [check.id for check in CHECKS if check.id not in WAITING or plant.timeout < 30]
-        results = judge_plant(plant, sorted(unseen), drivers=drivers) if unseen else []
+        traffic_sources = [check.id for check in CHECKS if check.id not in WAITING or plant.timeout < 30]
+        results = judge_plant(plant, sorted(unseen), traffic_sources=traffic_sources) if unseen else []
         assert findings(each for each in results if each.outcome is not Outcome.WARNED) == []
         unseen -= {each.id for each in results if each.outcome is Outcome.PASSED}
     assert unseen == set()

@@ -24,7 +24,7 @@ def unknown_method_check(answer, times):
             server.on_request(UNKNOWN)(lambda: answer if next(turns) < times else None)
 
     with serve(install, "http", speaks=("2026-07-28",)) as url:
-        [found] = judge(target_for(url), ["errors/unknown-method"], drivers=[])
+        [found] = judge(target_for(url), ["errors/unknown-method"], traffic_sources=[])
     return found
 
 

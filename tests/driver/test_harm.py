@@ -47,11 +47,11 @@ def test_a_destructive_hint_in_one_revision_holds_for_all(marked_in):
             entry["annotations"]["destructiveHint"] = request.revision == marked_in
 
     with serve(contradicts_itself, "http", speaks=("2025-11-25", "2026-07-28")) as url:
-        judge(target_for(url), [TRIALS, *checks_of("tools")], drivers=[])
+        judge(target_for(url), [TRIALS, *checks_of("tools")], traffic_sources=[])
     assert calls == []
 
 
-def test_a_fault_that_a_harmful_check_provokes_is_found_on_a_distant_server_too():
+def test_a_fault_that_a_harmful_check_provokes_is_found_at_high_latency_too():
     def wedged_by_a_notification(server):
         server.on_http_request()(lambda: time.sleep(0.04))
 

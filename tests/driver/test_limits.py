@@ -84,7 +84,7 @@ def outcomes(limit, revision):
             limit(server)
 
     with serve(install, "http", speaks=(revision,)) as url:
-        results = judge(target_for(url), CHECKS, drivers=[TRIALS])
+        results = judge(target_for(url), CHECKS, traffic_sources=[TRIALS])
     return {each.id: (each.outcome, each.offenders) for each in results if each.outcome in (*PROBLEMS, Outcome.PASSED)}
 
 
@@ -118,7 +118,7 @@ def test_a_refusal_before_any_control_exists_is_not_held_against_the_server(meth
 
     with serve(refuses_once, "http", speaks=("2025-11-25", "2026-07-28")) as url:
         checks = ["handshake/discover", "isolation/several-clients", "setup/testable"]
-        assert findings(judge(target_for(url), checks, drivers=[])) == []
+        assert findings(judge(target_for(url), checks, traffic_sources=[])) == []
 
 
 def test_a_backend_that_is_down_is_not_a_wrong_code_for_a_missing_resource():
@@ -142,4 +142,4 @@ def test_a_session_that_ends_before_the_answer_to_a_question_is_not_the_tools_fa
 
     with serve(expires_at_the_first_answer, "http", speaks=("2025-11-25",)) as url:
         checks = ["tools/calls-finish", "errors/requests-answered"]
-        assert findings(judge(target_for(url), checks, drivers=[TRIALS])) == []
+        assert findings(judge(target_for(url), checks, traffic_sources=[TRIALS])) == []

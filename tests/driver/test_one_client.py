@@ -31,7 +31,7 @@ def ends_the_earlier_session(server):
 @pytest.mark.parametrize("install", [refuses_a_second_session, ends_the_earlier_session])
 def test_the_suite_holds_one_session_at_a_time(install):
     with serve(install, "http", speaks=(SESSIONS,)) as url:
-        results = judge(target_for(url), CHECKS, drivers=[])
+        results = judge(target_for(url), CHECKS, traffic_sources=[])
     assert {each.id: each.outcome for each in results} == dict.fromkeys(CHECKS, Outcome.PASSED)
 
 
@@ -49,6 +49,6 @@ def one_stream_in_its_life(server):
 
 @pytest.mark.parametrize("plant", plants_of(__name__), ids=lambda plant: plant.name)
 def test_a_launched_server_is_restarted_for_the_next_client(plant):
-    results = judge_plant(plant, CHECKS, drivers=[])
+    results = judge_plant(plant, CHECKS, traffic_sources=[])
     assert findings(results) == []
     assert {each.id for each in results if each.outcome is Outcome.PASSED} >= set(CHECKS[1:])

@@ -28,7 +28,7 @@ def quota(refusal, served):
 @pytest.mark.parametrize("name", REFUSALS)
 def test_a_quota_that_runs_out_is_one_error(name, revision):
     with serve(quota(REFUSALS[name], served=25), "http", speaks=(revision,)) as url:
-        found = findings(judge(target_for(url), CHECKS, drivers=[TRIALS], reply_timeout=1))
+        found = findings(judge(target_for(url), CHECKS, traffic_sources=[TRIALS], reply_timeout=1))
     assert len(found) == 1, found
     assert found[0].startswith("error setup/testable")
     assert "were not served" in found[0]
@@ -41,7 +41,7 @@ def each_process_has_a_quota(server):
 
 def test_a_process_that_has_used_up_its_quota_is_replaced():
     [plant] = plants_of(__name__)
-    results = judge_plant(plant, CHECKS, drivers=[TRIALS], reply_timeout=1)
+    results = judge_plant(plant, CHECKS, traffic_sources=[TRIALS], reply_timeout=1)
     assert findings(results) == []
     assert {each.id: each.outcome for each in results}["prompts/unknown-prompt"] is Outcome.PASSED
 
@@ -64,7 +64,7 @@ def test_a_tool_that_stops_working_is_named_as_a_possible_leak(refusal):
         results = judge(
             target_for(url),
             checks,
-            drivers=[TRIALS],
+            traffic_sources=[TRIALS],
             reply_timeout=1,
             inspect=lambda run: notes.extend(run.contexts["2026-07-28"].notes),
         )
@@ -79,7 +79,7 @@ def test_a_list_whose_later_page_met_a_quota_names_the_refusal():
         server.on_request("prompts/list")(lambda: REFUSALS["error"] if next(pages) else None)
 
     with serve(install, "http", speaks=("2026-07-28",)) as url:
-        [found] = judge(target_for(url), ["setup/testable"], drivers=[], reply_timeout=1)
+        [found] = judge(target_for(url), ["setup/testable"], traffic_sources=[], reply_timeout=1)
     assert found.outcome is Outcome.ERROR
     assert "prompts/list could not be read whole" in found.message
     assert "No credits" in found.message

@@ -92,12 +92,12 @@ def test_short_waits_grow_with_a_slow_server_but_not_with_a_slow_tool(timeline, 
     assert timeline.policy.short == pytest.approx(short)
 
 
-def test_a_server_is_distant_only_if_its_quickest_answer_is_slow(timeline):
-    assert not timeline.policy.is_distant
+def test_latency_is_high_only_if_its_quickest_answer_is_slow(timeline):
+    assert not timeline.policy.has_high_latency
     timeline.answer(timeline.send(), after=0.2)
-    assert timeline.policy.is_distant
+    assert timeline.policy.has_high_latency
     timeline.answer(timeline.send(), after=0.001)
-    assert not timeline.policy.is_distant
+    assert not timeline.policy.has_high_latency
 
 
 def test_waits_that_overlap_count_as_one_timeout(timeline):

@@ -43,7 +43,9 @@ def missed_by_official(command, url, revision):
 
 def missed_by_ours(url, revision):
     checks = scored_in(revision)
-    results = judge(target_for(url), checks, drivers=[], tier=1, revisions=(revision,), reply_timeout=REPLY_TIMEOUT)
+    results = judge(
+        target_for(url), checks, traffic_sources=[], tier=1, revisions=(revision,), reply_timeout=REPLY_TIMEOUT
+    )
     passed = {each.id for each in results if each.outcome in (Outcome.PASSED, Outcome.WARNED)}
     return sorted(check.id.removeprefix("official/") for check in checks if check.id not in passed)
 

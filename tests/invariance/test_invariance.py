@@ -40,7 +40,7 @@ def run(condition=None, fault=None, area=None):
 
     checks = [*checks_of(area), *checks_of("setup")] if area else None
     revisions = (fault.revision,) if fault else ()
-    options = {"drivers": [TRIALS, *checks] if area else None, "revisions": revisions}
+    options = {"traffic_sources": [TRIALS, *checks] if area else None, "revisions": revisions}
     with serve(install, "http", speaks=fault.speaks if fault else ("2025-11-25", "2026-07-28")) as url:
         if condition not in NGINX:
             return judge(target_for(url), checks, **options)

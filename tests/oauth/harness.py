@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mcp_conformance.checks.check import CheckResult
 from mcp_conformance.clients import catalog
-from mcp_conformance.clients.define import PythonCheck
+from mcp_conformance.clients.define import PythonClientCheck
 from mcp_conformance.clients.oauth.attempt import attempt
 from mcp_conformance.reports.model import Outcome
 from mcp_conformance.targets.target import Command, Target
@@ -15,7 +15,7 @@ from tests.oauth import plants
 plants.load()
 CHECKS = {check.id: check for check in [*catalog.bundled(), *catalog.official(), *catalog.unscored()]}
 OURS = [check for name, check in CHECKS.items() if name.startswith("client/authorization/")]
-ALL_DRIVERS = [*(check for check in catalog.official() if "/auth/" in check.id), *OURS, *catalog.traffic_only()]
+ALL_TRAFFIC_SOURCES = [*(check for check in catalog.official() if "/auth/" in check.id), *OURS, *catalog.traffic_only()]
 
 
 def in_deployment(name):
@@ -23,24 +23,24 @@ def in_deployment(name):
         await attempt(context, name)
         return CheckResult(Outcome.PASSED)
 
-    return PythonCheck(id=name, title=name, body=start)
+    return PythonClientCheck(id=name, title=name, body=start)
 
 
-def judge(plant, checks, drivers=(), revision=None):
+def judge(plant, checks, traffic_sources=(), revision=None):
     """The results by id."""
     target = Target("planted", command=Command(("planted",), Path.cwd()), role="client")
     settings = {"revisions": (revision or plant.revision,), "tier": 1}  # a tier's revision needs no probe
     return {
         result.id: result
-        for result in judge_client(target, checks, drivers, partial(ThreadLauncher, plant), **settings)
+        for result in judge_client(target, checks, traffic_sources, partial(ThreadLauncher, plant), **settings)
     }
 
 
-def judge_plain(plant, checks, drivers=(), **settings):
+def judge_plain(plant, checks, traffic_sources=(), **settings):
     """As a client with {url} in its command."""
     target = Target("planted", command=Command(("planted", "{url}"), Path.cwd()), role="client")
     launcher = partial(ThreadLauncher, plant)
-    results = judge_client(target, checks, drivers, launcher, revisions=(plant.revision,), **settings)
+    results = judge_client(target, checks, traffic_sources, launcher, revisions=(plant.revision,), **settings)
     return {result.id: result for result in results}
 
 

@@ -11,7 +11,7 @@ from mcp_conformance.reference.client.oauth import Authorizer
 from mcp_conformance.reference.client.web import Http
 from mcp_conformance.reports.verdict import CLIENT_SCENARIOS
 from mcp_conformance.wire.oauth import FORM
-from tests.oauth.harness import ALL_DRIVERS, CHECKS, OURS, findings, in_deployment, judge
+from tests.oauth.harness import ALL_TRAFFIC_SOURCES, CHECKS, OURS, findings, in_deployment, judge
 from tests.oauth.plants import FAULTS, MARCH, NEW, OFFICIAL_FAULTS, OLD, REFERENCE, VARIANTS, Plant
 
 
@@ -36,7 +36,7 @@ def test_the_scored_scenarios_are_the_official_number():
 
 @pytest.mark.usefixtures("no_waits")
 def test_the_reference_client_passes_every_check():
-    runs = [judge(REFERENCE, OURS, ALL_DRIVERS, revision) for revision in (NEW, OLD, "2025-06-18", MARCH)]
+    runs = [judge(REFERENCE, OURS, ALL_TRAFFIC_SOURCES, revision) for revision in (NEW, OLD, "2025-06-18", MARCH)]
     assert list(map(findings, runs)) == [{}] * 4
     assert {name for run in runs for name, result in run.items() if result.outcome == "passed"} == set(runs[0])
     assert [name for run in runs[:2] for name, result in run.items() if result.outcome == "untested"] == []
@@ -45,8 +45,8 @@ def test_the_reference_client_passes_every_check():
 @pytest.mark.slow
 @pytest.mark.parametrize("revision", CLIENT_SCENARIOS)
 def test_the_other_rules_find_nothing_in_these_flows(revision):
-    drivers = [*catalog.official(), *ALL_DRIVERS]
-    assert findings(judge(REFERENCE, catalog.rules(), drivers, revision)) == {}
+    traffic_sources = [*catalog.official(), *ALL_TRAFFIC_SOURCES]
+    assert findings(judge(REFERENCE, catalog.rules(), traffic_sources, revision)) == {}
 
 
 @each(FAULTS)
@@ -66,7 +66,7 @@ def test_a_finding_says_whom_it_hurts(name, hurts):
 @pytest.mark.usefixtures("no_waits")
 @each(FAULTS)
 def test_a_whole_run_finds_a_fault_and_little_else(plant):
-    results = judge(plant, OURS, ALL_DRIVERS)
+    results = judge(plant, OURS, ALL_TRAFFIC_SOURCES)
     found = findings({name: result for name, result in results.items() if not result.explained_by})
     assert results[plant.check].outcome == plant.outcome
     assert len(found) <= 3, found
@@ -115,7 +115,7 @@ def test_a_valid_variant_breaks_no_rule(plant):
 @pytest.mark.parametrize("revision", [NEW, OLD])
 @each(VARIANTS)
 def test_a_valid_variant_has_no_finding_in_a_whole_run(plant, revision):
-    assert findings(judge(plant, OURS, ALL_DRIVERS, revision)) == {}
+    assert findings(judge(plant, OURS, ALL_TRAFFIC_SOURCES, revision)) == {}
 
 
 @pytest.mark.slow
@@ -164,8 +164,8 @@ def test_a_client_without_oauth_is_skipped_and_earns_no_point():
         def handle(self, status, header):
             return False
 
-    official = [check for check in ALL_DRIVERS if check.is_official]
-    results = judge(Plant(HasNoOauth), [*OURS, *official], ALL_DRIVERS)
+    official = [check for check in ALL_TRAFFIC_SOURCES if check.is_official]
+    results = judge(Plant(HasNoOauth), [*OURS, *official], ALL_TRAFFIC_SOURCES)
     assert {results[check.id].outcome for check in OURS} == {"skipped"}
     assert {results[check.id].outcome for check in official} == {"failed"}
 

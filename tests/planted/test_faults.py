@@ -54,8 +54,10 @@ def with_further_ones_slow():
 def test_its_check_catches_it_when_run_alone(fault):
     for check in fault.checks:
         # A rule needs traffic. That of its own area is usually enough, and much quicker than all.
-        drivers = [TRIALS, *checks_of(check.partition("/")[0])]
-        result = result_of(check, judge_plant(fault, [check], drivers=drivers, reply_timeout=REPLY_TIMEOUT))
+        traffic_sources = [TRIALS, *checks_of(check.partition("/")[0])]
+        result = result_of(
+            check, judge_plant(fault, [check], traffic_sources=traffic_sources, reply_timeout=REPLY_TIMEOUT)
+        )
         if result.outcome not in FINDINGS and check in RULES:
             result = result_of(check, judge_plant(fault, [check], reply_timeout=REPLY_TIMEOUT))
         assert misses(fault, result) == []
@@ -69,8 +71,20 @@ def counts():
         assert median(seen) == 1
 
 
+# These break every check that uses the feature, so a whole run fails on others, and their own check is untested.
+BLOCK_THEIR_OWN_CHECK = {
+    "open_flow_locks_its_tool": "earlier checks leave a flow open, after which the tool never works again",
+    "task_is_tied_to_its_socket": "the main connection has many sockets, so extensions/tasks-readable reports it",
+}
+
+
+def with_known_gaps():
+    gaps = {name: pytest.mark.xfail(reason=reason) for name, reason in BLOCK_THEIR_OWN_CHECK.items()}
+    return [pytest.param(fault, marks=gaps.get(fault.name, ())) for fault in FAULTS]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.id)
+@pytest.mark.parametrize("fault", with_known_gaps(), ids=lambda fault: fault.id)
 def test_a_whole_run_gives_the_intended_finding_and_few_others(fault, counts, record_property):
     results = judge_plant(fault, reply_timeout=REPLY_TIMEOUT)
     found = findings(each for each in results if each.id != "setup/start")

@@ -44,7 +44,7 @@ def test_a_server_of_one_era_passes(transport, speaks):
 def test_no_check_of_its_area_objects_to_a_valid_variant(variant):
     checks = checks_of(variant.area)
     assert checks
-    assert findings(judge_plant(variant, checks, drivers=[TRIALS, *checks])) == []
+    assert findings(judge_plant(variant, checks, traffic_sources=[TRIALS, *checks])) == []
 
 
 @pytest.mark.slow

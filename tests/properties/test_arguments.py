@@ -34,7 +34,7 @@ def run(install, checks=IDS, **settings):
         server.on_request("tools/call")(lambda request: calls.append(request.params))
 
     with serve(plant, "http", speaks=(REVISION,)) as url:
-        results = judge(target_for(url), checks, drivers=[], **settings)
+        results = judge(target_for(url), checks, traffic_sources=[], **settings)
     return {each.id: each for each in results}, [(call["name"], call.get("arguments")) for call in calls]
 
 
@@ -51,11 +51,11 @@ def many(server):
     "fault", [pytest.param(each, id=each.id, marks=[] if each in QUICK else pytest.mark.slow) for each in FAULTS]
 )
 def test_the_pasted_scenario_fails_on_the_fault(fault, tmp_path):
-    [result] = judge_plant(fault, fault.checks[:1], drivers=[])
+    [result] = judge_plant(fault, fault.checks[:1], traffic_sources=[])
     file = tmp_path / "pasted.yaml"
     file.write_text(result.message.partition(paste.INVITATION)[2], encoding="utf-8")
     pasted = loader.users([file], {check.id for check in catalog.bundled()}).scenarios
-    assert [each.outcome for each in judge_plant(fault, pasted, drivers=[])] == [Outcome.FAILED]
+    assert [each.outcome for each in judge_plant(fault, pasted, traffic_sources=[])] == [Outcome.FAILED]
 
 
 def test_the_pasted_scenario_passes_once_the_fault_is_mended(tmp_path):
@@ -155,7 +155,7 @@ def test_what_a_called_tool_removes_is_not_reported_missing():
 
     checks = ["prompts/listed-usable", "resources/listed-readable"]
     with serve(install, "http", speaks=(REVISION,)) as url:
-        results = judge(target_for(url), checks, drivers=[TRIALS], calls=("all",))
+        results = judge(target_for(url), checks, traffic_sources=[TRIALS], calls=("all",))
     assert [each.outcome for each in results] == [Outcome.PASSED] * 2
 
 

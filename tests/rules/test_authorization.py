@@ -30,7 +30,9 @@ def run(install, headers=(), revision="2026-07-28", checks=CHECKS, **settings):
         install(server)
 
     with serve(plant, "http", speaks=REVISIONS) as url:
-        results = judge(target_for(url, headers=dict(headers)), checks, drivers=[], revisions=(revision,), **settings)
+        results = judge(
+            target_for(url, headers=dict(headers)), checks, traffic_sources=[], revisions=(revision,), **settings
+        )
     return {each.id.partition("/")[2]: each for each in results}, seen
 
 

@@ -14,7 +14,7 @@ def planted(name):
 @pytest.mark.parametrize("name", ["splits_at_any_line_separator", "each_read_is_taken_for_whole_lines"])
 def test_a_reader_that_splits_in_the_wrong_place_gets_one_finding(name):
     checks = checks_of("stdio") + checks_of("messages")
-    [finding] = findings(judge_plant(planted(name), checks, drivers=[TRIALS, *checks]))
+    [finding] = findings(judge_plant(planted(name), checks, traffic_sources=[TRIALS, *checks]))
     assert finding.startswith("failed stdio/reads-lines")
 
 
@@ -22,7 +22,7 @@ def test_a_reader_that_splits_in_the_wrong_place_gets_one_finding(name):
 def test_a_log_is_compared_with_the_secrets_in_the_servers_environment(variable, outcome, monkeypatch):
     monkeypatch.setenv(variable, "plain-words-that-look-harmless")
     variant = next(each for each in VALID_VARIANTS if each.name == "logs_its_settings")
-    [result] = judge_plant(variant, ["logging/no-credentials"], drivers=checks_of("logging"))
+    [result] = judge_plant(variant, ["logging/no-credentials"], traffic_sources=checks_of("logging"))
     assert result.outcome is outcome
     assert "plain-words" not in result.message
 

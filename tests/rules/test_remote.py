@@ -14,7 +14,7 @@ def remote(monkeypatch):
 
 def outcomes(plant, *checks):
     with serve(plant, "http", speaks=("2026-07-28",)) as url:
-        return [each.outcome for each in judge(target_for(url), checks, drivers=[])]
+        return [each.outcome for each in judge(target_for(url), checks, traffic_sources=[])]
 
 
 def ignoring_origin(when):

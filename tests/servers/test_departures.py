@@ -32,7 +32,7 @@ def test_the_exit_is_traced_to_the_departure(transport):
         "errors/requests-answered",
         "isolation/leaving",
     ]
-    results = judge_plant(plant, checks, drivers=[])
+    results = judge_plant(plant, checks, traffic_sources=[])
     [finding] = findings(results)
     assert finding.startswith("error setup/testable")
     assert "shortly after a client" in finding

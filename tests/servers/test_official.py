@@ -23,7 +23,7 @@ def run(install=None, revision=None, transport="http", **settings):
 
     with serve(plant, transport) as address:
         settings = {"tier": 1, "revisions": revisions, "reply_timeout": 1.5, "inspect": keep} | settings
-        results = judge(target_for(address), official.checks(), drivers=[], **settings)
+        results = judge(target_for(address), official.checks(), traffic_sources=[], **settings)
     return [each for each in results if not each.message.startswith("not part of revision")], sent
 
 

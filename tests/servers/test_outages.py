@@ -39,7 +39,7 @@ def test_a_launched_server_is_restarted_and_only_the_cause_fails():
 
 def test_dying_of_bad_input_is_a_warning_as_on_stdio():
     checks = ["errors/parse-error", "errors/null-id", "errors/survives-bad-input"]
-    results = judge(launched("not-json"), checks, drivers=[])
+    results = judge(launched("not-json"), checks, traffic_sources=[])
     assert problems(results) == {("errors/survives-bad-input", Outcome.WARNED)}
     assert passed(results) == ["errors/null-id"] * 2
 
@@ -82,7 +82,7 @@ def test_an_old_server_that_admits_one_client_ever_gives_one_error_that_says_so(
         server.on_http_request()(lambda http: Response(409) if http.method == "GET" and next(streams) else None)
 
     with serve(first_stream_only, "sse", speaks=("2024-11-05",)) as url:
-        results = judge(target_for(url), ["client-features/no-capabilities", "setup/testable"], drivers=[])
+        results = judge(target_for(url), ["client-features/no-capabilities", "setup/testable"], traffic_sources=[])
     assert problems(results) == {("setup/testable", Outcome.ERROR)}
     assert "only the first client could connect" in results[-1].message
 
@@ -97,6 +97,6 @@ def test_a_session_that_answers_only_with_errors_is_replaced():
 
     checks = [*CHECKS, "errors/served-after-unknown-method", *checks_of("prompts"), "tools/listed-usable"]
     with serve(unknown_method_breaks_its_session, "http", speaks=("2025-11-25",)) as url:
-        results = judge(target_for(url), list(dict.fromkeys(checks)), drivers=[TRIALS], reply_timeout=1)
+        results = judge(target_for(url), list(dict.fromkeys(checks)), traffic_sources=[TRIALS], reply_timeout=1)
     assert problems(results) == {("errors/served-after-unknown-method", Outcome.FAILED)}
     assert set(passed(results)) >= {*BYSTANDERS, "tools/listed-usable"}

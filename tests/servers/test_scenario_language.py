@@ -64,7 +64,7 @@ def search():
         calls.extend(call for connection in run.endpoint.recording.connections for call in connection.calls)
 
     with serve(lambda server: server.add_tool("save", annotations=None), "http", speaks=REVISIONS) as url:
-        judge(target_for(url), [Search(id="search", title="")], drivers=[], inspect=keep)
+        judge(target_for(url), [Search(id="search", title="")], traffic_sources=[], inspect=keep)
     return found, calls
 
 

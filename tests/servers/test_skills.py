@@ -49,7 +49,7 @@ def with_skill(*changes):
 
 def results_of(plant, checks):
     with serve(plant, "http") as url:
-        return judge(target_for(url), list(checks), drivers=[], revisions=(STATELESS,))
+        return judge(target_for(url), list(checks), traffic_sources=[], revisions=(STATELESS,))
 
 
 def changing(method, **members):

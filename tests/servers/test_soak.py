@@ -6,5 +6,5 @@ from tests.planted.valid_variants.soak import cache_fills_once_and_idle_sessions
 
 
 def test_a_server_that_closes_its_descriptors_passes():
-    [result] = judge_plant(healthy, ["soak/session-descriptors"], drivers=[])
+    [result] = judge_plant(healthy, ["soak/session-descriptors"], traffic_sources=[])
     assert result.outcome is Outcome.PASSED

@@ -26,7 +26,7 @@ def look(install, read, speaks=STATELESS):
     """What `read` makes of a run that has tried everything once."""
     seen = []
     with serve(install, "http", speaks=speaks) as url:
-        judge(target_for(url), [TRIALS], drivers=[], inspect=lambda run: seen.append(read(run)))
+        judge(target_for(url), [TRIALS], traffic_sources=[], inspect=lambda run: seen.append(read(run)))
     return seen[0]
 
 
@@ -39,7 +39,7 @@ def test_the_sample_is_the_first_small_tool_that_cannot_write_however_slow():
         server.add_tool("quick")
 
     with serve(install, "http", speaks=STATELESS) as url:
-        [result] = judge(target_for(url), [ToolSample(id="sample", title="")], drivers=[], calls=("all",))
+        [result] = judge(target_for(url), [ToolSample(id="sample", title="")], traffic_sources=[], calls=("all",))
     assert result.message == "slow"
 
 
@@ -76,7 +76,7 @@ def test_a_search_that_finds_nothing_is_not_made_again_for_each_check():
 
     checks = ["extensions/tasks-required", "extensions/tasks-cancel", "extensions/tasks-any-connection"]
     with serve(install, "http", speaks=STATELESS) as url:
-        results = judge(target_for(url), checks, drivers=[], calls=("all",))
+        results = judge(target_for(url), checks, traffic_sources=[], calls=("all",))
     assert [result.outcome for result in results] == [Outcome.UNTESTED] * 3
     assert len(calls) == 2  # its trial, and one try for a task
 
@@ -94,7 +94,7 @@ def test_a_refused_progress_token_is_not_sent_again_to_a_tool_that_may_write():
             return error(-32603) if tokens[-1] == "0042" else None
 
     with serve(install, "http", speaks=STATELESS) as url:
-        [result] = judge(target_for(url), ["progress/token-values"], drivers=[], calls=("all",))
+        [result] = judge(target_for(url), ["progress/token-values"], traffic_sources=[], calls=("all",))
     assert result.outcome in (Outcome.FAILED, Outcome.WARNED)
     assert "a string of digits" in result.message
     assert tokens.count("0042") == 1

@@ -84,7 +84,9 @@ def test_each_has_a_fault():
 
 def test_the_reference_server_passes_all():
     with serve() as url:
-        results = judge(target_for(url), list(CHECKS.values()), drivers=[], tier=1, revisions=tuple(TIER_SCENARIOS))
+        results = judge(
+            target_for(url), list(CHECKS.values()), traffic_sources=[], tier=1, revisions=tuple(TIER_SCENARIOS)
+        )
     ran = [each for each in results if not each.message.startswith("not part of revision")]
     assert ({each.outcome for each in ran}, len(ran)) == ({"passed"}, len(CHECKS) + 1)
 
@@ -95,7 +97,7 @@ def test_a_fault_misses_the_official_check(entry):
     name, _, missed = entry.partition(":")
     revision = CHECKS[name].revisions[0]
     with serve(Plant(FAULTS[entry], "", "", (), "http", revision, tuple(TIER_SCENARIOS)), "http") as url:
-        [result] = judge(target_for(url), [CHECKS[name]], drivers=[], tier=1, revisions=(revision,))
+        [result] = judge(target_for(url), [CHECKS[name]], traffic_sources=[], tier=1, revisions=(revision,))
     assert (result.outcome, missed in result.offenders) == ("failed", True), result.message
 
 

@@ -30,7 +30,7 @@ def run(install, check, revision=SESSIONS):
             server.tool(name)["annotations"] = {"readOnlyHint": False, "destructiveHint": False}
 
     with serve(plant, "http", speaks=(revision,)) as url:
-        [result] = judge(target_for(url), [check], drivers=[], calls=("all",), reply_timeout=3)
+        [result] = judge(target_for(url), [check], traffic_sources=[], calls=("all",), reply_timeout=3)
     return result, calls
 
 

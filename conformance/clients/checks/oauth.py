@@ -9,7 +9,7 @@ from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableErr
 from mcp_conformance.clients import oauth
 from mcp_conformance.clients.context import ClientContext
 from mcp_conformance.clients.define import check
-from mcp_conformance.clients.oauth.attempt import Attempt, attempt
+from mcp_conformance.clients.oauth.attempt import AuthorizationAttempt, attempt
 from mcp_conformance.clients.oauth.deployment import deployments
 from mcp_conformance.jsondata import Object
 from mcp_conformance.reports.model import Outcome
@@ -22,7 +22,7 @@ _PASSED = CheckResult(Outcome.PASSED)
 oauth_check = partial(check, transports=("http",))
 
 
-async def _plain(context: ClientContext) -> Attempt:
+async def _plain(context: ClientContext) -> AuthorizationAttempt:
     """The client in the most ordinary deployment of its revision."""
     if not (context.client.contract or context.client.settings.client_oauth):
         raise NotApplicableError("a 401 could make this client open a browser; --mcp-client-oauth judges its OAuth")
@@ -45,7 +45,7 @@ def _has_no_id(flow: Flow) -> bool:
     return bool(flow.of(Kind.SERVER_METADATA)) and not flow.attempts(Kind.REGISTRATION, Kind.AUTHORIZATION)
 
 
-def _miss(name: str, tried: Attempt, text: str = "") -> CheckResult:
+def _miss(name: str, tried: AuthorizationAttempt, text: str = "") -> CheckResult:
     steps = [step for step in tried.flow.steps if not step.is_mcp or step.call.is_request][-_STEPS_SHOWN:]
     if not text:
         last = f"its {steps[-1].label} got HTTP {steps[-1].status}" if steps else "it had sent nothing"
@@ -84,7 +84,7 @@ async def _in_deployments(entry: Object, context: ClientContext) -> CheckResult:
     return summarize(list(filter(None, misses)), len(misses)) if any(misses) else _PASSED
 
 
-def _judge(entry: Object, name: str, tried: Attempt) -> CheckResult | None:
+def _judge(entry: Object, name: str, tried: AuthorizationAttempt) -> CheckResult | None:
     flow, tokens = tried.flow, len(tried.flow.issued("access_token"))
     if not flow.steps:
         raise NotTestableError(f"the client sent nothing in {deployments()[name].task}, and {tried.launch.ending}")

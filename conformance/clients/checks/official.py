@@ -35,7 +35,7 @@ Seen = TypeVar("Seen")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Official(ClientCheck):
+class OfficialClientCheck(ClientCheck):
     entry: Object
 
     async def run(self, context: ClientContext) -> CheckResult:
@@ -115,7 +115,7 @@ def _register(file: str) -> None:
     """The `checks` and `mock` at the top of a file are part of each of its scenarios."""
     content = yamlfile.load(Path(official.__file__).with_name(file))
     for name, entry in content["scenarios"].items():
-        check = Official(
+        check = OfficialClientCheck(
             id=f"client/official/{name}",
             title=entry["title"],
             kind=CheckKind.OFFICIAL if entry.get("scored", True) else CheckKind.UNSCORED,

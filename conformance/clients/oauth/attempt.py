@@ -9,7 +9,7 @@ import anyio
 from mcp_conformance.clients.context import ClientContext
 from mcp_conformance.clients.launch import Launch
 from mcp_conformance.clients.mock import DEFAULT_TASK, Mock
-from mcp_conformance.clients.oauth.deployment import Deployment, Response, deployments
+from mcp_conformance.clients.oauth.deployment import Deployment, OAuthResponse, deployments
 from mcp_conformance.clients.oauth.resource import ProtectedResource
 from mcp_conformance.clients.oauth.server import AuthorizationServer
 from mcp_conformance.clients.official import strictness
@@ -23,18 +23,18 @@ _SCRIPT: list[Object] = [{"on": "tools/list", "result": {"tools": [_TOOL]}}]
 
 
 @dataclass(frozen=True)
-class Attempt:
+class AuthorizationAttempt:
     launch: Launch
     flow: Flow
     server: AuthorizationServer
 
 
-async def attempt(context: ClientContext, name: str) -> Attempt:
+async def attempt(context: ClientContext, name: str) -> AuthorizationAttempt:
     """All checks that ask for a deployment share one start of the client."""
     return await context.once(("oauth", name), partial(_start, context, name))
 
 
-async def _start(context: ClientContext, name: str) -> Attempt:
+async def _start(context: ClientContext, name: str) -> AuthorizationAttempt:
     deployment, revision = deployments()[name], context.revision
     task, tools = (deployment.task, _SCRIPT) if context.client.contract else (DEFAULT_TASK, [])
     is_official = task == name
@@ -60,7 +60,7 @@ async def _start(context: ClientContext, name: str) -> Attempt:
             servers.append(server_class(deployment, origin))
         resource = resource_class(deployment, launch.origin, servers)
         await context.start(launch, servers[0].context())
-    return Attempt(launch, Flow(launch.traffic.all_connections), servers[0])
+    return AuthorizationAttempt(launch, Flow(launch.traffic.all_connections), servers[0])
 
 
 def _classes(deployment: Deployment) -> tuple[type[AuthorizationServer], type[ProtectedResource]]:
@@ -75,7 +75,7 @@ def _request(exchange: Exchange, origin: str) -> OAuthRequest:
     return OAuthRequest(exchange.verb, origin + exchange.target, exchange.headers, exchange.body)
 
 
-async def _respond(exchange: Exchange, response: Response) -> None:
+async def _respond(exchange: Exchange, response: OAuthResponse) -> None:
     if response.document is None:
         await exchange.respond(response.status, response.headers)
     else:

@@ -59,13 +59,13 @@ def deployments() -> dict[str, Deployment]:
 
 
 @dataclass(frozen=True)
-class Response:
+class OAuthResponse:
     status: int
     document: Object | None = None
     headers: dict[str, str] = field(default_factory=dict)
 
 
-NOT_FOUND = Response(404, {"error": "not_found"})
+NOT_FOUND = OAuthResponse(404, {"error": "not_found"})
 
 
 class OAuthError(Exception):
@@ -74,7 +74,7 @@ class OAuthError(Exception):
     def __init__(self, error: str, description: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(description)
         status = 401 if error == "invalid_client" else 400
-        self.response = Response(status, {"error": error, "error_description": description}, headers or {})
+        self.response = OAuthResponse(status, {"error": error, "error_description": description}, headers or {})
 
 
 def overlay(document: Object, changes: Object, **values: str) -> Object:

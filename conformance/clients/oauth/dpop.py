@@ -5,7 +5,7 @@ import time
 from joserfc import jwk, jws, jwt
 from joserfc.errors import JoseError
 
-from mcp_conformance.clients.oauth.deployment import Deployment, OAuthError, Response
+from mcp_conformance.clients.oauth.deployment import Deployment, OAuthError, OAuthResponse
 from mcp_conformance.clients.oauth.resource import ProtectedResource
 from mcp_conformance.clients.oauth.server import AuthorizationServer
 from mcp_conformance.clients.oauth.signing import ExtensionServer
@@ -54,7 +54,7 @@ class DpopResource(ProtectedResource):
         self._dpop = servers[0]
         self._proofs: set[str] = set()
 
-    def admit(self, request: OAuthRequest) -> Response | None:
+    def admit(self, request: OAuthRequest) -> OAuthResponse | None:
         server = self._dpop
         if "authorization" not in request.headers:
             return self.challenge()
@@ -69,7 +69,7 @@ class DpopResource(ProtectedResource):
         if server.resource_nonce and claims.get("nonce") != server.resource_nonce:
             header = f'DPoP error="use_dpop_nonce", resource_metadata="{self.link}"'
             headers = {"WWW-Authenticate": header, "DPoP-Nonce": server.resource_nonce}
-            return Response(401, {"error": "use_dpop_nonce"}, headers)
+            return OAuthResponse(401, {"error": "use_dpop_nonce"}, headers)
         server.passed.add(_RESOURCE_NONCE)
         return None
 

@@ -5,7 +5,7 @@ This module is imported when one of them runs, since joserfc is slow to load.
 
 from functools import cached_property
 
-from mcp_conformance.clients.oauth.deployment import OAuthError, Response
+from mcp_conformance.clients.oauth.deployment import OAuthError, OAuthResponse
 from mcp_conformance.clients.oauth.dpop import Dpop, DpopResource, DpopWithNonce
 from mcp_conformance.clients.oauth.resource import ProtectedResource
 from mcp_conformance.clients.oauth.signing import ExtensionServer
@@ -74,17 +74,17 @@ class EnterpriseManaged(SecretCredentials):
             "idp_token_endpoint": f"{provider}/token",
         }
 
-    def __call__(self, request: OAuthRequest) -> Response:
+    def __call__(self, request: OAuthRequest) -> OAuthResponse:
         provider = self.origin + self.provider_path
         if request.path == f"{self.provider_path}/.well-known/openid-configuration":
             endpoints = {"authorization_endpoint": f"{provider}/authorize", "token_endpoint": f"{provider}/token"}
-            return Response(200, {"issuer": provider, "jwks_uri": f"{provider}/jwks.json"} | endpoints)
+            return OAuthResponse(200, {"issuer": provider, "jwks_uri": f"{provider}/jwks.json"} | endpoints)
         try:
             return self._exchange(request) if request.url == f"{provider}/token" else super().__call__(request)
         except OAuthError as error:
             return error.response
 
-    def _exchange(self, request: OAuthRequest) -> Response:
+    def _exchange(self, request: OAuthRequest) -> OAuthResponse:
         check, sent = self.exchange_check, request.parameters
         self.require_grant(request, "urn:ietf:params:oauth:grant-type:token-exchange", check)
         types = {"subject_token_type": _TOKEN_TYPE + "id_token", "requested_token_type": _TOKEN_TYPE + "id-jag"}
@@ -95,7 +95,9 @@ class EnterpriseManaged(SecretCredentials):
         self.passed.add(check)
         claims = {"iss": user["iss"], "sub": user["sub"], "aud": sent["audience"], "resource": sent["resource"]}
         grant = self.sign(claims | {"client_id": self.client[0]}, kind="oauth-id-jag+jwt")
-        return Response(200, {"access_token": grant, "issued_token_type": _TOKEN_TYPE + "id-jag", "token_type": "N_A"})
+        return OAuthResponse(
+            200, {"access_token": grant, "issued_token_type": _TOKEN_TYPE + "id-jag", "token_type": "N_A"}
+        )
 
     def grant(self, request: OAuthRequest) -> Object:
         check = self.grant_check

@@ -1,6 +1,6 @@
 """The protection in front of the mock MCP server: its metadata, and the check of each request's token."""
 
-from mcp_conformance.clients.oauth.deployment import NOT_FOUND, Deployment, Response, overlay
+from mcp_conformance.clients.oauth.deployment import NOT_FOUND, Deployment, OAuthResponse, overlay
 from mcp_conformance.clients.oauth.server import SHORT_LIFE, TOKEN_PREFIX, AuthorizationServer, Token
 from mcp_conformance.wire.oauth import OAuthRequest
 
@@ -16,15 +16,15 @@ class ProtectedResource:
         self._refusals = 0
         self._server.resource_url = origin + MCP_PATH
 
-    def __call__(self, request: OAuthRequest) -> Response | None:
+    def __call__(self, request: OAuthRequest) -> OAuthResponse | None:
         """The response, or None where the request is admitted and the MCP server answers it."""
         if request.path.rstrip("/") == MCP_PATH:
             if request.verb != "POST" and not self.deployment.sessions:
-                return Response(405, headers={"Allow": "POST"})
+                return OAuthResponse(405, headers={"Allow": "POST"})
             return self.admit(request)
         if (request.verb, request.path.rstrip("/") or "/") == ("GET", self.deployment.resource_metadata_path):
             document = {"resource": self.origin + MCP_PATH, "authorization_servers": [self._server.issuer]}
-            return Response(200, overlay(document, self.deployment.resource_metadata, origin=self.origin))
+            return OAuthResponse(200, overlay(document, self.deployment.resource_metadata, origin=self.origin))
         return self._server(request) if self.deployment.same_origin else NOT_FOUND
 
     def delay(self, request: OAuthRequest) -> float:
@@ -32,7 +32,7 @@ class ProtectedResource:
         token = self._server.tokens.get(request.token)
         return SHORT_LIFE + 0.05 if token and token.expires_in == SHORT_LIFE and _is_request(request) else 0
 
-    def admit(self, request: OAuthRequest) -> Response | None:
+    def admit(self, request: OAuthRequest) -> OAuthResponse | None:
         deployment, method = self.deployment, str(request.document.get("method"))
         if deployment.open_handshake and (method == "initialize" or method.startswith("notifications/")):
             return None
@@ -46,17 +46,17 @@ class ProtectedResource:
             return self._insufficient(needed)
         if deployment.redirects_calls and method == "tools/call":
             elsewhere = self._servers[-1].origin.replace("localhost", "127.0.0.1")
-            return Response(307, headers={"Location": f"{elsewhere}/elsewhere"})
+            return OAuthResponse(307, headers={"Location": f"{elsewhere}/elsewhere"})
         # A token expires, and the server moves, after a request and not after a time: a slow client sees the same.
         token.expired |= token.expiring and _is_request(request)
         self._server = self._servers[-1] if deployment.moves else self._server
         return None
 
-    def challenge(self) -> Response:
+    def challenge(self) -> OAuthResponse:
         header = self.deployment.challenge.format(link=self.link)
         # The other letter case lets one mapping hold the header twice.
         earlier = {"Www-Authenticate": self.deployment.earlier_challenge} if self.deployment.earlier_challenge else {}
-        return Response(401, {"error": "invalid_token"}, earlier | {"WWW-Authenticate": header})
+        return OAuthResponse(401, {"error": "invalid_token"}, earlier | {"WWW-Authenticate": header})
 
     def _token(self, value: str) -> Token | None:
         if any(value in server.tokens for server in self._servers):
@@ -64,15 +64,15 @@ class ProtectedResource:
         # The official suite accepts whatever starts like its tokens. The rules report one that was not issued.
         return Token(set()) if value.startswith(TOKEN_PREFIX) else None
 
-    def _refuse_again(self, needed: str) -> Response:
+    def _refuse_again(self, needed: str) -> OAuthResponse:
         self._refusals += 1
         if self._refusals > self.deployment.refusals:
-            return Response(410, {"error": "too_many_attempts"})
+            return OAuthResponse(410, {"error": "too_many_attempts"})
         return self._insufficient(needed) if self.deployment.refuses_tokens == 403 else self.challenge()
 
-    def _insufficient(self, needed: str) -> Response:
+    def _insufficient(self, needed: str) -> OAuthResponse:
         header = f'Bearer error="insufficient_scope", scope="{needed}", resource_metadata="{self.link}"'
-        return Response(403, {"error": "insufficient_scope"}, {"WWW-Authenticate": header})
+        return OAuthResponse(403, {"error": "insufficient_scope"}, {"WWW-Authenticate": header})
 
 
 def _is_request(request: OAuthRequest) -> bool:

@@ -8,7 +8,7 @@ import secrets
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote, urlencode
 
-from mcp_conformance.clients.oauth.deployment import NOT_FOUND, Deployment, OAuthError, Response, overlay
+from mcp_conformance.clients.oauth.deployment import NOT_FOUND, Deployment, OAuthError, OAuthResponse, overlay
 from mcp_conformance.jsondata import Object, dig
 from mcp_conformance.wire.oauth import OPENID_ROUTE, OAuthRequest
 
@@ -46,7 +46,7 @@ class AuthorizationServer:
         """The official checks that only this server can judge, and that the client missed."""
         return {}
 
-    def __call__(self, request: OAuthRequest) -> Response:
+    def __call__(self, request: OAuthRequest) -> OAuthResponse:
         prefix = self.deployment.endpoints
         routes = {
             ("GET", self.deployment.server_metadata_path): self._metadata,
@@ -67,7 +67,7 @@ class AuthorizationServer:
             raise OAuthError("invalid_client", "The client is unknown, or its secret is wrong")
         return {}
 
-    def _metadata(self, request: OAuthRequest) -> Response:
+    def _metadata(self, request: OAuthRequest) -> OAuthResponse:
         base, query = self.origin + self.deployment.endpoints, self.deployment.authorization_query
         document = {
             "issuer": self.issuer,
@@ -86,9 +86,9 @@ class AuthorizationServer:
                 "subject_types_supported": ["public"],
                 "id_token_signing_alg_values_supported": ["RS256"],
             }
-        return Response(200, self._changed(document, self.deployment.server_metadata))
+        return OAuthResponse(200, self._changed(document, self.deployment.server_metadata))
 
-    def _register(self, request: OAuthRequest) -> Response:
+    def _register(self, request: OAuthRequest) -> OAuthResponse:
         self._raise_scripted_error("registration")
         uris = request.document.get("redirect_uris", [])
         document = {
@@ -100,9 +100,9 @@ class AuthorizationServer:
         document = self._changed(document, self.deployment.registration)
         self._secrets[document["client_id"]] = document.get("client_secret", "")
         self._redirect_uri = str(dig(uris, 0) or "")
-        return Response(201, document)
+        return OAuthResponse(201, document)
 
-    def _authorize(self, request: OAuthRequest) -> Response:
+    def _authorize(self, request: OAuthRequest) -> OAuthResponse:
         asked = request.parameters
         if any(asked.get(name) != value for name, value in parse_qsl(self.deployment.authorization_query)):
             raise OAuthError("invalid_request", "The query of the authorization endpoint is missing or changed")
@@ -114,9 +114,9 @@ class AuthorizationServer:
         answer = {"code": self._random("test-code"), "state": asked.get("state"), "iss": self.issuer}
         uri = quote(uri.partition("#")[0], safe="!$%&'()*+,/:;=?@[]", errors="replace")  # for a header
         query = urlencode(self._changed(answer, self.deployment.redirect))
-        return Response(302, headers={"Location": f"{uri}{'&' if '?' in uri else '?'}{query}"})
+        return OAuthResponse(302, headers={"Location": f"{uri}{'&' if '?' in uri else '?'}{query}"})
 
-    def _token(self, request: OAuthRequest) -> Response:
+    def _token(self, request: OAuthRequest) -> OAuthResponse:
         self._raise_scripted_error(request.parameters.get("grant_type", ""))
         granted = self.grant(request)
         scope = self._scope or request.parameters.get("scope", "")
@@ -130,7 +130,7 @@ class AuthorizationServer:
         }
         document = self._changed(document | granted, self.deployment.token)
         self.tokens[document["access_token"]] = Token(set(scope.split()), expiring, document.get("expires_in"))
-        return Response(200, document, {"Cache-Control": "no-store"})
+        return OAuthResponse(200, document, {"Cache-Control": "no-store"})
 
     def _raise_scripted_error(self, name: str) -> None:
         if name in self.deployment.errors:

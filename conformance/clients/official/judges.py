@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from mcp_conformance.clients.launch import Launch
-from mcp_conformance.clients.oauth.attempt import Attempt
+from mcp_conformance.clients.oauth.attempt import AuthorizationAttempt
 from mcp_conformance.clients.oauth.server import TOKEN_PREFIX
 from mcp_conformance.jsondata import Json, brief, dig
 from mcp_conformance.rules.client.oauth_rule import is_exchange
@@ -18,7 +18,7 @@ Misses = Iterator[tuple[str, str]]  # an empty id stands for that of the entry w
 _EARLIEST_RECONNECTION = 0.45  # seconds, for `retry: 500`
 
 
-def pkce_verifier(tried: Attempt) -> Misses:
+def pkce_verifier(tried: AuthorizationAttempt) -> Misses:
     for step in filter(is_exchange, tried.flow.of(Kind.TOKEN)):
         authorizations = step.earlier(Kind.AUTHORIZATION)
         challenge = authorizations[-1].parameters.get("code_challenge") if authorizations else None
@@ -28,13 +28,13 @@ def pkce_verifier(tried: Attempt) -> Misses:
             yield "pkce-verifier-matches-challenge", "code_verifier does not match code_challenge"
 
 
-def bearer_tokens(tried: Attempt) -> Misses:
+def bearer_tokens(tried: AuthorizationAttempt) -> Misses:
     tokens = (step.authorization("bearer") for step in tried.flow.of(Kind.MCP) if step.status == 401)
     if any(token and not token.startswith(TOKEN_PREFIX) for token in tokens):
         yield "invalid-bearer-token", "the client sent a token that was never issued"
 
 
-def resource_parameter(tried: Attempt) -> Misses:
+def resource_parameter(tried: AuthorizationAttempt) -> Misses:
     """Judges only the last request of each kind."""
     sent = {}
     for name, kind in (("authorization", Kind.AUTHORIZATION), ("token", Kind.TOKEN)):
@@ -51,14 +51,14 @@ def resource_parameter(tried: Attempt) -> Misses:
         yield "resource-parameter-matches-prm", "`resource` is not exactly that of the resource metadata"
 
 
-def discards_response(tried: Attempt) -> Misses:
+def discards_response(tried: AuthorizationAttempt) -> Misses:
     if not (tried.flow.of(Kind.SERVER_METADATA) and tried.flow.of(Kind.AUTHORIZATION)):
         yield "", "the client never got an authorization response"
     elif tried.flow.of(Kind.TOKEN):
         yield "", "the client redeemed the code"
 
 
-def extension(tried: Attempt) -> Misses:
+def extension(tried: AuthorizationAttempt) -> Misses:
     yield from tried.server.misses().items()
 
 
@@ -132,7 +132,7 @@ def _requests(launch: Launch, method: str) -> list[Call]:
     return [call for call in launch.calls if call.method == method]
 
 
-OF_OAUTH: dict[str, Callable[[Attempt], Misses]] = {
+OF_OAUTH: dict[str, Callable[[AuthorizationAttempt], Misses]] = {
     judge.__name__: judge for judge in (pkce_verifier, bearer_tokens, resource_parameter, discards_response, extension)
 }
 OF_PROTOCOL: dict[str, Callable[[Launch], Misses]] = {

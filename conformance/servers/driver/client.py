@@ -60,16 +60,16 @@ class Client:
     def stateless(self) -> bool:
         return self.connection.stateless
 
-    async def send(self, request: Request, *, patient: bool = True) -> Call:
+    async def send(self, request: Request, *, allows_silence: bool = False) -> Call:
         """Sends a message and waits for its outcome. Retries after a temporary refusal, if that can do no harm."""
         async with self.endpoint.backoff.slot():
-            return await self.retries.send(request, patient=patient)
+            return await self.retries.send(request, allows_silence=allows_silence)
 
-    async def send_once(self, request: Request, *, patient: bool = True) -> Call:
+    async def send_without_retry(self, request: Request, *, allows_silence: bool = False) -> Call:
         backoff = self.endpoint.backoff
         if backoff.last_wait and self.setup.call_policy.may_write(request, *self.prepare(request)):
             await backoff.sleep(backoff.last_wait)  # it will not be retried, so it waits for the limit first
-        return await self.finish(self.begin(request), patient=patient)
+        return await self.finish(self.begin(request), allows_silence=allows_silence)
 
     async def complete(self, request: Request, others: Sequence["Client"] = ()) -> list[Call]:
         """Sends a request and the rounds that it asks for, up to a bound. With `others`, all take turns."""
@@ -103,9 +103,10 @@ class Client:
             attempt.may_have_written |= may_write
         return call
 
-    async def finish(self, call: Call, *, patient: bool = True) -> Call:
-        """Waits for a call's outcome. Without `patient`, silence after a malformed request is an outcome too."""
-        if call.is_request and (patient or call.valid or not self.channel.one_stream):
+    async def finish(self, call: Call, *, allows_silence: bool = False) -> Call:
+        """Waits for a call's outcome. With `allows_silence`, a malformed request need not get a response."""
+        may_stay_unanswered = allows_silence and not call.valid and self.channel.one_stream
+        if call.is_request and not may_stay_unanswered:
             with self.endpoint.timeouts.tool_running() if call.method == "tools/call" else nullcontext():
                 await self._wait_for_reply(call)
         elif call.http and not (self.channel.one_stream and call.sent):
@@ -151,7 +152,7 @@ class Client:
         if not call.reply:
             self.channel.end(call, End.ABANDONED)
 
-    async def greet(self, params: Json = None) -> Call:
+    async def send_opening(self, params: Json = None) -> Call:
         """Opens the conversation: the handshake, or `server/discover`."""
         opening = await self.send(Request("server/discover" if self.stateless else "initialize", params))
         await self.finish_handshake()

@@ -27,7 +27,7 @@ from mcp_conformance.wire.records import Assigned, Closed, End
 from mcp_conformance.wire.urls import is_loopback
 
 _CONCURRENCY = 12
-_CONCURRENCY_DISTANT = 96
+_CONCURRENCY_HIGH_LATENCY = 96
 # A server on another machine may have other users.
 _OPEN_REQUESTS_LOCAL, _OPEN_REQUESTS_REMOTE = 48, 8
 _BACKOFF_TIMEOUTS = 3  # a refused request is retried for this many reply timeouts
@@ -85,7 +85,7 @@ class Endpoint:
         """How many checks or cases run at once. The backoff limits their open requests."""
         if self.traits.single_socket or (self.traits.single_instance and self.target.url):
             return 1
-        return _CONCURRENCY_DISTANT if self.timeouts.is_distant and self.local else _CONCURRENCY
+        return _CONCURRENCY_HIGH_LATENCY if self.timeouts.has_high_latency and self.local else _CONCURRENCY
 
     async def open(self, revision: str, url: str | None = None, traits: Traits | None = None) -> Channel:
         """A channel whose traffic counts for no revision until it is assigned to one."""

@@ -98,7 +98,10 @@ class ConnectionPool:
             if client and not single_instance and not client.connection.session:
                 self.count_restart()
             self._named[name] = await self._connect(
-                greeted=True, url=self._replicas.get(name), params=LIMITED_CLIENTS.get(name), is_main=name == "main"
+                with_handshake=True,
+                url=self._replicas.get(name),
+                params=LIMITED_CLIENTS.get(name),
+                is_main=name == "main",
             )
             return self._named[name]
 
@@ -113,7 +116,7 @@ class ConnectionPool:
         if self.endpoint.launches:
             await self.endpoint.launch()
         await self.current_main.close()
-        self._named["main"] = await self._connect(greeted=True, use_spare=False, is_main=True)
+        self._named["main"] = await self._connect(with_handshake=True, use_spare=False, is_main=True)
         return self.current_main
 
     @asynccontextmanager
@@ -122,7 +125,7 @@ class ConnectionPool:
         if kind == "shared" or (kind == "own" and self.endpoint.transport == "stdio"):
             yield await self.main()
             return
-        client = await self._connect(greeted=kind == "own")
+        client = await self._connect(with_handshake=kind == "own")
         try:
             yield client
         finally:
@@ -161,7 +164,7 @@ class ConnectionPool:
     async def _connect(
         self,
         *,
-        greeted: bool,
+        with_handshake: bool,
         url: str | None = None,
         params: Json = None,
         use_spare: bool = True,
@@ -175,8 +178,8 @@ class ConnectionPool:
         channel = spare or await self._open(url)
         endpoint.assign(channel.connection, self.revision)
         self._clients.append(client := Client(channel, endpoint, self.setup))
-        if greeted and not client.stateless:
-            opening = await client.greet(params)
+        if with_handshake and not client.stateless:
+            opening = await client.send_opening(params)
             if not client.connection.handshake:
                 channel.mark_broken()
                 raise NotTestableError(f"a new connection's initialize got {opening.outcome}", opening)
@@ -208,7 +211,7 @@ class ConnectionPool:
             for pause in _NEXT_CLIENT_PAUSES:
                 await anyio.sleep(pause)
                 client = Client(await self.endpoint.open(self.revision), self.endpoint, self.setup)
-                self._next_openings.append(await client.greet())
+                self._next_openings.append(await client.send_opening())
                 await client.close()
                 if client.connection.handshake:
                     break

@@ -10,7 +10,7 @@ from mcp_conformance.checks.exceptions import NotTestableError
 from mcp_conformance.wire.conversation import Call
 
 _SHORT_SECONDS = 2.0
-_DISTANT_SECONDS = 0.025
+_HIGH_LATENCY_SECONDS = 0.025
 _MAX_TIMEOUTS = 12
 _MAX_TIMEOUTS_IN_A_ROW = 3  # with no answer to anything between them
 _REPEATS_AFTER = 2  # timeouts, after which a request that was never answered is not sent again
@@ -38,9 +38,9 @@ class TimeoutPolicy:
         return min(self.reply, max(_SHORT_SECONDS, 5 * self._slowest))
 
     @property
-    def is_distant(self) -> bool:
+    def has_high_latency(self) -> bool:
         """Whether even its quickest result took so long that a run would be mostly waiting."""
-        return _DISTANT_SECONDS < self._quickest < math.inf
+        return _HIGH_LATENCY_SECONDS < self._quickest < math.inf
 
     @property
     def is_stalled(self) -> bool:

@@ -21,13 +21,13 @@ class BudgetSpentError(Exception):
     """Ends a search."""
 
 
-class Plan(NamedTuple):
+class CallPlan(NamedTuple):
     tool: Object
     invalid: list[Breach]
     valid: list[Object]  # edge values, then drawn ones
 
 
-async def plan_calls(context: ServerContext, tools: list[Object]) -> list[Plan]:
+async def plan_calls(context: ServerContext, tools: list[Object]) -> list[CallPlan]:
     deep, share = context.settings.examples, max(_CALLS_A_REVISION // max(len(tools), 1), _MIN_CALLS_A_TOOL)
     plans, kinds, left_out = [], Counter[tuple[str, str]](), 0
     for tool in tools:
@@ -39,7 +39,7 @@ async def plan_calls(context: ServerContext, tools: list[Object]) -> list[Plan]:
         spare = 0 if tool["name"] in context.call_policy.fixtures else share - len(invalid + edges)
         drawn = await _draw(context, tool, deep or min(spare, _MAX_DRAWS))
         distinct = {key_of(value): value for value in edges + drawn if isinstance(value, dict)}
-        plans.append(Plan(tool, invalid, list(distinct.values())))
+        plans.append(CallPlan(tool, invalid, list(distinct.values())))
     if left_out:
         context.notes.append("Tools got only a sample of invalid and edge arguments; --mcp-examples sends all.")
     return plans

@@ -55,7 +55,7 @@ class Scenario(ActiveCheck):
             await cases.run_case(self._run_steps, *map(label_of, variables.values()), variables=unset | variables)
 
         combinations = await self._combinations(context)
-        in_turn = self.from_user or cases.must_take_turns or not context.endpoint.timeouts.is_distant
+        in_turn = self.from_user or cases.must_take_turns or not context.endpoint.timeouts.has_high_latency
         try:
             with suppress(StopCasesError):
                 await context.each(combinations, run_case, in_turn=in_turn)

@@ -201,7 +201,7 @@ class Case:
                 await self._wait_for(client, call, pattern)
             return self._view(client, call), call
         allows_silence = not self._miss(pattern, view.SILENCE)
-        self.calls.append(call := await client.send(request, patient=not allows_silence))
+        self.calls.append(call := await client.send(request, allows_silence=allows_silence))
         seen = self._view(client, call)
         if not call.sent and not call.end:
             await client.cancel(call)  # a stream that nothing will read

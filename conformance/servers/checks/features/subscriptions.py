@@ -61,7 +61,9 @@ async def _for_each_list(context: ServerContext, cases: Cases, work: Callable[[C
             await work(case, kind)
 
     # Overlap holds many streams open at once, which is worth it only where a round trip is slow.
-    await context.each(await _changing_lists(context, cases), run, in_turn=not context.endpoint.timeouts.is_distant)
+    await context.each(
+        await _changing_lists(context, cases), run, in_turn=not context.endpoint.timeouts.has_high_latency
+    )
 
 
 @check("subscriptions/list-changed", revisions="stateless", exclusive="lists", implied_by=_MISADDRESSED)

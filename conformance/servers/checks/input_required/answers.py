@@ -20,7 +20,7 @@ _ASK_AGAIN = "it failed where it should ask again for what inputResponses lacks"
 _MAIN_MEMBERS = {("roots",): "roots", ("sampling",): "content"}
 
 
-class Retry(NamedTuple):
+class AlteredRetry(NamedTuple):
     """The first retry of a flow, with other inputResponses."""
 
     label: str
@@ -53,10 +53,10 @@ async def retry_completes(context: ServerContext, cases: Cases) -> None:
 async def missing_answer(context: ServerContext, cases: Cases) -> None:
     """A retry without a needed answer is asked for it again."""
     chosen = await _starting_with_questions(context)
-    retries = [Retry("no inputResponses", trial, OMIT) for trial in chosen]
+    retries = [AlteredRetry("no inputResponses", trial, OMIT) for trial in chosen]
     with_several = [trial for trial in await working_flows(context) if len(input_requests(trial.first)) > 1]
     for trial in flows.with_each_method(with_several[:1], chosen):
-        retries.append(Retry("one answer too few", trial, dict(list(_valid_answers(trial).items())[1:])))
+        retries.append(AlteredRetry("one answer too few", trial, dict(list(_valid_answers(trial).items())[1:])))
     await _run_retries(cases, retries, expect=SUCCESS, otherwise=_ASK_AGAIN)
 
 
@@ -94,14 +94,17 @@ async def malformed_answer(context: ServerContext, cases: Cases) -> None:
     """A malformed answer is not taken for an answer."""
     chosen, working = await _starting_with_questions(context), await working_flows(context)
     retries = [
-        Retry("a string for inputResponses", chosen[0], "accept"),
-        *(Retry("numbers for answers", trial, dict.fromkeys(_valid_answers(trial), _NUMBER)) for trial in chosen),
-        Retry("a number for requestState", chosen[0], OMIT, state=_NUMBER),
+        AlteredRetry("a string for inputResponses", chosen[0], "accept"),
+        *(
+            AlteredRetry("numbers for answers", trial, dict.fromkeys(_valid_answers(trial), _NUMBER))
+            for trial in chosen
+        ),
+        AlteredRetry("a number for requestState", chosen[0], OMIT, state=_NUMBER),
     ]
     for capability, member in _MAIN_MEMBERS.items():
         for trial in [trial for trial in working if capabilities_used(trial.first) == {capability}][:1]:
             incomplete = {key: overlay(answer, {member: OMIT}) for key, answer in _valid_answers(trial).items()}
-            retries.append(Retry(f"an answer without {member}", trial, incomplete))
+            retries.append(AlteredRetry(f"an answer without {member}", trial, incomplete))
     await _run_retries(cases, retries, expect=NOT_COMPLETED, otherwise="it went on as if it had been answered")
 
 
@@ -123,8 +126,8 @@ async def unknown_action(context: ServerContext, cases: Cases) -> None:
         await require_other_result(case, trial, 'the action "perhaps" had the same result as "accept"')
 
 
-async def _run_retries(cases: Cases, retries: list[Retry], **keys: Json) -> None:
-    async def run(case: Case, retry: Retry) -> None:
+async def _run_retries(cases: Cases, retries: list[AlteredRetry], **keys: Json) -> None:
+    async def run(case: Case, retry: AlteredRetry) -> None:
         changes = {"inputResponses": retry.answers} | ({"requestState": retry.state} if retry.state else {})
         await case.run(retry.trial.step(params=overlay(await next_round(case, retry.trial), changes), **keys))
 

@@ -121,19 +121,19 @@ async def own_state(context: ServerContext, cases: Cases) -> None:
     async with clients(context.pool, 1) as [first], cases.case() as case:
         await set_level(first, "debug")
         before = await methods_sent_to(first)
-        newcomer = await other_clients.connect(context.pool, {"capabilities": {}})
-        await set_level(newcomer, "emergency")
+        later = await other_clients.connect(context.pool, {"capabilities": {}})
+        await set_level(later, "emergency")
         lost = before - await methods_sent_to(first)
-        await set_level(newcomer, "debug")
+        await set_level(later, "debug")
         caveat = ""
         if any(call.note.may_write for call in calls):
             caveat = f"; {UNCONFIRMED}"
             lost.discard(ROOTS)  # many servers ask once in a session
-        elif lost:  # the latest client must get them a second time, or the newcomer was not the cause
+        elif lost:  # the latest client must get them a second time, or the other was not the cause
             async with clients(context.pool, 1) as [latest]:
                 await set_level(latest, "debug")
                 await methods_sent_to(latest)
                 lost &= await methods_sent_to(latest)
-        context.endpoint.tasks.start_soon(newcomer.close)
+        context.endpoint.tasks.start_soon(later.close)
         did = "had connected with no capabilities and set the log level emergency"
         case.require(not lost, f"a client got no more {' or '.join(sorted(lost))} after another {did}{caveat}")

@@ -181,10 +181,10 @@ class Experiments:
 
     async def _send_past_other_limits(self, control: Request, call: Call) -> Call:
         """A known limit that refuses in another way says nothing about `call`, so the control is sent again."""
-        last, pauses = await self._client.send_once(control), Pauses(self._backoff)
+        last, pauses = await self._client.send_without_retry(control), Pauses(self._backoff)
         while kind_of(last) != kind_of(call) and self._refusals.is_temporary(last) and await pauses.wait(last):
             self._refusals.retried.add(last)
-            last = await self._client.send_once(control)
+            last = await self._client.send_without_retry(control)
         return last
 
     async def _is_lasting_limit(self, refused: Call, control: Request) -> bool:
@@ -209,8 +209,8 @@ class Experiments:
             return False
         # The server may allow only one unfinished flow at a time, so the latest is answered first.
         if flows := [sent for sent in client.connection.calls if sent.asks and sent.label == refused.label]:
-            await client.send_once(replace(control, params=retry_params(flows[-1], control.answers)))
-        return kind_of(await client.send_once(control)) == kind_of(refused)
+            await client.send_without_retry(replace(control, params=retry_params(flows[-1], control.answers)))
+        return kind_of(await client.send_without_retry(control)) == kind_of(refused)
 
 
 def _sent_by_check(before: Call) -> list[Call]:

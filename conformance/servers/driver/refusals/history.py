@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from mcp_conformance.jsondata import brief
 from mcp_conformance.servers.driver.refusals.kinds import (
-    Kind,
+    RefusalKind,
     Wording,
     blames_request,
     is_prerequisite,
@@ -29,14 +29,14 @@ class Refusals:
         self._recording, self._backoff = recording, backoff
         self._served = ServedRequests()
         self._refused = defaultdict[Wording, dict[Call, None]](dict)
-        self._longest_waits: dict[Kind | None, float] = {}  # for each kind that a limit was seen to use
+        self._longest_waits: dict[RefusalKind | None, float] = {}  # for each kind that a limit was seen to use
         self._limit_wordings: set[Wording] = set()
         self._genuine_wordings: set[Wording] = set()
-        self.lasting_limit: Kind | None = None  # a limit that refuses everything, and that waiting has not ended
+        self.lasting_limit: RefusalKind | None = None  # a limit that refuses everything, and that waiting has not ended
         self.genuine: set[Call] = set()  # an experiment showed no limit behind them
         self.first_over_quota: Call | None = None
         self.retried: set[Call] = set()  # another call stands in for each
-        self.session_endings: set[Kind | None] = set()  # the kinds that were taken for the end of a session
+        self.session_endings: set[RefusalKind | None] = set()  # the kinds that were taken for the end of a session
 
     def note(self, call: Call, request: Request) -> None:
         """Takes in the outcome of a call."""

@@ -17,22 +17,22 @@ _TEXT_BYTES = 500
 _VARYING = re.compile(r"[\w.-]*\d[\w.-]*")  # counts, times and ids
 
 
-class Kind(NamedTuple):
+class RefusalKind(NamedTuple):
     """A refusal without its words. A result with isError has no code."""
 
     status: int
     code: str
 
 
-Wording = tuple[Kind | None, str]
+Wording = tuple[RefusalKind | None, str]
 
 
-def kind_of(call: Call) -> Kind | None:
+def kind_of(call: Call) -> RefusalKind | None:
     """None unless the call was refused, or its connection broken, in a way that a limit could explain."""
     broke = call.http and not call.status and call.end is End.DIED
     if not (call.refused or broke) or call.error_code in _METADATA_CODES:
         return None
-    return Kind(call.status, brief(call.error_code, 20) if call.error is not None else "")
+    return RefusalKind(call.status, brief(call.error_code, 20) if call.error is not None else "")
 
 
 def wording_of(call: Call) -> Wording:

@@ -22,14 +22,14 @@ class Retries:
         self._client, self._refusals = client, client.endpoint.refusals
         self._experiments = Experiments(client)
 
-    async def send(self, request: Request, *, patient: bool = True) -> Call:
+    async def send(self, request: Request, *, allows_silence: bool = False) -> Call:
         """Takes no slot, so it also serves for what an open request is waiting for."""
-        resend = partial(self._client.send_once, request, patient=patient)
+        resend = partial(self._client.send_without_retry, request, allows_silence=allows_silence)
         return await self._retry(await resend(), resend)
 
     async def retry(self, call: Call) -> Call:
         """What `send` does after a refusal, for a call that was begun and finished without it."""
-        return await self._retry(call, partial(self._client.send_once, self._client.requests[call]))
+        return await self._retry(call, partial(self._client.send_without_retry, self._client.requests[call]))
 
     async def probe(self, origin: str = "") -> Call:
         """A trivial request, sent again while a known limit refuses it."""
