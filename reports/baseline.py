@@ -16,7 +16,6 @@ from mcp_conformance.reports.text import one_line, printable
 _UNKNOWN = {Outcome.UNTESTED, Outcome.ERROR}
 NO_REASON = "No reason given"
 _LOOPBACK_ADDRESS = re.compile(r"(localhost|127(\.\d+){3}|0\.0\.0\.0):\d+")
-_PORT_OF_URL = re.compile(r'(://[^/?#"\s]+):\d+(?=[/?#"]|$)')
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Baseline:
             return for_any_offender[0].reason or NO_REASON
         if not offenders or self._unlisted(result):
             return None
-        reasons = [entry.reason or NO_REASON for entry in entries if _still_listed(entry, offenders)]
+        reasons = [entry.reason or NO_REASON for entry in entries if still_offending(entry.offenders, offenders)]
         return "; ".join(dict.fromkeys(reasons))
 
     def complaints(
@@ -127,8 +126,8 @@ class Baseline:
         ]
 
     def _unlisted(self, result: Result) -> set[str]:
-        listed = [name for entry in self._covering(result) for name in entry.offenders]
-        return offenders_outside(_offenders([result]), [*listed, *map(without_port, listed)])
+        listed = (name for entry in self._covering(result) for name in entry.offenders)
+        return offenders_outside(_offenders([result]), listed)
 
     def _review(self, results: list[Result], scope: Scope) -> list[tuple[Entry, Entry | None]]:
         """Each entry, with what is still true of it."""
@@ -156,7 +155,7 @@ class Baseline:
         if not entry.offenders or self.official:
             return entry
         current = _offenders(result for result in results if result.outcome in VIOLATIONS)
-        remaining = _still_listed(entry, current)
+        remaining = still_offending(entry.offenders, current)
         return replace(entry, offenders=remaining) if remaining else None
 
 
@@ -171,16 +170,6 @@ def _is_within(entry: Entry, results: list[Result], scope: Scope) -> bool:
         (server, name) for server in servers for name in scope.revisions.get(server, []) if entry.revision in ("", name)
     }
     return not scope.narrowed or wanted <= {(result.server, result.revision) for result in results}
-
-
-def _still_listed(entry: Entry, offenders: set[str]) -> tuple[str, ...]:
-    """The entry's offenders that are among these."""
-    return tuple(name for name in entry.offenders if still_offending([name, without_port(name)], offenders))
-
-
-def without_port(offender: str) -> str:
-    """A port may differ in the next run, so checks leave it out. A stored entry may still have one."""
-    return _PORT_OF_URL.sub(r"\1", offender)
 
 
 def _offenders(results: Iterable[Result]) -> set[str]:

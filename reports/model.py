@@ -1,5 +1,6 @@
 """The report: what report.json holds, and all that the other reports are drawn from."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -208,11 +209,16 @@ def names_of_offender(offender: str) -> set[str]:
     return {offender, offender.partition(" at /")[0]}
 
 
+def without_port(offender: str) -> str:
+    """A port may differ in the next run, so checks leave it out. A stored baseline or report may still have one."""
+    return re.sub(r'(://[^/?#"\s]+):\d+(?=[/?#"]|$)', r"\1", offender)
+
+
 def offenders_outside(offenders: Iterable[str], listed: Iterable[str]) -> set[str]:
-    known = set(listed)
+    known = {form for name in listed for form in (name, without_port(name))}
     return {offender for offender in offenders if known.isdisjoint(names_of_offender(offender))}
 
 
 def still_offending(listed: Iterable[str], offenders: Iterable[str]) -> tuple[str, ...]:
     current = set[str]().union(*map(names_of_offender, offenders))
-    return tuple(name for name in listed if name in current)
+    return tuple(name for name in listed if name in current or without_port(name) in current)

@@ -100,6 +100,6 @@ scenarios:
       - send: $request.label
         params: $request.params
         expect:
-          # Nothing says whether such a method mirrors its URI in Mcp-Name, or which is checked first.
+          # The suite sends no Mcp-Name with these. A server that expects the URI there may answer -32020 first.
           $$anyOf: [{error: {code: -32601}}, {error: {code: -32020}, sent: {params: {uri: {$$exists: true}}}}]
         otherwise: this revision has no such method, which calls for error -32601

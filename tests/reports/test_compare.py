@@ -53,3 +53,8 @@ def test_the_matrix_has_a_column_for_each_server_but_one_for_a_tier_run():
     assert (
         page.index('class="cell passed">passed') < page.index('class="cell failed">failed') < page.index("Wrong code")
     )
+
+
+def test_an_offender_that_was_stored_with_its_port_is_no_change():
+    old, new = (report(result(offenders=[f"GET http://127.0.0.1{port}/metadata"])) for port in (":8000", ""))
+    assert diff(old, new).lines == diff(new, new).lines

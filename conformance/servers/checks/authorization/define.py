@@ -7,8 +7,7 @@ from mcp_conformance.checks.check import CheckResult, summarize
 from mcp_conformance.checks.exceptions import NotApplicableError, NotTestableError
 from mcp_conformance.checks.registry import register
 from mcp_conformance.checks.values import words
-from mcp_conformance.reports.baseline import without_port
-from mcp_conformance.reports.model import Outcome
+from mcp_conformance.reports.model import Outcome, without_port
 from mcp_conformance.servers.active import ActiveCheck
 from mcp_conformance.servers.checks.authorization.discovery import NO_OAUTH, Protection, from_any_request
 from mcp_conformance.servers.checks.authorization.documents import Document

@@ -16,7 +16,6 @@ _DO_NOT_VARY = "statelessness.lists-do-not-vary"
 _AGREE, _UNCHANGED = "statelessness/lists-agree", "statelessness/lists-unchanged-by-requests"
 
 
-# Its id must sort before the others': a process that has served a list would know its cursors.
 @check(
     "statelessness/cursor-on-any-connection",
     checks="statelessness.any-connection",
