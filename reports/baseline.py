@@ -11,6 +11,7 @@ from mcp_conformance.errors import InputError, nearest
 from mcp_conformance.reports import atomic, baseline_file
 from mcp_conformance.reports.baseline_file import Entry
 from mcp_conformance.reports.model import VIOLATIONS, Outcome, Result, offenders_outside, still_offending
+from mcp_conformance.reports.publishing import Hide
 from mcp_conformance.reports.text import one_line, printable
 
 _UNKNOWN = {Outcome.UNTESTED, Outcome.ERROR}
@@ -33,17 +34,18 @@ _WHOLE_RUN = Scope()
 
 
 class Baseline:
-    def __init__(self, path: Path, text: str) -> None:
-        self.path = path
+    def __init__(self, path: Path, text: str, hide: Hide = str) -> None:
+        """A baseline gets committed, so new entries pass through `hide`. An entry matches in either form."""
+        self.path, self._hide = path, hide
         self._aliases: dict[str, str] = {}
         self._read(text)
 
     @classmethod
-    def load(cls, path: Path, *, missing_ok: bool = False) -> "Baseline":
+    def load(cls, path: Path, *, missing_ok: bool = False, hide: Hide = str) -> "Baseline":
         if path.exists():
-            return cls(path, yamlfile.read_text(path))
+            return cls(path, yamlfile.read_text(path), hide)
         if missing_ok:
-            return cls(path, "")
+            return cls(path, "", hide)
         raise InputError(f"{path}: no such baseline; --mcp-update-baseline creates it")
 
     def introduce(self, server: str, calls_itself: str) -> None:
@@ -55,7 +57,7 @@ class Baseline:
         """The reason, if the result is a known failure or warning."""
         if result.outcome not in VIOLATIONS:
             return None
-        offenders = _offenders([result])
+        offenders = self._in_both_forms([result])
         entries = self._covering(result)
         if for_any_offender := [entry for entry in entries if not entry.offenders]:
             return for_any_offender[0].reason or NO_REASON
@@ -111,11 +113,12 @@ class Baseline:
             self._by_check[entry.check].append(entry)
 
     def _names_of(self, server: str) -> set[str]:
-        return {printable(server), self._aliases.get(server, "")} - {""}
+        alias = self._aliases.get(server, "")
+        return {printable(server), alias, self._hide(alias)} - {""}
 
     def _name_for(self, server: str) -> str:
         alias = self._aliases.get(server, "")
-        return alias if Counter(self._aliases.values())[alias] == 1 else printable(server)
+        return self._hide(alias) if Counter(self._aliases.values())[alias] == 1 else printable(server)
 
     def _covering(self, result: Result) -> list[Entry]:
         return [
@@ -126,8 +129,11 @@ class Baseline:
         ]
 
     def _unlisted(self, result: Result) -> set[str]:
-        listed = (name for entry in self._covering(result) for name in entry.offenders)
-        return offenders_outside(_offenders([result]), listed)
+        listed = [name for entry in self._covering(result) for name in entry.offenders]
+        return offenders_outside(map(self._hide, offenders_outside(_offenders([result]), listed)), listed)
+
+    def _in_both_forms(self, results: Iterable[Result]) -> set[str]:
+        return {form for name in _offenders(results) for form in (name, self._hide(name))}
 
     def _review(self, results: list[Result], scope: Scope) -> list[tuple[Entry, Entry | None]]:
         """Each entry, with what is still true of it."""
@@ -154,7 +160,7 @@ class Baseline:
         # An official scenario stops at its first miss, so a check id that it does not list may not have run.
         if not entry.offenders or self.official:
             return entry
-        current = _offenders(result for result in results if result.outcome in VIOLATIONS)
+        current = self._in_both_forms(result for result in results if result.outcome in VIOLATIONS)
         remaining = still_offending(entry.offenders, current)
         return replace(entry, offenders=remaining) if remaining else None
 

@@ -185,7 +185,7 @@ class Plan:
 
     def _baseline(self) -> Baseline | None:
         if path := options.path(self._config, "baseline"):
-            baseline = Baseline.load(path, missing_ok=self.updates_baseline)
+            baseline = Baseline.load(path, missing_ok=self.updates_baseline, hide=self.publishable)
             if self.updates_baseline:
                 baseline.check_updatable()
             return baseline

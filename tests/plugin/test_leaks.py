@@ -4,6 +4,8 @@ import shlex
 import sys
 from pathlib import Path
 
+import pytest
+
 SCENARIO = "scenarios:\n- id: wrong\n  steps:\n  - send: tools/list\n    expect: {result: {tools: []}}\n"
 CRASH = "import html, sys; sys.exit(f'::error::bad {sys.argv[1:]}\\n##vso[x] {html.escape(sys.argv[2])}')"
 NAMED = ["--config", '{"db": {"apiKey": "first&secret"}}', "--conn", "Server=db;Password=second secret;"]
@@ -42,9 +44,27 @@ PlantedStdio(PlantedServer(plant, ["2025-11-25"], Path("mistakes"))).serve()
 """
 
 
-def test_an_argument_is_not_saved_as_the_servers_name_or_in_a_uri(suite, folder, python):
+@pytest.fixture
+def echoing(folder, python):
     (folder / "echo.py").write_text(f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})" + ECHOING)
-    run = suite(f"--mcp-server={python} echo.py hunter2", "-k", "resources/", "--junitxml=junit.xml")
+    return f"--mcp-server={python} echo.py hunter2"
+
+
+def test_an_argument_is_not_saved_as_the_servers_name_or_in_a_uri(suite, echoing):
+    run = suite(echoing, "-k", "resources/", "--junitxml=junit.xml")
     assert "db://***/rows" in run.report["servers"][0]["listings"]["resource"]
     assert any("db://***/rows" in name for name in run.results("resources/blob")[0]["offenders"])
     assert "hunter2" not in run.everything_written.removeprefix(run.output)
+
+
+def test_a_baseline_gets_no_argument_and_an_entry_that_has_one_still_counts(suite, folder, echoing):
+    options, baseline = [echoing, "-k", "resources/", "--mcp-baseline=known.yaml"], folder / "known.yaml"
+    suite(*options, "--mcp-update-baseline")
+    hidden = baseline.read_text()
+    assert "db://***/rows" in hidden
+    assert "hunter2" not in hidden
+    for text in (hidden, hidden.replace("***", "hunter2")):
+        baseline.write_text(text)
+        assert suite(*options).status == 0
+        suite(*options, "--mcp-update-baseline")
+        assert baseline.read_text() == text
