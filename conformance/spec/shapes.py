@@ -22,6 +22,7 @@ Sender = Literal["server", "client"]
 @dataclass(frozen=True)
 class Problem:
     path: tuple[str | int, ...]  # from the message's root; for a missing member it ends in the missing key
+    keyword: str  # of JSON Schema, such as `required`
     text: str
     prose: bool  # the official schema.json would not find it
 
@@ -94,9 +95,10 @@ class _Shape:
         prose = any(PROSE in schema for schema in enclosing)
         path = tuple(error.instance_path)
         if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Required):
-            return Problem((*path, error.kind.property), "is missing", prose)
+            return Problem((*path, error.kind.property), "required", "is missing", prose)
         says = next((schema[SAYS] for schema in enclosing if SAYS in schema), None)
-        return Problem(path, says or _explain(str(keyword), dig(enclosing[0], keyword), error.instance), prose)
+        text = says or _explain(str(keyword), dig(enclosing[0], keyword), error.instance)
+        return Problem(path, str(keyword), text, prose)
 
     def _schemas_along(self, steps: list[str | int]) -> list[Object]:
         places: list[Json] = [self.schema]

@@ -52,7 +52,8 @@ def test_every_method_compiles_and_refuses_a_payload_that_is_no_object(revision)
     ],
 )
 def test_one_flaw_gives_one_problem(block, path, text, prose):
-    assert judge({"content": [image(), block]}) == [Problem(("result", "content", 1, *path), text, prose)]
+    [problem] = judge({"content": [image(), block]})
+    assert (problem.path, problem.text, problem.prose) == (("result", "content", 1, *path), text, prose)
 
 
 @pytest.mark.parametrize(
@@ -94,8 +95,8 @@ def test_demands_of_the_text(answers, result, text):
 def test_a_root_is_a_file_and_a_cancellation_has_an_id():
     [root] = problems({"result": {"roots": [{"uri": "a://b"}]}}, OLD, sender="client", answers="roots/list")
     [cancellation] = problems({"method": "notifications/cancelled", "params": {}}, OLD, sender="client")
-    assert root == Problem(("result", "roots", 0, "uri"), "must start with file://", True)
-    assert cancellation == Problem(("params", "requestId"), "is missing", True)
+    assert root == Problem(("result", "roots", 0, "uri"), "pattern", "must start with file://", True)
+    assert cancellation == Problem(("params", "requestId"), "required", "is missing", True)
 
 
 @pytest.mark.parametrize(("role", "shown"), [("system", '"system"'), ("x" * 31, "a string"), ("\x9b", "a string")])
@@ -159,8 +160,10 @@ def test_one_file_adds_methods_result_types_and_fields(add_file):
     """)
     assert methods(NEW, "client")["jobs/get"] == "request"
     assert "jobs/get" not in methods(OLD, "client")
-    assert judge({"resultType": "job"}, revision=NEW) == [Problem(("result", "jobId"), "is missing", False)]
-    assert judge({"content": [image()]}) == [Problem(("result", "content", 0, "width"), "is missing", False)]
+    assert judge({"resultType": "job"}, revision=NEW) == [Problem(("result", "jobId"), "required", "is missing", False)]
+    assert judge({"content": [image()]}) == [
+        Problem(("result", "content", 0, "width"), "required", "is missing", False)
+    ]
 
 
 def test_a_second_definition_is_refused(add_file):

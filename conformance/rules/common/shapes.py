@@ -52,7 +52,7 @@ def _place(path: tuple[str | int, ...]) -> str:
 
 def _is_requested_uri(message: Message, problem: Problem, traffic: Traffic) -> bool:
     """Whether a bad URI came from the request, or may stand for a required argument that the request left out."""
-    if "valid URI" not in problem.text or not (request := message.answers):
+    if problem.keyword != "format" or not (request := message.answers):
         return False
     arguments = as_object(request.params.get("arguments"))
     required = _required_by_prompt(traffic)[str(request.params.get("name"))]

@@ -42,7 +42,8 @@ def _row_for(problem: Problem, kind: str, revision: str) -> Object:
         row
         for row in ROWS
         if kind in row.get("over", [kind]) and revision in ledger()[row["checks"]].clauses
-        if re.search(row.get("at", ""), pointer(problem.path)) and re.search(row.get("text", ""), problem.text)
+        if re.search(row.get("at", ""), pointer(problem.path))
+        if problem.keyword in row.get("keywords", [problem.keyword])
     )
 
 

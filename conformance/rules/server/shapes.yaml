@@ -4,7 +4,8 @@
 #   over            the kinds of message that it goes over, or all. A kind is a method (its request, notification or
 #                   result), `error`, or a resultType other than "complete"
 #   holds           a pattern that a message must contain for the row to have anything to judge
-#   at, text        patterns for the JSON pointer and the text of a problem
+#   at              a pattern for the JSON pointer of a problem
+#   keywords        the keywords of JSON Schema, one of which must have found the problem
 #   absent          why a server may send no such message; the rule is then skipped, not untested
 #   implied-by      checks whose failure explains this one's
 #   single-message  it also judges a conversation whose handshake was not recorded
@@ -50,7 +51,7 @@
   checks: caching.hints
   over: &cacheable [server/discover, tools/list, prompts/list, resources/list, resources/templates/list, resources/read]
   at: ^/result/(ttlMs|cacheScope)$
-  text: is missing
+  keywords: [required]
 
 - id: caching/ttl
   title: ttlMs is an integer that is not negative
@@ -114,7 +115,7 @@
   over: [resources/list, resources/read, notifications/resources/updated]
   holds: '"uri"'
   at: /uri$
-  text: URI
+  keywords: [format]
   absent: &no-resources the server lists no resources
 
 - id: resources/uri-template
@@ -157,7 +158,7 @@
   single-message: true
   holds: *media
   at: /content(/\d+)?/mimeType$
-  text: MIME|missing
+  keywords: [required, pattern, not]
   absent: *no-media
 
 - id: messages/content-type
@@ -172,7 +173,7 @@
   title: A completion has at most 100 values
   checks: completion.max-values
   over: [completion/complete]
-  text: at most
+  keywords: [maxItems]
   absent: &no-completion the server completed nothing
 
 - id: logging/message
@@ -225,7 +226,7 @@
   checks: messages.uri
   single-message: true
   holds: '"(resource_link|websiteUrl)"'
-  text: valid URI
+  keywords: [format]
   absent: the server sent no resource link or website
 
 # What is left, by the area that it belongs to.
