@@ -71,25 +71,23 @@ def counts():
         assert median(seen) == 1
 
 
-# These break every check that uses the feature, so a whole run fails on others, and their own check is untested.
+# In a whole run, these break their feature before their own check runs. Other checks fail, and quote the refusal.
 BLOCK_THEIR_OWN_CHECK = {
-    "open_flow_locks_its_tool": "earlier checks leave a flow open, after which the tool never works again",
-    "task_is_tied_to_its_socket": "the main connection has many sockets, so extensions/tasks-readable reports it",
+    "open_flow_locks_its_tool": 'tools/call quote got error -32603 "Busy"',  # earlier checks leave a flow open
+    "task_is_tied_to_its_socket": "tasks/get: got error -32602",  # the main connection has many sockets
 }
 
 
-def with_known_gaps():
-    gaps = {name: pytest.mark.xfail(reason=reason) for name, reason in BLOCK_THEIR_OWN_CHECK.items()}
-    return [pytest.param(fault, marks=gaps.get(fault.name, ())) for fault in FAULTS]
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("fault", with_known_gaps(), ids=lambda fault: fault.id)
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.id)
 def test_a_whole_run_gives_the_intended_finding_and_few_others(fault, counts, record_property):
     results = judge_plant(fault, reply_timeout=REPLY_TIMEOUT)
     found = findings(each for each in results if each.id != "setup/start")
     counts.append(len(found))
     record_property("findings", len(found))
-    assert misses(fault, result_of(fault.checks[0], results)) == []
+    if refusal := BLOCK_THEIR_OWN_CHECK.get(fault.name):
+        assert [each for each in results if each.outcome is Outcome.FAILED and refusal in each.message], found
+    else:
+        assert misses(fault, result_of(fault.checks[0], results)) == []
     assert 1 <= len(found) <= 5, "\n".join(found)
     assert not [each.message for each in results if each.outcome is Outcome.ERROR and "itself failed" in each.message]
