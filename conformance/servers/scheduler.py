@@ -130,17 +130,19 @@ class Scheduler:
                     await work(context)
 
     async def _run_shared(self, context: ServerContext, jobs: list[Job]) -> None:
-        if context.transport == "stdio":
-            checks = [check for check, revision in self._done if revision == context.revision]
-            needs: dict[Check, set[str]] = {
-                check: check.processes(context) for check in checks if isinstance(check, ActiveCheck)
-            }
-            await guarded(context.pool.spares.expect(len(set[str]().union(*needs.values()))))
-            jobs.sort(key=lambda job: bool(needs.get(job[0])))  # which gives those processes time to start
+        needs = defaultdict[Check, set[str]](set)
+        for check, revision in self._done:
+            if context.transport == "stdio" and revision == context.revision and isinstance(check, ActiveCheck):
+                needs[check] = check.processes(context)
+        jobs.sort(key=lambda job: bool(needs[job[0]]))  # which gives those processes time to start
+        pending = set[str]().union(*needs.values())
 
         async def run_when_there_is_room(job: Job) -> None:
+            # Counted before each check, since some take a process that they could not foresee, or leave one unused.
+            await guarded(context.pool.spares.expect(len(pending)))
             async with self._slots:
                 await self._run(job)
+            pending.difference_update(needs[job[0]])
 
         await context.each(jobs, run_when_there_is_room)
 

@@ -54,7 +54,8 @@ def check(
 ) -> Callable[[Body], Body]:
     """Registers a check. The keywords are those of a scenario and its `needs`.
 
-    `processes` names the further stdio processes that it will use, such as `second`, so that they are started early.
+    `processes` names the further stdio processes that it will use, so that they are started early. Checks that
+    share a process give it the same name.
     """
 
     def add(body: Body) -> Body:

@@ -20,9 +20,13 @@ class SpareProcesses:
         self._not_started = 0
 
     async def expect(self, count: int) -> None:
+        """Sets how many are still needed."""
         if self._endpoint.transport == "stdio" and not self._endpoint.traits.single_instance:
-            self._not_started += count
+            self._not_started = max(0, count - len(self._waiting))
             await self._refill()
+
+    async def expect_more(self, count: int) -> None:
+        await self.expect(len(self._waiting) + self._not_started + count)
 
     async def take(self) -> Channel | None:
         if not self._waiting:

@@ -21,9 +21,6 @@ from mcp_conformance.servers.scenario.needs import require
 from mcp_conformance.servers.scenario.steps import Case, MissError, StepError
 from mcp_conformance.yamlfile import Mapping
 
-# Any other value of `via` may turn out to be the second connection.
-_NAMED_CONNECTIONS = ("main", "restarted", *LIMITED_CLIENTS)
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Scenario(ActiveCheck):
@@ -40,7 +37,7 @@ class Scenario(ActiveCheck):
         except (NotApplicableError, NotTestableError):
             return set()
         vias = [step["via"] for step in self.steps if "via" in step]
-        names = {via if via in _NAMED_CONNECTIONS else "second" for via in vias} - {"main", "restarted"}
+        names = {name for name in LIMITED_CLIENTS if name in vias} | ({self.id} if "second" in vias else set())
         if self.connection == "fresh":
             cases = prod(len(source) for source in self.each.values() if isinstance(source, list))
             names |= {f"{self.id} {number}" for number in range(cases)}

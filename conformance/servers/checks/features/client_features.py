@@ -50,7 +50,7 @@ async def other_client(context: ServerContext, cases: Cases) -> None:
             kind, clients = "form", ["pages"]
         for client in clients:
             groups[kind, client].append(trial)
-    await context.pool.spares.expect(len({client for _, client in groups} - {"main"}))
+    await context.pool.spares.expect_more(len({client for _, client in groups} - {"main"}))
     for (_, client), trials in groups.items():
         cause = f"the client declared {brief(dig(LIMITED_CLIENTS, client, 'capabilities') or 'the usual capabilities')}"
         steps = _within_budget(context, [trial.step() for trial in trials], 8)

@@ -44,7 +44,7 @@ async def unknown_version(context: ServerContext, cases: Cases) -> None:
                     case.judged = True
                 return
             context.endpoint.assign(client.connection, "")  # no rule may blame it for a repeated initialize
-        await context.pool.spares.expect(len(_MADE_UP))
+        await context.pool.spares.expect_more(len(_MADE_UP))
 
     async def offer(case: Case, version: str) -> None:
         await case.step(

@@ -16,10 +16,14 @@ _DO_NOT_VARY = "statelessness.lists-do-not-vary"
 _AGREE, _UNCHANGED = "statelessness/lists-agree", "statelessness/lists-unchanged-by-requests"
 
 
+def _paged(context: ServerContext) -> list[str]:
+    return [method for method, listing in context.profile.listings.items() if listing.complete and listing.pages[1:]]
+
+
 @check(
     "statelessness/cursor-on-any-connection",
     checks="statelessness.any-connection",
-    processes=lambda context: {"second"},
+    processes=lambda context: {"for cursors"} if _paged(context) else set(),
 )
 async def cursor_on_any_connection(context: ServerContext, cases: Cases) -> None:
     """A cursor works on another connection and on each replica."""
@@ -29,25 +33,22 @@ async def cursor_on_any_connection(context: ServerContext, cases: Cases) -> None
         params, cause = {"cursor": first["result"]["nextCursor"]}, "the cursor came from the main connection"
         await case.step(send=where["method"], params=params, via=where["via"], expect=RESULT, otherwise=cause)
 
-    paged = [method for method, listing in context.profile.listings.items() if listing.complete and listing.pages[1:]]
-    await cases.each(await _on_each_peer(context, at_least_one(paged, "no list has a second page")), turn_page)
+    paged = at_least_one(_paged(context), "no list has a second page")
+    await cases.each(await _on_each_peer(context, paged), turn_page)
 
 
-@check(_AGREE, checks=_DO_NOT_VARY, implied_by=_UNCHANGED, processes=lambda context: {"second"})
+@check(_AGREE, checks=_DO_NOT_VARY, implied_by=_UNCHANGED, processes=lambda context: {"for lists"})
 async def lists_agree(context: ServerContext, cases: Cases) -> None:
     """Lists are the same on a used connection, on a new one and on each replica."""
     used, writable = await _after_use(context), any(map(context.profile.may_write, context.call_policy.allowed))
 
     async def compare(case: Case, where: Object) -> None:
-        method, via = where["method"], where["via"]
-        if context.transport == "stdio" and _difference(context.profile.listings[method].names, used[method]):
-            via = "unused"  # other checks may have changed the second process in the same way
-        await _require_same(case, method, "the lists differ", may_differ=writable, via=via)
+        await _require_same(case, where["method"], "the lists differ", may_differ=writable, via=where["via"])
 
     await cases.each(await _on_each_peer(context, list(used)), compare)
 
 
-# Other checks use the second connection too, so only one of its own is sure to be unused.
+# With replicas, the check above has only those, and other checks have used them.
 @check(
     "statelessness/lists-agree-when-new",
     checks=_DO_NOT_VARY,

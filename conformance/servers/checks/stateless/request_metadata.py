@@ -22,6 +22,7 @@ def _first_request_processes(context: ServerContext) -> set[str]:
         "tools/call": context.call_policy.allowed,
         "prompts/get": context.profile.items("prompts/list"),
         "resources/read": context.profile.items("resources/list"),
+        "completion/complete": "completions" in context.profile.capabilities,
     }
     methods = [*context.profile.listings, *(method for method in items if items[method])]
     return {f"{method} first" for method in methods[1:]}
