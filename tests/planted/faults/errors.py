@@ -222,19 +222,24 @@ recoded(
 )
 
 
-def breaks_after_an_unknown_method(name, afterwards, names, **where):
+def breaks_after_an_unknown_method(name, afterwards, names, transport="stdio", **where):
     names = (*names, "no/such-method")
 
-    @fault("errors/served-after-unknown-method", name=name, transport="stdio", outcome="failed", names=names, **where)
+    @fault("errors/served-after-unknown-method", name=name, transport=transport, outcome="failed", names=names, **where)
     def _(server):
         @server.on_reply()
         def _(reply, request):
-            if request.connection_state.get("broken"):
+            state = request.session_state if request.http else request.connection_state
+            if state.get("broken"):
                 return afterwards
-            request.connection_state["broken"] = request.method == "no/such-method"
+            if request.method == "no/such-method":
+                state["broken"] = True
             return None
 
 
 breaks_after_an_unknown_method("fails_after_an_unknown_method", error(-32603), ("ping", "-32603"), revision=HANDSHAKE)
 breaks_after_an_unknown_method("finds_nothing_after_an_unknown_method", error(-32601), ("server/discover", "-32601"))
+breaks_after_an_unknown_method(
+    "session_fails_after_an_unknown_method", error(-32603), ("ping",), "http", revision=HANDSHAKE
+)
 breaks_after_an_unknown_method("silent_after_an_unknown_method", DROP, ("none came",))

@@ -67,13 +67,16 @@ async def unknown_method(context: ServerContext, cases: Cases) -> None:
 @check("errors/served-after-unknown-method", checks=("handshake.ping", "handshake.discover"), connection="own")
 async def served_after_unknown_method(context: ServerContext, cases: Cases) -> None:
     """A valid request is served after an unknown method."""
+    # One at a time shows which it was, but over HTTP each round trip may take a second.
+    groups = [[method] for method in _UNKNOWN_METHODS] if context.transport == "stdio" else [list(_UNKNOWN_METHODS)]
     async with cases.case() as case:
         await case.step(send=context.probe_method, assume=RESULT)
-        for method in _UNKNOWN_METHODS:
-            await case.step(send=method)
-            if not (case.last.reply or case.last.status):  # errors/unknown-method reports that
-                raise NotTestableError(f"{method} got {case.last.outcome}", case.last)
-            cause = f"it was served until the unknown method {method} was sent"
+        for methods in groups:
+            await context.each(methods, lambda method: case.step(send=method))
+            for call in case.calls[-len(methods) :]:
+                if not (call.reply or call.status):  # errors/unknown-method reports that
+                    raise NotTestableError(f"{call.label} got {call.outcome}", call)
+            cause = f"it was served until it got an unknown method ({', '.join(methods)})"
             await case.step(send=context.probe_method, expect=RESULT, otherwise=cause)
 
 
