@@ -1,7 +1,7 @@
 """The suite as pytest sees it: collects the checks of each server, and gets each item its result."""
 
 from collections.abc import Generator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 import pytest
@@ -34,6 +34,8 @@ class Suite:
         self._collected: list[CheckItem] = []
         self._selection = Selection()
         self._started: dict[str, Run] = {}
+        # Not a cached property: pytest 8.2 reads every attribute of a plugin before it collects.
+        self._official_results = cache(self._wait_for_official_results)
 
     @cached_property
     def engine(self) -> EngineThread:
@@ -217,7 +219,7 @@ class Suite:
             items = [item_name(name, item.revision) for name in names]
             tools = self.started(item.target).tool_names(item.revision)
             result.reproduce = self.plan.command_lines.reproduction(item.target, item.revision, items, tools)
-            result.known = self.policy.excuse(result, lambda: self._official_results, whole_run=not self.narrowed())
+            result.known = self.policy.excuse(result, self._official_results, whole_run=not self.narrowed())
         return result
 
     def _result(self, item: CheckItem) -> tuple[Result, str]:
@@ -226,8 +228,7 @@ class Suite:
             return result, ""
         return self.engine.call(run.result, item.check, item.revision)
 
-    @cached_property
-    def _official_results(self) -> list[Result]:
+    def _wait_for_official_results(self) -> list[Result]:
         return [self._result(item)[0] for item in self._selection.items if item.check.kind is CheckKind.OFFICIAL]
 
     def _say(self, text: str) -> None:

@@ -45,14 +45,14 @@ def test_an_exception_ends_it_at_once_and_is_not_shrunk():
 
 def test_the_users_profile_is_neither_used_nor_changed():
     usual = tried(lambda _: False)
-    profile = hypothesis.settings.get_current_profile_name()
+    hypothesis.settings.register_profile("ours", hypothesis.settings())
     hypothesis.settings.register_profile("theirs", max_examples=1, phases=[hypothesis.Phase.explicit])
     hypothesis.settings.load_profile("theirs")
     try:
         assert tried(lambda _: False) == usual
         assert hypothesis.settings().max_examples == 1
     finally:
-        hypothesis.settings.load_profile(profile)
+        hypothesis.settings.load_profile("ours")
 
 
 @pytest.mark.parametrize("hangs", [True, False])
