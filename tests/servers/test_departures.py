@@ -16,9 +16,10 @@ SESSIONS = "2025-11-25"
 def a_timer_outlives_its_session(server):
     server.add_tool("slow", lambda call: time.sleep(0.4) or {"content": []})
 
+    # It repeats, or a session that a busy machine keeps open past the first tick would end without harm.
     @server.on_request("notifications/initialized")
-    def _(request):
-        server.later(0.3, lambda: request.session in server.sessions or server.crash(7))
+    def start_timer(request):
+        server.later(0.3, lambda: start_timer(request) if request.session in server.sessions else server.crash(7))
 
 
 @pytest.mark.parametrize("transport", ["http", pytest.param("sse", marks=pytest.mark.slow)])
