@@ -3,7 +3,6 @@
 import itertools
 import json
 import shutil
-import socket
 import subprocess
 import tempfile
 import threading
@@ -15,6 +14,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.planted.harness import Response, error, result
+from tests.ports import free_port
 
 NGINX = """
 daemon off; master_process off; pid {folder}/pid; error_log {folder}/log;
@@ -121,8 +121,7 @@ def expiring_sessions(server):
 @contextmanager
 def behind_nginx(url, limits=""):
     program = shutil.which("nginx") or pytest.skip("nginx is not installed")
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        port = unused.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "nginx.conf")
         config.write_text(NGINX.format(folder=folder, port=port, upstream=urlsplit(url).netloc, limits=limits))

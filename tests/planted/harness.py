@@ -64,6 +64,7 @@ from typing import NamedTuple
 
 from mcp_conformance.reference.protocol import REVISIONS, STATELESS, notification
 from tests.planted.hooks import DROP, HANG, PlantedServer, Response, error, keep_open, result
+from tests.ports import free_port
 
 __all__ = [
     "DROP",
@@ -169,8 +170,6 @@ def serve(plant=None, transport=None, *, speaks=None):
                 chosen = [plant.module, plant.id] if plant else []
                 yield [sys.executable, str(HERE / "on_stdio.py"), *arguments, *chosen]
             elif getattr(plant, "launched", False):
-                from tests.planted.on_http import free_port
-
                 port = free_port()
                 command = [sys.executable, str(HERE / "on_http.py"), *arguments, plant.module, plant.id, str(port)]
                 yield f"http://127.0.0.1:{port}{PATHS[transport]}", command

@@ -90,11 +90,6 @@ def listening(server):
         listener.stop()
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        return unused.getsockname()[1]
-
-
 def main(mistakes, revisions, module, plant_id, port):
     plant = {plant.id: plant for plant in plants_of(module)}[plant_id]
     PlantedListener(PlantedServer(plant, revisions.split(","), Path(mistakes)), int(port)).serve_forever()

@@ -21,6 +21,7 @@ import trustme
 from mcp_conformance.wire.listings import LISTS
 from tests.judging import option_for
 from tests.planted.harness import Response, serve
+from tests.ports import free_port
 
 ONLY = ("-k", "errors/unknown-method[")
 REFERENCE = [sys.executable, "-m", "mcp_conformance.reference"]
@@ -47,11 +48,6 @@ if "silent" in sys.argv:
 os.execv(sys.executable, [sys.executable, "-m", "mcp_conformance.reference", *sys.argv[1:]])
 """
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def family(folder, *arguments):

@@ -1,7 +1,6 @@
 """When an HTTP server goes down, the checks that ran beside the cause are not blamed."""
 
 import itertools
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +9,7 @@ from mcp_conformance.reports.model import PROBLEMS, Outcome
 from mcp_conformance.targets.target import Command, Target
 from tests.judging import TRIALS, checks_of, judge, target_for
 from tests.planted.harness import Response, error, serve, valid_variant
+from tests.ports import free_port
 
 CRASHING = (sys.executable, str(Path(__file__).with_name("crashing.py")))
 BYSTANDERS = ["completion/complete", "messages/any-id", "prompts/list", "resources/list", "tools/list"]
@@ -17,8 +17,7 @@ CHECKS = [*BYSTANDERS[:2], "errors/unknown-method", *BYSTANDERS[2:]]
 
 
 def launched(cause):
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        port = unused.getsockname()[1]
+    port = free_port()
     return Target("crashing", f"http://127.0.0.1:{port}/mcp", Command((*CRASHING, str(port), cause), Path.cwd()))
 
 
