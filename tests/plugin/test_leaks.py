@@ -8,7 +8,7 @@ import pytest
 
 SCENARIO = "scenarios:\n- id: wrong\n  steps:\n  - send: tools/list\n    expect: {result: {tools: []}}\n"
 CRASH = "import html, sys; sys.exit(f'::error::bad {sys.argv[1:]}\\n##vso[x] {html.escape(sys.argv[2])}')"
-NAMED = ["--config", '{"db": {"apiKey": "first&secret"}}', "--conn", "Server=db;Password=second secret;"]
+NAMED = ["--config", '{"db": {"apiKey": "first&secret"}}', "--conn", "Server=db;Password=qzv7 secret;"]
 UNNAMED = ["hunter2", "--account=plain-words-only"]
 
 
@@ -23,7 +23,7 @@ def test_a_secret_in_a_command_is_never_saved_and_the_terminal_keeps_the_rest(su
 
     saved = run.everything_written.removeprefix(run.output)
     assert [word for word in ("hunter2", "plain-words") if word in saved] == []
-    assert [word for word in ("first&", "second secret") if word in run.everything_written] == []
+    assert [word for word in ("first&", "qzv7 secret") if word in run.everything_written] == []
     assert "shop.py *** *** --account=***" in run.results("user/wrong")[0]["reproduce"]
     assert f"To reproduce: pytest --mcp-server={shlex.quote(shop)} " in run.output
     assert "error::bad" in run.output
