@@ -243,9 +243,10 @@ def test_a_server_that_blocks_beside_another_runs_alone():
 
 @needs_flock
 @pytest.mark.slow
-def test_a_server_with_a_lock_passes_a_whole_run():
+def test_a_server_with_a_lock_gets_only_advice_about_it_in_a_whole_run():
     with serve(exits_when_locked) as address:
-        assert findings(judge(target_for(address))) == []
+        found = findings(judge(target_for(address)))
+    assert {each.partition("[")[0] for each in found} == {"warned isolation/several-clients"}
 
 
 def test_a_missing_command_is_named():

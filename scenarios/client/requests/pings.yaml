@@ -54,6 +54,8 @@ client-scenarios:
     needs: {transport: http}
     mock:
       - on: GET
+        # Only in the session: a client need not answer before it has begun the handshake.
+        when: {headers: {mcp-session-id: {$$exists: true}}}
         nth: 1
         stream: {}
         before:

@@ -51,7 +51,7 @@ async def idle_period(context: ServerContext) -> Idle:
         kinds = [kind for kind in ("tools", "prompts", "resources") if kind in context.profile.capabilities]
         stream = client.begin(Request(LISTEN, {"notifications": {f"{kind}ListChanged": True for kind in kinds}}))
     requests = other_clients.each_working_request(context.pool) or [Request(context.probe_method)]
-    before = [await send_once(client, request) for request in requests]
+    before = [await _send_before_pause(client, request) for request in requests]
     process = client.channel.process if isinstance(client.channel, Stdio) else None
     readings, half = [], context.settings.soak / 2
     for _ in range(2):  # the first half is left to the work that follows a start
@@ -62,6 +62,12 @@ async def idle_period(context: ServerContext) -> Idle:
         if not after.succeeded:
             break
     return Idle(client, stream, earlier, after, dropped, (readings[1] - readings[0]) / half)
+
+
+async def _send_before_pause(client: Client, request: Request) -> Call:
+    """The run's own pauses may already have let something go stale. A request that fails here would go untested."""
+    call = await send_once(client, request)
+    return await send_once(client, request) if call.reply and not (call.succeeded or call.note.may_write) else call
 
 
 @check("soak/idle-client", exclusive="load")
