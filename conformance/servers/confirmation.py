@@ -23,8 +23,9 @@ class CheckAttempt:
 
     def interruption(self, refusals: Refusals) -> Call | None:
         """A call that a rate limit or the end of its session kept from its outcome, and that was not sent again."""
-        calls = self.attempt.calls
-        return next((call for call in calls if call.disregarded and call not in refusals.retried), None)
+        calls = [call for call in self.attempt.calls if call.disregarded and call not in refusals.retried]
+        # One that the result rests on matters more than an earlier one.
+        return min(calls, key=lambda call: call not in self.result.evidence, default=None)
 
     @property
     def refusal(self) -> Call | None:

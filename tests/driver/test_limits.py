@@ -121,6 +121,21 @@ def test_a_refusal_before_any_control_exists_is_not_held_against_the_server(meth
         assert findings(judge(target_for(url), checks, traffic_sources=[])) == []
 
 
+def test_no_finding_rests_on_a_request_that_a_limit_refused_twice():
+    def limits_lists_and_large_bodies(server):
+        lists = itertools.count()
+
+        @server.on_http_request()
+        def _(http):
+            if len(http.body) > 100_000 or (b"tools/list" in http.body and next(lists) < 2):
+                return Response(403, {}, b"Over quota")
+
+    with serve(limits_lists_and_large_bodies, "http", speaks=("2025-11-25",)) as url:
+        [found] = judge(target_for(url), ["network/large-body"], traffic_sources=[])
+    assert found.outcome is Outcome.UNTESTED
+    assert "HTTP 403" in found.message
+
+
 def test_a_backend_that_is_down_is_not_a_wrong_code_for_a_missing_resource():
     def database_is_down(server):
         server.on_request("resources/read")(lambda: error(-32603))
